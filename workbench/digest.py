@@ -1,0 +1,38 @@
+"""Content digests and seeded orders. Stored seals depend on both, so neither may ever change."""
+
+import hashlib
+import json
+from collections.abc import Iterable
+from typing import Any
+
+SCHEME = "sha256:"
+
+_canonical = json.JSONEncoder(sort_keys=True, separators=(",", ":"), allow_nan=False).encode
+
+
+def canonical(value: Any) -> str:
+    """JSON with sorted keys, no spaces and only ASCII, so that equal values give equal text."""
+    return _canonical(value)
+
+
+def digest_text(text: str) -> str:
+    return SCHEME + hashlib.sha256(text.encode("utf-8", "surrogatepass")).hexdigest()
+
+
+def digest(value: Any) -> str:
+    return digest_text(canonical(value))
+
+
+def short(full: str) -> str:
+    return full.removeprefix(SCHEME)[:8]
+
+
+def seeded(*parts: object) -> int:
+    """A 64-bit number that looks random and depends on the parts alone."""
+    text = "\x1f".join(map(str, parts))
+    return int.from_bytes(hashlib.sha256(text.encode("utf-8", "surrogatepass")).digest()[:8])
+
+
+def shuffled(keys: Iterable[str], seed: int, purpose: str) -> list[str]:
+    """A seeded shuffle that depends neither on the order of the keys nor on any library's random generator."""
+    return sorted(keys, key=lambda key: seeded(seed, purpose, key))

@@ -1,0 +1,263 @@
+"""The protocol: everything decided before judging. The digest of its text is the seal."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from workbench.campaign import Submission
+from workbench.digest import canonical, digest, digest_text
+from workbench.errors import Notice
+from workbench.question import Layout
+from workbench.trial import Side
+
+PROTOCOL_FORMAT = 1
+
+Provider = Literal[
+    "anthropic",
+    "openai",
+    "azure",
+    "ollama",
+    "openai-compatible",
+    "reference",
+    "simulated",
+    "human",
+    "offline",
+    "imported",
+]
+REMOTE_PROVIDERS = ("anthropic", "openai", "azure", "ollama", "openai-compatible")
+
+
+class Frozen(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+
+
+class JudgeOptions(Frozen):
+    placement: Literal["user", "system"] = "user"
+    fence: bool = True
+    max_tokens: int = Field(4096, ge=1)
+    effort: str | None = None
+    temperature: float | None = Field(None, ge=0)
+    noise: float | None = Field(None, ge=0)
+    """This and the next two are the simulated judge's, in percent of the range's width."""
+    seat_bias: float | None = None
+    strictness: float | None = None
+
+
+class Judge(Frozen):
+    label: str
+    """Unique in its jury; usually the spec, such as `openai:gpt-6-luna`."""
+    provider: Provider
+    model: str | None = None
+    base_url: str | None = None
+    api_key_env: str | None = None
+    """The name of a variable, never a key."""
+    options: JudgeOptions = Field(default_factory=JudgeOptions)
+
+    @property
+    def layout(self) -> Layout:
+        return Layout(self.options.placement, self.options.fence)
+
+    @property
+    def remote(self) -> bool:
+        return self.provider in REMOTE_PROVIDERS
+
+    @property
+    def paid(self) -> bool:
+        """Whether its calls may cost money."""
+        return self.remote and self.provider != "ollama"
+
+    @property
+    def identity(self) -> dict[str, Any]:
+        """What makes it this judge, wherever it is reached."""
+        return self.model_dump(include={"provider", "model", "options"}, exclude_none=True)
+
+
+class Link(Frozen):
+    """Another sealed study."""
+
+    name: str
+    seal: str
+
+
+class Amendment(Link):
+    had_verdicts: bool
+
+
+class Anchor(Frozen):
+    """A score to add the gain to: a given number, or where a chain of comparisons has got to."""
+
+    value: float
+    parent: Link | None = None
+    links: int = 0
+    se: float = 0
+    below: float = 0
+    """How far the chain's interval reaches under the value."""
+    above: float = 0
+    simulated: bool = False
+
+
+class Prediction(Frozen):
+    arm: str
+    operator: Literal[">=", "<=", ">", "<"]
+    threshold: float
+
+    def __str__(self) -> str:
+        return f"{self.arm}{self.operator}{self.threshold:g}"
+
+
+class Probe(Frozen):
+    name: str
+    command: str
+    tasks: tuple[str, ...] | None = None
+    """The task ids that it is for; None for all."""
+
+
+class GateRule(Frozen):
+    require: Literal["not-worse", "better"] = "not-worse"
+    min_self_agreement: float | None = Field(None, ge=0, le=1)
+    audits: tuple[str, ...] = ()
+    """Kinds of audit that must have run on the comparison and not be flagged."""
+
+
+class Protocol(Frozen):
+    """A field added after a release must default to None: those are left out of the text, so old seals hold."""
+
+    format: int = PROTOCOL_FORMAT
+    study: str
+    """A key of the study registry."""
+    baseline: str | None = None
+    """Campaigns are named by digest. A study of one campaign has only a candidate."""
+    candidate: str
+    rescored: str | None = None
+    attachments: dict[str, str]
+    """Digests of the prepared material, by name: `items`, and any of `probes`, `verdicts` and `variants`."""
+
+    judges: tuple[Judge, ...]
+    rubric: str
+    prompts: dict[str, str]
+    target_role: str
+    redact: tuple[str, ...]
+    max_project_chars: int
+    probes: tuple[Probe, ...] = ()
+
+    range: tuple[float, float]
+    scale: tuple[float, float, float, float]
+    anchor: Anchor | None = None
+    """None stands for the baseline's mean score, where it has scores."""
+    simulated_scores: bool = False
+
+    orders: Literal["both", "random", "fixed"]
+    """`fixed`: imported verdicts in one order a task."""
+    draws: int
+    aggregate: Literal["mean", "median"]
+    repeats: int
+    seed: int
+    sample: int | None = None
+    common_tasks: bool = False
+    rescore: bool = False
+    rescore_sample: int | None = None
+    same_scorer: bool = False
+    """The candidate's own scores came from this protocol's judges and rubric."""
+    stop_early: bool = False
+
+    predictions: tuple[Prediction, ...] = ()
+    gate: GateRule | None = None
+    amends: Amendment | None = None
+    preregistered: bool = True
+
+    target: Link | None = None
+    """The comparison that an audit tests."""
+    options: dict[str, Any] = Field(default_factory=dict)
+    """The study's own settings, as plain JSON values."""
+
+    @property
+    def text(self) -> str:
+        return canonical(self.model_dump(mode="json", exclude_none=True))
+
+    @property
+    def width(self) -> float:
+        return self.range[1] - self.range[0]
+
+    @property
+    def simulated(self) -> bool:
+        inherited = self.simulated_scores or (self.anchor is not None and self.anchor.simulated)
+        return inherited or any(judge.provider == "simulated" for judge in self.judges)
+
+    @property
+    def by_people(self) -> bool:
+        return any(judge.provider == "human" for judge in self.judges)
+
+    @property
+    def instrument(self) -> str:
+        """Equal for protocols whose scores can be compared."""
+        return digest([[judge.identity for judge in self.judges], self.rubric, self.prompts, self.range])
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Item:
+    """One duel, or one submission of a study of one campaign, with the few facts that findings need."""
+
+    key: str
+    """The task id; with several samples of a task, `id#1`, `id#2` and so on."""
+    task_id: str
+    cluster: str
+    """The sampling unit: the task's cluster, else its id."""
+    category: str | None = None
+    baseline: str | None = None
+    """The submission's key in its campaign."""
+    candidate: str | None = None
+    """None where the candidate lacks the task, which is then missing."""
+    baseline_score: float | None = None
+    candidate_score: float | None = None
+    rescored: float | None = None
+    baseline_length: int = 0
+    candidate_length: int = 0
+    identical: bool = False
+    """The judge would see the same on both sides."""
+    first: Side = "baseline"
+    """Who sits in seat A in the order asked first."""
+    rank: int = 0
+    """Its place in a seeded order of the paired items; samples take the lowest."""
+    repeated: bool = False
+
+    def to_record(self) -> dict[str, Any]:
+        return {name: value for name in self.__slots__ if (value := getattr(self, name)) is not None}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sealed:
+    """A named protocol with its prepared material: a comparison, a scoring or an audit."""
+
+    name: str
+    text: str
+    """The protocol as it was sealed, byte for byte."""
+    attachments: Mapping[str, Any]
+    """The plain JSON values whose digests the protocol holds."""
+    baseline_name: str | None
+    candidate_name: str
+    created: str
+    notices: tuple[Notice, ...] = ()
+    """What reading and pairing found."""
+    unpaired: int = 0
+    loaded: bool = False
+    """It came from a bundle, so its judges' addresses and key variables are not to be trusted."""
+
+    @cached_property
+    def seal(self) -> str:
+        return digest_text(self.text)
+
+    @cached_property
+    def protocol(self) -> Protocol:
+        return Protocol.model_validate_json(self.text)
+
+    @cached_property
+    def items(self) -> dict[str, Item]:
+        """By key, in the order of asking: a seeded shuffle of whole clusters."""
+        return {record["key"]: Item(**record) for record in self.attachments["items"]}
+
+
+Shelf = Callable[[str, str], Submission]
+"""Fetches a submission by its campaign's digest and its key."""

@@ -1,0 +1,93 @@
+"""What a judge is shown, and the forms of its answer. Nothing here can name a campaign, a task or a score."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+Form = Literal["margin", "score", "text"]
+
+MARGINS: Mapping[str, int] = {
+    "A_decisive": 3,
+    "A_clear": 2,
+    "A_slight": 1,
+    "tie": 0,
+    "B_slight": -1,
+    "B_clear": -2,
+    "B_decisive": -3,
+}
+"""Each answer to a duel, with its steps in favour of seat A."""
+
+MARGIN_NAMES = ("tie", "slight", "clear", "decisive")
+"""By number of steps."""
+
+ProbeStatus = Literal["passed", "failed", "timed_out", "could_not_run"]
+
+
+class ShownTurn(NamedTuple):
+    speaker: str
+    text: str
+    scored: bool
+
+
+class ShownFile(NamedTuple):
+    path: str
+    text: str
+    cut: int = 0
+    """Characters that the sealed size limit took off the end."""
+
+
+class ProbeResult(NamedTuple):
+    name: str
+    command: str
+    status: ProbeStatus
+    exit_status: int | None
+    output: str
+    """The end of what it printed."""
+
+
+@dataclass(frozen=True, slots=True)
+class Exhibit:
+    """The part of a submission that a judge may see. Built in `blinding.py`."""
+
+    text: str = ""
+    turns: tuple[ShownTurn, ...] = ()
+    files: tuple[ShownFile, ...] = ()
+    probes: tuple[ProbeResult, ...] = ()
+    revised_brief: str | None = None
+
+    @property
+    def work(self) -> str:
+        """The graded text alone."""
+        if self.turns:
+            return "\n\n".join(turn.text for turn in self.turns if turn.scored)
+        return "\n\n".join(file.text for file in self.files) if self.files else self.text
+
+
+class Layout(NamedTuple):
+    placement: Literal["user", "system"] = "user"
+    """Where the rules go: after the material in the user turn, or in the system turn."""
+    fence: bool = True
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Question:
+    form: Form
+    rubric: str
+    """For the form `text`, the instruction."""
+    prompts: Mapping[str, str]
+    """The sealed wording, by the keys of `prompts.WORDING`."""
+    brief: str | None
+    reference: str | None
+    exhibits: tuple[Exhibit, ...]
+    """Seats A and B of a duel, or the one exhibit to score."""
+    range: tuple[float, float]
+    layout: Layout | None = None
+    """Set only by studies of the layout; otherwise the judge's own holds."""
+
+
+class Request(NamedTuple):
+    """A question in words."""
+
+    system: str | None
+    user: str
+    form: Form

@@ -1,0 +1,148 @@
+"""The records of judging: what is to be asked, what came back, and what people said."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Literal, NamedTuple
+
+from workbench.question import MARGINS
+
+Side = Literal["baseline", "candidate"]
+SIDES: tuple[Side, Side] = ("baseline", "candidate")
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")
+
+
+def unseat(margin: str, first: Side | None) -> int:
+    """Steps in the candidate's favour, from -3 to 3. The one place where seats turn back into campaigns.
+
+    Verdicts whose seats are unknown (`first` is None) are written with the baseline as A.
+    """
+    return MARGINS[margin] if first == "candidate" else -MARGINS[margin]
+
+
+class Trial(NamedTuple):
+    """One question, judge and draw, and the hidden record of who sits where."""
+
+    item: str
+    """The key of an `Item`."""
+    arm: str
+    """Which of the study's questions: `duel`, a side to score, or an audit's arm."""
+    first: Side | None
+    """Who sits in seat A. None outside duels, and where imported verdicts do not say."""
+    judge: str
+    """The judge's label."""
+    draw: int
+    """From 1."""
+
+
+Status = Literal["valid", "declined", "invalid", "fault"]
+"""`valid` and `declined` (a refusal, an overlong request, an empty imported verdict) are final.
+After `invalid` (an unreadable reply) or `fault` (no reply) the trial is still unanswered."""
+
+FINAL: tuple[Status, Status] = ("valid", "declined")
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    status: Status
+    value: str | float | None = None
+    """A key of `MARGINS`, a score, or a text."""
+    justification: str = ""
+    faults: tuple[str, ...] = ()
+    reason: str | None = None
+    """Why there is no value, in words for the user."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Call:
+    """One attempt at a trial: the exact request and the raw reply."""
+
+    sitting: str
+    key: str
+    """From `call_key`. All attempts at one trial share it."""
+    trial: Trial
+    verdict: Verdict
+    request: str = ""
+    """The JSON body that was sent."""
+    reply: str = ""
+    """The text that the judge wrote."""
+    raw: str = ""
+    """The whole response body, or the error."""
+    served_model: str | None = None
+    input_tokens: int | None = None
+    output_tokens: int | None = None
+    cost: float | None = None
+    """US dollars; None where unknown."""
+    source: Literal["live", "batch", "file", "imported", "inherited"] = "live"
+    """`file` answers an exported request; `imported` was made before the seal; `inherited` is from a parent."""
+    at: str
+
+
+class Outcome(NamedTuple):
+    """A final call without its texts: all that findings need."""
+
+    item: str
+    arm: str
+    first: Side | None
+    judge: str
+    draw: int
+    value: str | float | None
+    """None where the judge declined."""
+    served_model: str | None = None
+
+    @property
+    def trial(self) -> Trial:
+        return Trial(self.item, self.arm, self.first, self.judge, self.draw)
+
+
+@dataclass(frozen=True, slots=True)
+class Sitting:
+    """One occasion of asking."""
+
+    id: str
+    number: int
+    """From 1. The first sitting is the finding."""
+    opened: str
+    sample: int | None = None
+    """Where set, only items whose rank is below it are asked."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Label:
+    """One entry in the append-only record of what people did with a duel."""
+
+    item: str
+    reviewer: str
+    action: Literal["vote", "skip", "undo", "seen"] = "vote"
+    """`undo` withdraws the reviewer's vote or skip; `seen` notes that they saw the duel unblinded."""
+    steps: int | None = None
+    """In the candidate's favour, from -3 to 3."""
+    both_bad: bool = False
+    note: str = ""
+    unblinded: bool = False
+    source: Literal["review", "imported", "imported_random"] = "review"
+    at: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Usage:
+    calls: int = 0
+    input_tokens: int | None = None
+    output_tokens: int | None = None
+    cost: float | None = None
+    """US dollars; None unless every call that used tokens has a known price."""
+
+
+@dataclass(frozen=True)
+class Log:
+    """Everything that has happened since the seal, as findings need it."""
+
+    sittings: list[tuple[Sitting, list[Outcome]]]
+    """In order; there is always a first."""
+    labels: list[Label]
+    usage: Usage
+    problems: Mapping[str, int]
+    """The first sitting's trials that have been tried and have no value, counted by their last reason."""
