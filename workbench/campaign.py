@@ -1,6 +1,6 @@
 """Campaigns: the immutable work of one version of a system."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -99,6 +99,10 @@ class Submission:
             "files": tuple(ProjectFile(**file) for file in record.get("files", ())),
         }
         return cls(**{**record, **parts})
+
+
+Shelf = Callable[[str, str], Submission]
+"""Fetches a submission by its campaign's digest and its key."""
 
 
 def is_role(turn: Turn, role: str) -> bool:

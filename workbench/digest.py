@@ -23,8 +23,8 @@ def digest(value: Any) -> str:
     return digest_text(canonical(value))
 
 
-def short(full: str) -> str:
-    return full.removeprefix(SCHEME)[:8]
+def short(full: str, length: int = 8) -> str:
+    return full.removeprefix(SCHEME)[:length]
 
 
 def seeded(*parts: object) -> int:

@@ -1,17 +1,16 @@
 """The protocol: everything decided before judging. The digest of its text is the seal."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from workbench.campaign import Submission
-from workbench.digest import canonical, digest, digest_text
+from workbench.digest import canonical, digest, digest_text, short
 from workbench.errors import Notice
-from workbench.question import Layout
-from workbench.trial import Side
+from workbench.question import Layout, Request
+from workbench.trial import Side, Trial
 
 PROTOCOL_FORMAT = 1
 
@@ -37,10 +36,10 @@ class Frozen(BaseModel):
 class JudgeOptions(Frozen):
     placement: Literal["user", "system"] = "user"
     fence: bool = True
-    max_tokens: int = Field(4096, ge=1)
+    max_tokens: int = Field(default=4096, ge=1)
     effort: str | None = None
-    temperature: float | None = Field(None, ge=0)
-    noise: float | None = Field(None, ge=0)
+    temperature: float | None = Field(default=None, ge=0)
+    noise: float | None = Field(default=None, ge=0)
     """This and the next two are the simulated judge's, in percent of the range's width."""
     seat_bias: float | None = None
     strictness: float | None = None
@@ -73,6 +72,11 @@ class Judge(Frozen):
     def identity(self) -> dict[str, Any]:
         """What makes it this judge, wherever it is reached."""
         return self.model_dump(include={"provider", "model", "options"}, exclude_none=True)
+
+
+def call_key(sitting_id: str, judge: Judge, request: Request, trial: Trial) -> str:
+    """An opaque id that batch APIs accept. Without the draw and the sitting, repeats would replay old replies."""
+    return short(digest([sitting_id, judge.identity, request, trial]), 40)
 
 
 class Link(Frozen):
@@ -117,7 +121,7 @@ class Probe(Frozen):
 
 class GateRule(Frozen):
     require: Literal["not-worse", "better"] = "not-worse"
-    min_self_agreement: float | None = Field(None, ge=0, le=1)
+    min_self_agreement: float | None = Field(default=None, ge=0, le=1)
     audits: tuple[str, ...] = ()
     """Kinds of audit that must have run on the comparison and not be flagged."""
 
@@ -180,6 +184,20 @@ class Protocol(Frozen):
     @property
     def width(self) -> float:
         return self.range[1] - self.range[0]
+
+    @property
+    def most(self) -> float:
+        """The largest point value."""
+        return self.scale[3]
+
+    @property
+    def negligible(self) -> float:
+        """A gain smaller than this does not matter: half of a slight margin."""
+        return self.scale[1] / 2
+
+    @property
+    def imported(self) -> bool:
+        return "verdicts" in self.attachments
 
     @property
     def simulated(self) -> bool:
@@ -257,7 +275,3 @@ class Sealed:
     def items(self) -> dict[str, Item]:
         """By key, in the order of asking: a seeded shuffle of whole clusters."""
         return {record["key"]: Item(**record) for record in self.attachments["items"]}
-
-
-Shelf = Callable[[str, str], Submission]
-"""Fetches a submission by its campaign's digest and its key."""

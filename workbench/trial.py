@@ -1,10 +1,11 @@
 """The records of judging: what is to be asked, what came back, and what people said."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Literal, NamedTuple
 
+from workbench.campaign import Shelf
 from workbench.question import MARGINS
 
 Side = Literal["baseline", "candidate"]
@@ -62,7 +63,7 @@ class Call:
 
     sitting: str
     key: str
-    """From `call_key`. All attempts at one trial share it."""
+    """From `protocol.call_key`. All attempts at one trial share it."""
     trial: Trial
     verdict: Verdict
     request: str = ""
@@ -146,3 +147,6 @@ class Log:
     usage: Usage
     problems: Mapping[str, int]
     """The first sitting's trials that have been tried and have no value, counted by their last reason."""
+    shelf: Shelf
+    calls: Callable[[str], Iterator[Call]]
+    """Whole calls by sitting id. This and `shelf` serve the few findings that read text, while the store is open."""

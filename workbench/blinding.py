@@ -1,0 +1,129 @@
+"""The one place where submissions become exhibits. It reads the permitted fields, and no others."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from workbench.campaign import ProjectFile, Submission, Turn, is_role
+from workbench.question import Exhibit, ProbeResult, ShownFile, ShownTurn
+
+REDACTED = "[redacted]"
+WITHHELD_ROLES = frozenset({"system", "developer", "tool", "function"})
+
+# Only scripts that put spaces between words can tell where a name ends: in Japanese or Korean it touches the next word.
+_LETTER = "[0-9A-Za-zÀ-ÖØ-öø-ɏͰ-ӿ]"
+_SEPARATORS = r"[-_\s]+"
+
+
+class Material(NamedTuple):
+    """All that a judge may see of one task."""
+
+    brief: str | None
+    reference: str | None
+    exhibits: tuple[Exhibit, ...]
+    """In the order in which the submissions were given."""
+
+
+class Redactor:
+    """Replaces whole names in any letter case, whether their parts are joined by hyphens, spaces or underscores."""
+
+    def __init__(self, terms: Iterable[str]) -> None:
+        self._terms = sorted((term for term in terms if _words(term)), key=lambda term: (-len(term), term))
+        self._hints = [max(_words(term), key=len).casefold() for term in self._terms]
+        self._pattern = re.compile("|".join(f"({_pattern(term)})" for term in self._terms), re.IGNORECASE)
+        self.counts: Counter[str] = Counter()
+
+    def __call__(self, text: str) -> str:
+        if not self._terms:
+            return text
+        folded = text.casefold()
+        # Far quicker than the pattern, and most texts hold no name.
+        return self._pattern.sub(self._replace, text) if any(hint in folded for hint in self._hints) else text
+
+    def _replace(self, match: re.Match[str]) -> str:
+        self.counts[self._terms[(match.lastindex or 1) - 1]] += 1
+        return REDACTED
+
+
+def _words(term: str) -> list[str]:
+    return [word for word in re.split(_SEPARATORS, term) if word]
+
+
+def _pattern(term: str) -> str:
+    words = _words(term)
+    before = f"(?<!{_LETTER})" if re.match(_LETTER, words[0][0]) else ""
+    after = f"(?!{_LETTER})" if re.match(_LETTER, words[-1][-1]) else ""
+    return before + "[-_ ]".join(map(re.escape, words)) + after
+
+
+@dataclass(frozen=True)
+class Blinder:
+    redact: Redactor
+    target_role: str
+    max_project_chars: int
+
+    def material(self, submissions: Sequence[Submission], probes: Sequence[Sequence[ProbeResult]] = ()) -> Material:
+        """One submission, or the two of a duel. Nothing in the result depends on which of two came first."""
+        briefs = distinct(submission.prompt for submission in submissions)
+        brief = briefs[0] if len(briefs) == 1 else None
+        conversation = any(submission.messages for submission in submissions)
+        exhibits = []
+        for submission, results in zip(submissions, probes or [()] * len(submissions), strict=True):
+            own_brief = (submission.revised_prompt or (None if brief else submission.prompt) or "").strip()
+            exhibit = replace(
+                self._work(submission, conversation, brief),
+                revised_brief=self.redact(own_brief) if own_brief and own_brief != brief else None,
+                probes=tuple(result._replace(output=self.redact(result.output)) for result in results),
+            )
+            exhibits.append(exhibit)
+        references = distinct(submission.reference for submission in submissions)
+        reference = self.redact("\n\nOr:\n\n".join(references)) or None
+        shown_brief = self.redact(brief) if brief else None
+        if all(exhibit.turns and exhibit.turns[0].text.strip() == shown_brief for exhibit in exhibits):
+            shown_brief = None
+        return Material(shown_brief, reference, tuple(exhibits))
+
+    def _work(self, submission: Submission, conversation: bool, brief: str | None) -> Exhibit:
+        if submission.files:
+            return Exhibit(files=self._files(submission.files))
+        if not conversation:
+            return Exhibit(text=self.redact(submission.output or ""))
+        # A single output that meets a conversation takes its form, or the form would give the side away.
+        asked = submission.prompt or brief
+        turns = submission.messages or (
+            *([Turn("user", asked)] if asked else []),
+            Turn(self.target_role, submission.output or ""),
+        )
+        return Exhibit(turns=tuple(self._turn(turn) for turn in turns if self._shown(turn)))
+
+    def _shown(self, turn: Turn) -> bool:
+        return turn.role.casefold() not in WITHHELD_ROLES or is_role(turn, self.target_role)
+
+    def _turn(self, turn: Turn) -> ShownTurn:
+        scored = is_role(turn, self.target_role)
+        speaker = self.redact(turn.role.casefold())
+        if speaker == REDACTED:
+            speaker = "scored speaker" if scored else "other speaker"
+        return ShownTurn(speaker, self.redact(turn.content), scored)
+
+    def _files(self, files: Sequence[ProjectFile]) -> tuple[ShownFile, ...]:
+        shown = sorted((self.redact(file.path), self.redact(file.text)) for file in files)
+        most = _common_length([len(text) for _, text in shown], self.max_project_chars)
+        return tuple(ShownFile(path, text[:most], max(len(text) - most, 0)) for path, text in shown)
+
+
+def distinct(texts: Iterable[str | None]) -> list[str]:
+    """The texts that differ by more than white space at their ends, in an order that tells nothing of their sides."""
+    return sorted({text.strip() for text in texts if text and text.strip()})
+
+
+def _common_length(lengths: Sequence[int], budget: int) -> int:
+    """The greatest length to which the longest files can be cut so that all of them fit the budget."""
+    for index, length in enumerate(sorted(lengths)):
+        share = budget // (len(lengths) - index)
+        if length > share:
+            return share
+        budget -= length
+    return max(lengths)

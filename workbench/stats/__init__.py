@@ -1,0 +1,1 @@
+"""Statistics: pure functions over numbers. docs/method.md gives each formula and its reason."""

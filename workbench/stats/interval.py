@@ -1,0 +1,81 @@
+"""The padded t interval, and the sample sizes that go with it."""
+
+from collections.abc import Sequence
+from math import ceil, fsum, sqrt
+
+from scipy.special import stdtrit
+
+from workbench.stats.estimate import Estimate, Span
+
+ALPHA = 0.05
+_POWER = 7.85
+"""(1.96 + 0.84)², for 80% power at the 5% level."""
+
+
+def mean(values: Sequence[float]) -> float:
+    """Exactly rounded, so that the order of the values cannot change it."""
+    return fsum(values) / len(values)
+
+
+def variance(values: Sequence[float]) -> float:
+    centre = mean(values)
+    return fsum([(value - centre) ** 2 for value in values]) / (len(values) - 1)
+
+
+def t_quantile(freedom: int, alpha: float = ALPHA) -> float:
+    return float(stdtrit(freedom, 1 - alpha / 2))
+
+
+def cluster_means(values: Sequence[float], clusters: Sequence[str] | None) -> Sequence[float]:
+    if clusters is None or len(set(clusters)) == len(values):
+        return values
+    groups: dict[str, list[float]] = {}
+    for value, cluster in zip(values, clusters, strict=True):
+        groups.setdefault(cluster, []).append(value)
+    return [mean(group) for group in groups.values()]
+
+
+def interval(
+    values: Sequence[float],
+    pad: float,
+    *,
+    clusters: Sequence[str] | None = None,
+    clip: bool = False,
+    alpha: float = ALPHA,
+) -> Estimate:
+    """Student's t on the values and two more, -pad and +pad, which keep it honest on few or unanimous values."""
+    values = cluster_means(values, clusters)
+    n = len(values)
+    padded = [*values, -pad, pad]
+    centre = mean(padded)
+    reach = t_quantile(n + 1, alpha) * sqrt(variance(padded) / (n + 2))
+    low, high = centre - reach, centre + reach
+    if clip:
+        low, high = max(low, -pad), min(high, pad)
+    return Estimate(mean(values), sqrt(variance(values) / n) if n > 1 else None, low, high, n)
+
+
+def hull(
+    observed: Sequence[float],
+    explained: Sequence[float],
+    rates: tuple[float, float],
+    pad: float,
+    clusters: Sequence[str] | None = None,
+) -> Span:
+    """What is left of `observed` when one point of `explained` is worth anything between the two rates."""
+    ends = [
+        interval([y - rate * x for y, x in zip(observed, explained, strict=True)], pad, clusters=clusters)
+        for rate in rates
+    ]
+    return Span(None, None, min(end.low for end in ends), max(end.high for end in ends), ends[0].n)
+
+
+def tasks_needed(spread: float, gain: float, most: float) -> int:
+    """How many tasks detect this gain 80% of the time, where gains have the variance `spread`."""
+    b = _POWER * spread
+    return ceil((b + sqrt(b * b + 8 * _POWER * most**2 * gain**2)) / (2 * gain**2))
+
+
+def detectable_gain(spread: float, tasks: int, most: float) -> float:
+    """The inverse of `tasks_needed`."""
+    return sqrt(_POWER * (spread * tasks + 2 * most**2)) / tasks

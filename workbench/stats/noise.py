@@ -1,0 +1,64 @@
+"""Two conditions against the noise of repeated draws."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import fsum, sqrt
+
+from scipy.special import stdtr
+
+from workbench.stats.interval import ALPHA, mean, variance
+
+Draws = Sequence[Sequence[float]]
+"""For each item, at least one draw."""
+
+
+@dataclass(frozen=True, slots=True)
+class Reshuffle:
+    tau: float
+    """How far items moved, beyond a common shift and beyond noise."""
+    p: float
+    n: int
+
+    @property
+    def found(self) -> bool:
+        return self.p < ALPHA
+
+
+def reshuffle(before: Draws, after: Draws) -> Reshuffle | None:
+    """Tested only on items repeated under both conditions; None with fewer than three of those."""
+    pairs = [(x, y) for x, y in zip(before, after, strict=True) if len(x) > 1 and len(y) > 1]
+    n = len(pairs)
+    if n < 3:
+        return None
+    moves = [mean(y) - mean(x) for x, y in pairs]
+    shift = mean(moves)
+    excess = [
+        n / (n - 1) * (move - shift) ** 2 - variance(x) / len(x) - variance(y) / len(y)
+        for move, (x, y) in zip(moves, pairs, strict=True)
+    ]
+    centre, se = mean(excess), sqrt(variance(excess) / n)
+    size = max(abs(value) for pair in pairs for draws in pair for value in draws)
+    if abs(centre) <= (size * 1e-9) ** 2:  # only rounding: a noiseless judge that moved every item alike
+        return Reshuffle(0.0, 1.0, n)
+    p = float(stdtr(n - 1, -centre / se)) if se else float(centre < 0)
+    return Reshuffle(sqrt(max(centre, 0)), p, n)
+
+
+def pooled_variance(draws: Draws) -> float | None:
+    repeated = [unit for unit in draws if len(unit) > 1]
+    if not repeated:
+        return None
+    return fsum(variance(unit) * (len(unit) - 1) for unit in repeated) / sum(len(unit) - 1 for unit in repeated)
+
+
+def noise_band(before: Draws, after: Draws) -> float | None:
+    """How far repeat noise alone may move the mean. A condition without repeats borrows the other's variance."""
+    either = pooled_variance([*before, *after])
+    if either is None:
+        return None
+    total = 0.0
+    for draws in (before, after):
+        own = pooled_variance(draws)
+        pooled = either if own is None else own
+        total += fsum((variance(unit) if len(unit) > 1 else pooled) / len(unit) for unit in draws)
+    return 1.96 * sqrt(total) / len(before)

@@ -1,0 +1,6 @@
+"""The workspace: one SQLite file. Only this package holds SQL."""
+
+from workbench.store.database import workspace_folder
+from workbench.store.store import CampaignEntry, Store, StudyEntry
+
+__all__ = ["CampaignEntry", "Store", "StudyEntry", "workspace_folder"]

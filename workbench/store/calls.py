@@ -1,0 +1,101 @@
+"""The table of calls: the log, the cache and the checkpoint."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from sys import intern
+from typing import Any
+
+from workbench.store.database import Database
+from workbench.trial import Call, Outcome, Trial, Usage, Verdict
+
+_COLUMNS = (
+    "sitting, key, item, arm, first, judge, draw, status, value, justification, faults, reason, "
+    "request, reply, raw, served_model, input_tokens, output_tokens, cost, source, at"
+)
+_INSERT = f"INSERT INTO calls ({_COLUMNS}) VALUES ({', '.join('?' * 21)}) ON CONFLICT DO NOTHING"
+
+
+class Calls(Database):
+    def add_calls(self, calls: Iterable[Call]) -> int:
+        """Returns how many were added: a trial keeps its first final call, and a second one is ignored."""
+        with self.transaction() as db:
+            return db.executemany(_INSERT, map(_row, calls)).rowcount
+
+    def calls(self, sitting_id: str, item: str | None = None) -> Iterator[Call]:
+        """Every attempt, in the order of arrival."""
+        where, values = ("", (sitting_id,)) if item is None else ("AND item = ?", (sitting_id, item))
+        ids = sorted(row[0] for row in self.db.execute(f"SELECT id FROM calls WHERE sitting = ? {where}", values))
+        # Sorting the ids apart keeps the texts out of SQLite's sorter.
+        for call_id in ids:
+            yield _call(self.db.execute(f"SELECT {_COLUMNS} FROM calls WHERE id = ?", (call_id,)).fetchone())
+
+    def outcomes(self, sitting_id: str) -> list[Outcome]:
+        """The final calls, in an order that does not depend on when they arrived."""
+        rows = self.db.execute(
+            "SELECT item, arm, first, judge, draw, value, served_model FROM calls INDEXED BY call_figures "
+            "WHERE sitting = ? AND status IN ('valid', 'declined') ORDER BY item, arm, judge, first, draw",
+            (sitting_id,),
+        )
+        return [
+            Outcome(item, intern(arm), first and intern(first), intern(judge), draw, value, model and intern(model))
+            for item, arm, first, judge, draw, value, model in rows
+        ]
+
+    def call_keys(self, sitting_id: str) -> set[str]:
+        """The keys of the trials that have a final call."""
+        query = "SELECT key FROM calls WHERE sitting = ? AND status IN ('valid', 'declined')"
+        return {row[0] for row in self.db.execute(query, (sitting_id,))}
+
+    def usage(self, sitting_ids: Sequence[str]) -> Usage:
+        """What was asked and paid for here; imported and inherited calls are not counted."""
+        calls, input_tokens, output_tokens, cost, unpriced = self.db.execute(
+            "SELECT count(*), sum(input_tokens), sum(output_tokens), sum(cost), "
+            "count(*) FILTER (WHERE cost IS NULL AND input_tokens > 0) FROM calls INDEXED BY call_figures "
+            f"WHERE sitting IN ({', '.join('?' * len(sitting_ids))}) AND source NOT IN ('imported', 'inherited')",
+            sitting_ids,
+        ).fetchone()
+        # Rounded, because the last digits of a sum depend on the order of its terms.
+        return Usage(calls, input_tokens, output_tokens, None if unpriced or cost is None else round(cost, 9))
+
+    def problems(self, sitting_id: str, outcomes: Iterable[Outcome]) -> dict[str, int]:
+        """The trials that have been tried and have no value, counted by their last reason."""
+        rows = self.db.execute(
+            "SELECT item, arm, first, judge, draw, reason FROM calls INDEXED BY call_problems "
+            "WHERE sitting = ? AND status != 'valid' ORDER BY id",
+            (sitting_id,),
+        )
+        reasons = {row[:5]: row[5] or "no reason was given" for row in rows}
+        if reasons:
+            for outcome in outcomes:
+                if outcome.value is not None:
+                    reasons.pop(outcome[:5], None)
+        return dict(sorted(Counter(reasons.values()).items(), key=lambda entry: (-entry[1], entry[0])))
+
+
+def _row(call: Call) -> tuple[Any, ...]:
+    verdict = call.verdict
+    faults = json.dumps(verdict.faults) if verdict.faults else "[]"
+    said = (verdict.status, verdict.value, verdict.justification, faults, verdict.reason)
+    texts = (call.request, call.reply, call.raw, call.served_model)
+    bill = (call.input_tokens, call.output_tokens, call.cost)
+    return (call.sitting, call.key, *call.trial, *map(_storable, said + texts), *bill, call.source, call.at)
+
+
+def _storable(value: Any) -> Any:
+    """A reply can hold half of a surrogate pair, which UTF-8 cannot; it is kept as its escape."""
+    if isinstance(value, str) and not value.isascii():
+        return value.encode("utf-8", "backslashreplace").decode()
+    return value
+
+
+def _call(row: Sequence[Any]) -> Call:
+    status, value, justification, faults, reason = row[7:12]
+    names = ("request", "reply", "raw", "served_model", "input_tokens", "output_tokens", "cost", "source", "at")
+    return Call(
+        sitting=row[0],
+        key=row[1],
+        trial=Trial(*row[2:7]),
+        verdict=Verdict(status, value, justification, tuple(json.loads(faults)), reason),
+        **dict(zip(names, row[12:], strict=True)),
+    )

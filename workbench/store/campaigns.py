@@ -1,0 +1,97 @@
+"""Stored campaigns, and the probe results that can be reused for them."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from workbench.campaign import Campaign, Scorer, Submission
+from workbench.digest import short
+from workbench.question import ProbeResult
+from workbench.store.database import Database
+from workbench.trial import now
+
+_encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+
+
+class CampaignEntry(NamedTuple):
+    name: str
+    digest: str
+    size: int
+    created: str
+
+
+class Campaigns(Database):
+    def free_campaign_name(self, name: str, digest: str) -> str:
+        """The name, with the start of the digest added if other content has it already."""
+        return name if self.campaign_digest(name) in (None, digest) else f"{name}-{short(digest)}"
+
+    def add_campaign(self, campaign: Campaign) -> None:
+        digest, submissions = campaign.digest, campaign.submissions
+        whole = not any(submission.withheld_digest for submission in submissions.values())
+        with self.transaction() as db:
+            stored = db.execute("SELECT whole FROM campaigns WHERE digest = ?", (digest,)).fetchone()
+            if stored is None or whole > stored[0]:
+                scorer = campaign.scorer and _encode(campaign.scorer)
+                db.execute(
+                    "INSERT INTO campaigns VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET whole = excluded.whole",
+                    (digest, len(submissions), campaign.derived_ids, scorer, whole),
+                )
+                db.executemany(
+                    "INSERT OR REPLACE INTO submissions VALUES (?, ?, ?)",
+                    ((digest, key, _encode(submission.to_record())) for key, submission in submissions.items()),
+                )
+            name = self.free_campaign_name(campaign.name, digest)
+            db.execute("INSERT OR IGNORE INTO campaign_names VALUES (?, ?, ?)", (name, digest, now()))
+
+    def campaigns(self) -> list[CampaignEntry]:
+        query = (
+            "SELECT name, digest, size, created FROM campaign_names n JOIN campaigns USING (digest) ORDER BY n.rowid"
+        )
+        return [CampaignEntry(*row) for row in self.db.execute(query)]
+
+    def campaign_digest(self, name: str) -> str | None:
+        row = self.db.execute("SELECT digest FROM campaign_names WHERE name = ?", (name,)).fetchone()
+        return row[0] if row else None
+
+    def campaign_facts(self, digest: str) -> tuple[bool, Scorer | None]:
+        """Whether its ids were derived, and who scored it."""
+        query = "SELECT derived_ids, scorer FROM campaigns WHERE digest = ?"
+        derived_ids, scorer = self.db.execute(query, (digest,)).fetchone()
+        return bool(derived_ids), Scorer(*json.loads(scorer)) if scorer else None
+
+    def campaign(self, digest: str, name: str) -> Campaign:
+        derived_ids, scorer = self.campaign_facts(digest)
+        return Campaign.of(name, self.submissions(digest), derived_ids=derived_ids, scorer=scorer)
+
+    def submissions(self, digest: str) -> Iterator[Submission]:
+        """One at a time, by key."""
+        for (record,) in self.db.execute("SELECT record FROM submissions WHERE campaign = ? ORDER BY key", (digest,)):
+            yield Submission.from_record(json.loads(record))
+
+    def submission(self, digest: str, key: str) -> Submission:
+        query = "SELECT record FROM submissions WHERE campaign = ? AND key = ?"
+        return Submission.from_record(json.loads(self.db.execute(query, (digest, key)).fetchone()[0]))
+
+    def search_submissions(self, digest: str, text: str) -> set[str]:
+        """The keys of the submissions that hold the text in any field, in any letter case."""
+        wanted = _encode(text)[1:-1].casefold()
+        rows = self.db.execute("SELECT key, record FROM submissions WHERE campaign = ?", (digest,))
+        return {key for key, record in rows if wanted in record.casefold() and _holds(json.loads(record), text)}
+
+    def probe_results(self, tag: str) -> list[ProbeResult] | None:
+        row = self.db.execute("SELECT results FROM probe_results WHERE tag = ?", (tag,)).fetchone()
+        return [ProbeResult(*result) for result in json.loads(row[0])] if row else None
+
+    def add_probe_results(self, by_tag: Mapping[str, Sequence[ProbeResult]]) -> None:
+        with self.transaction() as db:
+            rows = ((tag, _encode(results)) for tag, results in by_tag.items())
+            db.executemany("INSERT OR IGNORE INTO probe_results VALUES (?, ?)", rows)
+
+
+def _holds(value: object, text: str) -> bool:
+    """Looks at values alone, so that a search for `output` does not match every record's field name."""
+    if isinstance(value, dict):
+        value = list(value.values())
+    if isinstance(value, list):
+        return any(_holds(part, text) for part in value)
+    return isinstance(value, str) and text.casefold() in value.casefold()

@@ -1,0 +1,111 @@
+"""Opening the workspace's database, and turning its faults into errors that users can act on."""
+
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from filelock import FileLock
+
+from workbench.errors import WorkbenchError
+from workbench.store.schema import MIGRATIONS
+
+FILE_NAME = "workbench.db"
+
+
+def workspace_folder(given: str | os.PathLike[str] | None = None) -> Path:
+    return Path(given or os.environ.get("WORKBENCH_HOME") or ".workbench").expanduser().absolute()
+
+
+def storage_error(folder: Path, error: sqlite3.Error | OSError) -> WorkbenchError:
+    name = getattr(error, "sqlite_errorname", "")
+    if name.startswith(("SQLITE_FULL", "SQLITE_IOERR")) or getattr(error, "errno", None) == 28:
+        return WorkbenchError(
+            "disk_full",
+            f"Could not write to the workspace {folder}: the disk is full or failing ({error}). What was stored "
+            "before is safe. Free some space, then run the same command again.",
+        )
+    if name.startswith("SQLITE_BUSY"):
+        return WorkbenchError("workspace_busy", f"Another program is writing to the workspace {folder}. Try again.")
+    return WorkbenchError(
+        "workspace_unusable",
+        f"Cannot use the workspace {folder}: {error}. Name a folder that you can write to with --workspace, or "
+        f"restore {FILE_NAME} from a copy.",
+    )
+
+
+@contextmanager
+def explained(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except (sqlite3.IntegrityError, sqlite3.ProgrammingError):
+        raise
+    except (sqlite3.Error, OSError) as error:
+        raise storage_error(folder, error) from error
+
+
+def connect(folder: Path, *, create: bool) -> sqlite3.Connection:
+    """Without `create`, a workspace that does not exist reads as an empty one and leaves nothing on disk."""
+    with explained(folder):
+        if not create and not (folder / FILE_NAME).exists():
+            db = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
+            _migrate(db)
+            return db
+        folder.mkdir(parents=True, exist_ok=True)
+        db = sqlite3.connect(folder / FILE_NAME, isolation_level=None, timeout=120, check_same_thread=False)
+        try:
+            _prepare(db, folder)
+        except BaseException:
+            db.close()
+            raise
+        return db
+
+
+def _prepare(db: sqlite3.Connection, folder: Path) -> None:
+    if _version(db) > len(MIGRATIONS):
+        raise WorkbenchError(
+            "workspace_newer", f"The workspace {folder} was written by a newer Duel Workbench. Upgrade to open it."
+        )
+    if _version(db) < len(MIGRATIONS):
+        with FileLock(folder / "migration.lock"):
+            db.execute("PRAGMA journal_mode = WAL")
+            _migrate(db)
+    # Without recursive triggers, INSERT OR REPLACE would pass by those that forbid deletes.
+    db.executescript("PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON; PRAGMA recursive_triggers = ON;")
+
+
+def _version(db: sqlite3.Connection) -> int:
+    return int(db.execute("PRAGMA user_version").fetchone()[0])
+
+
+def _migrate(db: sqlite3.Connection) -> None:
+    for number in range(_version(db), len(MIGRATIONS)):
+        # `executescript` commits first, so the transaction has to be inside the script.
+        db.executescript(f"BEGIN IMMEDIATE; {MIGRATIONS[number]} PRAGMA user_version = {number + 1}; COMMIT;")
+
+
+class Database:
+    """One connection, for one thread at a time."""
+
+    def __init__(self, folder: Path, *, create: bool = True) -> None:
+        self.folder = folder
+        self.db = connect(folder, create=create)
+
+    def close(self) -> None:
+        self.db.close()
+
+    @contextmanager
+    def transaction(self) -> Iterator[sqlite3.Connection]:
+        """All or nothing. One inside another is part of the outer one."""
+        if self.db.in_transaction:
+            yield self.db
+            return
+        with explained(self.folder):
+            self.db.execute("BEGIN IMMEDIATE")
+            try:
+                yield self.db
+                self.db.execute("COMMIT")
+            except BaseException:
+                self.db.rollback()
+                raise

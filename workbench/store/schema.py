@@ -1,0 +1,110 @@
+"""Numbered migrations. A released one is never edited: add the next."""
+
+
+def _append_only(table: str) -> str:
+    return "".join(
+        f"CREATE TRIGGER {table}_no_{action.lower()} BEFORE {action} ON {table} "
+        f"BEGIN SELECT RAISE(ABORT, 'rows of {table} are only ever added'); END;\n"
+        for action in ("UPDATE", "DELETE")
+    )
+
+
+_FIRST = """
+CREATE TABLE campaigns (
+    digest TEXT PRIMARY KEY,
+    size INTEGER NOT NULL,
+    derived_ids INTEGER NOT NULL,
+    scorer TEXT,
+    whole INTEGER NOT NULL  -- 0 where a bundle left the withheld fields out
+);
+CREATE TABLE campaign_names (
+    name TEXT PRIMARY KEY,
+    digest TEXT NOT NULL REFERENCES campaigns,
+    created TEXT NOT NULL
+);
+CREATE TABLE submissions (
+    campaign TEXT NOT NULL REFERENCES campaigns,
+    key TEXT NOT NULL,
+    record TEXT NOT NULL,
+    UNIQUE (campaign, key)
+);
+CREATE TABLE attachments (digest TEXT PRIMARY KEY, text TEXT NOT NULL);
+CREATE TABLE studies (
+    id INTEGER PRIMARY KEY,
+    name TEXT UNIQUE,  -- NULL once a study without verdicts has given up its name
+    seal TEXT NOT NULL,
+    protocol TEXT NOT NULL,
+    baseline_name TEXT,
+    candidate_name TEXT NOT NULL,
+    created TEXT NOT NULL,
+    notices TEXT NOT NULL,
+    unpaired INTEGER NOT NULL,
+    loaded INTEGER NOT NULL
+);
+CREATE TRIGGER studies_sealed BEFORE UPDATE OF seal, protocol ON studies
+BEGIN SELECT RAISE(ABORT, 'a sealed protocol cannot be changed'); END;
+CREATE TABLE sittings (
+    id TEXT PRIMARY KEY,
+    study INTEGER NOT NULL REFERENCES studies,
+    number INTEGER NOT NULL,
+    opened TEXT NOT NULL,
+    sample INTEGER,
+    UNIQUE (study, number)
+);
+CREATE TABLE calls (
+    id INTEGER PRIMARY KEY,
+    sitting TEXT NOT NULL REFERENCES sittings,
+    key TEXT NOT NULL,
+    item TEXT NOT NULL,
+    arm TEXT NOT NULL,
+    first TEXT,
+    judge TEXT NOT NULL,
+    draw INTEGER NOT NULL,
+    status TEXT NOT NULL,
+    value,
+    reason TEXT,
+    served_model TEXT,
+    input_tokens INTEGER,
+    output_tokens INTEGER,
+    cost REAL,
+    source TEXT NOT NULL,
+    at TEXT NOT NULL,
+    justification TEXT NOT NULL,
+    faults TEXT NOT NULL,
+    reply TEXT NOT NULL,
+    raw TEXT NOT NULL,
+    request TEXT NOT NULL
+);
+CREATE UNIQUE INDEX one_final_call ON calls (sitting, item, arm, ifnull(first, ''), judge, draw)
+    WHERE status IN ('valid', 'declined');
+-- Findings read this index alone, and never the texts.
+CREATE INDEX call_figures ON calls
+    (sitting, item, arm, judge, first, draw, status, value, served_model, source, input_tokens, output_tokens, cost);
+CREATE INDEX call_problems ON calls (sitting) WHERE status != 'valid';
+CREATE TABLE labels (
+    id INTEGER PRIMARY KEY,
+    study INTEGER NOT NULL REFERENCES studies,
+    item TEXT NOT NULL,
+    reviewer TEXT NOT NULL,
+    action TEXT NOT NULL,
+    steps INTEGER,
+    both_bad INTEGER NOT NULL,
+    note TEXT NOT NULL,
+    unblinded INTEGER NOT NULL,
+    source TEXT NOT NULL,
+    at TEXT NOT NULL
+);
+CREATE INDEX labels_by_study ON labels (study);
+CREATE TABLE probe_results (tag TEXT PRIMARY KEY, results TEXT NOT NULL);
+CREATE TABLE batches (
+    token TEXT PRIMARY KEY,
+    sitting TEXT NOT NULL REFERENCES sittings,
+    judge TEXT NOT NULL,
+    remote_id TEXT,
+    keys TEXT NOT NULL,
+    state TEXT NOT NULL,
+    at TEXT NOT NULL
+);
+"""
+
+MIGRATIONS = (_FIRST + "".join(map(_append_only, ("calls", "labels", "sittings", "attachments"))),)

@@ -1,0 +1,195 @@
+"""Sealed studies with their sittings and labels, and the one object through which all stored things are reached."""
+
+import json
+import secrets
+import sqlite3
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import astuple
+from types import TracebackType
+from typing import Any, NamedTuple, Self
+
+from workbench.digest import canonical, digest_text
+from workbench.errors import Notice, WorkbenchError, some
+from workbench.protocol import PROTOCOL_FORMAT, Protocol, Sealed
+from workbench.store.calls import Calls
+from workbench.store.campaigns import Campaigns
+from workbench.store.database import storage_error
+from workbench.trial import Label, Log, Sitting, now
+
+_STUDY_ID = "(SELECT id FROM studies WHERE name = ?)"
+
+
+class StudyEntry(NamedTuple):
+    """A study without its attachments, which is quick to list."""
+
+    name: str
+    seal: str
+    protocol: Protocol
+    baseline_name: str | None
+    candidate_name: str
+    created: str
+
+
+class _Attachments(Mapping[str, Any]):
+    """Parsed on first use: most readers need only the items."""
+
+    def __init__(self, texts: dict[str, str]) -> None:
+        self._texts = texts
+        self._values: dict[str, Any] = {}
+
+    def __getitem__(self, name: str) -> Any:
+        if name not in self._values:
+            self._values[name] = json.loads(self._texts[name])
+        return self._values[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._texts)
+
+    def __len__(self) -> int:
+        return len(self._texts)
+
+
+class Store(Campaigns, Calls):
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: TracebackType | None) -> None:
+        self.close()
+        if type(error) in (sqlite3.DatabaseError, sqlite3.OperationalError) and isinstance(error, sqlite3.Error):
+            raise storage_error(self.folder, error) from error
+
+    def add_study(self, sealed: Sealed, sittings: Iterable[Sitting]) -> None:
+        """A study that has the name already gives it up; callers first make sure that it has no verdicts."""
+        notices = json.dumps([astuple(notice) for notice in sealed.notices])
+        names = (sealed.baseline_name, sealed.candidate_name)
+        with self.transaction() as db:
+            for name, digest in sealed.protocol.attachments.items():
+                text = canonical(sealed.attachments[name])
+                db.execute("INSERT OR IGNORE INTO attachments VALUES (?, ?)", (digest, text))
+            db.execute("UPDATE studies SET name = NULL WHERE name = ?", (sealed.name,))
+            db.execute(
+                "INSERT INTO studies VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                (
+                    sealed.name,
+                    sealed.seal,
+                    sealed.text,
+                    *names,
+                    sealed.created,
+                    notices,
+                    sealed.unpaired,
+                    sealed.loaded,
+                ),
+            )
+            for sitting in sittings:
+                self.add_sitting(sealed, sitting)
+
+    def studies(self) -> list[StudyEntry]:
+        """Oldest first."""
+        rows = self.db.execute(
+            "SELECT name, seal, protocol, baseline_name, candidate_name, created FROM studies "
+            "WHERE name IS NOT NULL ORDER BY created, id"
+        )
+        return [StudyEntry(row[0], row[1], _protocol(row[0], row[2]), *row[3:]) for row in rows]
+
+    def seal_of(self, name: str) -> str | None:
+        row = self.db.execute("SELECT seal FROM studies WHERE name = ?", (name,)).fetchone()
+        return row[0] if row else None
+
+    def sealed(self, name: str) -> Sealed:
+        row = self.db.execute(
+            "SELECT seal, protocol, baseline_name, candidate_name, created, notices, unpaired, loaded "
+            "FROM studies WHERE name = ?",
+            (name,),
+        ).fetchone()
+        if row is None:
+            names = [entry.name for entry in reversed(self.studies())]
+            hint = f"It holds: {some(names)}." if names else "It is empty: start with `workbench compare`."
+            raise WorkbenchError("unknown_name", f"Nothing is named {name!r} in the workspace {self.folder}. {hint}")
+        seal, text, baseline_name, candidate_name, created, notices, unpaired, loaded = row
+        if digest_text(text) != seal:
+            raise _broken(name, "protocol")
+        digests = _protocol(name, text).attachments
+        return Sealed(
+            name=name,
+            text=text,
+            attachments=_Attachments({part: self._attachment(name, part, digest) for part, digest in digests.items()}),
+            baseline_name=baseline_name,
+            candidate_name=candidate_name,
+            created=created,
+            notices=tuple(Notice(*notice) for notice in json.loads(notices)),
+            unpaired=unpaired,
+            loaded=bool(loaded),
+        )
+
+    def _attachment(self, name: str, part: str, digest: str) -> str:
+        row = self.db.execute("SELECT text FROM attachments WHERE digest = ?", (digest,)).fetchone()
+        if row is None or digest_text(row[0]) != digest:
+            raise _broken(name, part)
+        return str(row[0])
+
+    def sittings(self, sealed: Sealed) -> list[Sitting]:
+        query = f"SELECT id, number, opened, sample FROM sittings WHERE study = {_STUDY_ID} ORDER BY number"
+        return [Sitting(*row) for row in self.db.execute(query, (sealed.name,))]
+
+    def has_sitting(self, sitting_id: str) -> bool:
+        return self.db.execute("SELECT 1 FROM sittings WHERE id = ?", (sitting_id,)).fetchone() is not None
+
+    @staticmethod
+    def new_sitting(number: int, sample: int | None = None) -> Sitting:
+        """Not yet stored."""
+        return Sitting(secrets.token_hex(8), number, now(), sample)
+
+    def add_sitting(self, sealed: Sealed, sitting: Sitting) -> None:
+        with self.transaction() as db:
+            values = (sitting.id, sealed.name, sitting.number, sitting.opened, sitting.sample)
+            if not db.execute(f"INSERT OR IGNORE INTO sittings VALUES (?, {_STUDY_ID}, ?, ?, ?)", values).rowcount:
+                raise WorkbenchError("already_running", f"Another run has just opened a sitting of {sealed.name}.")
+
+    def add_labels(self, sealed: Sealed, labels: Iterable[Label]) -> None:
+        with self.transaction() as db:
+            rows = ((sealed.name, *astuple(label)) for label in labels)
+            db.executemany(f"INSERT INTO labels VALUES (NULL, {_STUDY_ID}, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
+
+    def labels(self, sealed: Sealed) -> list[Label]:
+        """In the order in which they were added."""
+        cursor = self.db.execute(
+            "SELECT item, reviewer, action, steps, both_bad, note, unblinded, source, at FROM labels "
+            f"WHERE study = {_STUDY_ID} ORDER BY id",
+            (sealed.name,),
+        )
+        names = [column[0] for column in cursor.description]
+        records = (dict(zip(names, row, strict=True)) for row in cursor)
+        return [Label(**row | {flag: bool(row[flag]) for flag in ("both_bad", "unblinded")}) for row in records]
+
+    def has_verdicts(self, sealed: Sealed) -> bool:
+        """A person's vote counts too."""
+        query = (
+            f"SELECT 1 FROM calls WHERE status = 'valid' AND sitting IN (SELECT id FROM sittings WHERE study = {_STUDY_ID}) "
+            f"UNION ALL SELECT 1 FROM labels WHERE action = 'vote' AND study = {_STUDY_ID} LIMIT 1"
+        )
+        return self.db.execute(query, (sealed.name, sealed.name)).fetchone() is not None
+
+    def revision(self) -> tuple[int, ...]:
+        """Changes whenever any study, sitting, call or label is added: a key for caches of findings."""
+        tables = ("studies", "sittings", "calls", "labels")
+        return tuple(self.db.execute(f"SELECT ifnull(max(rowid), 0) FROM {table}").fetchone()[0] for table in tables)
+
+    def log(self, sealed: Sealed) -> Log:
+        sittings = [(sitting, self.outcomes(sitting.id)) for sitting in self.sittings(sealed)]
+        first, outcomes = sittings[0]
+        usage = self.usage([sitting.id for sitting, _ in sittings])
+        return Log(sittings, self.labels(sealed), usage, self.problems(first.id, outcomes), self.submission, self.calls)
+
+
+def _protocol(name: str, text: str) -> Protocol:
+    if json.loads(text)["format"] > PROTOCOL_FORMAT:
+        raise WorkbenchError("protocol_newer", f"{name} was sealed by a newer Duel Workbench. Upgrade to open it.")
+    return Protocol.model_validate_json(text)
+
+
+def _broken(name: str, part: str) -> WorkbenchError:
+    return WorkbenchError(
+        "seal_broken",
+        f"The {part} of {name} no longer matches its seal: the workspace was edited or damaged. Restore it from a "
+        "copy or a bundle.",
+    )

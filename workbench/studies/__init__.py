@@ -1,0 +1,37 @@
+"""Studies: ways to plan trials, put them as questions, and analyse the verdicts."""
+
+from collections.abc import Iterator
+from importlib import import_module
+from typing import Any, Protocol, cast
+
+from workbench.campaign import Shelf
+from workbench.errors import WorkbenchError
+from workbench.protocol import Sealed
+from workbench.question import Question
+from workbench.trial import Log, Sitting, Trial
+
+# Modules by name, so that a run imports only the study that it needs.
+REGISTRY = {
+    "duel": "workbench.studies.duel",
+    "score": "workbench.studies.score",
+}
+
+
+class Study(Protocol):
+    """A module with these three pure functions."""
+
+    def plan(self, sealed: Sealed, sitting: Sitting) -> Iterator[Trial]:
+        """Every trial of the sitting, in the order of asking, an item's trials together."""
+
+    def pose(self, sealed: Sealed, trial: Trial, shelf: Shelf) -> Question: ...
+
+    def analyse(self, sealed: Sealed, log: Log) -> Any: ...
+
+
+def study_of(sealed: Sealed) -> Study:
+    kind = sealed.protocol.study
+    if kind not in REGISTRY:
+        raise WorkbenchError(
+            "protocol_newer", f"{sealed.name} is a {kind!r} study, which needs a newer Duel Workbench."
+        )
+    return cast(Study, import_module(REGISTRY[kind]))

@@ -1,0 +1,1 @@
+"""The findings of a comparison, computed from its calls and labels."""

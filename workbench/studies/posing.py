@@ -1,0 +1,69 @@
+"""What all studies share in planning trials and building blind questions."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
+from typing import Any
+
+from workbench.blinding import Blinder, Material, Redactor
+from workbench.campaign import Shelf, Submission
+from workbench.protocol import Item, Protocol, Sealed
+from workbench.question import Exhibit, Form, ProbeResult, Question
+from workbench.trial import SIDES, Side, Sitting
+
+_redactor = lru_cache(maxsize=8)(Redactor)
+
+
+def asked_items(sealed: Sealed, sitting: Sitting) -> Iterator[Item]:
+    """The items that the sitting covers and the candidate has, in the order of asking."""
+    for item in sealed.items.values():
+        if item.candidate is not None and (sitting.sample is None or item.rank < sitting.sample):
+            yield item
+
+
+def draws(protocol: Protocol, item: Item) -> range:
+    return range(1, protocol.draws + item.repeated + 1)
+
+
+def orders(protocol: Protocol, item: Item) -> tuple[Side, ...]:
+    """Who sits in seat A, in the order of asking."""
+    if protocol.orders == "random":
+        return (item.first,)
+    return SIDES if item.first == SIDES[0] else SIDES[::-1]
+
+
+def submission_of(sealed: Sealed, item: Item, side: Side, shelf: Shelf) -> Submission:
+    return shelf(getattr(sealed.protocol, side), getattr(item, side))
+
+
+def probe_results(attachments: Mapping[str, Any], side: Side, key: str | None) -> list[ProbeResult]:
+    if "probes" not in attachments:
+        return []
+    return [ProbeResult(*result) for result in attachments["probes"].get(side, {}).get(key, ())]
+
+
+def blinder(protocol: Protocol) -> Blinder:
+    return Blinder(_redactor(protocol.redact), protocol.target_role, protocol.max_project_chars)
+
+
+def material_of(sealed: Sealed, item: Item, shelf: Shelf, sides: Sequence[Side] = SIDES) -> Material:
+    """The blind material, with one exhibit for each of the sides, in their order."""
+    submissions = [submission_of(sealed, item, side, shelf) for side in sides]
+    probes = [probe_results(sealed.attachments, side, getattr(item, side)) for side in sides]
+    return blinder(sealed.protocol).material(submissions, probes)
+
+
+def seated(exhibits: tuple[Exhibit, ...], first: Side | None) -> tuple[Exhibit, ...]:
+    """From baseline and candidate to seats A and B."""
+    return exhibits[::-1] if first == "candidate" else exhibits
+
+
+def question(protocol: Protocol, form: Form, material: Material) -> Question:
+    return Question(
+        form=form,
+        rubric=protocol.rubric,
+        prompts=protocol.prompts,
+        brief=material.brief,
+        reference=material.reference,
+        exhibits=material.exhibits,
+        range=protocol.range,
+    )

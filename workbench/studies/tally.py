@@ -1,0 +1,137 @@
+"""From the draws of one task to its gain."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from math import fsum
+from statistics import median
+from typing import NamedTuple, cast
+
+from workbench.protocol import Item, Protocol
+from workbench.trial import SIDES, Outcome, Side, unseat
+
+Scale = tuple[float, float, float, float]
+
+
+class Draw(NamedTuple):
+    judge: str
+    first: Side | None
+    number: int
+    steps: int
+    """In the candidate's favour, from -3 to 3."""
+
+
+class Tally(NamedTuple):
+    gain: float
+    seat_bias: float | None
+    win_rate: float
+    disputed: bool
+    conflict: float
+
+
+TIE = Tally(0.0, None, 0.5, False, 0.0)
+
+Cells = tuple[tuple[tuple[int, ...], ...], ...]
+"""Steps by judge, then order (the baseline first, then the candidate first), then draw."""
+
+
+def sign(value: float) -> int:
+    return (value > 0) - (value < 0)
+
+
+def points(steps: int, scale: Scale) -> float:
+    return scale[steps] if steps >= 0 else -scale[-steps]
+
+
+def combine(values: Sequence[float], aggregate: str) -> float:
+    return median(values) if aggregate == "median" else fsum(values) / len(values)
+
+
+def valid_draws(outcomes: Iterable[Outcome], arm: str) -> dict[str, list[Draw]]:
+    """By item."""
+    draws = defaultdict(list)
+    for item, outcome_arm, first, judge, number, value, _ in outcomes:
+        if outcome_arm == arm and value is not None:
+            draws[item].append(Draw(judge, first, number, unseat(cast(str, value), first)))
+    return dict(draws)
+
+
+def cells_of(protocol: Protocol, draws: Sequence[Draw], judges: Sequence[str]) -> Cells | None:
+    """None where a judge has no valid draw in one of the planned orders: the task is then missing."""
+    cells = []
+    for judge in judges:
+        if protocol.orders == "both":
+            by_order = tuple(
+                tuple([draw.steps for draw in draws if draw.first == first and draw.judge == judge]) for first in SIDES
+            )
+        else:
+            by_order = (tuple([draw.steps for draw in draws if draw.judge == judge]),)
+        if not all(by_order):
+            return None
+        cells.append(by_order)
+    return tuple(cells)
+
+
+def is_free_tie(protocol: Protocol, item: Item) -> bool:
+    """Identical exhibits are a tie with no call, unless verdicts on them were imported."""
+    return item.identical and not protocol.imported
+
+
+def tally_item(protocol: Protocol, item: Item, draws: Sequence[Draw], judges: Sequence[str]) -> Tally | None:
+    if is_free_tie(protocol, item):
+        return TIE
+    cells = cells_of(protocol, draws, judges)
+    return tally(cells, protocol.scale, protocol.aggregate) if cells else None
+
+
+@lru_cache(maxsize=65536)
+def tally(cells: Cells, scale: Scale, aggregate: str) -> Tally:
+    """Orders are never pooled: calls that fail more in one of them would turn seat bias into gain."""
+    by_judge = [[combine([points(steps, scale) for steps in cell], aggregate) for cell in row] for row in cells]
+    gain = _mean([_mean(row) for row in by_judge])
+    seat_bias = _mean([(row[1] - row[0]) / 2 for row in by_judge]) if len(cells[0]) == 2 else None
+    shares = [[combine([(sign(steps) + 1) / 2 for steps in cell], aggregate) for cell in row] for row in cells]
+    steps = [step for row in cells for cell in row for step in cell]
+    strong = min(sum(step >= 2 for step in steps), sum(step <= -2 for step in steps))
+    pulls = [fsum(scale[step * way] for step in steps if step * way > 0) for way in (1, -1)]
+    return Tally(
+        gain=0.0 if abs(gain) < scale[3] * 1e-12 else gain,  # rounding must not turn a tie into a win
+        seat_bias=seat_bias,
+        win_rate=_mean([_mean(row) for row in shares]),
+        disputed=3 * strong >= len(steps),
+        conflict=min(pulls) / len(steps),
+    )
+
+
+def _mean(values: Sequence[float]) -> float:
+    return fsum(values) / len(values)
+
+
+def gains_by_draw(protocol: Protocol, draws: Sequence[Draw]) -> list[float]:
+    """The task's gain from each draw number alone, for those that are valid for every judge and order."""
+    by_number = defaultdict(list)
+    for draw in draws:
+        by_number[draw.number].append(points(draw.steps, protocol.scale))
+    needed = len(protocol.judges) * (2 if protocol.orders == "both" else 1)
+    return [_mean(values) for _, values in sorted(by_number.items()) if len(values) == needed]
+
+
+def valid_scores(outcomes: Iterable[Outcome], arm: str) -> dict[str, dict[str, list[float]]]:
+    """By item, then judge, in the order of the draws."""
+    scores: dict[str, dict[str, list[float]]] = {}
+    for outcome in outcomes:
+        if outcome.arm == arm and outcome.value is not None:
+            scores.setdefault(outcome.item, {}).setdefault(outcome.judge, []).append(float(outcome.value))
+    return scores
+
+
+def jury_score(protocol: Protocol, by_judge: dict[str, list[float]]) -> float | None:
+    """None unless every judge gave a score: judges differ in strictness, so part of a jury is another instrument."""
+    if len(by_judge) < len(protocol.judges):
+        return None
+    return _mean([combine(scores, protocol.aggregate) for scores in by_judge.values()])
+
+
+def scores_by_draw(by_judge: dict[str, list[float]]) -> list[float]:
+    """The jury's mean in each draw that all its judges have."""
+    return [_mean(scores) for scores in zip(*by_judge.values(), strict=False)]
