@@ -1,0 +1,106 @@
+"""Where a judge is reached and with which key. A vendor's usual key goes only to that vendor's usual address."""
+
+import os
+from dataclasses import dataclass, field
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+from workbench.errors import WorkbenchError
+from workbench.protocol import Judge
+
+_SHORTEST_SECRET = 6  # Anything shorter is a placeholder, and blanking it would garble replies.
+
+
+class _Usual(NamedTuple):
+    address_variables: tuple[str, ...] = ()
+    address: str | None = None
+    key_variables: tuple[str, ...] = ()
+
+
+_USUAL = {
+    "anthropic": _Usual(
+        ("ANTHROPIC_BASE_URL",), "https://api.anthropic.com", ("ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN")
+    ),
+    "openai": _Usual(("OPENAI_BASE_URL",), "https://api.openai.com/v1", ("OPENAI_API_KEY",)),
+    "azure": _Usual(
+        ("AZURE_OPENAI_ENDPOINT", "AZURE_OPENAI_BASE_URL"), None, ("AZURE_OPENAI_AD_TOKEN", "AZURE_OPENAI_API_KEY")
+    ),
+    "ollama": _Usual(("OLLAMA_BASE_URL", "OLLAMA_HOST"), "http://127.0.0.1:11434/v1"),
+    "openai-compatible": _Usual(),
+}
+
+
+@dataclass(frozen=True)
+class Access:
+    base_url: str
+    key: str | None = field(default=None, repr=False)
+    key_variable: str | None = None
+    """Where the key came from; None for one that was typed."""
+
+    @property
+    def address(self) -> str:
+        """For messages: without any password or query."""
+        parts = urlsplit(self.base_url)
+        return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
+
+    def scrub(self, text: str) -> str:
+        """Servers quote keys back in their errors."""
+        if not self.key or len(self.key) < _SHORTEST_SECRET:
+            return text
+        return text.replace(self.key, "[key]").replace(self.key.replace("/", "\\/"), "[key]")
+
+
+def find_access(judge: Judge, typed_key: str | None = None) -> Access:
+    usual = _USUAL[judge.provider]
+    address = _address(judge, usual)
+    elsewhere = judge.base_url is not None and judge.provider != "azure" and address != usual.address
+    variables = (judge.api_key_env,) if judge.api_key_env else () if elsewhere else usual.key_variables
+    variable = None if typed_key else _first_set(variables)
+    key = (os.environ[variable] if variable else typed_key or "").strip()
+    if not key and variables:
+        raise WorkbenchError(
+            "missing_key",
+            f"The judge {judge.label} needs a key: set the environment variable {' or '.join(variables)}. "
+            "To try the workbench without one, use --judge simulated.",
+        )
+    if not key and usual.key_variables:
+        raise WorkbenchError(
+            "missing_key",
+            f"The judge {judge.label} has an address of its own, and {usual.key_variables[0]} is not sent there "
+            "unasked. Name the variable that holds its key with --api-key-env.",
+        )
+    if not (key.isascii() and key.isprintable()):
+        raise WorkbenchError(
+            "bad_key",
+            f"The key for {judge.label} holds a line break or another character that no key has. Copy it again.",
+        )
+    return Access(address, key or None, variable)
+
+
+def check_address(address: str, source: str) -> None:
+    try:
+        parts = urlsplit(address)
+        sound = parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
+    except ValueError:
+        sound = False
+    if not sound or not address.isprintable() or " " in address:
+        raise WorkbenchError("bad_address", f"{source} must be a web address, such as http://127.0.0.1:8000/v1.")
+
+
+def _first_set(variables: tuple[str, ...]) -> str | None:
+    return next((name for name in variables if os.environ.get(name, "").strip()), None)
+
+
+def _address(judge: Judge, usual: _Usual) -> str:
+    variable = None if judge.base_url else _first_set(usual.address_variables)
+    address = os.environ[variable].strip() if variable else judge.base_url or usual.address
+    if address is None:
+        fix = f"set {usual.address_variables[0]}" if usual.address_variables else "give --base-url"
+        raise WorkbenchError("missing_address", f"The judge {judge.label} needs its server's address: {fix}.")
+    address = address.rstrip("/")
+    if judge.provider == "ollama":
+        if "://" not in address:  # OLLAMA_HOST is usually a bare host, with or without a port.
+            address = f"http://{address}" if ":" in address else f"http://{address}:11434"
+        address = address.removesuffix("/v1") + "/v1"
+    check_address(address, variable or "--base-url")
+    return address

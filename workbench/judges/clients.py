@@ -1,0 +1,57 @@
+"""Sets up the vendors' SDK clients, with their retries off, no redirects, and no credential that was not asked for."""
+
+import os
+from typing import TYPE_CHECKING, Any
+from urllib.parse import quote
+
+from workbench.judges.access import Access
+from workbench.protocol import Judge
+
+if TYPE_CHECKING:
+    import anthropic
+    import openai
+
+_CONNECT_SECONDS = 20.0
+
+
+def anthropic_client(access: Access, timeout: float) -> "anthropic.AsyncAnthropic":
+    import anthropic
+
+    credential: dict[str, Any] = {
+        "auth_token" if access.key_variable == "ANTHROPIC_AUTH_TOKEN" else "api_key": access.key
+    }
+    return anthropic.AsyncAnthropic(base_url=access.base_url, **credential, **_transport(anthropic, timeout))
+
+
+def openai_client(judge: Judge, access: Access, timeout: float) -> "openai.AsyncOpenAI":
+    import openai
+
+    settings = _transport(openai, timeout) | {"admin_api_key": ""}
+    if judge.provider != "openai" or judge.base_url:
+        # The SDK takes these from the environment and would send them to any server.
+        custom = [line.partition(":")[0].strip() for line in os.environ.get("OPENAI_CUSTOM_HEADERS", "").splitlines()]
+        headers: dict[str, Any] = dict.fromkeys([*custom, "OpenAI-Organization", "OpenAI-Project"], openai.omit)
+        settings["default_headers"] = {
+            name: value for name, value in headers.items() if name.lower() != "authorization"
+        }
+        if access.key and judge.provider != "azure":
+            settings["default_headers"]["Authorization"] = f"Bearer {access.key}"
+        elif access.key_variable != "AZURE_OPENAI_AD_TOKEN":
+            settings["default_headers"]["Authorization"] = openai.omit
+    if judge.provider != "azure":
+        return openai.AsyncOpenAI(base_url=access.base_url, api_key=access.key or "none", **settings)
+    settings["azure_ad_token" if access.key_variable == "AZURE_OPENAI_AD_TOKEN" else "api_key"] = access.key
+    version = os.environ.get("OPENAI_API_VERSION") or "v1"
+    route = "v1" if version in ("v1", "preview") else f"deployments/{quote(judge.model or '', safe='')}"
+    endpoint = access.base_url.removesuffix("/v1").removesuffix("/openai")
+    return openai.AsyncAzureOpenAI(base_url=f"{endpoint}/openai/{route}", api_version=version, **settings)
+
+
+def _transport(sdk: Any, timeout: float) -> dict[str, Any]:
+    # The runner bounds the calls in flight; zero lifts aiohttp's own bound.
+    limits = type(sdk.DEFAULT_CONNECTION_LIMITS)(max_connections=0, keepalive_expiry=4)
+    return {
+        "max_retries": 0,
+        "timeout": sdk.Timeout(timeout, connect=min(timeout, _CONNECT_SECONDS)),
+        "http_client": sdk.DefaultAioHttpClient(follow_redirects=False, limits=limits),
+    }

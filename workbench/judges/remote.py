@@ -1,0 +1,120 @@
+"""One judge on a server, asked through its vendor's SDK."""
+
+import asyncio
+import math
+import time
+from collections.abc import Mapping
+from email.utils import parsedate_to_datetime
+from importlib import import_module
+from typing import Any
+
+from workbench.judges import clients
+from workbench.judges.access import Access
+from workbench.judges.reply import Reply, fault, read_error
+from workbench.judges.wire import OPTIONAL_PARTS, dialect_of, read_body
+from workbench.protocol import Judge
+from workbench.question import Form
+
+
+class Connection:
+    """Make it, use it and close it in one event loop."""
+
+    def __init__(self, judge: Judge, access: Access, timeout: float) -> None:
+        self.judge, self.access, self.timeout = judge, access, timeout
+        self.dialect = dialect_of(judge)
+        self.without: frozenset[str] = frozenset()
+        """The optional parts of a request that this server has refused."""
+        self._accepted = False
+        self._options: dict[str, Any] = {}
+        self.client: Any
+        if self.dialect == "messages":
+            self.client, self._path = clients.anthropic_client(access, timeout), "/v1/messages"
+        else:
+            self.client, self._path = clients.openai_client(judge, access, timeout), "/chat/completions"
+        self._sdk = import_module("anthropic" if self.dialect == "messages" else "openai")
+        if not access.key:
+            self._options = {"headers": {"Authorization": self._sdk.omit}}
+        self._response_type = import_module("httpx2").Response
+        self.errors: tuple[type[Exception], ...] = (
+            self._sdk.APIError,
+            import_module("httpx2").HTTPError,
+            import_module("aiohttp").ClientError,
+            OSError,
+        )
+        """What a call can raise, for `read_exception`."""
+
+    async def ask(self, body: str, form: Form, range: tuple[float, float]) -> Reply:
+        """Sends the body as it is: the SDKs' typed methods would spend more CPU on rebuilding it than on the call."""
+        try:
+            async with asyncio.timeout(self.timeout):
+                response = await self.client.post(
+                    self._path, cast_to=self._response_type, content=body.encode(), options=self._options
+                )
+        except self.errors as error:
+            reply = self.read_exception(error)
+            if not self._accepted and reply.trouble in ("rejected", "passing") and hasattr(error, "response"):
+                self._learn_from(reply.raw)
+            return reply
+        reply = read_body(self.dialect, self.access.scrub(response.content.decode("utf-8", "replace")), form, range)
+        self._accepted = self._accepted or reply.trouble is None
+        return reply
+
+    def read_exception(self, error: Exception) -> Reply:
+        if isinstance(error, self._sdk.APIStatusError):
+            response = error.response
+            raw = self.access.scrub(response.content.decode("utf-8", "replace"))
+            return read_error(response.status_code, raw, _retry_after(response.headers))
+        causes: list[BaseException] = [error]
+        while cause := causes[-1].__cause__:
+            causes.append(cause)
+        raw = self.access.scrub(f"{type(causes[-1]).__name__}: {causes[-1]}")
+        aiohttp = import_module("aiohttp")
+        if any(isinstance(cause, aiohttp.ClientSSLError) for cause in causes):
+            return fault("address", f"No secure connection could be made: {raw}", raw)
+        if any(isinstance(cause, aiohttp.ClientConnectorError | aiohttp.ConnectionTimeoutError) for cause in causes):
+            return fault("passing", f"The server at {self.access.address} could not be reached.", raw)
+        if any(isinstance(cause, TimeoutError) for cause in causes):
+            return fault(
+                "lost", f"No reply came within {self.timeout:g} s. A slow judge needs a longer --timeout.", raw
+            )
+        return fault("lost", "The connection broke before the reply came.", raw)
+
+    def _learn_from(self, raw: str) -> None:
+        named = (part for part, pattern in OPTIONAL_PARTS.items() if any(map(pattern.search, _lines(raw))))
+        self.without |= frozenset(named)
+
+    def advice(self, reply: Reply) -> str:
+        """What to do about a fatal fault."""
+        if reply.trouble == "balance":
+            return "Add credit or raise the account's spending limit, then run again."
+        if reply.trouble == "key" and not self.access.key:
+            return "No key was sent. Name the variable that holds one with --api-key-env, and run again."
+        if reply.trouble == "key":
+            key = f"the key in {self.access.key_variable}" if self.access.key_variable else "the key"
+            return f"Check {key}, and that it may use {self.judge.model}; then run again."
+        if reply.trouble == "model":
+            return (
+                f"Check that {self.access.address} serves the model {self.judge.model}, then run again. "
+                "Another model needs a new comparison."
+            )
+        return f"Check the address {self.access.address}: redirects are not followed, so that the key stays there."
+
+    async def close(self) -> None:
+        await self.client.close()
+
+
+def _lines(raw: str) -> list[str]:
+    return raw[:2000].splitlines()
+
+
+def _retry_after(headers: Mapping[str, str]) -> float | None:
+    """In seconds, from either form of the standard header or from OpenAI's finer one."""
+    stated = headers.get("retry-after", "")
+    try:
+        seconds = float(headers["retry-after-ms"]) / 1000 if "retry-after-ms" in headers else float(stated)
+    except ValueError:
+        try:
+            seconds = parsedate_to_datetime(stated).timestamp() - time.time()
+        except (ValueError, OverflowError):
+            return None
+    return max(0.0, seconds) if math.isfinite(seconds) else None

@@ -1,0 +1,101 @@
+"""What comes back from one call, and what each kind of failure means for the run."""
+
+import json
+import re
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+from workbench.judges.reading import storable
+from workbench.trial import Verdict
+
+Trouble = Literal["passing", "lost", "throttled", "rejected", "key", "balance", "model", "address"]
+"""Why there was no reply. `lost` may have been answered and billed; `rejected` would fail again, but only for this
+request."""
+
+FATAL: tuple[Trouble, ...] = ("key", "balance", "model", "address")
+
+REFUSED = Verdict("declined", reason="The judge refused to answer.")
+OVERLONG = Verdict("declined", reason="The request was too long for the judge.")
+CAPPED = Verdict(
+    "invalid", reason="The output cap was used up before the verdict. Raise it with --judge-option max_tokens=N."
+)
+
+_OUT_OF_MONEY = re.compile(
+    r"insufficient_quota|spend_limit_reached|billing_(?:error|hard_limit|not_active)|credit balance|"
+    r"insufficient (?:credit|balance|funds)|API usage limits",
+    re.IGNORECASE,
+)
+_TOO_LONG = re.compile(
+    r"context[_ ](?:length|size|window|limit)|(?:prompt|input|request) (?:is )?too (?:long|large)|"
+    r"maximum model length|string_above_max_length|request_too_large",
+    re.IGNORECASE,
+)
+_FILTERED = re.compile(r"content_filter|content_policy_violation|content filtering policy|invalid_prompt")
+_NO_SUCH_MODEL = re.compile(r"model_not_found|invalid model|not a valid model|unknown model", re.IGNORECASE)
+
+
+class Tokens(NamedTuple):
+    input: int
+    """With those read from and written to the cache."""
+    output: int
+    cache_read: int = 0
+    cache_write: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    verdict: Verdict
+    text: str = ""
+    raw: str = ""
+    served_model: str | None = None
+    tokens: Tokens | None = None
+    trouble: Trouble | None = None
+    retry_after: float | None = None
+
+
+def fault(trouble: Trouble, reason: str, raw: str = "", retry_after: float | None = None) -> Reply:
+    return Reply(Verdict("fault", reason=reason), raw=raw or reason, trouble=trouble, retry_after=retry_after)
+
+
+def read_error(status: int, raw: str, retry_after: float | None = None) -> Reply:
+    """Both vendors, and the servers that imitate them, fail in much the same ways."""
+    trouble: Trouble
+    if status == 402 or (status < 500 and _OUT_OF_MONEY.search(raw)):
+        trouble = "balance"
+    elif status in (401, 403):
+        trouble = "key"
+    elif status == 404 or (status == 400 and _NO_SUCH_MODEL.search(raw)):
+        trouble = "model"
+    elif status < 400 or status in (405, 407):
+        trouble = "address"
+    elif status in (429, 529):
+        trouble = "throttled"
+    elif status == 413 or (status in (400, 422, 500) and _TOO_LONG.search(raw)):
+        return Reply(OVERLONG, raw=raw)
+    elif status in (408, 409) or status >= 500:
+        trouble = "passing"
+    elif _FILTERED.search(raw):
+        return Reply(REFUSED, raw=raw)
+    else:
+        trouble = "rejected"
+    # Findings count failures by reason, so the reasons of passing faults leave out details that vary.
+    said = "" if trouble in ("passing", "throttled") else error_message(raw)
+    return fault(trouble, f"The server answered {status}" + (f": {said}" if said else "."), raw, retry_after)
+
+
+def error_message(raw: str) -> str:
+    """The server's own words, on one line and without control characters."""
+    said: Any
+    try:
+        said = json.loads(raw)
+    except (ValueError, RecursionError):
+        said = raw
+    while isinstance(said, dict) and (inner := said.get("error") or said.get("message") or said.get("detail")):
+        said = inner
+    words = " ".join("".join(c if c.isprintable() else " " for c in storable(str(said)[:1000])).split())
+    return words if len(words) <= 300 else words[:300] + "…"
+
+
+def token_count(usage: Any, name: str) -> int | None:
+    number = usage.get(name) if isinstance(usage, dict) else None
+    return number if isinstance(number, int) and 0 <= number < 2**40 else None

@@ -1,0 +1,162 @@
+"""The bodies of requests and responses in the two dialects, as plain JSON. No SDK is needed to write or read them."""
+
+import json
+import re
+from collections.abc import Collection
+from typing import Any, Literal
+
+from workbench.judges.reading import read_verdict, storable
+from workbench.judges.reply import CAPPED, OVERLONG, REFUSED, Reply, Tokens, fault, read_error, token_count
+from workbench.protocol import Judge
+from workbench.question import MARGINS, Form, Request
+from workbench.trial import Verdict
+
+Dialect = Literal["chat", "messages"]
+"""OpenAI's Chat Completions, or Anthropic's Messages."""
+
+CHAT_PATH = "/v1/chat/completions"
+LEAST_CACHED_CHARS = 2000
+"""Neither vendor caches a prefix of fewer than some hundreds of tokens."""
+
+OPTIONAL_PARTS = {
+    "schema": re.compile(
+        r"response_format|json_schema|output_config\.format|output.format|structured.output|grammar", re.IGNORECASE
+    ),
+    "store": re.compile(r"""["'`]store\\?["'`]|: store\b"""),
+    "max_completion_tokens": re.compile(
+        r"(?=.*max_completion_tokens).*(?:unrecognized|unknown|unsupported|extra|not permitted)", re.IGNORECASE
+    ),
+    "cache": re.compile(r"prompt_cache|cache_control"),
+}
+"""Parts of a request that some servers refuse and that a judge can do without, and how a refusal names each."""
+
+
+def _schema(**properties: Any) -> dict[str, Any]:
+    return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
+
+
+_TEXT = {"type": "string"}
+SCHEMAS: dict[Form, dict[str, Any]] = {
+    "margin": _schema(justification=_TEXT, verdict={"type": "string", "enum": list(MARGINS)}),
+    "score": _schema(justification=_TEXT, faults={"type": "array", "items": _TEXT}, score={"type": "number"}),
+    "text": _schema(text=_TEXT),
+}
+
+_STOPS = {
+    "length": CAPPED,
+    "max_tokens": CAPPED,
+    "content_filter": REFUSED,
+    "refusal": REFUSED,
+    "model_context_window_exceeded": OVERLONG,
+    "schema_enforcement_failed": Verdict("invalid", reason="The judge could not keep to the form of the reply."),
+}
+
+# Keys keep their order: a model writes the schema's fields as listed, and must explain before it decides.
+to_json = json.JSONEncoder(separators=(",", ":")).encode
+
+
+def dialect_of(judge: Judge) -> Dialect:
+    return "messages" if judge.provider == "anthropic" else "chat"
+
+
+def write_body(
+    judge: Judge, dialect: Dialect, request: Request, shared: int = 0, without: Collection[str] = ()
+) -> dict[str, Any]:
+    """`shared` counts the characters that open the user turn of every request in the study, and are worth caching."""
+    if "cache" in without or not shared or shared + len(request.system or "") < LEAST_CACHED_CHARS:
+        shared = 0
+    write = _messages_body if dialect == "messages" else _chat_body
+    return write(judge, request, shared if request.user[shared:].strip() else 0, without)
+
+
+def _user_turn(text: str, shared: int, marker: dict[str, Any]) -> dict[str, Any]:
+    if not shared:
+        return {"role": "user", "content": text}
+    blocks = [{"type": "text", "text": text[:shared], **marker}, {"type": "text", "text": text[shared:]}]
+    return {"role": "user", "content": blocks}
+
+
+def _messages_body(judge: Judge, request: Request, shared: int, without: Collection[str]) -> dict[str, Any]:
+    body: dict[str, Any] = {"model": judge.model, "max_tokens": judge.options.max_tokens}
+    if request.system:
+        body["system"] = request.system
+    body["messages"] = [_user_turn(request.user, shared, {"cache_control": {"type": "ephemeral"}})]
+    output: dict[str, Any] = {"effort": judge.options.effort} if judge.options.effort else {}
+    if "schema" not in without:
+        output["format"] = {"type": "json_schema", "schema": SCHEMAS[request.form]}
+    return body | {"output_config": output} if output else body
+
+
+def _chat_body(judge: Judge, request: Request, shared: int, without: Collection[str]) -> dict[str, Any]:
+    options = judge.options
+    explicit_cache = "cache" not in without and _charges_for_cache_writes(judge)
+    messages = [{"role": "system", "content": request.system}] if request.system else []
+    marker = {"prompt_cache_breakpoint": {"mode": "explicit"}}
+    messages.append(_user_turn(request.user, shared if explicit_cache else 0, marker))
+    old_cap = judge.provider == "ollama" or "max_completion_tokens" in without
+    body: dict[str, Any] = {
+        "model": judge.model,
+        "messages": messages,
+        "max_tokens" if old_cap else "max_completion_tokens": options.max_tokens,
+    }
+    if "schema" not in without:
+        schema = {"name": request.form, "strict": True, "schema": SCHEMAS[request.form]}
+        body["response_format"] = {"type": "json_schema", "json_schema": schema}
+    if "store" not in without:
+        body["store"] = False
+    if options.temperature is not None:
+        body["temperature"] = options.temperature
+    if options.effort:
+        body["reasoning_effort"] = options.effort
+    if explicit_cache:
+        body["prompt_cache_options"] = {"mode": "explicit"}
+    return body
+
+
+def _charges_for_cache_writes(judge: Judge) -> bool:
+    """From gpt-5.6 on, OpenAI caches each whole prompt at a premium unless told where the reusable part ends."""
+    version = re.match(r"gpt-(\d+)(?:\.(\d+))?", judge.model or "") if judge.provider == "openai" else None
+    return version is not None and (int(version[1]), int(version[2] or 0)) >= (5, 6)
+
+
+def read_body(dialect: Dialect, raw: str, form: Form, range: tuple[float, float]) -> Reply:
+    """Reads a response whose status said that all was well."""
+    try:
+        body = json.loads(raw)
+        if body.get("error"):  # Gateways pass on a failure behind a 200.
+            code = body["error"].get("code") if isinstance(body["error"], dict) else None
+            return read_error(code if isinstance(code, int) and code >= 400 else 502, raw)
+        text, stop, tokens = _read_message(body) if dialect == "messages" else _read_completion(body)
+        verdict = _STOPS.get(stop) or read_verdict(text, form, range)
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        return fault("passing", "The server's answer was not a model's reply. Is the address right?", raw)
+    model = body.get("model")
+    return Reply(verdict, storable(text), raw, storable(model) if model and isinstance(model, str) else None, tokens)
+
+
+def _text_of(content: Any) -> str:
+    if content is None or isinstance(content, str):
+        return content or ""
+    return "".join(block["text"] for block in content if block["type"] == "text")
+
+
+def _read_message(body: dict[str, Any]) -> tuple[str, str, Tokens | None]:
+    names = ("input_tokens", "output_tokens", "cache_read_input_tokens", "cache_creation_input_tokens")
+    fresh, output, read, written = (token_count(body.get("usage"), name) for name in names)
+    read, written = read or 0, written or 0
+    tokens = None if fresh is None or output is None else Tokens(fresh + read + written, output, read, written)
+    return _text_of(body["content"]), body.get("stop_reason") or "", tokens
+
+
+def _read_completion(body: dict[str, Any]) -> tuple[str, str, Tokens | None]:
+    choice, usage = body["choices"][0], body.get("usage")
+    message = choice.get("message") or {}
+    prompt, output = token_count(usage, "prompt_tokens"), token_count(usage, "completion_tokens")
+    tokens = None
+    if usage and prompt is not None and output is not None:
+        details = usage.get("prompt_tokens_details")
+        read = min(prompt, token_count(details, "cached_tokens") or 0)
+        tokens = Tokens(prompt, output, read, min(prompt - read, token_count(details, "cache_write_tokens") or 0))
+    if message.get("refusal"):
+        return str(message["refusal"]), "refusal", tokens
+    return _text_of(message.get("content")), choice.get("finish_reason") or "", tokens
