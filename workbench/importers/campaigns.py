@@ -1,0 +1,179 @@
+"""Campaigns, from a table or a folder."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from workbench.campaign import DEFAULT_TARGET_ROLE, Campaign, Submission, is_role
+from workbench.errors import Notice, WorkbenchError, count, some
+from workbench.importers import limits
+from workbench.importers.columns import Columns, check_field_names
+from workbench.importers.fields import FIELDS, VERDICT_FIELDS
+from workbench.importers.numbers import read_scores
+from workbench.importers.reading import as_folder, default_name, read_table
+from workbench.importers.source import ReadOptions, Source, Upload
+from workbench.importers.submissions import SubmissionReader
+from workbench.importers.table import Remarks, Table
+from workbench.importers.tasks import Tasks
+from workbench.importers.values import as_name
+from workbench.importers.verdicts import ImportedVerdict, verdicts_of
+from workbench.importers.versions import Part, by_version, side_by_side
+
+WORK_FIELDS = ("output", "messages", "baseline")
+
+
+class Imported(NamedTuple):
+    campaigns: list[Campaign]
+    """Where a file holds several, the first is the baseline."""
+    verdicts: list[ImportedVerdict]
+    notices: list[Notice]
+
+
+class _Draft(NamedTuple):
+    name: str | None
+    submissions: list[Submission]
+    derived_ids: bool = False
+
+
+def read_campaigns(source: Source, options: ReadOptions, *, name: str | None = None) -> Imported:
+    check_field_names(options.fields)
+    name = name or default_name(source)
+    notices: list[Notice] = []
+    verdicts: list[ImportedVerdict] = []
+    if folder := as_folder(source):
+        drafts = [_from_folder(folder, name, options, notices)]
+    else:
+        drafts, verdicts = _from_table(read_table(source, options, WORK_FIELDS), options, notices)
+    tasks = None if options.tasks is None else Tasks(options.tasks, options)
+    campaigns = []
+    for own_name, submissions, derived_ids in drafts:
+        if tasks:
+            submissions, remarks = tasks.fill(own_name or name, submissions)
+            notices += [*tasks.notices, *remarks]
+        campaigns.append(Campaign.of(own_name or name, submissions, derived_ids=derived_ids))
+        notices += _silent_target(campaigns[-1], options.target_role or DEFAULT_TARGET_ROLE)
+    return Imported(campaigns, verdicts, list(dict.fromkeys(notices)))
+
+
+def _from_table(
+    table: Table, options: ReadOptions, notices: list[Notice]
+) -> tuple[list[_Draft], list[ImportedVerdict]]:
+    columns = Columns(table, options, FIELDS)
+    sides = side_by_side(columns)
+    if sides:
+        for own in ("output", "score"):  # `Score (v1)` and `Score (v2)` are no rivals here
+            if own in columns.faults and columns.faults[own].code == "ambiguous_column":
+                del columns.faults[own]
+    columns.check()
+    _check_work(columns, sides)
+    notices += [*table.notices, *columns.notices]
+    parts = sides or by_version(columns)
+    judged = Columns(table, options, VERDICT_FIELDS) if sides else None
+    if judged and "verdict" not in judged:
+        judged = None
+    taken = [part.columns for part in sides] + ([judged] if judged else [])
+    others = frozenset(str(column) for mapping in taken for column in mapping.by_field.values())
+    read = [_submissions(part, options, others, notices) for part in parts]
+    verdicts = []
+    if judged:
+        judged.check()
+        verdicts = verdicts_of(judged, [submission.task_id for submission in read[0]])
+    derived = table.derived_ids or "task_id" not in columns
+    drafts = [
+        _Draft(part.name, _distinct(part, submissions, derived=derived, may_repeat=bool(judged)), derived)
+        for part, submissions in zip(parts, read, strict=True)
+    ]
+    if len(drafts) > 1:
+        names = [str(part.name) for part in parts]
+        message = f"{table.name} holds {count(len(names), 'campaign')}: {some(names)}. The first is the baseline."
+        notices.append(Notice("several_campaigns", message))
+    return drafts, verdicts
+
+
+def _check_work(columns: Columns, sides: list[Part]) -> None:
+    if not sides and "output" not in columns and "messages" not in columns:
+        both = " For a table with both versions, give --field baseline=COLUMN --field candidate=COLUMN."
+        raise columns.missing("output", both)
+    talks = any("messages" in mapping for mapping in (columns, *(side.columns for side in sides)))
+    if "task_id" not in columns and "prompt" not in columns and not talks:
+        raise columns.missing("task_id", " Without ids, tasks pair by their prompt: --field prompt=COLUMN.")
+
+
+def _submissions(part: Part, options: ReadOptions, others: frozenset[str], notices: list[Notice]) -> list[Submission]:
+    columns, rows = part.columns, part.rows
+    scores: list[float | None] = [None] * len(rows)
+    if "score" in columns:
+        scores, said = read_scores(columns.table, rows, columns.by_field["score"], options.decimal)
+        notices += said
+    remarks = Remarks(columns.table.name if part.name is None else f"{columns.table.name} ({part.name})")
+    reader = SubmissionReader(columns, options, remarks, others)
+    submissions, task_ids = [], set()
+    for row, score in zip(rows, scores, strict=True):
+        submissions.append(reader.read(row, score))
+        task_ids.add(submissions[-1].task_id)
+        if len(task_ids) > limits.TASKS:
+            raise limits.too_large(columns.table.name, f"{limits.TASKS:,} tasks", "Split it, or take a sample.")
+    notices += remarks.notices()
+    return submissions
+
+
+def _distinct(part: Part, submissions: list[Submission], *, derived: bool, may_repeat: bool) -> list[Submission]:
+    """`may_repeat`: a table of verdicts gives the same two outputs again for each order and draw."""
+    seen: dict[str, tuple[str, Submission]] = {}
+    for row, submission in zip(part.rows, submissions, strict=True):
+        place, earlier = seen.setdefault(submission.key, (row.place, submission))
+        if earlier is submission or (may_repeat and replace(earlier, extra={}) == replace(submission, extra={})):
+            continue
+        sample = "" if submission.sample is None else f", sample {submission.sample}"
+        same = "the same prompt, and the file has no ids" if derived else f"task_id {submission.task_id!r}{sample}"
+        raise WorkbenchError(
+            "duplicate_id",
+            f"{part.columns.table.name}: {place} and {row.place} both have {same}. Remove one, or name the column "
+            "that tells them apart: --field task_id=COLUMN, --field sample=COLUMN for repeats of a task, or "
+            "--field version=COLUMN for two campaigns.",
+        )
+    return [submission for _, submission in seen.values()]
+
+
+def _silent_target(campaign: Campaign, role: str) -> list[Notice]:
+    talks = [submission for submission in campaign.submissions.values() if submission.messages]
+    silent = [talk for talk in talks if not talk.failed and not any(is_role(turn, role) for turn in talk.messages)]
+    if not silent:
+        return []
+    speakers = sorted({turn.role for talk in silent for turn in talk.messages})
+    message = (
+        f"{campaign.name}: {role!r} never speaks in {count(len(silent), 'conversation')} "
+        f"({some([talk.task_id for talk in silent], 3)}), so nothing there would be graded. The speakers are "
+        f"{some(speakers)}; name the one to grade with --target-role."
+    )
+    return [Notice("target_role_absent", message)]
+
+
+def _from_folder(folder: Path | Upload, name: str, options: ReadOptions, notices: list[Notice]) -> _Draft:
+    from workbench.importers.folder import read_folder
+
+    content = read_folder(folder, name)
+    notices += content.notices
+    described: dict[str, Submission] = {}
+    if content.table:
+        columns = Columns(read_table(content.table, options, ("task_id",)), options, FIELDS)
+        for name_of_work in ("output", "messages", "sample"):  # the work is the folder's; such columns are only kept
+            columns.by_field.pop(name_of_work, None)
+            columns.faults.pop(name_of_work, None)
+        columns.check("task_id")
+        notices += [*columns.table.notices, *columns.notices]
+        part = Part(None, columns.table.rows, columns)
+        rows = _distinct(part, _submissions(part, options, frozenset(), notices), derived=False, may_repeat=False)
+        described = {submission.task_id: submission for submission in rows}
+    submissions = []
+    for folder_name, files in content.projects.items():
+        task_id = as_name(folder_name) or folder_name
+        if task_id in content.projects:  # `1.0` stays itself beside a folder `1`
+            task_id = folder_name
+        submission = described.pop(task_id, None) or Submission(task_id=task_id)
+        left_out = {"left_out": paths} if (paths := content.left_out.get(folder_name)) else {}
+        submissions.append(replace(submission, files=files, extra={**submission.extra, **left_out}))
+    if absent := [task_id for task_id, submission in described.items() if not submission.failed]:
+        message = f"{name}: its table names {count(len(absent), 'task')} with no folder, left out: {some(absent)}."
+        notices.append(Notice("tasks_without_folder", message))
+    return _Draft(None, submissions + [submission for submission in described.values() if submission.failed])

@@ -1,0 +1,74 @@
+"""What a source holds, before anything is required of it."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from workbench.errors import WorkbenchError
+from workbench.importers.campaigns import WORK_FIELDS
+from workbench.importers.columns import Columns, all_columns, check_field_names, find_column, listed
+from workbench.importers.fields import FIELDS
+from workbench.importers.reading import as_folder, default_name, read_table
+from workbench.importers.source import ReadOptions, Source, Upload
+from workbench.importers.table import Table
+from workbench.importers.versions import side_by_side
+
+_ROWS_SHOWN = 5
+
+
+class Description(NamedTuple):
+    format: str
+    columns: list[str]
+    """With the dotted paths into nested records."""
+    mapping: dict[str, str]
+    """The column that each field would be read from."""
+    rows: list[dict[str, Any]]
+
+
+def describe(source: Source, options: ReadOptions) -> Description:
+    """Works where `read_campaigns` would refuse for want of a column."""
+    table = _table(source, options)
+    if table is None:
+        return Description("folder", [], {}, [])
+    columns = Columns(table, options, FIELDS)
+    mapping = dict(columns.by_field)
+    with suppress(WorkbenchError):  # only one of the two sides has been named so far
+        for side, part in zip(("baseline", "candidate"), side_by_side(columns), strict=False):
+            own = part.columns.by_field
+            mapping[side] = own.get("output") or own["messages"]
+            mapping |= {f"{side}_score": own["score"]} if "score" in own else {}
+    return Description(
+        "folder" if as_folder(source) else table.format,
+        [str(column) for column in all_columns(table)],
+        {name: str(mapping[name]) for name in FIELDS if name in mapping},
+        [row.record for row in table.rows[:_ROWS_SHOWN]],
+    )
+
+
+def check_fields(sources: Iterable[Source], options: ReadOptions) -> ReadOptions:
+    """Refuses a `--field` whose column is in no file of a command, and returns the options to read them with.
+
+    One file alone cannot tell a typo from a column that only the others have, such as the baseline's scores.
+    """
+    check_field_names(options.fields)
+    unfound, seen = dict(options.fields), []
+    for source in (*sources, options.tasks):
+        if unfound and source is not None and (table := _table(source, options)):
+            unfound = {name: column for name, column in unfound.items() if not find_column(table, column)}
+            seen.append(f"{table.name} has: {listed(table)}.")
+    for name, column in unfound.items():
+        message = f"--field {name}={column}: no file has a column {column!r}."
+        raise WorkbenchError("missing_column", " ".join([message, *seen]))
+    return replace(options, fields_checked=True)
+
+
+def _table(source: Source, options: ReadOptions) -> Table | None:
+    folder: Path | Upload | None = as_folder(source)
+    if folder is None:
+        return read_table(source, options, WORK_FIELDS)
+    from workbench.importers.folder import read_folder
+
+    table = read_folder(folder, default_name(source)).table
+    return read_table(table, options, WORK_FIELDS) if table else None

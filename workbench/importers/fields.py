@@ -1,0 +1,87 @@
+"""The fields of each kind of file, and the other names that people give them."""
+
+import re
+import unicodedata
+from collections.abc import Mapping
+from functools import lru_cache
+
+FIELDS: Mapping[str, str] = {
+    "task_id": "the task's id; without one, tasks pair by their prompt",
+    "prompt": "the brief that the system was given",
+    "output": "the work to be judged",
+    "messages": "a conversation, in place of the output",
+    "score": "the earlier absolute score",
+    "reference": "a correct answer, shown to the judge",
+    "revised_prompt": "the brief as revised for this release",
+    "category": "the slice that the task belongs to",
+    "cluster": "shared by tasks that are not independent",
+    "model": "the system's name, which is hidden from the judge",
+    "sample": "tells apart several submissions for one task",
+    "trace": "reasoning or logs, never shown to the judge",
+    "failed": "true where the system failed",
+    "error": "the system's error; with no output, the row counts as failed",
+    "version": "splits one table into campaigns",
+    "baseline": "the baseline's output, in a table with both",
+    "candidate": "the candidate's output, in a table with both",
+    "baseline_score": "the baseline's score, in a table with both",
+    "candidate_score": "the candidate's score, in a table with both",
+}
+TASK_FIELDS = ("task_id", "prompt", "reference", "category", "cluster")
+VERDICT_FIELDS = ("task_id", "sample", "verdict", "margin", "first", "draw", "judge", "justification")
+LABEL_FIELDS = ("task_id", "sample", "reviewer", "winner", "margin", "both_bad", "note")
+ALL_FIELDS = tuple(dict.fromkeys((*FIELDS, *VERDICT_FIELDS, *LABEL_FIELDS)))
+
+# Ranks are parted by `|`. A name gives way to any of a higher rank; two of one rank are ambiguous.
+_OTHER_NAMES = {
+    "task_id": "question_id prompt_id test_id case_id test_case_id item_id example_id problem_id qid | id"
+    " | sample_id conversation_id session_id custom_id ticket_id uid",
+    "prompt": "question instruction brief | query user_input user_prompt user_message user_query problem"
+    " | input inputs input_text prompt_text question_text prompts questions | task",
+    "output": "response completion model_output model_response model_answer actual_output prediction generation"
+    " generated_text generated_answer assistant_response ai_response llm_output llm_response output_text"
+    " response_text | reply outputs responses submission | answer answers",
+    "messages": "conversation conversations transcript dialogue dialog chat",
+    "score": "judge_score overall_score final_score total_score | grade rating | points scores",
+    "reference": "reference_answer reference_output expected_output expected_answer expected_response ground_truth"
+    " gold_answer correct_answer ideal_answer | expected gold ideal references | target",
+    "revised_prompt": "revised_brief",
+    "category": "topic",
+    "cluster": "cluster_id",
+    "model": "model_name model_id | generator",
+    "sample": "epoch repeat repetition",
+    "trace": "reasoning reasoning_content thinking chain_of_thought",
+    "error": "error_message exception",
+    "version": "campaign release variant model_version prompt_version",
+    "verdict": "winner | judgment judgement preference decision | result",
+    "first": "seat_a shown_first",
+    "draw": "repeat repetition",
+    "judge": "judge_model judge_name",
+    "justification": "explanation rationale | reason reasoning",
+    "reviewer": "annotator rater labeler labeller reviewer_id annotator_id rater_id reviewer_name | judge user",
+    "winner": "preference preferred choice better | label verdict",
+    "margin": "strength",
+    "note": "notes comment comments",
+}
+
+
+def words(name: str) -> list[str]:
+    """`Task ID`, `taskId` and `task_id` are the same two words."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[a-zA-Z]{3})(?=\d)", " ", unicodedata.normalize("NFKC", name))
+    return re.findall(r"[^\W_]+", spaced.casefold())
+
+
+@lru_cache(maxsize=4096)
+def folded(name: str) -> str:
+    """A header without its case, its spacing, or a remark such as `(0-10)` after it."""
+    return "".join(words(re.sub(r"(?<=\w)\s*[(\[][^()\[\]]*[)\]]\s*$", "", name)))
+
+
+RANKS: Mapping[str, list[frozenset[str]]] = {
+    name: [frozenset(map(folded, rank.split())) for rank in f"{name}|{_OTHER_NAMES.get(name, '')}".split("|")]
+    for name in ALL_FIELDS
+}
+
+
+def names_of(*fields: str) -> frozenset[str]:
+    """Every folded header that can stand for one of the fields."""
+    return frozenset(name for field in fields for rank in RANKS[field] for name in rank)

@@ -1,0 +1,48 @@
+"""pandas DataFrames and Parquet files."""
+
+from typing import TYPE_CHECKING
+
+from workbench.errors import WorkbenchError
+from workbench.importers import limits
+from workbench.importers.files import File
+from workbench.importers.table import Table, collect
+
+if TYPE_CHECKING:
+    import pandas
+
+
+def read_frame(frame: "pandas.DataFrame") -> Table:
+    name = "the DataFrame"
+    if any(level is not None and level not in frame.columns for level in frame.index.names):
+        frame = frame.reset_index(allow_duplicates=True)
+    columns = [".".join(filter(None, map(str, key))) if isinstance(key, tuple) else str(key) for key in frame.columns]
+    if repeated := sorted({column for column in columns if columns.count(column) > 1}):
+        raise WorkbenchError("ambiguous_column", f"The DataFrame has two columns named {repeated[0]!r}. Rename one.")
+    cells = frame.itertuples(index=False, name=None)
+    records = ((f"row {number}", dict(zip(columns, row, strict=True))) for number, row in enumerate(cells, 1))
+    rows = [row for row in collect(name, records) if any(value is not None for value in row.record.values())]
+    return Table(name, "DataFrame", rows)
+
+
+def read_parquet(file: File) -> Table:
+    import pyarrow
+    from pyarrow import parquet
+
+    try:
+        with file.open() as stream:
+            content = parquet.ParquetFile(stream)
+            groups = map(content.metadata.row_group, range(content.num_row_groups))
+            limits.check_file_size(file.name, sum(group.total_byte_size for group in groups))
+            size = 0
+
+            def records(batch: pyarrow.RecordBatch) -> list[dict[str, object]]:
+                nonlocal size  # repeated values are stored once, so the file's own figure can be far too low
+                size += batch.nbytes
+                limits.check_file_size(file.name, size)
+                return list(batch.to_pylist())
+
+            found = (record for batch in content.iter_batches(256) for record in records(batch))
+            rows = collect(file.name, ((f"row {number}", record) for number, record in enumerate(found, 1)))
+    except (pyarrow.ArrowException, OSError) as error:
+        raise file.damaged("Parquet", error) from None
+    return Table(file.name, "Parquet", rows)

@@ -1,0 +1,127 @@
+"""JSON and JSON Lines."""
+
+import json
+import re
+from collections.abc import Iterator
+from itertools import chain, islice
+from typing import IO, Any
+
+from workbench.errors import WorkbenchError
+from workbench.importers import limits
+from workbench.importers.fields import folded, names_of
+from workbench.importers.formats import convert_document
+from workbench.importers.source import ReadOptions
+from workbench.importers.table import Record, Table, collect
+
+_SPACE = re.compile(r"[\s\ufeff\x1a]*")
+_OF_A_ROW = names_of("task_id", "prompt", "output", "messages", "verdict", "winner")
+_USUAL_LISTS = ("data", "rows", "records", "results", "items", "submissions", "samples", "examples", "tasks")
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> Record:
+    record = dict(pairs)
+    if len(record) < len(pairs):
+        for key, value in pairs:
+            if value != record[key]:
+                raise ValueError(f"the field {key!r} is given twice")
+    return record
+
+
+_DECODER = json.JSONDecoder(strict=False, object_pairs_hook=_without_repeats)
+
+
+def read_json(name: str, text: IO[str], options: ReadOptions) -> Table:
+    values = _values(name, text)
+    first = list(islice(values, 2))
+    if len(first) != 1:
+        return Table(name, "JSONL", collect(name, chain(first, values)))
+    place, document = first[0]
+    return convert_document(name, document) or Table(name, "JSON", collect(name, _records(place, document, options)))
+
+
+def _values(name: str, text: IO[str]) -> Iterator[tuple[str, Any]]:
+    """Line by line while each line is a whole value; from the first that is not, as indented JSON."""
+    for number, line in enumerate(text, 1):
+        line = line.lstrip("\ufeff")
+        if not line.strip() or line.startswith(("#", "//")):
+            continue
+        try:
+            value = _DECODER.decode(line.rstrip().removesuffix(","))
+        except (ValueError, RecursionError):
+            yield from _indented(name, line + text.read(), number)
+            return
+        yield f"line {number}", value
+
+
+def _indented(name: str, text: str, line: int) -> Iterator[tuple[str, Any]]:
+    end = counted = 0
+    while (space := _SPACE.match(text, end)) and (start := space.end()) < len(text):
+        line += text.count("\n", counted, start)
+        counted = start
+        try:
+            value, end = _DECODER.raw_decode(text, start)
+        except RecursionError:
+            raise limits.too_deep(f"{name}, line {line}") from None
+        except json.JSONDecodeError as error:
+            found = line + text.count("\n", start, error.pos)
+            # A record cut short is noticed only on the next line, but the line to mend is its own.
+            own_line = found == line + 1 and text.startswith('{"', start)
+            place = f"line {line}" if own_line else f"line {found}, column {error.colno}"
+            raise _not_json(name, place, error.msg.removesuffix(" at")) from None
+        except ValueError as error:
+            raise _not_json(name, f"line {line}", str(error)) from None
+        yield f"line {line}", value
+
+
+def _not_json(name: str, place: str, cause: str) -> WorkbenchError:
+    return WorkbenchError("bad_json", f"{name}, {place}: this is not valid JSON ({cause}). Mend or remove the record.")
+
+
+def _records(place: str, document: Any, options: ReadOptions) -> list[tuple[str, Any]]:
+    """A list of records, an object around one, records by their ids, pandas' layouts, or a single record."""
+    if isinstance(document, list):
+        return [(f"record {number}", record) for number, record in enumerate(document, 1)]
+    if not isinstance(document, dict) or not document:
+        return [(place, document)]
+    named = {folded(column.partition(".")[0]) for column in options.fields.values()}
+    fields = [key for key in document if folded(key) in _OF_A_ROW or folded(key) in named]
+    if fields and (records := _by_columns(document)):
+        return _records(place, records, options)
+    columns, data = document.get("columns"), document.get("data")
+    if isinstance(columns, list) and isinstance(data, list) and all(isinstance(cells, list) for cells in data):
+        return _records(place, [dict(zip(map(str, columns), cells, strict=False)) for cells in data], options)
+    lists = {key: value for key, value in document.items() if _is_records(value) and "role" not in value[0]}
+    if lists.keys() == {"baseline", "candidate"}:
+        return _records(place, [row | {"version": side} for side, rows in lists.items() for row in rows], options)
+    usual = [key for key in lists if key in _USUAL_LISTS]
+    if len(usual) == 1 or (len(lists) == 1 and set(fields) <= set(lists) and not _looks_like_parts(lists)):
+        return _records(place, lists[(usual or list(lists))[0]], options)
+    if not fields and all(isinstance(value, dict) for value in document.values()):
+        if len(document) == 1 and any(map(_is_records, (inner := next(iter(document.values()))).values())):
+            return _records(place, inner, options) if _OF_A_ROW.isdisjoint(map(folded, inner)) else [(place, inner)]
+        ids = names_of("task_id")
+        return [
+            (f"record {key!r}", record if ids.intersection(map(folded, record)) else {"task_id": key} | record)
+            for key, record in document.items()
+        ]
+    return [(place, document)]
+
+
+def _is_records(value: Any) -> bool:
+    return isinstance(value, list) and bool(value) and all(isinstance(item, dict) for item in value)
+
+
+def _looks_like_parts(lists: dict[str, list[Record]]) -> bool:
+    return any("from" in items[0] or "text" in items[0] for items in lists.values())
+
+
+def _by_columns(document: Record) -> list[Record]:
+    """`{"prompt": [...], "output": [...]}`, or the same with each column keyed by row, as `to_json` writes it."""
+    columns = list(document.values())
+    if len(columns) < 2:
+        return []
+    if all(isinstance(column, list) and len(column) == len(columns[0]) for column in columns):
+        return [dict(zip(document, cells, strict=True)) for cells in zip(*columns, strict=True)]
+    if all(isinstance(column, dict) and column.keys() == columns[0].keys() for column in columns):
+        return [{name: column[key] for name, column in document.items()} for key in columns[0]]
+    return []

@@ -1,0 +1,120 @@
+"""Any source becomes a table. A file is known by its content, not its suffix."""
+
+import os
+import sys
+import zipfile
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import IO, Any
+
+from workbench.errors import WorkbenchError
+from workbench.importers import limits
+from workbench.importers.columns import check_field_names
+from workbench.importers.delimited import read_delimited
+from workbench.importers.files import File, open_file, read_text
+from workbench.importers.formats import convert_table, inspect_log
+from workbench.importers.frames import read_frame, read_parquet
+from workbench.importers.json_text import read_json
+from workbench.importers.source import ReadOptions, Source, Upload
+from workbench.importers.table import Table, collect
+
+_ZIP = (b"PK\x03\x04", b"PK\x05\x06")
+_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+
+
+def read_table(source: Source, options: ReadOptions, wanted: Collection[str]) -> Table:
+    """`wanted` names the fields that mark the right sheet of a workbook."""
+    _check(options)
+    table = _read(source, options, wanted)
+    if not table.rows:
+        raise WorkbenchError("empty_file", f"{table.name} has no rows of data. Check that it is the right file.")
+    return convert_table(table)
+
+
+def as_folder(source: Source) -> Path | Upload | None:
+    """A directory, or a zip that is neither a workbook nor an Inspect log."""
+    if isinstance(source, str | os.PathLike):
+        source = Path(os.path.expanduser(source))  # noqa: PTH111 - as in files.py
+        if os.path.isdir(source):  # noqa: PTH112 - Path.is_dir raises on a name that is too long
+            return source
+        if not os.path.isfile(source) or not zipfile.is_zipfile(source):  # noqa: PTH113
+            return None
+    elif not isinstance(source, Upload) or not source.data.startswith(_ZIP):
+        return None
+    file = open_file(source)
+    return source if file.head().startswith(_ZIP) and _zip_kind(file) == "folder" else None
+
+
+def default_name(source: Source) -> str:
+    if not isinstance(source, str | os.PathLike | Upload):
+        return "campaign"
+    path = Path(source.name) if isinstance(source, Upload) else Path(os.path.abspath(source))  # noqa: PTH100
+    return path.name if not isinstance(source, Upload) and path.is_dir() else Path(path.name.removesuffix(".gz")).stem
+
+
+def _check(options: ReadOptions) -> None:
+    check_field_names(options.fields)
+    if options.decimal not in (None, ".", ","):
+        raise WorkbenchError("bad_option", f"--decimal takes '.' or ',', not {options.decimal!r}.")
+    try:
+        "".encode(options.encoding or "utf-8")
+    except (LookupError, ValueError):
+        raise WorkbenchError(
+            "bad_option", f"--encoding {options.encoding} is unknown. Try cp1252, cp1251, shift_jis or gb18030."
+        ) from None
+
+
+def _read(source: Any, options: ReadOptions, wanted: Collection[str]) -> Table:
+    if isinstance(source, str | os.PathLike | Upload):
+        return _read_file(open_file(source), options, wanted)
+    pandas = sys.modules.get("pandas")  # whoever has a DataFrame has imported it
+    if pandas and isinstance(source, pandas.DataFrame):
+        return read_frame(source)
+    if isinstance(source, Mapping | bytes) or not isinstance(source, Iterable):
+        raise WorkbenchError(
+            "bad_source", f"A {type(source).__name__} cannot be read. Give a path, a DataFrame or a list of dicts."
+        )
+    records = ((f"record {number}", record) for number, record in enumerate(source, 1))
+    return Table("the list", "records", collect("the list", records))
+
+
+def _read_file(file: File, options: ReadOptions, wanted: Collection[str]) -> Table:
+    head = file.head()
+    if head.startswith(b"PAR1"):
+        return read_parquet(file)
+    if head.startswith((*_ZIP, _OLD_EXCEL)):
+        kind = "workbook" if head.startswith(_OLD_EXCEL) else _zip_kind(file)
+        if kind == "folder":
+            raise WorkbenchError("unreadable_file", f"{file.name} is an archive. Unpack it and give the table in it.")
+        if kind == "inspect":
+            return inspect_log.read_archive(file)
+        from workbench.importers.workbook import read_workbook
+
+        return read_workbook(file, options, wanted)
+
+    def parse(text: IO[str]) -> Table:
+        start = text.read(4096).lstrip("\ufeff \t\n")
+        text.seek(0)
+        bracketed = start.startswith("{") or (start.startswith("[") and start[1:].lstrip()[:1] in "{[]")
+        is_json = bracketed or (file.suffix in (".json", ".jsonl", ".ndjson") and start.startswith(("[", "#", "//")))
+        return (read_json if is_json else read_delimited)(file.name, text, options)
+
+    table, notices = read_text(file, options.encoding, parse)
+    return replace(table, notices=notices + table.notices)
+
+
+def _zip_kind(file: File) -> str:
+    try:
+        with file.open() as stream, zipfile.ZipFile(stream) as archive:
+            sizes = {member.filename: member.file_size for member in archive.infolist()}
+    except (zipfile.BadZipFile, NotImplementedError, OSError, ValueError) as error:
+        raise file.damaged("a workbook, an Inspect log or a zip", error) from None
+    if inspect_log.is_archive(sizes):
+        kind = "inspect"
+    elif {"xl/workbook.xml", "xl/workbook.bin"} & sizes.keys() or {"mimetype", "content.xml"} <= sizes.keys():
+        kind = "workbook"
+    else:
+        return "folder"
+    limits.check_file_size(file.name, sum(sizes.values()))
+    return kind

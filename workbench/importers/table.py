@@ -1,0 +1,73 @@
+"""What every kind of file is read into before its fields are understood."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from workbench.errors import Notice, WorkbenchError, count, some
+from workbench.importers import limits
+from workbench.importers.values import plain
+
+Record = dict[str, Any]
+
+
+class Row(NamedTuple):
+    place: str
+    """`line 3`, `row 3`, `record 3`."""
+    record: Record
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    format: str
+    rows: list[Row]
+    notices: list[Notice] = field(default_factory=list)
+    derived_ids: bool = False
+    """A tool's file had no ids, and its reader made them."""
+    seats_known: bool = True
+
+    @cached_property
+    def columns(self) -> list[str]:
+        return list({column: None for row in self.rows for column in row.record})
+
+    def fault(self, place: str, column: str, problem: str, code: str = "bad_row") -> WorkbenchError:
+        return WorkbenchError(code, f"{self.name}, {place}, field {column!r}: {problem}")
+
+
+def collect(name: str, records: Iterable[tuple[str, Any]]) -> list[Row]:
+    """Rows of plain values, within the limits."""
+    rows: list[Row] = []
+    for place, value in records:
+        try:
+            record = plain(value)
+        except RecursionError:
+            raise limits.too_deep(f"{name}, {place}") from None
+        if not isinstance(record, dict):
+            raise WorkbenchError(
+                "bad_row", f'{name}, {place}: expected a record with named fields, such as {{"task_id": "t1", ...}}.'
+            )
+        if record:
+            rows.append(Row(place, record))
+        if len(rows) > limits.ROWS:
+            raise limits.too_large(name, f"{limits.ROWS:,} rows", "Split it.")
+    return rows
+
+
+class Remarks:
+    """Gathers what is said of many rows into one notice for each kind of remark."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+        self._places: defaultdict[tuple[str, str], dict[str, None]] = defaultdict(dict)
+
+    def add(self, code: str, remark: str, place: str) -> None:
+        self._places[code, remark][place] = None
+
+    def notices(self) -> list[Notice]:
+        return [
+            Notice(code, f"{self._name}, {count(len(places), 'row')} ({some(places, 3)}): {remark}")
+            for (code, remark), places in self._places.items()
+        ]

@@ -1,0 +1,87 @@
+"""Briefs, references, categories and clusters that are kept in a file of their own."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from workbench.campaign import Submission
+from workbench.errors import Notice, WorkbenchError, count, some
+from workbench.importers.columns import Columns
+from workbench.importers.content import Sifter, is_conversation
+from workbench.importers.fields import TASK_FIELDS
+from workbench.importers.reading import read_table
+from workbench.importers.source import ReadOptions, Source
+from workbench.importers.submissions import input_column, with_input
+from workbench.importers.table import Remarks, Row
+from workbench.importers.values import as_name, derived_id, optional_text
+
+Task = Mapping[str, str]
+
+
+class Tasks:
+    def __init__(self, source: Source, options: ReadOptions) -> None:
+        table = read_table(source, options, ("prompt", "reference"))
+        self._name = table.name
+        self._columns = columns = Columns(table, options, TASK_FIELDS)
+        columns.check()
+        if "prompt" not in columns and columns.by_field.keys() <= {"task_id"}:
+            raise columns.missing("prompt")
+        columns.check("task_id" if "prompt" not in columns else "prompt")
+        self._input = input_column(columns)
+        self._remarks = Remarks(table.name)
+        self._by_id: dict[str, Task] = {}
+        places: dict[str, str] = {}
+        for row in table.rows:
+            task = self._task(row)
+            task_id = columns.name(row, "task_id") if "task_id" in columns else derived_id(task.get("prompt", ""))
+            if self._by_id.setdefault(task_id, task) != task:
+                raise WorkbenchError(
+                    "duplicate_id",
+                    f"{table.name}: task {task_id} is on both {places[task_id]} and {row.place}. Keep one of them.",
+                )
+            places.setdefault(task_id, row.place)
+        self._by_prompt = {derived_id(task["prompt"]): task for task in self._by_id.values() if "prompt" in task}
+        self.notices = [*table.notices, *columns.notices, *self._remarks.notices()]
+
+    def _task(self, row: Row) -> Task:
+        columns, sifter = self._columns, Sifter(None)
+        prompt = columns.get(row.record, "prompt")
+        if is_conversation(prompt):
+            prompt = "\n\n".join(turn.content for turn in sifter.turns(prompt))
+        task = {
+            "prompt": with_input(sifter.text(prompt), row.record.get(self._input or "")),
+            "reference": optional_text(sifter.text(columns.get(row.record, "reference"))),
+            "category": as_name(columns.get(row.record, "category")),
+            "cluster": as_name(columns.get(row.record, "cluster")),
+        }
+        for kind in sorted(sifter.unshown):
+            self._remarks.add("content_not_shown", f"the judge sees [{kind} not shown] instead.", row.place)
+        return {name: value for name, value in task.items() if value is not None}
+
+    def fill(self, name: str, submissions: list[Submission]) -> tuple[list[Submission], list[Notice]]:
+        """What a campaign says itself stands; the tasks file gives the rest."""
+        filled, unknown, reworded = [], {}, {}
+        for submission in submissions:
+            task = self._by_id.get(submission.task_id)
+            if task is None and submission.prompt:
+                task = self._by_prompt.get(derived_id(submission.prompt))
+            if task is None:
+                unknown[submission.task_id] = True
+            elif submission.prompt and task.get("prompt", submission.prompt).strip() != submission.prompt.strip():
+                reworded[submission.task_id] = True
+            lacking = {field: value for field, value in (task or {}).items() if getattr(submission, field) is None}
+            filled.append(replace(submission, **lacking))  # type: ignore[arg-type]
+        if len(unknown) == len({submission.task_id for submission in submissions}):
+            raise WorkbenchError(
+                "no_common_tasks",
+                f"{self._name} (--tasks) has none of the tasks of {name}. Its ids are {some(self._by_id, 3)}; the "
+                f"campaign's are {some(unknown, 3)}. Name the column of ids with --field task_id=COLUMN.",
+            )
+        remarks = (
+            ("tasks_not_found", unknown, f"not in {self._name}"),
+            ("briefs_differ", reworded, f"worded otherwise in {self._name}, and the campaign's own brief was kept"),
+        )
+        return filled, [
+            Notice(code, f"{name}: {count(len(ids), 'task')} {remark}: {some(ids)}.")
+            for code, ids, remark in remarks
+            if ids
+        ]

@@ -1,0 +1,118 @@
+"""Single values, as files and data frames hold them: text, ids and plain JSON."""
+
+import ast
+import datetime
+import decimal
+import json
+import math
+import re
+import unicodedata
+import warnings
+from collections.abc import Mapping
+from typing import Any
+
+from workbench.digest import SCHEME, digest_text
+from workbench.importers import limits
+
+_WHOLE = re.compile(r"(-?(?:0|[1-9]\d*))\.0")
+_NOTHING = frozenset({"", "-", "--", "–", "—", "?", "n/a", "n.a.", "na", "#n/a", "<na>", "nan", "none", "null", "\\n"})
+
+
+def plain(value: Any, depth: int = 0) -> Any:
+    """Only JSON's types, with no NaN and no lone surrogate. Raises RecursionError beyond the nesting limit."""
+    if isinstance(value, str):
+        return whole_characters(str(value))
+    if value is None or isinstance(value, int):
+        return value
+    if isinstance(value, float | decimal.Decimal):
+        return float(value) if math.isfinite(value) else None
+    if isinstance(value, Mapping | list | tuple):
+        if depth >= limits.DEPTH:
+            raise RecursionError
+        if isinstance(value, Mapping):
+            return {whole_characters(str(key)): plain(item, depth + 1) for key, item in value.items()}
+        return [plain(item, depth + 1) for item in value]
+    return _plain_object(value, depth)
+
+
+def _plain_object(value: Any, depth: int) -> Any:
+    if type(value).__name__ in ("NAType", "NaTType"):  # pandas' missing values, known without importing it
+        return None
+    if isinstance(value, datetime.date | datetime.time):
+        return value.isoformat()
+    if isinstance(value, bytes):
+        return value.decode("utf-8", "backslashreplace")
+    for method in ("tolist", "model_dump"):  # NumPy's values, and the SDKs' replies
+        if hasattr(value, method):
+            return plain(getattr(value, method)(), depth + 1)
+    return sorted(map(str, value)) if isinstance(value, set | frozenset) else whole_characters(str(value))
+
+
+def whole_characters(text: str) -> str:
+    """Half of an emoji, which a cut-off stream leaves behind, becomes U+FFFD: it could be neither stored nor sent."""
+    if not text.isascii():
+        try:
+            text.encode()
+        except UnicodeEncodeError:
+            return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return text
+
+
+def as_text(value: Any) -> str:
+    if isinstance(value, str):
+        return value
+    return "" if value is None else json.dumps(value, ensure_ascii=False)
+
+
+def optional_text(value: Any) -> str | None:
+    text = as_text(value)
+    return None if is_blank(text) else text
+
+
+def as_name(value: Any) -> str | None:
+    """An id or a label. 1, 1.0 and "1" are one name; "01" is another."""
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    text = unicodedata.normalize("NFC", as_text(value)).strip().strip("\ufeff\u200b")
+    whole = _WHOLE.fullmatch(text)
+    return whole[1] if whole else text or None
+
+
+def is_blank(value: Any) -> bool:
+    return value is None or (isinstance(value, str) and (not value or value.isspace()))
+
+
+def means_nothing(value: Any) -> bool:
+    """For numbers and choices only: in an output or an id, `N/A` and `None` are text."""
+    return value is None or (isinstance(value, str) and value.strip().casefold() in _NOTHING)
+
+
+def is_set(value: Any) -> bool:
+    """Whether a flag or an error field says anything but no."""
+    return bool(value) and not means_nothing(value) and as_text(value).strip().casefold() not in ("false", "no", "0")
+
+
+def structure(value: Any) -> Any:
+    """The list or object in a cell, written as JSON or as pandas writes it; any other value as it is."""
+    if not isinstance(value, str) or not value.lstrip().startswith(("[", "{")):
+        return value
+    try:
+        try:
+            return plain(json.loads(value, strict=False))
+        except ValueError:
+            with warnings.catch_warnings(action="ignore"):
+                return plain(ast.literal_eval(value.strip()))
+    except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+        return value
+
+
+def derived_id(prompt: str) -> str:
+    """64 bits: among 500,000 prompts, two share an id in fewer than one file in a hundred million."""
+    text = unicodedata.normalize("NFC", prompt).replace("\r\n", "\n").strip()
+    return "p-" + digest_text(text).removeprefix(SCHEME)[:16]
+
+
+def shown(value: Any) -> str:
+    """Short enough for a message."""
+    text = as_text(value)
+    return repr(text if len(text) <= 60 else text[:57] + "...")

@@ -1,0 +1,108 @@
+"""Verdicts that were made elsewhere."""
+
+from collections import defaultdict
+from typing import Any, NamedTuple
+
+from workbench.errors import Notice, WorkbenchError
+from workbench.importers.choices import Choice, read_choice, read_side, read_steps
+from workbench.importers.columns import ABSENT, Columns
+from workbench.importers.fields import VERDICT_FIELDS
+from workbench.importers.reading import read_table
+from workbench.importers.source import ReadOptions, Source
+from workbench.importers.table import Row
+from workbench.importers.values import as_name, as_text, derived_id, is_blank, means_nothing, shown
+from workbench.question import MARGINS
+from workbench.trial import Side
+
+_BY_STEPS = {steps: margin for margin, steps in MARGINS.items()}
+
+
+class ImportedVerdict(NamedTuple):
+    task_id: str
+    sample: str | None
+    first: Side | None
+    """Who sat in seat A. None where the seats are unknown; A then means the baseline."""
+    draw: int
+    judge: str | None
+    margin: str | None
+    """A key of `question.MARGINS`, or None for an empty verdict."""
+    justification: str
+
+
+def read_verdicts(source: Source, options: ReadOptions) -> tuple[list[ImportedVerdict], list[Notice]]:
+    table = read_table(source, options, ("verdict",))
+    columns = keyed_columns(Columns(table, options, VERDICT_FIELDS), options, "verdict")
+    return verdicts_of(columns), [*table.notices, *columns.notices]
+
+
+def keyed_columns(columns: Columns, options: ReadOptions, required: str) -> Columns:
+    """Rows about campaigns without ids may name their task by its prompt."""
+    columns.check(required)
+    if "task_id" not in columns:
+        prompt = Columns(columns.table, options, ["prompt"]).by_field.get("prompt")
+        if prompt is None:
+            raise columns.missing("task_id")
+        columns.by_field["prompt"] = prompt
+    return columns
+
+
+def task_of(columns: Columns, row: Row) -> str:
+    return columns.name(row, "task_id") if "task_id" in columns else derived_id(columns.name(row, "prompt"))
+
+
+def verdicts_of(columns: Columns, task_ids: list[str] | None = None) -> list[ImportedVerdict]:
+    """`task_ids` are those of the rows, where the same rows also hold the campaigns."""
+    rows = columns.table.rows
+    questions: defaultdict[tuple[Any, ...], list[tuple[ImportedVerdict, str]]] = defaultdict(list)
+    for row, task_id in zip(rows, task_ids or (task_of(columns, row) for row in rows), strict=True):
+        verdict = _verdict(columns, row, task_id)
+        questions[verdict.task_id, verdict.sample, verdict.first, verdict.judge].append((verdict, row.place))
+    ordered = sorted(questions, key=lambda key: [part or "" for part in key])
+    return [verdict for key in ordered for verdict in _numbered(columns.table.name, questions[key])]
+
+
+def _verdict(columns: Columns, row: Row, task_id: str) -> ImportedVerdict:
+    record = row.record
+    first: Side | None = "baseline" if columns.table.seats_known else None
+    if not is_blank(seated := columns.get(record, "first")) and (first := read_side(seated)) is None:
+        raise columns.fault(row, "first", f"{shown(seated)} should be baseline or candidate: whoever sat in seat A.")
+    draw = None if means_nothing(given := columns.get(record, "draw")) else as_name(given)
+    if draw is not None and not (draw.isdecimal() and len(draw) < 10):
+        raise columns.fault(row, "draw", f"{shown(draw)} should be a whole number, such as 1.")
+    return ImportedVerdict(
+        task_id,
+        as_name(columns.get(record, "sample")),
+        first,
+        -1 if draw is None else int(draw),
+        as_name(columns.get(record, "judge")),
+        _margin(columns, row, first),
+        as_text(columns.get(record, "justification")),
+    )
+
+
+def _margin(columns: Columns, row: Row, first: Side | None) -> str | None:
+    value = columns.get(row.record, "verdict", ABSENT)
+    if value is ABSENT or means_nothing(value):
+        return None
+    choice: Choice | None = read_choice(value)
+    if choice is None:
+        raise columns.fault(
+            row, "verdict", f"{shown(value)} is no verdict. Write A, B, one of {', '.join(MARGINS)}, or nothing."
+        )
+    steps = read_steps(columns, row, choice)
+    return _BY_STEPS[steps if choice.winner in ("A", first or "baseline") else -steps]
+
+
+def _numbered(name: str, answers: list[tuple[ImportedVerdict, str]]) -> list[ImportedVerdict]:
+    """Draws without a number take the free ones in the order of their content, so row order changes nothing."""
+    places: dict[int, str] = {}
+    for verdict, place in answers:
+        if verdict.draw >= 0 and places.setdefault(verdict.draw, place) != place:
+            raise WorkbenchError(
+                "duplicate_verdict",
+                f"{name}: {places[verdict.draw]} and {place} are both draw {verdict.draw} of task {verdict.task_id}, "
+                "with one judge and order. Remove one, or tell them apart by draw, first or judge.",
+            )
+    free = (draw for draw in range(1, 2 * len(answers) + 1) if draw not in places)
+    verdicts = sorted((verdict for verdict, _ in answers), key=lambda v: (v.draw, v.justification, v.margin or ""))
+    return sorted((v if v.draw >= 0 else v._replace(draw=next(free)) for v in verdicts), key=lambda v: v.draw)

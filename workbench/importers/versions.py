@@ -1,0 +1,122 @@
+"""One table with several campaigns: side by side in two columns, or one under the other with a version column."""
+
+import re
+from collections import defaultdict
+from copy import copy
+from typing import NamedTuple
+
+from workbench.importers.columns import Column, Columns
+from workbench.importers.fields import names_of, words
+from workbench.importers.table import Row
+from workbench.importers.values import as_name, as_text
+
+SIDE_FIELDS = ("baseline", "candidate", "baseline_score", "candidate_score")
+_OWN_FIELDS = ("output", "messages", "score", "model", "revised_prompt", "trace", "failed", "error")
+_BEFORE = frozenset({"baseline", "base", "old", "before", "previous", "control", "a", "1"})
+_AFTER = frozenset({"candidate", "new", "after", "treatment", "b", "2"})
+_NO_VERSION = re.compile(r"(raw|parsed|clean|cleaned|expected|reference|gold|correct|true|ideal|target|user|judge)")
+
+
+class Part(NamedTuple):
+    """The rows and columns of one campaign."""
+
+    name: str | None
+    rows: list[Row]
+    columns: Columns
+
+
+def _in_order(names: list[str]) -> list[str]:
+    """As they come, unless their names say which is the baseline."""
+    if len(names) == 2 and (names[0].casefold() in _AFTER or names[1].casefold() in _BEFORE):
+        return names[::-1]
+    return names
+
+
+def _tagged(columns: Columns, field: str) -> dict[str, str]:
+    """Columns such as `output_v1` or `Old score`, by what is left without the field's name."""
+    names, found = names_of(field), {}
+    used = [str(column) for name, column in columns.by_field.items() if name in (field, *SIDE_FIELDS)]
+    for column in (*columns.unused(), *used):
+        parts = words(column)
+        for cut in range(1, len(parts)):
+            before, after = parts[:cut], parts[cut:]
+            if "".join(after) in names and not _NO_VERSION.fullmatch(before[-1]):
+                found["-".join(before)] = column
+            elif "".join(before) in names and _is_version("-".join(after)):
+                found["-".join(after)] = column
+    return found
+
+
+def _is_version(tag: str) -> bool:
+    """After the field's name most words are something else, as in `response_time`."""
+    return tag in _BEFORE or tag in _AFTER or any(letter.isdigit() for letter in tag)
+
+
+def side_by_side(columns: Columns) -> list[Part]:
+    """Two parts, or none."""
+    named = {"baseline", "candidate"} & columns.named
+    if named and not ("baseline" in columns and "candidate" in columns):
+        raise columns.missing("candidate" if "baseline" in columns else "baseline")
+    if not named and ("output" in columns or "messages" in columns):
+        return []
+    outputs = {
+        tag: Column((name,)) for field in ("messages", "output") for tag, name in _tagged(columns, field).items()
+    }
+    if not outputs:
+        outputs = {name: Column((name,)) for name in columns.unused() if re.fullmatch(r"[vV][\d.]+|old|new", name)}
+    if "baseline" in columns and "candidate" in columns and (named or len(outputs) != 2):
+        tags = {column: tag for tag, column in outputs.items()}
+        sides = [columns.by_field[side] for side in ("baseline", "candidate")]
+        chosen = [(tags.get(column, "-".join(words(str(column)))), column) for column in sides]
+    elif len(outputs) == 2:
+        chosen = [(tag, outputs[tag]) for tag in _in_order(list(outputs))]
+    else:
+        return []
+    return [
+        _side(columns, side, tag, column) for side, (tag, column) in zip(("baseline", "candidate"), chosen, strict=True)
+    ]
+
+
+def _side(columns: Columns, side: str, tag: str, output: Column) -> Part:
+    own = copy(columns)
+    # One score or model for both outputs can belong to neither; a lone score is the earlier, the baseline's.
+    shared = {"score"} if side == "baseline" else set()
+    own.by_field = {
+        name: column
+        for name, column in columns.by_field.items()
+        if name not in (*_OWN_FIELDS, *SIDE_FIELDS, "version") or name in shared
+    }
+    for field in _OWN_FIELDS[2:]:
+        if column := _tagged(columns, field).get(tag):
+            own.by_field[field] = Column((column,))
+    if score := columns.by_field.get(f"{side}_score"):
+        own.by_field["score"] = score
+    own.by_field["messages" if str(output) in _tagged(columns, "messages").values() else "output"] = output
+    return Part(str(output), columns.table.rows, own)
+
+
+def by_version(columns: Columns) -> list[Part]:
+    """A column splits the table if the user named it, or if the same task comes under two of its values."""
+    rows = columns.table.rows
+    for field in ("version", "model"):
+        if field not in columns:
+            continue
+        groups: defaultdict[str | None, list[Row]] = defaultdict(list)
+        for row in rows:
+            groups[as_name(columns.get(row.record, field))].append(row)
+        if len(groups) > 1 and ((field == "version" and field in columns.named) or _share_tasks(columns, groups)):
+            if None in groups:
+                raise columns.fault(groups[None][0], field, "it is empty, so the row belongs to no campaign.")
+            return [Part(name, groups[name], columns) for name in _in_order([name for name in groups if name])]
+    return [Part(None, rows, columns)]
+
+
+def _share_tasks(columns: Columns, groups: dict[str | None, list[Row]]) -> bool:
+    def key(row: Row) -> tuple[str | None, str | None]:
+        task = columns.get(row.record, "task_id" if "task_id" in columns else "prompt")
+        if task is None and isinstance(messages := columns.get(row.record, "messages"), list):
+            task = [message for message in messages if isinstance(message, dict) and message.get("role") == "user"][:1]
+        return as_name(task or as_text(task)), as_name(columns.get(row.record, "sample"))
+
+    keys = [set(map(key, rows)) for rows in groups.values()]
+    return len(set().union(*keys)) < sum(map(len, keys))
