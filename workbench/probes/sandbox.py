@@ -91,7 +91,7 @@ class Sandbox:
 
     @property
     def hidden(self) -> list[Path]:
-        return [path.resolve() for path in (Path.home(), *self.hide)]
+        return [Path(path).resolve() for path in (Path.home(), *self.hide)]
 
     def search_path(self, mounts: list[Mount]) -> str:
         system = "/usr/local/bin:/usr/bin:/bin" if self.kind == "bubblewrap" else os.environ.get("PATH", os.defpath)
