@@ -1,5 +1,6 @@
 """Campaigns, from a table or a folder."""
 
+from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -15,7 +16,7 @@ from workbench.importers.source import ReadOptions, Source, Upload
 from workbench.importers.submissions import SubmissionReader
 from workbench.importers.table import Remarks, Table
 from workbench.importers.tasks import Tasks
-from workbench.importers.values import as_name
+from workbench.importers.values import as_name, derived_id
 from workbench.importers.verdicts import ImportedVerdict, verdicts_of
 from workbench.importers.versions import Part, by_version, side_by_side
 
@@ -66,7 +67,8 @@ def _from_table(
                 del columns.faults[own]
     columns.check()
     _check_work(columns, sides)
-    notices += [*table.notices, *columns.notices]
+    settled = "several_scorers" if "score" in options.fields else None
+    notices += [notice for notice in (*table.notices, *columns.notices) if notice.code != settled]
     parts = sides or by_version(columns)
     judged = Columns(table, options, VERDICT_FIELDS) if sides else None
     if judged and "verdict" not in judged:
@@ -114,7 +116,18 @@ def _submissions(part: Part, options: ReadOptions, others: frozenset[str], notic
         if len(task_ids) > limits.TASKS:
             raise limits.too_large(columns.table.name, f"{limits.TASKS:,} tasks", "Split it, or take a sample.")
     notices += remarks.notices()
-    return submissions
+    return submissions if "task_id" in columns else _told_apart(submissions, options.target_role or DEFAULT_TARGET_ROLE)
+
+
+def _told_apart(submissions: list[Submission], role: str) -> list[Submission]:
+    """Conversations that have no ids and open alike are known by all that the other speaker says."""
+    uses = Counter(submission.key for submission in submissions)
+    return [
+        replace(talk, task_id=derived_id("\n".join(t.content.strip() for t in talk.messages if not is_role(t, role))))
+        if talk.messages and uses[talk.key] > 1
+        else talk
+        for talk in submissions
+    ]
 
 
 def _distinct(part: Part, submissions: list[Submission], *, derived: bool, may_repeat: bool) -> list[Submission]:

@@ -88,7 +88,7 @@ class Columns:
         self.table = table
         self.notices: list[Notice] = []
         self.faults: dict[str, WorkbenchError] = {}
-        fields = list(fields)
+        fields = [name for name in fields if options.fields.get(name) != ""]  # `--field score=` reads no score
         named = {name: find_column(table, options.fields[name]) for name in fields if name in options.fields}
         self.by_field = {name: column for name, column in named.items() if column}
         self.named = frozenset(self.by_field)

@@ -53,7 +53,7 @@ def check_fields(sources: Iterable[Source], options: ReadOptions) -> ReadOptions
     One file alone cannot tell a typo from a column that only the others have, such as the baseline's scores.
     """
     check_field_names(options.fields)
-    unfound, seen = dict(options.fields), []
+    unfound, seen = {name: column for name, column in options.fields.items() if column}, []
     for source in (*sources, options.tasks):
         if unfound and source is not None and (table := _table(source, options)):
             unfound = {name: column for name, column in unfound.items() if not find_column(table, column)}

@@ -41,7 +41,7 @@ _OTHER_NAMES = {
     " generated_text generated_answer assistant_response ai_response llm_output llm_response output_text"
     " response_text | reply outputs responses submission | answer answers",
     "messages": "conversation conversations transcript dialogue dialog chat",
-    "score": "judge_score overall_score final_score total_score | grade rating | points scores",
+    "score": "judge_score overall_score final_score total_score | grade rating",
     "reference": "reference_answer reference_output expected_output expected_answer expected_response ground_truth"
     " gold_answer correct_answer ideal_answer | expected gold ideal references | target",
     "revised_prompt": "revised_brief",

@@ -2,12 +2,13 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import IO, Any
 
 from workbench.errors import WorkbenchError
 from workbench.importers import limits
+from workbench.importers.content import is_conversation
 from workbench.importers.fields import folded, names_of
 from workbench.importers.formats import convert_document
 from workbench.importers.source import ReadOptions
@@ -34,9 +35,14 @@ def read_json(name: str, text: IO[str], options: ReadOptions) -> Table:
     values = _values(name, text)
     first = list(islice(values, 2))
     if len(first) != 1:
-        return Table(name, "JSONL", collect(name, chain(first, values)))
+        return _table(name, "JSONL", chain(first, values))
     place, document = first[0]
-    return convert_document(name, document) or Table(name, "JSON", collect(name, _records(place, document, options)))
+    return convert_document(name, document) or _table(name, "JSON", _records(place, document, options))
+
+
+def _table(name: str, format: str, values: Iterable[tuple[str, Any]]) -> Table:
+    records = ((place, {"messages": value} if is_conversation(value) else value) for place, value in values)
+    return Table(name, format, collect(name, records))
 
 
 def _values(name: str, text: IO[str]) -> Iterator[tuple[str, Any]]:

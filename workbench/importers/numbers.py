@@ -65,7 +65,8 @@ def _cell(table: Table, row: Row, column: Column, remarks: Remarks) -> _Written 
         raise table.fault(
             row.place,
             str(column),
-            f"{shown(value)} is not a number. Correct or empty it, or name another column with --field score=COLUMN.",
+            f"{shown(value)} is not a number. Correct or empty it, name another column with --field score=COLUMN, "
+            "or read no scores with --field score=",
         )
     return _Written(match[1].strip(), (match[2] or "").replace("out of", "/").replace(" ", ""))
 

@@ -40,6 +40,7 @@ class SubmissionReader:
         self._named_role = options.target_role
         self._role = options.target_role or DEFAULT_TARGET_ROLE
         self._remarks = remarks
+        self._speakers: list[str] = []
         self._input = input_column(columns)
         unused = [column for column in columns.unused() if column not in others and column != self._input]
         self._private = [column for column in unused if folded(column) in _PRIVATE_COLUMNS]
@@ -138,8 +139,9 @@ class SubmissionReader:
         if self._named_role and (messages := split_speakers(text, self._named_role)):
             return messages
         if speakers := suggested_speakers(text):
+            self._speakers = self._speakers or speakers  # one notice for the file, with the first as its example
             remark = (
-                f"the text looks like a conversation between {' and '.join(sorted(speakers))}, and all of it would "
+                f"the text looks like a conversation ({': … '.join(self._speakers)}: …), and all of it would "
                 "be graded. To grade one speaker's turns, name that speaker with --target-role."
             )
             self._remarks.add("looks_like_conversation", remark, row.place)

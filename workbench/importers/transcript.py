@@ -24,7 +24,10 @@ def suggested_speakers(text: str) -> list[str]:
     usual = [name for name in distinct if name.casefold() in _USUAL_SPEAKERS]
     if len(usual) > 1:
         return usual
-    return distinct if len(distinct) == 2 and len(names) > 2 else []
+    take_turns = (
+        len(distinct) == 2 and len(names) > 3 and all(name == distinct[at % 2] for at, name in enumerate(names))
+    )
+    return distinct if take_turns else []
 
 
 def split_speakers(text: str, target_role: str) -> list[dict[str, str]]:

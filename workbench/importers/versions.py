@@ -9,6 +9,7 @@ from workbench.importers.columns import Column, Columns
 from workbench.importers.fields import names_of, words
 from workbench.importers.table import Row
 from workbench.importers.values import as_name, as_text
+from workbench.trial import SIDES
 
 SIDE_FIELDS = ("baseline", "candidate", "baseline_score", "candidate_score")
 _OWN_FIELDS = ("output", "messages", "score", "model", "revised_prompt", "trace", "failed", "error")
@@ -72,9 +73,11 @@ def side_by_side(columns: Columns) -> list[Part]:
         chosen = [(tag, outputs[tag]) for tag in _in_order(list(outputs))]
     else:
         return []
-    return [
-        _side(columns, side, tag, column) for side, (tag, column) in zip(("baseline", "candidate"), chosen, strict=True)
-    ]
+    parts = [_side(columns, side, tag, column) for side, (tag, column) in zip(SIDES, chosen, strict=True)]
+    models = [{as_name(part.columns.get(row.record, "model")) for row in part.rows} for part in parts]
+    if all(len(names) == 1 and None not in names for names in models) and models[0] != models[1]:
+        return [part._replace(name=names.pop()) for part, names in zip(parts, models, strict=True)]
+    return parts
 
 
 def _side(columns: Columns, side: str, tag: str, output: Column) -> Part:
@@ -108,6 +111,7 @@ def by_version(columns: Columns) -> list[Part]:
             if None in groups:
                 raise columns.fault(groups[None][0], field, "it is empty, so the row belongs to no campaign.")
             return [Part(name, groups[name], columns) for name in _in_order([name for name in groups if name])]
+    columns.by_field.pop("version", None)  # kept with the other fields
     return [Part(None, rows, columns)]
 
 

@@ -1,15 +1,46 @@
 """Other tools' files, known by their content. Each module rewrites one tool's records with the standard fields."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
 from workbench.errors import WorkbenchError
-from workbench.importers.formats import inspect_log
+from workbench.importers import limits
+from workbench.importers.formats import alpaca_eval, arena_hard, chat_log, inspect_log, promptfoo, promptfoo_csv
 from workbench.importers.table import Table
+
+_TABLE_FORMATS = (promptfoo, promptfoo_csv, arena_hard, alpaca_eval, chat_log)
 
 
 def convert_document(name: str, document: Any) -> Table | None:
+    """For the tools that write a whole run as one JSON object."""
+    for module in (promptfoo, inspect_log):
+        if isinstance(document, dict) and module.is_document(document):
+            with _as_written_by(module.TOOL, name):
+                return module.read_document(name, document)
     return None
 
 
 def convert_table(table: Table) -> Table:
+    for module in _TABLE_FORMATS:
+        with _as_written_by(module.TOOL, table.name):
+            converted: Table | None = module.convert(table)
+        if converted:
+            return replace(converted, notices=table.notices + converted.notices)
     return table
+
+
+@contextmanager
+def _as_written_by(tool: str, name: str) -> Iterator[None]:
+    """The modules trust a tool's layout. A file that was edited, or that a later release changed, ends here."""
+    try:
+        yield
+    except RecursionError:
+        raise limits.too_deep(name) from None
+    except (AttributeError, LookupError, TypeError, ValueError) as error:
+        raise WorkbenchError(
+            "unreadable_file",
+            f"{name} looks like a file of {tool}, but its layout differs ({type(error).__name__}: {error}). "
+            "Export it again, or write a table with the columns task_id, prompt and output.",
+        ) from None

@@ -12,6 +12,7 @@ from workbench.importers import limits
 from workbench.importers.files import File
 from workbench.importers.table import Record, Table, collect
 
+TOOL = "Inspect AI"
 _HEADERS = ("header.json", "_journal/start.json")
 _LETTERS = {"C": 1.0, "P": 0.5, "I": 0.0, "N": 0.0}
 _ATTACHMENT = "attachment://"
@@ -63,7 +64,7 @@ def _table(name: str, header: Record, samples: Iterable[Record]) -> Table:
     declared = [scorer["name"] for scorer in header["eval"].get("scorers") or [] if scorer["name"] in found]
     scorers = list(dict.fromkeys([*declared, *found]))
     if len(scorers) > 1:
-        message = f"{name} has the scorers {', '.join(scorers)}. The score is {scorers[0]}'s unless you give"
+        message = f"{name} has the scorers {', '.join(scorers)}. The score is that of {scorers[0]} unless you give"
         notices.append(Notice("several_scorers", f"{message} --field score=scores.{scorers[1]}."))
     epochs = Counter(row.record["sample"] for row in rows)
     for _, record in rows:
@@ -71,7 +72,7 @@ def _table(name: str, header: Record, samples: Iterable[Record]) -> Table:
         record["score"] = first if isinstance(first, int | float) else None
         if len(epochs) == 1:
             del record["sample"]
-    return Table(name, "Inspect AI", rows, notices)
+    return Table(name, TOOL, rows, notices)
 
 
 def _record(sample: Record, model: str) -> Record:

@@ -1,0 +1,47 @@
+"""AlpacaEval's model outputs and annotations."""
+
+from workbench.importers.table import Record, Row, Table
+from workbench.importers.values import as_text, means_nothing, shown
+
+TOOL = "AlpacaEval"
+_DRAWS = (0, 1.5)
+
+
+def convert(table: Table) -> Table | None:
+    columns = set(table.columns)
+    if {"instruction", "output_1", "output_2", "preference"} <= columns and columns & {"annotator", "generator_1"}:
+        rows = [Row(row.place, _annotation(table, row)) for row in table.rows]
+        return Table(table.name, f"{TOOL} annotations", rows, seats_known=False)
+    if {"instruction", "output", "generator"} <= columns:
+        return Table(table.name, f"{TOOL} outputs", [Row(place, _categorised(record)) for place, record in table.rows])
+    return None
+
+
+def _categorised(record: Record) -> Record:
+    return {"category": record["dataset"]} | record if "dataset" in record else record
+
+
+def _annotation(table: Table, row: Row) -> Record:
+    """`output_1` is the baseline, whichever seat it had. What the annotator wrote is no part of either campaign."""
+    record = _categorised(row.record)
+    kept = ("instruction", "output_1", "generator_1", "output_2", "generator_2", "category", "dataset", "task_id", "id")
+    return {name: record[name] for name in kept if name in record} | {
+        "verdict": _verdict(table, row),
+        "judge": record.get("annotator"),
+    }
+
+
+def _verdict(table: Table, row: Row) -> str | None:
+    """A preference between 1 and 2 says how sure the annotator was, not by how much, so every win counts as clear."""
+    given = row.record.get("preference")
+    if means_nothing(given):
+        return None
+    try:
+        preference = float(as_text(given).replace(",", "."))
+    except ValueError:
+        preference = -1
+    if preference in _DRAWS:
+        return "tie"
+    if not 1 <= preference <= 2:
+        raise table.fault(row.place, "preference", f"{shown(given)} should be from 1 to 2, or 0 for a draw, or empty.")
+    return "A" if preference < 1.5 else "B"

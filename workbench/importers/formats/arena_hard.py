@@ -1,0 +1,90 @@
+"""Arena-Hard's questions, answers and judgments, in its first layout and its second."""
+
+from collections.abc import Callable
+from typing import Any
+
+from workbench.errors import WorkbenchError, some
+from workbench.importers.table import Record, Row, Table
+from workbench.trial import SIDES
+
+TOOL = "Arena-Hard"
+
+
+def convert(table: Table) -> Table | None:
+    first = table.rows[0].record
+    if "question_id" not in first and "uid" not in first:
+        return None
+    read: Callable[[Record], list[Record]]
+    if isinstance(first.get("games"), list):
+        _check_one_model(table)
+        kind, read = "judgments", _judgments
+    elif isinstance(first.get("choices"), list) and any(isinstance(c, dict) and "turns" in c for c in first["choices"]):
+        kind, read = "answers", _answers
+    elif {"ans_id", "messages"} <= first.keys():
+        kind, read = "answers", _chat_answer
+    elif isinstance(first.get("turns"), list) and not any(isinstance(t, dict) and "role" in t for t in first["turns"]):
+        kind, read = "questions", _question
+    elif {"uid", "prompt", "category"} <= first.keys() <= {"uid", "prompt", "category", "subcategory", "cluster"}:
+        kind, read = "questions", _question
+    else:
+        return None
+    rows = []
+    for place, record in table.rows:
+        task_id = record.get("question_id", record.get("uid"))
+        try:
+            rows += [Row(place, {"task_id": task_id, **converted}) for converted in read(record)]
+        except KeyError as error:
+            raise table.fault(place, error.args[0], "it is missing. Mend or remove the record.") from None
+    return Table(table.name, f"{TOOL} {kind}", rows)
+
+
+def _check_one_model(table: Table) -> None:
+    models = list(dict.fromkeys(str(row.record.get("model")) for row in table.rows))
+    if len(models) > 1:
+        raise WorkbenchError(
+            "several_candidates",
+            f"{table.name} judges several models ({some(models)}). Keep only the candidate's rows.",
+        )
+
+
+def _judgments(record: Record) -> list[Record]:
+    """The baseline sits first in the first game, and second in the second."""
+    return [
+        {
+            "first": SIDES[number % 2],
+            "verdict": (game or {}).get("score"),
+            "judge": record.get("judge"),
+            "justification": _text((game or {}).get("judgment")),
+        }
+        for number, game in enumerate(record["games"])
+    ]
+
+
+def _answers(record: Record) -> list[Record]:
+    choices = record["choices"]
+    return [
+        {"output": "\n\n".join(map(_text, choice["turns"])), "model": record.get("model_id")}
+        | ({"sample": number} if len(choices) > 1 else {})
+        for number, choice in enumerate(choices, 1)
+    ]
+
+
+def _chat_answer(record: Record) -> list[Record]:
+    *asked, reply = record["messages"]
+    thought = reply["content"].get("thought") if isinstance(reply["content"], dict) else None
+    return [{"prompt": asked, "output": _text(reply["content"]), "model": record.get("model"), "trace": thought}]
+
+
+def _question(record: Record) -> list[Record]:
+    """Its `cluster` is a topic: tasks that share one were still written apart."""
+    prompt = "\n\n".join(map(_text, record["turns"])) if "turns" in record else record["prompt"]
+    category = record.get("cluster") or record.get("subcategory") or record.get("category")
+    reference = record.get("reference")
+    reference = "\n\n".join(map(_text, reference)) if isinstance(reference, list) else reference
+    return [{"prompt": prompt, "category": category, "reference": reference}]
+
+
+def _text(turn: Any) -> Any:
+    if isinstance(turn, dict):
+        turn = turn["answer"] if "answer" in turn else turn["content"]
+    return "" if turn is None else turn

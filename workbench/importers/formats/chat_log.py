@@ -1,0 +1,86 @@
+"""Logs of OpenAI's and Anthropic's APIs, and tables with a row for each turn.
+
+A record with `messages` at its top needs no conversion.
+"""
+
+from typing import Any
+
+from workbench.importers.fields import folded, names_of
+from workbench.importers.table import Record, Row, Table
+from workbench.importers.values import as_name, is_blank
+
+TOOL = "a chat API"
+_REQUEST_KEYS = ("request", "body", "params")
+_CONVERSATION_IDS = ("taskid", "conversationid", "sessionid", "threadid", "chatid", "id")
+
+
+def convert(table: Table) -> Table | None:
+    first = table.rows[0].record
+    if _request(first) or _is_batch_result(first):
+        return Table(table.name, "chat log", [Row(place, _exchange(record)) for place, record in table.rows])
+    columns = {folded(column): column for column in table.columns}
+    role = next((columns[name] for name in ("role", "speaker") if name in columns), None)
+    content = next((columns[name] for name in ("content", "text", "message", "utterance") if name in columns), None)
+    if role is None or content is None or not names_of("output", "messages").isdisjoint(columns):
+        return None
+    return _by_turn(table, columns, role, content)
+
+
+def _request(record: Record) -> Record:
+    found = (record.get(key) for key in _REQUEST_KEYS)
+    return next((request for request in found if isinstance(request, dict) and "messages" in request), {})
+
+
+def _is_batch_result(record: Record) -> bool:
+    response, result = record.get("response"), record.get("result")
+    return "custom_id" in record and (
+        (isinstance(response, dict) and "status_code" in response)
+        or (response is None and bool(record.get("error")) and "response" in record)
+        or (isinstance(result, dict) and "type" in result)
+    )
+
+
+def _exchange(record: Record) -> Record:
+    """A request, its reply, or both."""
+    request, result = _request(record), record.get("result")
+    reply: Any = record.get("response")
+    error = record.get("error")
+    if isinstance(result, dict) and "type" in result:
+        reply = result.get("message")
+        error = None if result["type"] == "succeeded" else result.get("error") or result["type"]
+    elif isinstance(reply, dict) and "status_code" in reply:
+        reply = reply.get("body")
+    if isinstance(reply, dict) and reply.get("error"):
+        reply, error = None, reply["error"]
+    used = {*_REQUEST_KEYS, "response", "result", *(["id"] if "custom_id" in record else [])}
+    converted = {key: value for key, value in record.items() if key not in used} | {"error": error}
+    if request:
+        converted |= {"prompt": request["messages"], "system": request.get("system")}
+    if "response" in record or "result" in record or error:
+        converted["output"] = reply
+    model = reply.get("model") if isinstance(reply, dict) else None
+    return {"model": model or request.get("model")} | converted
+
+
+def _by_turn(table: Table, columns: dict[str, str], role: str, content: str) -> Table:
+    """Without a column of ids, the whole file is one conversation."""
+    id_column = next((columns[name] for name in _CONVERSATION_IDS if name in columns), None)
+    if id_column and len({as_name(row.record.get(id_column)) for row in table.rows}) == len(table.rows):
+        id_column = None if folded(id_column) == "id" else id_column  # the ids of the messages
+    keys = [id_column, *(column for name, column in columns.items() if name in names_of("version", "sample"))]
+    order = next((columns[name] for name in ("turn", "turnindex", "turnnumber") if name in columns), None)
+    rows = table.rows
+    if order and all((as_name(row.record.get(order)) or "").isdecimal() for row in rows):
+        rows = sorted(rows, key=lambda row: float(row.record[order]))
+    talks: dict[tuple[str | None, ...], Row] = {}
+    for place, record in rows:
+        talk = talks.setdefault(tuple(as_name(record.get(key or "")) for key in keys), Row(place, {"messages": []}))
+        talk.record["messages"].append(record | {"role": record.get(role), "content": record.get(content)})
+        for column, value in record.items():
+            if column in (role, content, order) or is_blank(value) or folded(column) == "id":
+                continue
+            if talk.record.setdefault(column, value) != value and folded(column) == "score":
+                raise table.fault(place, column, "a conversation has one score, and an earlier turn gave another.")
+        if id_column:
+            talk.record["task_id"] = talk.record.pop(id_column, record.get(id_column))
+    return Table(table.name, "chat log", list(talks.values()))

@@ -1,0 +1,64 @@
+"""promptfoo's results as CSV: the variables, then a group of columns for each provider and prompt."""
+
+import re
+
+from workbench.importers.formats.promptfoo import NO_ASSERTIONS, TOOL, Result, assemble, model_name
+from workbench.importers.table import Record, Row, Table
+from workbench.importers.values import as_text, structure
+
+__all__ = ["TOOL", "convert"]
+
+_OUTPUT_HEADER = re.compile(r"\[([^\]]+)\] (.*)", re.DOTALL)
+_COPY = re.compile(r" \(\d+\)$")
+_FORMULA_GUARD = re.compile(r"^'(?=\s*[=+\-@])")
+_VARIABLE = re.compile(r"\{\{\s*(\w+)\s*\}\}")
+
+
+def convert(table: Table) -> Table | None:
+    columns = table.columns
+    starts = [at for at, name in enumerate(columns[:-1]) if _OUTPUT_HEADER.match(name) and _is_status(columns[at + 1])]
+    if not starts:
+        return None
+    groups = [columns[start:end] for start, end in zip(starts, [*starts[1:], len(columns)], strict=True)]
+    results = [
+        _result(test, number, row, columns[: starts[0]], group)
+        for test, row in enumerate(table.rows)
+        for number, group in enumerate(groups)
+    ]
+    return assemble(table.name, results)
+
+
+def _is_status(column: str) -> bool:
+    return _COPY.sub("", column) == "Status"
+
+
+def _result(test: int, number: int, row: Row, leading: list[str], group: list[str]) -> Result:
+    def text(column: str) -> str:
+        return _FORMULA_GUARD.sub("", as_text(row.record.get(column)))
+
+    provider, template = _OUTPUT_HEADER.findall(_COPY.sub("", group[0]))[0]
+    variables = {column: text(column) for column in leading if column != "Description"}
+    cells = {_COPY.sub("", column): text(column) for column in group[1:]}
+    failed = cells["Status"] == "ERROR"
+    record = {
+        "prompt": _rendered(template, variables),
+        "output": None if failed else text(group[0]),
+        "score": None if cells.get("Grader Reason") == NO_ASSERTIONS else cells.get("Score"),
+        "model": model_name(provider) or provider,
+        "failed": failed,
+        "error": text(group[0]) if failed else None,
+        "namedScores": structure(cells.get("Named Scores")),
+        "success": cells["Status"] == "PASS",
+    }
+    return Result(row.place, test, number, provider, template, text("Description"), variables, record)
+
+
+def _rendered(template: str, variables: Record) -> str | None:
+    """The header has only the prompt's label. That is its template unless it was named, or kept in a file."""
+    names = _VARIABLE.findall(template)
+    simple = template.count("{") == 2 * len(names) and not re.match(r"\S+\.\w+: ", template)
+    if not variables:
+        return template
+    if names and simple and set(names) <= variables.keys():
+        return _VARIABLE.sub(lambda match: variables[match[1]], template)
+    return None
