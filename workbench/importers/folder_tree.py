@@ -70,10 +70,14 @@ def _directory_entries(directory: Path) -> dict[str, Node]:
         elif stat.S_ISDIR(status.st_mode):
             entries[name] = Folder(partial(_directory_entries, path))
         elif stat.S_ISREG(status.st_mode):
-            entries[name] = File(status.st_size, bool(status.st_mode & stat.S_IXUSR), partial(path.open, "rb"))
+            entries[name] = File(status.st_size, bool(status.st_mode & stat.S_IXUSR), partial(_open_binary, path))
         else:
             entries[name] = "special"
     return entries
+
+
+def _open_binary(path: Path) -> IO[bytes]:
+    return path.open("rb")
 
 
 def _zip_root(archive: zipfile.ZipFile, label: str) -> Folder:

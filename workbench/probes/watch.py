@@ -77,7 +77,7 @@ class Watch:
         listed = (_process(int(path.name)) for path in Path("/proc").iterdir() if path.name.isdigit())
         younger = [process for process in listed if process and process.started >= self._started]
         members: list[_Process] = []
-        children = defaultdict(list)
+        children: dict[int, list[_Process]] = defaultdict(list)
         for process in younger:
             ours = process.session == self._leader or self._is_tagged(process)
             (members if ours else children[process.parent]).append(process)
