@@ -35,7 +35,7 @@ def wait_until(condition):
 
 
 def test_an_endless_loop_is_stopped_and_its_output_kept(user):
-    command = "trap '' TERM INT HUP; echo begun; while :; do :; done"
+    command = "trap '' TERM INT HUP; echo begun > /dev/stderr; while :; do :; done"
     (result,) = results_of(start_operator(command, user=user, timeout=0.7))
     assert result[2:] == ("timed_out", None, "begun\n[stopped: it ran for more than 0.7 s]")
 
@@ -189,6 +189,11 @@ def test_a_submission_cannot_turn_its_failure_into_could_not_run():
     fake = "print('sh: 1: python3: not found\\nsh: 1: fake.py: not found\\nbwrap: No such file'); raise SystemExit(127)"
     results = run("python3 fake.py", "./absent.sh", "chmod 0 .; false", "ls", files={"fake": fake})
     assert [result.status for result in results] == ["failed"] * 4
+
+
+def test_the_operators_processes_are_out_of_sight():
+    command = f"grep -qs '^{os.getpid()} .* {os.getppid()} {os.getpgrp()} ' /proc/{os.getpid()}/stat"
+    assert [run(command, unsandboxed=unsandboxed)[0].status for unsandboxed in (False, True)] == ["failed", "passed"]
 
 
 def test_submissions_do_not_see_each_others_files():

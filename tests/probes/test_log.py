@@ -16,6 +16,7 @@ from workbench.probes.log import CUT_MARK, MAX_LOG_CHARS, blinded_tail
         ("on March 4, 2031 and 3/4/2031", "on [date] and [date]"),
         ("at 9:11:12 PM.", "at [time]."),
         ("Ran 3 tests in 0.004s", "Ran 3 tests in [duration]"),
+        ("duration_ms: 1.52", "duration_ms: [duration]"),
         ("ok adds (1.52ms)", "ok adds ([duration])"),
         ("<Cart object at 0x7f3a9c0b1d90>", "<Cart object at [address]>"),
         ("no file /tmp/tmpab_3x9kq/a", "no file /tmp/[temporary]/a"),

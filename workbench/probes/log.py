@@ -29,7 +29,7 @@ _REPLACEMENTS = (
     (rf"(?<![\w:.]){_CLOCK}{_SECONDS}{_ZONE}(?!\d|:\d)", "[time]"),
     # The rest differs from run to run, so that the same work would look different to the judge.
     (
-        r"(?:(?<=\bin )\d+\.\d+ ?(?:ms|s|seconds)\b|(?<=\()\d+\.\d+ ?m?s(?=\))|(?<=duration_ms[ :]) ?[\d.]+)",
+        r"(?:(?<=\bin )\d+\.\d+ ?(?:ms|s|seconds)\b|(?<=\()\d+\.\d+ ?m?s(?=\))|(?:(?<=duration_ms )|(?<=duration_ms: ))[\d.]+)",
         "[duration]",
     ),
     (r"(?<= at )0x[0-9a-f]{8,16}\b", "[address]"),

@@ -71,19 +71,10 @@ class _Output:
 def supervise(job: Job, sandbox: Sandbox, stop: Event) -> Outcome:
     if stop.is_set():
         raise CancelledError
-    process = subprocess.Popen(
-        job.arguments,
-        env=job.environment,
-        cwd=job.directory,
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        bufsize=0,
-        start_new_session=True,
-    )
-    assert process.stdin and process.stdout
-    with process:
-        output = _Output(process.stdout.fileno(), job.tag)
+    reading, writing = os.pipe()
+    with os.fdopen(reading, "rb"), _start(job, writing) as process:
+        assert process.stdin
+        output = _Output(reading, job.tag)
         watch = Watch(process.pid, None if sandbox.kind == "bubblewrap" else job.tag, job.scratch, sandbox.memory_mb)
         deadline = time.monotonic() + sandbox.timeout
         try:
@@ -110,6 +101,24 @@ def supervise(job: Job, sandbox: Sandbox, stop: Event) -> Outcome:
         status = 128 - status  # As a shell reports a signal.
     text, cut = output.tail.decode("utf-8", "replace"), output.size > len(output.tail)
     return Outcome(output.started, None if limit else status, text, cut, limit, timed_out)
+
+
+def _start(job: Job, output: int) -> subprocess.Popen[bytes]:
+    with suppress(OSError):  # Or a probe that runs as another user could not open /dev/stderr.
+        os.fchmod(output, 0o622)
+    try:
+        return subprocess.Popen(
+            job.arguments,
+            env=job.environment,
+            cwd=job.directory,
+            stdin=subprocess.PIPE,
+            stdout=output,
+            stderr=output,
+            bufsize=0,
+            start_new_session=True,
+        )
+    finally:
+        os.close(output)
 
 
 def _wait(process: subprocess.Popen[bytes], output: _Output, watch: Watch, over: Callable[[], bool]) -> str | None:
