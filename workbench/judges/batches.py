@@ -41,7 +41,8 @@ def read_result(row: dict[str, Any], form: Form, range: tuple[float, float]) -> 
         if result.get("type") == "succeeded":
             return read_body("messages", to_json(result.get("message")), form, range)
         if result.get("type") == "errored":
-            return read_error(next((status for kind, status in _STATUS_OF.items() if f'"{kind}"' in raw), 500), raw)
+            said = to_json(result.get("error"))
+            return read_error(next((status for kind, status in _STATUS_OF.items() if f'"{kind}"' in said), 500), said)
     elif isinstance(response := row.get("response"), dict):
         status = response.get("status_code", 200)
         if status != 200 or row.get("error"):

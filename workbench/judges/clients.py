@@ -26,7 +26,7 @@ def anthropic_client(access: Access, timeout: float) -> "anthropic.AsyncAnthropi
 def openai_client(judge: Judge, access: Access, timeout: float) -> "openai.AsyncOpenAI":
     import openai
 
-    settings = _transport(openai, timeout) | {"admin_api_key": ""}
+    settings: dict[str, Any] = _transport(openai, timeout) | {"admin_api_key": ""}
     if judge.provider != "openai" or judge.base_url:
         # The SDK takes these from the environment and would send them to any server.
         custom = [line.partition(":")[0].strip() for line in os.environ.get("OPENAI_CUSTOM_HEADERS", "").splitlines()]

@@ -10,7 +10,7 @@ from typing import Any
 
 from workbench.judges import clients
 from workbench.judges.access import Access
-from workbench.judges.reply import Reply, fault, read_error
+from workbench.judges.reply import Reply, error_message, fault, read_error
 from workbench.judges.wire import OPTIONAL_PARTS, dialect_of, read_body
 from workbench.protocol import Judge
 from workbench.question import Form
@@ -52,11 +52,10 @@ class Connection:
                 )
         except self.errors as error:
             reply = self.read_exception(error)
-            if not self._accepted and reply.trouble in ("rejected", "passing") and hasattr(error, "response"):
-                self._learn_from(reply.raw)
+            self.learn_from(reply)
             return reply
         reply = read_body(self.dialect, self.access.scrub(response.content.decode("utf-8", "replace")), form, range)
-        self._accepted = self._accepted or reply.trouble is None
+        self.learn_from(reply)
         return reply
 
     def read_exception(self, error: Exception) -> Reply:
@@ -79,9 +78,13 @@ class Connection:
             )
         return fault("lost", "The connection broke before the reply came.", raw)
 
-    def _learn_from(self, raw: str) -> None:
-        named = (part for part, pattern in OPTIONAL_PARTS.items() if any(map(pattern.search, _lines(raw))))
-        self.without |= frozenset(named)
+    def learn_from(self, reply: Reply) -> None:
+        """Once a request has been answered its form stays, so that one judge does not work in two ways."""
+        if reply.verdict.status in ("valid", "invalid"):
+            self._accepted = True
+        elif not self._accepted and reply.trouble in ("rejected", "passing"):
+            said = error_message(reply.raw)
+            self.without |= {part for part, pattern in OPTIONAL_PARTS.items() if pattern.search(said)}
 
     def advice(self, reply: Reply) -> str:
         """What to do about a fatal fault."""
@@ -101,10 +104,6 @@ class Connection:
 
     async def close(self) -> None:
         await self.client.close()
-
-
-def _lines(raw: str) -> list[str]:
-    return raw[:2000].splitlines()
 
 
 def _retry_after(headers: Mapping[str, str]) -> float | None:

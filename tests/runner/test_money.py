@@ -1,0 +1,90 @@
+import random
+from collections import Counter
+
+import pytest
+
+from tests.runner.conftest import codes, judge
+from tests.standin import DROP, Error, Reply
+from workbench import runner
+from workbench.errors import WorkbenchError
+from workbench.protocol import JudgeOptions
+from workbench.runner import RunOptions
+
+
+def quote(made, **options):
+    return runner.quote(made.sealed, made.unanswered, made.store.submission, RunOptions(**options))
+
+
+def begun_tasks(made):
+    return set(Counter(outcome.item for outcome in made.outcomes).values())
+
+
+@pytest.mark.parametrize("spec", ["openai:m", "simulated"])
+def test_max_calls_stops_on_whole_tasks(study, server, spec):
+    made = study(spec, tasks=20, draws=2)
+    result = made.run(max_calls=23)
+    assert (result.finished, codes(result), result.calls, begun_tasks(made)) == (False, ["max_calls"], 20, {4})
+    assert made.run(max_calls=60).finished
+
+
+def test_retries_count_towards_max_calls_and_begun_tasks_come_first(study, server):
+    chance = random.Random(1)
+    server.answer, made = lambda *_: Error(500) if chance.random() < 0.2 else "tie", study("openai:m", tasks=60)
+    made.run(max_calls=80)
+    assert 79 <= len(server.requests) <= 80
+    assert sum(number == 1 for number in Counter(outcome.item for outcome in made.outcomes).values()) <= 1
+
+
+def test_the_budget_holds_even_if_every_call_in_flight_is_as_dear_as_can_be(study, server):
+    def dearest(system, user, form):
+        return Reply("tie", usage={"prompt_tokens": len(user.encode()), "completion_tokens": 4096}, delay=0.01)
+
+    server.answer, made = dearest, study("openai:m", tasks=50)
+    result = made.run(budget=1, price=(1, 10), concurrency=64)
+    assert (codes(result), begun_tasks(made)) == (["budget"], {2})
+    assert 0.9 < result.spend <= 1
+    assert result.spend == pytest.approx(made.store.usage([made.sitting.id]).cost)
+
+
+def test_cheap_replies_leave_room_for_more(study, server):
+    result = study("openai:m", tasks=30).run(budget=0.2, price=(1, 10))
+    assert result.finished
+    assert 0 < result.spend < 0.2
+
+
+@pytest.mark.parametrize("answer", [Reply("tie", usage={}), DROP])
+def test_calls_of_unknown_cost_count_at_their_dearest(study, server, answer):
+    server.answer = lambda *_: answer
+    result = study("openai:m", tasks=30).run(budget=0.2, price=(0, 10))
+    assert "budget" in codes(result)
+    assert result.calls == 4
+
+
+def test_a_budget_too_small_for_one_task_spends_nothing(study, server):
+    result = study("openai:m").run(budget=0.01, price=(0, 10))
+    assert server.requests == []
+    assert "up to $0.0819" in result.notices[0].message
+
+
+def test_a_quote_is_close_to_the_bill_and_halved_for_a_batch(study, server):
+    made = study(judge("anthropic:claude-haiku-5-5", options=JudgeOptions(max_tokens=20)), tasks=110)
+    live, batch = quote(made), quote(made, batch=True)
+    assert (live.calls, live.paid, batch.cost) == (220, True, pytest.approx(live.cost / 2))
+    assert str(live).startswith("220 calls, about")
+    assert made.run().spend == pytest.approx(live.cost, rel=0.25)
+    assert (str(quote(made)), quote(made).paid) == ("No calls are needed.", False)
+
+
+def test_a_quote_is_honest_about_unknown_and_free_judges(study):
+    unknown = quote(study("openai:no-such-model", "simulated"))
+    assert (unknown.calls, unknown.cost, unknown.paid) == (16, None, True)
+    assert "unknown" in str(unknown)
+    for spec in ("simulated", "ollama:m", "offline:m"):
+        free = quote(study(spec))
+        assert (free.cost, free.paid) == (0, False)
+
+
+def test_a_budget_needs_a_price(study, server):
+    with pytest.raises(WorkbenchError, match="--price"):
+        study("openai:no-such-model").run(budget=5)
+    assert server.requests == []

@@ -1,0 +1,46 @@
+"""--max-calls and --budget. Each call's dearest possible price is held before it is sent, so neither is ever passed."""
+
+import math
+
+from workbench.errors import Notice, count
+from workbench.runner.options import RunOptions
+from workbench.runner.quoting import dollars
+
+
+class Allowance:
+    def __init__(self, options: RunOptions) -> None:
+        self._options = options
+        self._calls_left = math.inf if options.max_calls is None else options.max_calls
+        self._money_left = math.inf if options.budget is None else options.budget
+        self.held_calls = 0
+        self._held_money = 0.0
+
+    def hold(self, calls: int, money: float, *, spare: bool = False) -> bool:
+        """With `spare`, room is kept to repeat every call that is already held, so that begun tasks can end."""
+        times = 2 if spare else 1
+        if times * self.held_calls + calls > self._calls_left or times * self._held_money + money > self._money_left:
+            return False
+        self.held_calls += calls
+        self._held_money += money
+        return True
+
+    def settle(self, held: float, spent: float) -> None:
+        """One held call has been made."""
+        self.held_calls -= 1
+        self._calls_left -= 1
+        self._held_money = self._held_money - held if self.held_calls else 0.0
+        self._money_left -= spent
+
+    def refusal(self, calls: int, money: float) -> Notice:
+        """Why so much could not be held."""
+        if self.held_calls + calls > self._calls_left:
+            return Notice(
+                "max_calls",
+                f"Stopped at --max-calls {self._options.max_calls}: the next task needs {count(calls, 'call')}. "
+                "Run again to go on.",
+            )
+        return Notice(
+            "budget",
+            f"Stopped within the --budget of {dollars(self._options.budget or 0)}: the next task could cost up to "
+            f"{dollars(money)} if the judge used its whole output cap. Run again to go on, or raise the budget.",
+        )

@@ -1,0 +1,207 @@
+"""Asks judges through their vendors' batch APIs. What was submitted is in the store, so any later run collects it."""
+
+import asyncio
+import json
+import secrets
+from collections import defaultdict
+from collections.abc import Awaitable, Callable, Iterable, Mapping
+from dataclasses import replace
+from datetime import datetime
+from typing import TypeVar
+
+from workbench.errors import Notice, count
+from workbench.judges.batches import BATCH_APIS, Ended, read_result
+from workbench.judges.remote import Connection
+from workbench.judges.reply import FATAL, Reply
+from workbench.judges.wire import to_json
+from workbench.runner.ledger import Ledger
+from workbench.runner.live import fatal_notice, note_fallback
+from workbench.runner.pace import MOST_UNREADABLE, Attempts
+from workbench.runner.requests import by_task
+from workbench.store.batches import Batch, known_batch_ids, open_batches, save_batch
+from workbench.trial import FINAL, Trial, now
+
+FIRST_POLL, LONGEST_POLL = 0.5, 60.0
+_ROW_BYTES = 150  # Around each body.
+_SAVE_EVERY = 500
+
+T = TypeVar("T")
+
+
+class _Failed(Exception):
+    def __init__(self, connection: Connection, reply: Reply) -> None:
+        self.connection, self.reply = connection, reply
+
+
+class Batches:
+    def __init__(self, ledger: Ledger, connections: Mapping[str, Connection]) -> None:
+        self._ledger, self._connections = ledger, connections
+        self._apis = {
+            label: BATCH_APIS[connection.judge.provider](connection)
+            for label, connection in connections.items()
+            if connection.judge.provider in BATCH_APIS
+        }
+        self._held: dict[Trial, float] = {}
+        self._rejected: set[Trial] = set()
+
+    async def answer(self) -> None:
+        """Collects what is out and then, with --batch, submits the rest. Halts the run if any batch is still out."""
+        ledger = self._ledger
+        try:
+            await self._collect_all()
+            for _ in range(MOST_UNREADABLE if ledger.options.batch else 0):
+                if ledger.halted or ledger.finished or not await self._submit_all():
+                    break
+                await self._collect_all()
+        except _Failed as failure:
+            connection, reply = failure.connection, failure.reply
+            if reply.trouble in FATAL:
+                ledger.halt(fatal_notice(connection, reply))
+            else:
+                problem = f"The batch service of {connection.judge.label} failed. {reply.verdict.reason}"
+                ledger.halt(Notice("batch_failed", f"{problem} Run again to go on; nothing is submitted twice."))
+        finally:
+            ledger.note = ""
+
+    async def _submit_all(self) -> bool:
+        """Whether anything was to be submitted."""
+        ledger = self._ledger
+        trials: dict[str, dict[str, Trial]] = defaultdict(dict)
+        bodies: dict[str, dict[str, str]] = defaultdict(dict)
+        sizes: dict[str, int] = defaultdict(int)
+        for task in by_task(ledger.sealed, [trial for trial in ledger.unanswered if trial not in self._rejected]):
+            posed = [ledger.pose(trial) for trial in task]
+            if ledger.halted or not ledger.hold_task(posed, "batch"):
+                break
+            for one in posed:
+                label, key = one.trial.judge, one.key(ledger.sitting)
+                api, body = self._apis[label], to_json(one.body(self._connections[label].without))
+                size = len(body) + _ROW_BYTES
+                if bodies[label] and (len(bodies[label]) >= api.most_requests or sizes[label] + size > api.most_bytes):
+                    await self._submit(label, trials.pop(label), bodies.pop(label))
+                    sizes[label] = 0
+                trials[label][key], bodies[label][key] = one.trial, body
+                sizes[label] += size
+                self._held[one.trial] = ledger.dearest(one, "batch")
+        for label in trials:
+            await self._submit(label, trials[label], bodies[label])
+        return bool(trials)
+
+    async def _submit(self, label: str, trials: dict[str, Trial], bodies: dict[str, str]) -> None:
+        ledger, connection, attempts = self._ledger, self._connections[label], Attempts()
+        while not ledger.halted:
+            token, sitting = secrets.token_hex(12), ledger.sitting.id
+            batch = Batch(
+                token=token, sitting=sitting, judge=label, trials=trials, without=connection.without, at=now()
+            )
+            save_batch(ledger.store, batch)
+            try:
+                remote_id = await self._apis[label].submit(bodies, token)
+            except connection.errors as error:
+                reply = connection.read_exception(error)
+            else:
+                save_batch(ledger.store, replace(batch, remote_id=remote_id))
+                return
+            wait = attempts.wait_after(reply) if reply.trouble else None
+            await asyncio.sleep(wait or 0)
+            if reply.trouble not in ("lost", "passing"):
+                save_batch(ledger.store, replace(batch, state="closed"))
+            elif await self._recover(batch):
+                return
+            if wait is None:
+                raise _Failed(connection, reply)
+
+    async def _recover(self, batch: Batch) -> list[Batch]:
+        """Asks the vendor whether a submission that was cut off arrived after all."""
+        store, since = self._ledger.store, datetime.fromisoformat(batch.at).timestamp()
+        alike = await self._insist(batch, lambda: self._apis[batch.judge].find(batch.token, len(batch.trials), since))
+        # A batch that only looks like ours holds none of our ids, and collecting it adds nothing.
+        names = sorted(set(alike) - known_batch_ids(store))
+        found = [replace(batch, token=f"{batch.token}-{name}", remote_id=name) for name in names]
+        with store.transaction():
+            for one in (replace(batch, state="closed"), *found):
+                save_batch(store, one)
+        return found
+
+    async def _collect_all(self) -> None:
+        ledger, pause = self._ledger, FIRST_POLL
+        out: list[Batch] = []
+        for batch in open_batches(ledger.store, ledger.sitting.id):
+            out += [batch] if batch.remote_id else await self._recover(batch)
+        while out := [batch for batch in out if not await self._collect(batch)]:
+            size = f"{count(len(out), 'batch', 'batches')} of {count(sum(len(one.trials) for one in out), 'request')}"
+            if ledger.halted or not ledger.options.wait:
+                names = ", ".join(str(batch.remote_id) for batch in out)
+                message = f"The vendor is working on {size} ({names}). Run again to collect; it can take 24 hours."
+                ledger.halt(Notice("batch_pending", message))
+                return
+            ledger.note = f"Waiting for {size}. You can stop, and run again later to collect."
+            await asyncio.sleep(pause)
+            pause = min(LONGEST_POLL, pause * 1.5)
+
+    async def _collect(self, batch: Batch) -> bool:
+        """Whether there is no more to wait for."""
+        ledger = self._ledger
+        try:
+            ended = await self._insist(batch, lambda: self._apis[batch.judge].collect(str(batch.remote_id)))
+        except _Failed as failure:
+            if failure.reply.trouble != "model":
+                raise
+            if batch.state == "open":
+                save_batch(ledger.store, replace(batch, state="not_found"))
+                message = (
+                    f"The vendor of {batch.judge} does not know the batch {batch.remote_id}. Run again with a key of "
+                    "the account that submitted it. If it is not found then either, its requests are asked afresh."
+                )
+                ledger.halt(Notice("batch_not_found", message))
+                return True
+            ended = Ended(b"")
+        if ended is None:
+            return False
+        with ledger.store.transaction():
+            self._record(batch, ended.results.splitlines())
+            save_batch(ledger.store, replace(batch, state="closed"))
+        if ended.failure:
+            message = f"The batch {batch.remote_id} failed: {ended.failure.rstrip('.')}. Mend that and run again; "
+            ledger.halt(Notice("batch_failed", message + "--max-calls makes a batch smaller."))
+        return True
+
+    def _record(self, batch: Batch, lines: Iterable[bytes]) -> None:
+        ledger, connection, waiting = self._ledger, self._connections[batch.judge], dict(batch.trials)
+        for number, line in enumerate(lines, 1):
+            try:
+                row = json.loads(connection.access.scrub(line.decode("utf-8", "replace")))
+                posed = ledger.pose(waiting.pop(row["custom_id"]))
+            except (ValueError, LookupError, TypeError):
+                continue  # The trial of a missing or garbled row stays unanswered.
+            reply = read_result(row, posed.question.form, posed.question.range)
+            cost = ledger.record(posed, row["custom_id"], to_json(posed.body(batch.without)), reply, "batch")
+            if (held := self._held.pop(posed.trial, None)) is not None:
+                ledger.allowance.settle(held, held if cost is None else cost)
+            connection.learn_from(reply)
+            if reply.verdict.status not in FINAL:
+                ledger.give_up(posed.trial, reply)
+            if reply.trouble in FATAL:
+                ledger.halt(fatal_notice(connection, reply))
+            elif connection.without != batch.without:
+                note_fallback(ledger, connection)
+            elif reply.trouble == "rejected":
+                self._rejected.add(posed.trial)
+            if number % _SAVE_EVERY == 0:
+                ledger.save()
+        ledger.save()
+        for trial in waiting.values():
+            if trial in ledger.unanswered:
+                ledger.given_up[trial] = "The batch's results had no row for this request."
+
+    async def _insist(self, batch: Batch, action: Callable[[], Awaitable[T]]) -> T:
+        """For requests that are safe to repeat."""
+        connection, attempts = self._connections[batch.judge], Attempts()
+        while True:
+            try:
+                return await action()
+            except connection.errors as error:
+                reply = connection.read_exception(error)
+            if (wait := attempts.wait_after(reply)) is None:
+                raise _Failed(connection, reply)
+            await asyncio.sleep(wait)

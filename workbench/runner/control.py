@@ -1,0 +1,167 @@
+"""One runner at a time for a study, and runs in a process of their own that others can watch and stop."""
+
+import json
+import os
+import subprocess
+import sys
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from workbench.digest import digest, short
+from workbench.errors import WorkbenchError
+from workbench.protocol import Sealed
+from workbench.runner.options import Progress, RunOptions
+from workbench.runner.ready import check_ready
+from workbench.store import Store
+from workbench.store.database import explained
+
+_KEYS_ON_STDIN = "WORKBENCH_KEYS_ON_STDIN"
+_LOCK_WAIT = 0.5  # `status` takes a free lock for an instant, to see that it is free.
+_LAST_LINES = 10
+
+
+@dataclass(frozen=True)
+class RunStatus:
+    running: bool
+    progress: Progress | None
+    """Of the latest run; None before it has begun."""
+    messages: list[str]
+    """Why the latest run ended as it did."""
+
+
+class RunFiles:
+    """A study's small files in the workspace's `runs` folder. None of them holds a result."""
+
+    def __init__(self, store: Store, sealed: Sealed) -> None:
+        self._name, self._workspace = sealed.name, store.folder
+        stem = store.folder / "runs" / short(digest([sealed.name, sealed.seal]), 20)
+        self.lock, self.launch = stem.with_suffix(".lock"), stem.with_suffix(".launch")
+        self.state, self.log, self.stop = stem.with_suffix(".json"), stem.with_suffix(".log"), stem.with_suffix(".stop")
+
+    def take(self, path: Path) -> FileLock:
+        lock = FileLock(path, thread_local=False)
+        with explained(self._workspace):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with suppress(Timeout):
+                lock.acquire(timeout=_LOCK_WAIT)
+                return lock
+        raise self.busy()
+
+    def busy(self) -> WorkbenchError:
+        return WorkbenchError("already_running", f"{self._name} is being run already. Wait for that run, or stop it.")
+
+    @contextmanager
+    def exclusive(self) -> Iterator[None]:
+        lock = self.take(self.lock)
+        try:
+            if not _is_held(self.launch):  # A stop that was asked for during start-up still counts.
+                self.stop.unlink(missing_ok=True)
+            yield
+        finally:
+            lock.release()
+
+    def publish(self, progress: Progress, messages: Sequence[str] | None = None) -> None:
+        """With messages, the run has ended. A run goes on even if this cannot be written."""
+        with suppress(OSError):
+            draft = self.state.with_suffix(".part")
+            draft.write_text(json.dumps({"progress": asdict(progress), "messages": messages}), encoding="utf-8")
+            draft.replace(self.state)
+
+
+def _is_held(path: Path) -> bool:
+    if not path.exists():
+        return False
+    try:
+        with FileLock(path, timeout=0.02, poll_interval=0.005):
+            return False
+    except Timeout:
+        return True
+
+
+def status(store: Store, sealed: Sealed) -> RunStatus:
+    files = RunFiles(store, sealed)
+    running = _is_held(files.launch) or _is_held(files.lock)
+    try:
+        state = json.loads(files.state.read_text(encoding="utf-8"))
+    except (OSError, ValueError):
+        said = files.log.read_text("utf-8", "replace") if files.log.exists() and not running else ""
+        return RunStatus(running, None, [line for line in said.splitlines() if line.strip()][-_LAST_LINES:])
+    messages = state["messages"]
+    if messages is None:
+        messages = [] if running else ["The run was cut off. Its replies so far are stored; run again to go on."]
+    return RunStatus(running, Progress(**state["progress"]), messages)
+
+
+def request_stop(store: Store, sealed: Sealed) -> None:
+    """Returns at once; the run ends within a few seconds."""
+    if status(store, sealed).running:
+        with explained(store.folder):
+            RunFiles(store, sealed).stop.touch()
+
+
+def start_detached(
+    store: Store, sealed: Sealed, options: RunOptions, again: bool = False, sample: int | None = None
+) -> None:
+    """Starts the command that a user would type, in a process that outlives this one."""
+    check_ready(sealed, options)
+    files = RunFiles(store, sealed)
+    command = [sys.executable, "-m", "workbench", "run", "--yes", "--workspace", str(store.folder)]
+    command += [*_flags(options, again, sample), "--", sealed.name]
+    # Held for as long as the child lives, since the child needs a moment to take the run's own lock.
+    launch = files.take(files.launch)
+    try:
+        if _is_held(files.lock):
+            raise files.busy()
+        with explained(store.folder), files.log.open("wb") as log:
+            files.state.unlink(missing_ok=True)
+            files.stop.unlink(missing_ok=True)
+            child = subprocess.Popen(
+                command,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.DEVNULL,
+                stderr=log,
+                env=os.environ | {_KEYS_ON_STDIN: "1"},
+                start_new_session=True,
+            )
+        assert child.stdin is not None
+        with suppress(BrokenPipeError), child.stdin:
+            child.stdin.write(json.dumps(dict(options.keys)).encode())
+    except BaseException:
+        launch.release()
+        raise
+
+    def see_out() -> None:
+        child.wait()
+        launch.release()
+
+    threading.Thread(target=see_out, daemon=True).start()
+
+
+def keys_from_parent() -> dict[str, str]:
+    """The keys that `start_detached` piped to this process; none where it was started in any other way."""
+    if os.environ.pop(_KEYS_ON_STDIN, None) is None:
+        return {}
+    return dict(json.loads(sys.stdin.read() or "{}"))
+
+
+def _flags(options: RunOptions, again: bool, sample: int | None) -> list[str]:
+    values = {
+        "concurrency": options.concurrency,
+        "max-calls": options.max_calls,
+        "budget": options.budget,
+        "price": options.price and f"{options.price[0]},{options.price[1]}",
+        "timeout": options.timeout,
+        "base-url": options.base_url,
+        "api-key-env": options.api_key_env,
+        "export-requests": options.export_requests,
+        "import-replies": options.import_replies,
+        "sample": sample,
+    }
+    switches = {"batch": options.batch, "no-wait": not options.wait, "again": again}
+    flags = [f"--{name}={value}" for name, value in values.items() if value is not None]
+    return flags + [f"--{name}" for name, on in switches.items() if on]

@@ -1,0 +1,101 @@
+"""Requests out and replies in, as OpenAI batch files: for a cluster, or any judge that this machine cannot reach."""
+
+import json
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from workbench.errors import Notice, WorkbenchError, count, some
+from workbench.judges import LOCAL_PROVIDERS
+from workbench.judges.batches import read_result, request_row
+from workbench.judges.wire import to_json
+from workbench.runner.ledger import Ledger
+from workbench.runner.requests import by_task
+from workbench.trial import FINAL, Trial
+
+_SAVE_EVERY = 500
+
+
+def reply_rows(path: Path) -> Iterator[dict[str, Any]]:
+    try:
+        with path.open(encoding="utf-8-sig", errors="replace") as file:
+            for number, line in enumerate(file, 1):
+                if line.strip():
+                    yield _reply_row(line, f"{path}, line {number}")
+    except OSError as error:
+        raise WorkbenchError("bad_replies", f"Cannot read the replies in {path}: {error.strerror}.") from error
+
+
+def _reply_row(line: str, place: str) -> dict[str, Any]:
+    try:
+        row = json.loads(line)
+    except (ValueError, RecursionError):
+        raise WorkbenchError("bad_replies", f"{place} is not JSON. If it was cut short, delete that line.") from None
+    if not isinstance(row, dict) or not isinstance(row.get("custom_id"), str):
+        raise WorkbenchError("bad_replies", f"{place} has no custom_id. Give the batch runner's output file as it is.")
+    if not any(row.get(name) for name in ("response", "error", "result")):
+        raise WorkbenchError(
+            "bad_replies", f"{place} has no response. Give the batch runner's output file, not the requests."
+        )
+    return row
+
+
+def import_replies(ledger: Ledger, path: Path) -> None:
+    answered = ledger.store.call_keys(ledger.sitting.id)
+    trials = {ledger.pose(trial).key(ledger.sitting): trial for trial in _exportable(ledger)}
+    unknown: list[str] = []
+    for number, row in enumerate(reply_rows(path), 1):
+        key = row["custom_id"]
+        if ledger.halted:
+            break
+        if key in answered:
+            continue
+        if key not in trials:
+            unknown.append(ascii(key[:64]))
+            continue
+        posed = ledger.pose(trials[key])
+        reply = read_result(row, posed.question.form, posed.question.range)
+        if reply.verdict.status in FINAL:
+            answered.add(key)
+        else:
+            ledger.give_up(posed.trial, reply)
+            earlier = ledger.store.calls(ledger.sitting.id, posed.trial.item)
+            if any((call.key, call.raw) == (key, reply.raw) for call in earlier):
+                continue
+        ledger.record(posed, key, to_json(posed.body(dialect="chat")), reply, "file")
+        if number % _SAVE_EVERY == 0:
+            ledger.save()
+    ledger.save()
+    if unknown:
+        message = (
+            f"Left out {count(len(unknown), 'reply', 'replies')} in {path} whose ids belong to no request of this "
+            f"sitting: {some(unknown, 3)}. Is the file for another comparison or sitting?"
+        )
+        ledger.tell(Notice("unknown_replies", message))
+
+
+def export_requests(ledger: Ledger, path: Path) -> None:
+    trials: dict[str, Trial] = {}
+    for task in by_task(ledger.sealed, [] if ledger.finished else _exportable(ledger)):
+        posed = [ledger.pose(trial) for trial in task]
+        if not ledger.hold_task(posed, "file"):
+            break
+        trials |= {one.key(ledger.sitting): one.trial for one in posed}
+    draft = path.with_name(path.name + ".part")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with draft.open("w", encoding="utf-8", newline="\n") as file:
+            for key in sorted(trials):  # The keys are hashes, so this is a shuffle.
+                file.write(request_row(key, to_json(ledger.pose(trials[key]).body(dialect="chat"))) + "\n")
+        draft.replace(path)
+    except OSError as error:
+        with suppress(OSError):
+            draft.unlink()
+        raise WorkbenchError("cannot_write", f"Cannot write the requests to {path}: {error.strerror}.") from error
+    next_step = " Have them answered, then run again with --import-replies FILE." if trials else ""
+    ledger.tell(Notice("requests_exported", f"Wrote {count(len(trials), 'request')} to {path}.{next_step}"))
+
+
+def _exportable(ledger: Ledger) -> list[Trial]:
+    return [trial for trial in ledger.unanswered if ledger.pose.judges[trial.judge].provider not in LOCAL_PROVIDERS]

@@ -1,0 +1,141 @@
+"""The state of one run, which every transport shares: what is unanswered, what came back and what it cost."""
+
+import time
+from collections import Counter
+from collections.abc import Collection
+from functools import cache
+from typing import Literal
+
+from workbench.errors import Notice, count
+from workbench.judges.prices import Price
+from workbench.judges.reply import Reply
+from workbench.protocol import Sealed
+from workbench.runner.allowance import Allowance
+from workbench.runner.options import Progress, RunOptions, RunResult
+from workbench.runner.requests import Posed, Poser, watch_of
+from workbench.store import Store
+from workbench.studies import study_of
+from workbench.trial import FINAL, Call, Outcome, Sitting, Trial, now
+
+Source = Literal["live", "batch", "file"]
+
+
+class Ledger:
+    """Only `halt` and `progress` may be called from outside the run's own thread."""
+
+    def __init__(self, store: Store, sealed: Sealed, sitting: Sitting, options: RunOptions) -> None:
+        self.store, self.sealed, self.sitting, self.options = store, sealed, sitting, options
+        self.pose = Poser(sealed, store.submission)
+        self.allowance = Allowance(options)
+        outcomes = store.outcomes(sitting.id)
+        answered = {outcome[:5] for outcome in outcomes}
+        planned = list(study_of(sealed).plan(sealed, sitting))
+        self.unanswered = dict.fromkeys(trial for trial in planned if trial not in answered)
+        """In the order of asking."""
+        self.watch = watch_of(sealed, sitting, outcomes)
+        self.given_up: dict[Trial, str] = {}
+        """With the last reason."""
+        self.note = ""
+        self.halted = False
+        """No further call may begin."""
+        self.deadline = float("inf")
+        """When calls in flight are no longer waited for."""
+        self._notices: dict[str, Notice] = {}
+        self._total, self._at_start, self._began = len(planned), len(self.unanswered), time.monotonic()
+        self._calls, self._spend, self._spend_known = 0, 0.0, True
+        self._unsaved: list[Call] = []
+        self._price = cache(self._find_price)
+
+    @property
+    def finished(self) -> bool:
+        return not self.unanswered or (self.watch is not None and self.watch.stopped)
+
+    def tell(self, notice: Notice) -> None:
+        """The first notice of each code stands for the rest."""
+        self._notices.setdefault(notice.code, notice)
+
+    def halt(self, notice: Notice | None, grace: float = 30.0) -> None:
+        """Calls in flight are paid for, so they get some seconds to arrive."""
+        if notice:
+            self.tell(notice)
+        self.deadline = min(self.deadline, time.monotonic() + grace)
+        self.halted = True
+
+    def dearest(self, posed: Posed, source: Source) -> float:
+        """What to hold against the budget."""
+        price = None if self.options.budget is None else self._price(posed.judge.label, source)
+        return price(posed.most_tokens) if price else 0.0
+
+    def hold_task(self, task: Collection[Posed], source: Source) -> bool:
+        """For transports that send everything at once. Tells the user when the task does not fit."""
+        money = sum(self.dearest(posed, source) for posed in task)
+        if not (held := self.allowance.hold(len(task), money)):
+            self.tell(self.allowance.refusal(len(task), money))
+        return held
+
+    def record(self, posed: Posed, key: str, body: str, reply: Reply, source: Source) -> float | None:
+        """Returns the call's cost, or None where that is unknown. Nothing counts as answered until `save`."""
+        tokens = reply.tokens
+        price = self._price(posed.judge.label, source) if tokens else None
+        cost = price(tokens) if price and tokens else None
+        self._calls += 1
+        self._spend += cost or 0.0
+        billed = posed.judge.paid and (tokens is not None or reply.verdict.status in ("valid", "invalid"))
+        self._spend_known &= cost is not None or not billed
+        self._unsaved.append(
+            Call(
+                sitting=self.sitting.id,
+                key=key,
+                trial=posed.trial,
+                verdict=reply.verdict,
+                request=body,
+                reply=reply.text,
+                raw=reply.raw,
+                served_model=reply.served_model,
+                input_tokens=tokens.input if tokens else None,
+                output_tokens=tokens.output if tokens else None,
+                cost=cost,
+                source=source,
+                at=now(),
+            )
+        )
+        return None if (billed and cost is None) or reply.trouble == "lost" else cost or 0.0
+
+    def save(self) -> None:
+        calls, self._unsaved = self._unsaved, []
+        if not calls:
+            return
+        self.store.add_calls(calls)
+        for call in calls:
+            if call.verdict.status in FINAL and call.trial in self.unanswered:
+                del self.unanswered[call.trial]
+                self.given_up.pop(call.trial, None)
+                if self.watch:
+                    self.watch.add(Outcome(*call.trial, call.verdict.value))
+
+    def give_up(self, trial: Trial, reply: Reply) -> None:
+        self.given_up[trial] = reply.verdict.reason or ""
+
+    def progress(self) -> Progress:
+        left, failed = len(self.unanswered), len(self.given_up)
+        settled = self._at_start - left + failed
+        pace = (time.monotonic() - self._began) / settled if settled and not self.note else None
+        seconds = 0.0 if self.finished else pace and pace * max(0, left - failed)
+        spend = self._spend if self._spend_known else None
+        return Progress(self._total - left, self._total, failed, spend, seconds, self._calls, self.note)
+
+    def result(self) -> RunResult:
+        if self.given_up and not self.finished:
+            reasons = Counter(self.given_up.values()).most_common(3)
+            why = " ".join(f"({times:,}×) {reason}" for reason, times in reasons)
+            failed = count(len(self.given_up), "trial")
+            self.tell(Notice("unanswered", f"{failed} got no verdict; run again to ask once more. {why}"))
+        if self.finished:
+            for code in ("max_calls", "budget"):
+                self._notices.pop(code, None)
+        return RunResult(self.finished, list(self._notices.values()), self._calls, self.progress().spend)
+
+    def _find_price(self, label: str, source: Source) -> Price | None:
+        judge = self.pose.judges[label]
+        # What the user's own cluster costs is not ours to say.
+        return self.options.price_for(judge, batch=source != "live") if judge.remote else None

@@ -1,0 +1,90 @@
+"""What a run is likely to cost, before anything is sent."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from workbench.campaign import Shelf
+from workbench.digest import seeded
+from workbench.errors import count
+from workbench.judges import LOCAL_PROVIDERS
+from workbench.judges.reply import Tokens
+from workbench.protocol import Sealed
+from workbench.runner.options import RunOptions
+from workbench.runner.requests import Posed, Poser
+from workbench.trial import Trial
+
+_SAMPLE = 200
+_BYTES_A_TOKEN = 4
+_SCHEMA_TOKENS = 80
+_VERDICT_TOKENS = 250
+
+
+@dataclass(frozen=True)
+class Quote:
+    calls: int
+    input_tokens: int
+    output_tokens: int
+    cost: float | None
+    """US dollars; None where some judge's price is unknown."""
+    paid: bool
+    """Whether the run would make calls that may cost money."""
+
+    def __str__(self) -> str:
+        calls = count(self.calls, "call")
+        if not self.input_tokens:
+            return f"{calls}, at no cost." if self.calls else "No calls are needed."
+        size = f"{calls}, about {_rounded(self.input_tokens)} tokens in and {_rounded(self.output_tokens)} out"
+        if self.cost is None:
+            return f"{size}. The price is unknown; give it with --price IN,OUT (US dollars a million tokens)."
+        if not self.cost:
+            return f"{size}, at no cost."
+        return f"{size}: about {dollars(self.cost)}, and more if the judge thinks at length."
+
+
+def dollars(amount: float) -> str:
+    if amount >= 0.1 or not amount:
+        return f"${amount:,.2f}"
+    decimals = f"{amount:.6f}" if amount < 0.001 else f"{amount:.4f}"
+    return "$" + decimals.rstrip("0").ljust(4, "0")
+
+
+def quote(sealed: Sealed, trials: Sequence[Trial], shelf: Shelf, options: RunOptions) -> Quote:
+    pose = Poser(sealed, shelf)
+    by_judge: dict[str, list[Trial]] = defaultdict(list)
+    for trial in trials:
+        by_judge[trial.judge].append(trial)
+    input_tokens = output_tokens = cost = 0.0
+    known = True
+    for label, own in by_judge.items():
+        judge = pose.judges[label]
+        if judge.provider in LOCAL_PROVIDERS:
+            continue
+        sample = [_likely_tokens(pose(trial)) for trial in _sample(own)]
+        weight = len(own) / len(sample)
+        input_tokens += weight * sum(tokens.input for tokens in sample)
+        output_tokens += weight * sum(tokens.output for tokens in sample)
+        if price := options.price_for(judge, batch=options.batch or options.by_file):
+            cost += weight * sum(map(price, sample))
+        else:
+            known = False
+    paid = not options.by_file and any(pose.judges[label].paid for label in by_judge)
+    return Quote(len(trials), round(input_tokens), round(output_tokens), cost if known else None, paid)
+
+
+def _sample(trials: list[Trial]) -> list[Trial]:
+    """One from each of equal stretches; a fixed stride could land on the same arm every time."""
+    if len(trials) <= _SAMPLE:
+        return trials
+    return [trials[(part * len(trials) + seeded("quote", part) % len(trials)) // _SAMPLE] for part in range(_SAMPLE)]
+
+
+def _likely_tokens(posed: Posed) -> Tokens:
+    output = _VERDICT_TOKENS
+    if posed.question.form == "text":
+        output = len(posed.question.exhibits[0].work.encode("utf-8", "replace")) // _BYTES_A_TOKEN
+    return Tokens(posed.size // _BYTES_A_TOKEN + _SCHEMA_TOKENS, min(output, posed.judge.options.max_tokens))
+
+
+def _rounded(number: int) -> str:
+    return f"{round(number, 2 - len(str(number))):,}"

@@ -1,0 +1,94 @@
+"""Finds out before anything is stored or spent whether a run can begin."""
+
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+
+from workbench.errors import WorkbenchError
+from workbench.judges import LOCAL_PROVIDERS
+from workbench.judges.access import Access, find_access
+from workbench.judges.batches import BATCH_APIS
+from workbench.judges.remote import Connection
+from workbench.judges.reply import FATAL
+from workbench.judges.wire import to_json, write_body
+from workbench.protocol import Judge, Sealed
+from workbench.question import Request
+from workbench.runner.files import reply_rows
+from workbench.runner.options import RunOptions
+
+_TRY_OUT = Request(None, 'Reply with this JSON object: {"justification": "A test.", "verdict": "tie"}', "margin")
+_TRY_OUT_SECONDS = 60.0
+
+
+def check_ready(sealed: Sealed, options: RunOptions) -> None:
+    judges = [judge for judge in sealed.protocol.judges if judge.provider not in ("human", "imported")]
+    if options.by_file:
+        _check_files(judges, options)
+    for judge in judges:
+        if options.batch and judge.provider not in BATCH_APIS:
+            raise WorkbenchError(
+                "no_batch_api",
+                f"--batch works with anthropic and openai judges, not with {judge.label}. Leave it out, or write the "
+                "requests to a file with --export-requests.",
+            )
+        if judge.remote and not options.by_file:
+            access_for(sealed, judge, options)
+        if options.budget is not None and judge.paid and options.price_for(judge, batch=False) is None:
+            raise WorkbenchError(
+                "unknown_price",
+                f"--budget needs a price, and that of {judge.label} is unknown. Give it with --price IN,OUT (US "
+                "dollars a million tokens), or use --max-calls.",
+            )
+    if options.base_url and len({judge.base_url for judge in judges if judge.base_url}) > 1:
+        raise WorkbenchError("bad_option", "This jury is on several servers, so one --base-url cannot stand for them.")
+
+
+def _check_files(judges: list[Judge], options: RunOptions) -> None:
+    if all(judge.provider in LOCAL_PROVIDERS for judge in judges):
+        raise WorkbenchError(
+            "bad_option",
+            "--export-requests and --import-replies need a judge that is a model, such as --judge offline:MODEL.",
+        )
+    source, target = options.import_replies, options.export_requests
+    if source and not sum(1 for _ in reply_rows(source)):
+        raise WorkbenchError("bad_replies", f"{source} holds no replies.")
+    if target and target.is_dir():
+        raise WorkbenchError("cannot_write", f"--export-requests needs a file's name, and {target} is a folder.")
+    if source and target and source.resolve() == target.resolve():
+        raise WorkbenchError("bad_option", f"--export-requests would overwrite the replies in {source}.")
+
+
+def access_for(sealed: Sealed, judge: Judge, options: RunOptions) -> Access:
+    if sealed.loaded and judge.base_url and not options.base_url:
+        raise WorkbenchError(
+            "address_not_confirmed",
+            f"{sealed.name} came from a bundle, so nothing is sent to the address in it ({judge.base_url!r}) unasked. "
+            "Give the address with --base-url, and the key's variable, if it needs one, with --api-key-env.",
+        )
+    return find_access(options.reached(judge, loaded=sealed.loaded), options.keys.get(judge.label))
+
+
+def test_connection(judge: Judge, options: RunOptions) -> str:
+    """Makes one tiny call, and says what answered."""
+    if not judge.remote:
+        return f"{judge.label} needs no connection."
+    judge = options.reached(judge)
+    access = find_access(judge, options.keys.get(judge.label))
+    with ThreadPoolExecutor(1) as pool:  # The caller's thread may have an event loop already.
+        return pool.submit(asyncio.run, _try_out(judge, access, min(options.timeout, _TRY_OUT_SECONDS))).result()
+
+
+async def _try_out(judge: Judge, access: Access, timeout: float) -> str:
+    connection, without = Connection(judge, access, timeout), None
+    try:
+        while without != connection.without:
+            without = connection.without
+            body = to_json(write_body(judge, connection.dialect, _TRY_OUT, without=without))
+            reply = await connection.ask(body, "margin", (0, 1))
+    finally:
+        await connection.close()
+    if reply.verdict.status != "valid":
+        advice = f" {connection.advice(reply)}" if reply.trouble in FATAL else ""
+        said = (reply.verdict.reason or "").rstrip(".")
+        raise WorkbenchError("connection_failed", f"{judge.label} gave no verdict. {said}.{advice}")
+    plain = " It refuses the reply schema, and will be asked for plain JSON." if "schema" in connection.without else ""
+    return f"{reply.served_model or judge.model} answered at {access.address}.{plain}"

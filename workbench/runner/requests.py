@@ -1,0 +1,83 @@
+"""From a sealed study to the requests that are still to be made."""
+
+from collections.abc import Collection, Iterable, Iterator
+from functools import lru_cache
+from itertools import groupby
+from typing import Any, NamedTuple
+
+from workbench.campaign import Shelf
+from workbench.judges import LOCAL_PROVIDERS
+from workbench.judges.reply import Tokens
+from workbench.judges.wire import Dialect, dialect_of, write_body
+from workbench.prompts import render
+from workbench.protocol import Judge, Sealed, call_key
+from workbench.question import Question, Request
+from workbench.studies import study_of
+from workbench.studies.stopping import Watch
+from workbench.trial import Outcome, Sitting, Trial
+
+_FRAME_TOKENS = 500  # At most, for the schema and the wrapping that a server adds to a request.
+
+
+class Posed(NamedTuple):
+    """A trial in words."""
+
+    trial: Trial
+    judge: Judge
+    question: Question
+    request: Request
+
+    def key(self, sitting: Sitting) -> str:
+        return call_key(sitting.id, self.judge, self.request, self.trial)
+
+    def body(self, without: Collection[str] = (), dialect: Dialect | None = None) -> dict[str, Any]:
+        rubric = self.question.rubric
+        start = self.request.user.find(rubric, 0, len(rubric) + 100)
+        shared = 0 if start < 0 else start + len(rubric)
+        body = write_body(self.judge, dialect or dialect_of(self.judge), self.request, shared, without)
+        if self.judge.provider in LOCAL_PROVIDERS:
+            return {"model": self.judge.provider, "messages": body["messages"]}
+        return body
+
+    @property
+    def size(self) -> int:
+        """In bytes."""
+        return len(((self.request.system or "") + self.request.user).encode("utf-8", "replace"))
+
+    @property
+    def most_tokens(self) -> Tokens:
+        """The dearest that a call can be: no token is shorter than a byte, and writing the cache costs extra."""
+        most = self.size + _FRAME_TOKENS
+        return Tokens(most, self.judge.options.max_tokens, cache_write=most)
+
+
+class Poser:
+    def __init__(self, sealed: Sealed, shelf: Shelf) -> None:
+        self._sealed, self._study = sealed, study_of(sealed)
+        self._shelf = lru_cache(maxsize=8)(shelf)  # An item's trials come together.
+        self.judges = {judge.label: judge for judge in sealed.protocol.judges}
+
+    def __call__(self, trial: Trial) -> Posed:
+        judge, question = self.judges[trial.judge], self._study.pose(self._sealed, trial, self._shelf)
+        return Posed(trial, judge, question, render(question, judge.layout))
+
+
+def watch_of(sealed: Sealed, sitting: Sitting, outcomes: Iterable[Outcome]) -> Watch | None:
+    return Watch(sealed, sitting, outcomes) if sealed.protocol.stop_early else None
+
+
+def unanswered(sealed: Sealed, sitting: Sitting, outcomes: Collection[Outcome]) -> list[Trial]:
+    """In the order of asking. There are none once the evidence has stopped the sitting early."""
+    if (watch := watch_of(sealed, sitting, outcomes)) and watch.stopped:
+        return []
+    answered = {outcome[:5] for outcome in outcomes}
+    return [trial for trial in study_of(sealed).plan(sealed, sitting) if trial not in answered]
+
+
+def by_task(sealed: Sealed, trials: Iterable[Trial]) -> Iterator[list[Trial]]:
+    return (list(group) for _, group in groupby(trials, lambda trial: sealed.items[trial.item].task_id))
+
+
+def request_body(sealed: Sealed, trial: Trial, shelf: Shelf) -> dict[str, Any]:
+    """What would be sent for the trial; for a judge without a server, the same words."""
+    return Poser(sealed, shelf)(trial).body()

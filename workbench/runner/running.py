@@ -1,0 +1,109 @@
+"""A run: the judges are asked in a thread with its own event loop, while the caller's thread reports and listens."""
+
+import asyncio
+import time
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import AsyncExitStack
+
+from workbench.errors import Notice, WorkbenchError, count
+from workbench.judges import LOCAL_PROVIDERS
+from workbench.judges.remote import Connection
+from workbench.protocol import Sealed
+from workbench.runner.batch import Batches
+from workbench.runner.control import RunFiles
+from workbench.runner.files import export_requests, import_replies
+from workbench.runner.ledger import Ledger
+from workbench.runner.live import Live
+from workbench.runner.options import RunOptions, RunResult
+from workbench.runner.ready import access_for, check_ready
+from workbench.store import Store
+from workbench.store.batches import open_batches
+from workbench.trial import Sitting
+
+STOP_GRACE = 3.0
+_REPORT_EVERY = 0.2
+_STORAGE_FAULTS = ("disk_full", "workspace_busy", "workspace_unusable")
+_INTERRUPTED = Notice("interrupted", "Stopped on request. The replies so far are stored; run again to go on.")
+
+
+def run(store: Store, sealed: Sealed, sitting: Sitting, options: RunOptions) -> RunResult:
+    """Asks what is unanswered. Ctrl-C, a judge's faults and a full disk end it unfinished, with a notice."""
+    files = RunFiles(store, sealed)
+    with files.exclusive():
+        ledger = Ledger(store, sealed, sitting, options)
+        if options.by_file or not ledger.finished:
+            check_ready(sealed, options)
+        try:
+            with ThreadPoolExecutor(1, "workbench-run") as pool:
+                _attend(ledger, files, pool.submit(asyncio.run, _until_deadline(ledger)))
+        except WorkbenchError as error:
+            if error.code not in _STORAGE_FAULTS:
+                files.publish(ledger.progress(), [error.message])
+                raise
+            ledger.tell(Notice(error.code, error.message))
+        result = ledger.result()
+        files.publish(ledger.progress(), [notice.message for notice in result.notices])
+    if options.progress:
+        options.progress(ledger.progress())
+    return result
+
+
+def _attend(ledger: Ledger, files: RunFiles, work: Future[None]) -> None:
+    grace = STOP_GRACE
+    try:
+        while not work.done():
+            try:
+                if files.stop.exists():
+                    ledger.halt(_INTERRUPTED, grace)
+                progress = ledger.progress()
+                files.publish(progress)
+                if ledger.options.progress:
+                    ledger.options.progress(progress)
+                wait([work], _REPORT_EVERY)
+            except KeyboardInterrupt:
+                ledger.halt(_INTERRUPTED, grace)
+                grace = 0  # A second Ctrl-C does not wait.
+    finally:
+        ledger.halt(None, 0)
+    work.result()
+
+
+async def _until_deadline(ledger: Ledger) -> None:
+    work = asyncio.create_task(_answer(ledger))
+    while not work.done() and time.monotonic() < ledger.deadline:
+        await asyncio.wait([work], timeout=0.05)
+    work.cancel()
+    await asyncio.wait([work])
+    if not work.cancelled():
+        work.result()
+    ledger.save()
+
+
+async def _answer(ledger: Ledger) -> None:
+    options, judges = ledger.options, ledger.pose.judges
+    if options.import_replies:
+        import_replies(ledger, options.import_replies)
+    if not ledger.finished:
+        async with AsyncExitStack() as stack:
+            connections = {}
+            for label, judge in judges.items():
+                if judge.remote and not options.by_file:
+                    access = access_for(ledger.sealed, judge, options)
+                    connections[label] = Connection(options.reached(judge), access, options.timeout)
+                    stack.push_async_callback(connections[label].close)
+            # Without --batch too: what is out with a vendor is paid for, and must not be asked again.
+            if options.batch or (connections and open_batches(ledger.store, ledger.sitting.id)):
+                await Batches(ledger, connections).answer()
+            if not options.batch and not ledger.finished:
+                live = {label for label, judge in judges.items() if judge.provider in LOCAL_PROVIDERS} | {*connections}
+                await Live(ledger, connections).answer([trial for trial in ledger.unanswered if trial.judge in live])
+    if options.export_requests:
+        export_requests(ledger, options.export_requests)
+    elif not ledger.finished:
+        waiting = sum(options.by_file or judges[trial.judge].provider == "offline" for trial in ledger.unanswered)
+        if waiting:
+            message = (
+                f"Replies are still needed for {count(waiting, 'request')}. Write them out with --export-requests "
+                "FILE, have them answered, then run again with --import-replies FILE."
+            )
+            ledger.tell(Notice("replies_needed", message))

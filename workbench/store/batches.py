@@ -1,0 +1,61 @@
+"""Batches that are with a vendor. A row is written before the submission, so that a restart never submits twice."""
+
+import json
+from dataclasses import dataclass
+from typing import Literal
+
+from workbench.store.database import Database
+from workbench.trial import Trial
+
+
+@dataclass(frozen=True, kw_only=True)
+class Batch:
+    token: str
+    sitting: str
+    judge: str
+    trials: dict[str, Trial]
+    """By call key."""
+    without: frozenset[str]
+    """The optional parts that its requests left out."""
+    at: str
+    remote_id: str | None = None
+    """None until the vendor is known to have it."""
+    state: Literal["open", "not_found", "closed"] = "open"
+
+
+def save_batch(store: Database, batch: Batch) -> None:
+    contents = json.dumps({"trials": batch.trials, "without": sorted(batch.without)})
+    with store.transaction() as db:
+        db.execute(
+            "INSERT INTO batches VALUES (?, ?, ?, ?, ?, ?, ?) "
+            "ON CONFLICT DO UPDATE SET remote_id = excluded.remote_id, state = excluded.state",
+            (batch.token, batch.sitting, batch.judge, batch.remote_id, contents, batch.state, batch.at),
+        )
+
+
+def open_batches(store: Database, sitting_id: str) -> list[Batch]:
+    rows = store.db.execute(
+        "SELECT token, judge, remote_id, keys, state, at FROM batches "
+        "WHERE sitting = ? AND state != 'closed' ORDER BY rowid",
+        (sitting_id,),
+    )
+    batches = []
+    for token, judge, remote_id, text, state, at in rows:
+        contents = json.loads(text)
+        batches.append(
+            Batch(
+                token=token,
+                sitting=sitting_id,
+                judge=judge,
+                trials={key: Trial(*trial) for key, trial in contents["trials"].items()},
+                without=frozenset(contents["without"]),
+                at=at,
+                remote_id=remote_id,
+                state=state,
+            )
+        )
+    return batches
+
+
+def known_batch_ids(store: Database) -> set[str]:
+    return {row[0] for row in store.db.execute("SELECT remote_id FROM batches WHERE remote_id IS NOT NULL")}
