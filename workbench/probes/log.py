@@ -28,10 +28,8 @@ _REPLACEMENTS = (
     (rf"(?<!\d)(?:{'|'.join(_DAYS)})(?:(?:[T :]|, ){_CLOCK}(?:{_SECONDS})?{_ZONE})?(?!\d)", "[date]"),
     (rf"(?<![\w:.]){_CLOCK}{_SECONDS}{_ZONE}(?!\d|:\d)", "[time]"),
     # The rest differs from run to run, so that the same work would look different to the judge.
-    (
-        r"(?:(?<=\bin )\d+\.\d+ ?(?:ms|s|seconds)\b|(?<=\()\d+\.\d+ ?m?s(?=\))|(?:(?<=duration_ms )|(?<=duration_ms: ))[\d.]+)",
-        "[duration]",
-    ),
+    (r"(?<=\bin )\d+\.\d+ ?(?:ms|s|seconds)\b|(?<=\()\d+\.\d+ ?m?s(?=\))", "[duration]"),
+    (r"(duration_ms:? )[\d.]+", r"\1[duration]"),
     (r"(?<= at )0x[0-9a-f]{8,16}\b", "[address]"),
     (r"(?:(?<![\w/.-])/[\w/.-]*/tmp-\w{8}|(?<![\w/.-])/tmp)/tmp\w{8}\b", "/tmp/[temporary]"),
 )
