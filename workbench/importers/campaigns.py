@@ -18,7 +18,7 @@ from workbench.importers.table import Remarks, Table
 from workbench.importers.tasks import Tasks
 from workbench.importers.values import as_name, derived_id
 from workbench.importers.verdicts import ImportedVerdict, verdicts_of
-from workbench.importers.versions import Part, by_version, side_by_side
+from workbench.importers.versions import OWN_FIELDS, SIDE_FIELDS, Part, by_version, side_by_side
 
 WORK_FIELDS = ("output", "messages", "baseline")
 
@@ -61,12 +61,10 @@ def _from_table(
 ) -> tuple[list[_Draft], list[ImportedVerdict]]:
     columns = Columns(table, options, FIELDS)
     sides = side_by_side(columns)
-    if sides:
-        for own in ("output", "score"):  # `Score (v1)` and `Score (v2)` are no rivals here
-            if own in columns.faults and columns.faults[own].code == "ambiguous_column":
-                del columns.faults[own]
+    _settle(columns, sides)
     columns.check()
-    _check_work(columns, sides)
+    if not (options.scores_only and "score" in columns and "task_id" in columns):
+        _check_work(columns, sides)
     settled = "several_scorers" if "score" in options.fields else None
     notices += [notice for notice in (*table.notices, *columns.notices) if notice.code != settled]
     parts = sides or by_version(columns)
@@ -90,6 +88,27 @@ def _from_table(
         message = f"{table.name} holds {count(len(names), 'campaign')}: {some(names)}. The first is the baseline."
         notices.append(Notice("several_campaigns", message))
     return drafts, verdicts
+
+
+def _settle(columns: Columns, sides: list[Part]) -> None:
+    """What the names of the columns mean depends on whether the table has two outputs."""
+    if not sides:
+        for field in SIDE_FIELDS:
+            columns.by_field.pop(field, None)
+        return
+    # `Score (v1)` and `Score (v2)` are no rivals here.
+    columns.faults = {
+        field: fault
+        for field, fault in columns.faults.items()
+        if field not in OWN_FIELDS or fault.code != "ambiguous_column"
+    }
+    columns.notices = [notice for notice in columns.notices if notice.code != "column_chosen"]
+    lone = columns.by_field.get("score")
+    if lone and lone == sides[0].columns.by_field.get("score") and "score" not in sides[1].columns:
+        message = (
+            f"{columns.table.name}: {str(lone)!r} was read as the baseline's score. If it is the candidate's, give"
+        )
+        columns.notices.append(Notice("column_chosen", f"{message} --field candidate_score={lone}."))
 
 
 def _check_work(columns: Columns, sides: list[Part]) -> None:

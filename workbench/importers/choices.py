@@ -54,7 +54,7 @@ def read_choice(value: Any) -> Choice | None:
 
 def read_side(value: Any) -> Side | None:
     sides: dict[str, Side] = {"baseline": "baseline", "candidate": "candidate"}
-    return sides.get(as_text(value).strip().casefold())
+    return sides.get("".join(words(as_text(value))))
 
 
 def read_steps(columns: Columns, row: Row, choice: Choice) -> int:

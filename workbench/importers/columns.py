@@ -68,7 +68,7 @@ def find_column(table: Table, name: str) -> Column | None:
 
 
 def listed(table: Table) -> str:
-    return some([str(column) for column in all_columns(table)], 40)
+    return some([str(column)[:80] for column in all_columns(table)], 40)
 
 
 def check_field_names(fields: Mapping[str, str]) -> None:

@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from workbench.campaign import DEFAULT_TARGET_ROLE, Turn
-from workbench.importers.values import as_text, is_blank
+from workbench.importers.values import as_text, is_blank, structure
 
 _ROLE_KEYS = ("role", "from", "speaker", "sender", "author")
 _CONTENT_KEYS = ("content", "value", "text", "message", "parts", "utterance")
@@ -16,14 +16,19 @@ _TEXT_PARTS = frozenset({"text", "input_text", "output_text", "refusal"})
 _PRIVATE_PART = re.compile(r"reasoning|(redacted_)?thinking|(\w+_)?(tool[_-](use|call|result)|call(_output)?)")
 _MEDIA_PART = re.compile(r"(?:input_|output_)?(image|audio|video|document|file)(?:_url|_file)?")
 _MEDIA_KEYS = frozenset("source image image_url image_file audio input_audio video document file file_id".split())  # noqa: SIM905
-_THINK_TAG = re.compile(r"(?<!`)<(/?)(think|thinking|reasoning|scratchpad|tool_call)(?:\s[^<>]{0,200})?>", re.I)
+_MESSAGE_KEY = re.compile(r"[\"'](role|type)[\"']")
+_THINK_TAG = re.compile(r"<(?<!`<)(/?)(think|thinking|reasoning|scratchpad|tool_call)(?:\s[^<>]{0,200})?>", re.I)
 
 
 def is_message(value: Any) -> bool:
     """Strict about the shape, since an output may be any JSON object, with a `role` or an `author` of its own."""
     return isinstance(value, dict) and (
         (isinstance(value.get("role"), str) and any(key in value for key in (*_CONTENT_KEYS, *_CALL_KEYS)))
-        or {"from", "value"} <= value.keys()
+        or (
+            "role" not in value
+            and value.get("from") in ("system", "user", "assistant", *_USUAL_ROLES)
+            and "value" in value
+        )
     )
 
 
@@ -33,6 +38,29 @@ def is_conversation(value: Any) -> bool:
         and any(map(is_message, value))
         and all(is_message(item) or _is_private(item) for item in value)
     )
+
+
+def unpacked(value: Any) -> Any:
+    """Messages, parts or a provider's reply that a table holds as text. Any other JSON in a cell stays as typed."""
+    if not isinstance(value, str) or not value.startswith(("[", "{")) or not _MESSAGE_KEY.search(value):
+        return value
+    found = structure(value)
+    reply = _reply(found)
+    parts = isinstance(reply, list) and any(map(_is_private, reply)) and all(map(_is_part, reply))
+    return (
+        found if parts or is_conversation(reply) or (is_message(reply) and reply.get("role") == "assistant") else value
+    )
+
+
+def _reply(value: Any) -> Any:
+    """What the model said, out of the whole of an OpenAI reply."""
+    if isinstance(value, dict):
+        choices = value.get("choices")
+        if isinstance(choices, list) and choices and isinstance(choices[0], dict) and "message" in choices[0]:
+            return choices[0]["message"]
+        if value.get("object") == "response" and "output" in value:
+            return value["output"]
+    return value
 
 
 def _kind(part: Any) -> str:
@@ -70,17 +98,21 @@ class Sifter:
         if value and not is_blank(value):
             self.trace.append(f"[{label}]\n{as_text(value)}")
 
+    def is_dialogue(self, output: Any) -> bool:
+        """An output that is a whole conversation, and not data with roles of its own."""
+        roles = self._roles(output)
+        return len(roles) > 1 and not roles.isdisjoint({"assistant", self._target})
+
+    def _roles(self, value: Any) -> set[str]:
+        messages = filter(is_message, value) if is_conversation(value) else ()
+        return {self._role(_first(message, _ROLE_KEYS)).casefold() for message in messages}
+
     def work(self, value: Any) -> str:
         """An output: text, parts, a provider's whole reply, or any other JSON."""
-        if isinstance(value, dict):
-            choices = value.get("choices")
-            if isinstance(choices, list) and choices and isinstance(choices[0], dict) and "message" in choices[0]:
-                value = choices[0]["message"]
-            elif value.get("object") == "response" and "output" in value:
-                value = value["output"]
-        if is_conversation(value):
+        value = _reply(value)
+        if "assistant" in self._roles(value):
             return "\n\n".join(turn.content for turn in self.turns(value))
-        if is_message(value) and (self._role(value["role"] if "role" in value else value["from"]) == "assistant"):
+        if is_message(value) and self._role(_first(value, _ROLE_KEYS)) == "assistant":
             return self._without_thoughts(self._body(value))
         return self._without_thoughts(self.text(value))
 
@@ -157,6 +189,7 @@ class Sifter:
         if "<" not in text:
             return text
         kept, position, opened, fences, counted = [], 0, None, 0, 0
+        first_opening = found if (found := text.find("<think>")) >= 0 else len(text)
         for tag in _THINK_TAG.finditer(text):
             closing, name = tag[1], tag[2].lower()
             if opened is None:
@@ -164,7 +197,7 @@ class Sifter:
                 counted = tag.start()
                 if not closing and fences % 2 == 0:
                     opened = tag
-                elif closing and position == 0 and name == "think" and "<think>" not in text[: tag.start()]:
+                elif closing and position == 0 and name == "think" and tag.start() < first_opening:
                     self.withhold(name, text[: tag.start()].strip())
                     position = counted = tag.end()
             elif closing and name == opened[2].lower():

@@ -9,28 +9,25 @@ from typing import IO, Any
 
 from workbench.errors import WorkbenchError
 from workbench.importers import limits
-from workbench.importers.grid import HEAD_LINES, Line, find_header, known_names, read_grid
+from workbench.importers.grid import Line, find_header, first_lines, known_names, read_grid
 from workbench.importers.source import ReadOptions
 from workbench.importers.table import Table
 
 _SEPARATORS = ",;\t|"
+_BINARY = re.compile(r"[\x00-\x08]")
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*$', re.IGNORECASE | re.MULTILINE)
 
 
 def read_delimited(name: str, text: IO[str], options: ReadOptions) -> Table:
     csv.field_size_limit(max(csv.field_size_limit(), limits.FILE_BYTES))
     sample = text.read(2**18)
-    if "\0" in sample[:200]:
+    if _BINARY.search(sample[:200].partition("\n")[0]) or sample.startswith("%PDF"):
         raise WorkbenchError(
             "unreadable_file", f"{name} is not a table. Give CSV, TSV, Excel, JSON, JSONL, Parquet or an Inspect log."
         )
     hint = _EXCEL_HINT.match(sample)
     separator = hint[1] if hint else max(_SEPARATORS, key=lambda mark: _fit(sample, mark, options))
-    # Written by hand, as in `id, "one, two"`: the space after each separator belongs to no cell.
-    spaced = any(
-        f"{separator} " in line and line.count(separator) == line.count(f"{separator} ")
-        for line in _header_text(sample, separator, options)
-    )
+    spaced = _is_spaced(sample, separator, options)
 
     def read(**dialect: Any) -> Table:
         text.seek(0)
@@ -64,8 +61,7 @@ def _lines(name: str, text: Iterable[str], **dialect: Any) -> Iterator[Line]:
 
 
 def _head(sample: str, separator: str) -> list[Line]:
-    lines = _lines("", io.StringIO(sample), delimiter=separator)
-    return list(islice((line for line in lines if line.filled), HEAD_LINES))
+    return first_lines(_lines("", io.StringIO(sample), delimiter=separator))
 
 
 def _fit(sample: str, separator: str, options: ReadOptions) -> tuple[int, int]:
@@ -77,6 +73,8 @@ def _fit(sample: str, separator: str, options: ReadOptions) -> tuple[int, int]:
     return known_names(header, options), sum(len(line.cells) == width for line in head) if width > 1 else 0
 
 
-def _header_text(sample: str, separator: str, options: ReadOptions) -> list[str]:
+def _is_spaced(sample: str, separator: str, options: ReadOptions) -> bool:
+    """Typed as `id, prompt, output`: the space after each separator then belongs to no cell."""
     head = _head(sample, separator)
-    return [sample.split("\n")[find_header(head, options).number - 1]] if head else []
+    later = find_header(head, options).cells[1:] if head else []
+    return bool(later) and all(cell.startswith(" ") for cell in later)

@@ -54,7 +54,6 @@ _OTHER_NAMES = {
     "version": "campaign release variant model_version prompt_version",
     "verdict": "winner | judgment judgement preference decision | result",
     "first": "seat_a shown_first",
-    "draw": "repeat repetition",
     "judge": "judge_model judge_name",
     "justification": "explanation rationale | reason reasoning",
     "reviewer": "annotator rater labeler labeller reviewer_id annotator_id rater_id reviewer_name | judge user",

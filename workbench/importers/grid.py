@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
-from typing import Any, NamedTuple
+from typing import Any
 
 from workbench.errors import WorkbenchError
 from workbench.importers.fields import ALL_FIELDS, folded, names_of, words
@@ -11,19 +11,21 @@ from workbench.importers.source import ReadOptions
 from workbench.importers.table import Record, Remarks, Table, collect
 from workbench.importers.values import as_text, is_blank
 
-HEAD_LINES = 40
+_HEAD_LINES = 40
 _USUAL = names_of(*ALL_FIELDS)
 _TOTAL = re.compile(r"(grand |sub)?totals?|sum|average|avg|mean|median|overall", re.IGNORECASE)
+_FENCE = re.compile(r"```\w*\s*")
 _FIGURE = re.compile(r"[\d.,%+\- ]+|=.*")
 
 
-class Line(NamedTuple):
-    number: int
-    cells: list[Any]
+class Line:
+    __slots__ = ("after_gap", "cells", "filled", "number")
 
-    @property
-    def filled(self) -> list[Any]:
-        return [cell for cell in self.cells if not is_blank(cell)]
+    def __init__(self, number: int, cells: list[Any]) -> None:
+        self.number = number
+        self.cells = cells
+        self.filled = [cell for cell in cells if not is_blank(cell)]
+        self.after_gap = False
 
 
 def known_names(line: Line, options: ReadOptions) -> int:
@@ -38,6 +40,11 @@ def _is_sided(cell: str) -> bool:
     return len(parts) == 2 and not {"output", "response", "answer", "score"}.isdisjoint(parts)
 
 
+def first_lines(lines: Iterable[Line]) -> list[Line]:
+    """Those among which the header is sought."""
+    return list(islice((line for line in lines if line.filled), _HEAD_LINES))
+
+
 def find_header(head: list[Line], options: ReadOptions) -> Line:
     """The first line that is about as wide as the table, unless a later one plainly names the fields."""
     width = max(len(line.filled) for line in head)
@@ -45,26 +52,38 @@ def find_header(head: list[Line], options: ReadOptions) -> Line:
     best = max(head, key=lambda line: known_names(line, options))
     if known_names(best, options) < 2:
         return wide
-    # A line of data can hold words such as `baseline` too, but a header is seldom made of them by less than half.
-    return wide if wide.number < best.number and 2 * known_names(wide, options) > len(wide.filled) else best
+    # A line of data can hold words such as `baseline` too, and a title can hold `Model` and `Version`.
+    is_header = known_names(wide, options) > 1 and len(wide.filled) >= len(best.filled)
+    return wide if is_header and wide.number < best.number else best
 
 
 def read_grid(name: str, format: str, unit: str, lines: Iterable[Line], options: ReadOptions) -> Table:
     remarks = Remarks(name)
-    rows = collect(name, _records(name, unit, (line for line in lines if line.filled), options, remarks))
+    rows = collect(name, _records(name, unit, _with_content(lines), options, remarks))
     return Table(name, format, rows, remarks.notices())
+
+
+def _with_content(lines: Iterable[Line]) -> Iterator[Line]:
+    """Without empty lines, or the code fence of a table pasted from a chat."""
+    gap = False
+    for line in lines:
+        if not line.filled:
+            gap = True
+        elif len(line.cells) > 1 or not _FENCE.fullmatch(as_text(line.cells[0])):
+            line.after_gap, gap = gap, False
+            yield line
 
 
 def _records(
     name: str, unit: str, lines: Iterator[Line], options: ReadOptions, remarks: Remarks
 ) -> Iterator[tuple[str, Record]]:
-    head = list(islice(lines, HEAD_LINES))
+    head = first_lines(lines)
     if not head:
         return
     header = find_header(head, options)
     columns = _column_names(header)
     unnamed = {column for column, cell in zip(columns, header.cells, strict=True) if is_blank(cell)}
-    for line in chain(head, lines):
+    for line in _above_footnotes(chain(head, lines), header, unit, remarks):
         place = f"{unit} {line.number}"
         if line.number < header.number:
             remarks.add("rows_skipped", "passed over as a title above the header.", place)
@@ -79,8 +98,23 @@ def _records(
                 f"{len(columns)}. Put double quotes around any text or number that holds the separator.",
             )
         else:
+            if len(line.cells) < len(header.filled):
+                remarks.add("short_rows", "there are fewer cells than the header has; the rest are missing.", place)
             cells = zip(columns, line.cells, strict=False)
             yield place, {column: cell for column, cell in cells if column not in unnamed or not is_blank(cell)}
+
+
+def _above_footnotes(lines: Iterator[Line], header: Line, unit: str, remarks: Remarks) -> Iterator[Line]:
+    """Lone cells that end the table, after an empty line, are notes such as `Exported on 3 May`."""
+    held: list[Line] = []
+    for line in lines:
+        if (held or line.after_gap) and line.number > header.number and len(line.filled) == 1 < len(header.filled):
+            held.append(line)
+        else:
+            yield from (*held, line)
+            held.clear()
+    for line in held:
+        remarks.add("rows_skipped", "passed over as a note below the table.", f"{unit} {line.number}")
 
 
 def _column_names(header: Line) -> list[str]:
@@ -100,7 +134,7 @@ def _is_no_data(line: Line) -> bool:
     first, *rest = filled = line.filled
     if not isinstance(first, str):
         return False
-    if first.startswith("# ") and not rest:
+    if first.startswith("# ") and not rest and "\n" not in first:
         return True
     return (
         _TOTAL.fullmatch(first.strip(" :")) is not None

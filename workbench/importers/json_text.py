@@ -14,7 +14,7 @@ from workbench.importers.formats import convert_document
 from workbench.importers.source import ReadOptions
 from workbench.importers.table import Record, Table, collect
 
-_SPACE = re.compile(r"[\s\ufeff\x1a]*")
+_SPACE = re.compile(r"(?:[\s\ufeff\x1a]|```\w*)*+")
 _OF_A_ROW = names_of("task_id", "prompt", "output", "messages", "verdict", "winner")
 _USUAL_LISTS = ("data", "rows", "records", "results", "items", "submissions", "samples", "examples", "tasks")
 
@@ -49,7 +49,7 @@ def _values(name: str, text: IO[str]) -> Iterator[tuple[str, Any]]:
     """Line by line while each line is a whole value; from the first that is not, as indented JSON."""
     for number, line in enumerate(text, 1):
         line = line.lstrip("\ufeff")
-        if not line.strip() or line.startswith(("#", "//")):
+        if not line.strip() or line.startswith(("#", "//", "```")):
             continue
         try:
             value = _DECODER.decode(line.rstrip().removesuffix(","))
@@ -96,15 +96,18 @@ def _records(place: str, document: Any, options: ReadOptions) -> list[tuple[str,
     columns, data = document.get("columns"), document.get("data")
     if isinstance(columns, list) and isinstance(data, list) and all(isinstance(cells, list) for cells in data):
         return _records(place, [dict(zip(map(str, columns), cells, strict=False)) for cells in data], options)
-    lists = {key: value for key, value in document.items() if _is_records(value) and "role" not in value[0]}
+    lists = {key: value for key, value in document.items() if _is_records(value) and not is_conversation(value)}
     if lists.keys() == {"baseline", "candidate"}:
         return _records(place, [row | {"version": side} for side, rows in lists.items() for row in rows], options)
     usual = [key for key in lists if key in _USUAL_LISTS]
-    if len(usual) == 1 or (len(lists) == 1 and set(fields) <= set(lists) and not _looks_like_parts(lists)):
-        return _records(place, lists[(usual or list(lists))[0]], options)
+    one_row = any(folded(key) in names_of("output", "messages", "verdict") for key in fields if key not in lists)
+    if not one_row and (len(usual) == 1 or (len(lists) == 1 and set(fields) <= set(lists))):
+        model = {"model": document["model"]} if isinstance(document.get("model"), str) else {}
+        return _records(place, [model | record for record in lists[(usual or list(lists))[0]]], options)
     if not fields and all(isinstance(value, dict) for value in document.values()):
-        if len(document) == 1 and any(map(_is_records, (inner := next(iter(document.values()))).values())):
-            return _records(place, inner, options) if _OF_A_ROW.isdisjoint(map(folded, inner)) else [(place, inner)]
+        inner = next(iter(document.values()))
+        if len(document) == 1 and _OF_A_ROW.isdisjoint(map(folded, inner)) and any(map(_is_records, inner.values())):
+            return _records(place, inner, options)
         ids = names_of("task_id")
         return [
             (f"record {key!r}", record if ids.intersection(map(folded, record)) else {"task_id": key} | record)
@@ -117,14 +120,10 @@ def _is_records(value: Any) -> bool:
     return isinstance(value, list) and bool(value) and all(isinstance(item, dict) for item in value)
 
 
-def _looks_like_parts(lists: dict[str, list[Record]]) -> bool:
-    return any("from" in items[0] or "text" in items[0] for items in lists.values())
-
-
 def _by_columns(document: Record) -> list[Record]:
     """`{"prompt": [...], "output": [...]}`, or the same with each column keyed by row, as `to_json` writes it."""
     columns = list(document.values())
-    if len(columns) < 2:
+    if len(columns) < 2 or any(map(is_conversation, columns)):
         return []
     if all(isinstance(column, list) and len(column) == len(columns[0]) for column in columns):
         return [dict(zip(document, cells, strict=True)) for cells in zip(*columns, strict=True)]

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 from workbench.errors import Notice
 from workbench.importers.columns import Column
 from workbench.importers.table import Remarks, Row, Table
-from workbench.importers.values import is_blank, means_nothing, shown
+from workbench.importers.values import means_nothing, shown
 
 _WORDS = {"true": 1.0, "pass": 1.0, "passed": 1.0, "yes": 1.0, "false": 0.0, "fail": 0.0, "failed": 0.0, "no": 0.0}
-_WRITTEN = re.compile(r"([+-]?[.,]?\d[\d.,' ]{0,40}?(?:e[+-]?\d{1,2})?) ?(%|(?:/|out of) ?\d+)?")
+_WRITTEN = re.compile(r"([+-]?[.,]?\d[\d.,' ]{0,40}?(?:e-\d{1,3}|e\+?\d{1,2})?) ?(%|(?:/|out of) ?\d+)?")
 _THOUSANDS_OR_NOT = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 _NUMBER = {
     mark: re.compile(rf"[+-]?(?:\d*|[1-9]\d{{0,2}}(?:[{other}' ]\d{{3}})+)(?:[{mark}]\d*)?(?:e[+-]?\d+)?")
@@ -28,7 +28,7 @@ def read_scores(
     table: Table, rows: list[Row], column: Column, decimal: str | None
 ) -> tuple[list[float | None], list[Notice]]:
     remarks = Remarks(table.name)
-    cells = [_cell(table, row, column, remarks) for row in rows]
+    cells = [_cell(table, row, column) for row in rows]
     written = [(row, cell) for row, cell in zip(rows, cells, strict=True) if isinstance(cell, _Written)]
     marks = {mark for _, cell in written if (mark := _decimal_mark(cell.digits))}
     scores = [
@@ -47,15 +47,13 @@ def read_scores(
     return scores, remarks.notices()
 
 
-def _cell(table: Table, row: Row, column: Column, remarks: Remarks) -> _Written | float | None:
+def _cell(table: Table, row: Row, column: Column) -> _Written | float | None:
     value: Any = column.get(row.record)
     if isinstance(value, dict):
         value = value.get("score", value.get("value", value))
     if isinstance(value, int | float) and abs(value) < 1e300:
         return float(value)
     if means_nothing(value):
-        if not is_blank(value):
-            remarks.add("no_score", f"{shown(value)} in {str(column)!r} was read as no score.", row.place)
         return None
     text = unicodedata.normalize("NFKC", str(value)).strip().casefold().replace("−", "-").replace("’", "'")
     if text in _WORDS:

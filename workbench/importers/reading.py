@@ -1,6 +1,7 @@
 """Any source becomes a table. A file is known by its content, not its suffix."""
 
 import os
+import re
 import sys
 import zipfile
 from collections.abc import Collection, Iterable, Mapping
@@ -20,6 +21,8 @@ from workbench.importers.source import ReadOptions, Source, Upload
 from workbench.importers.table import Table, collect
 
 _ZIP = (b"PK\x03\x04", b"PK\x05\x06")
+_PREAMBLE = re.compile(r"^[\s\ufeff]*(```\w*\s*)?")
+_JSON_START = re.compile(r"\{\s*[\"'}]|\[\s*[{\[\]]")
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 
 
@@ -94,10 +97,10 @@ def _read_file(file: File, options: ReadOptions, wanted: Collection[str]) -> Tab
         return read_workbook(file, options, wanted)
 
     def parse(text: IO[str]) -> Table:
-        start = text.read(4096).lstrip("\ufeff \t\n")
+        start = _PREAMBLE.sub("", text.read(4096))
         text.seek(0)
-        bracketed = start.startswith("{") or (start.startswith("[") and start[1:].lstrip()[:1] in "{[]")
-        is_json = bracketed or (file.suffix in (".json", ".jsonl", ".ndjson") and start.startswith(("[", "#", "//")))
+        named_json = file.suffix in (".json", ".jsonl", ".ndjson") and start.startswith(("[", "{", "#", "//"))
+        is_json = named_json or _JSON_START.match(start)
         return (read_json if is_json else read_delimited)(file.name, text, options)
 
     table, notices = read_text(file, options.encoding, parse)

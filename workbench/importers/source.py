@@ -32,5 +32,7 @@ class ReadOptions:
     encoding: str | None = None
     sheet: str | None = None
     decimal: str | None = None
+    scores_only: bool = False
+    """A file of re-scores may leave the outputs out."""
     fields_checked: bool = False
     """Set by `check_fields`: every named column is in some file of the command, so none is a typo."""

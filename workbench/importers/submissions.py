@@ -1,17 +1,19 @@
 """One row becomes one submission."""
 
+import re
 from typing import Any, NamedTuple
 
 from workbench.campaign import DEFAULT_TARGET_ROLE, Submission, Turn, is_role
 from workbench.importers import limits
 from workbench.importers.columns import ABSENT, Columns
-from workbench.importers.content import Sifter, is_conversation
+from workbench.importers.content import Sifter, is_conversation, unpacked
 from workbench.importers.fields import folded
 from workbench.importers.source import ReadOptions
 from workbench.importers.table import Remarks, Row
 from workbench.importers.transcript import split_speakers, suggested_speakers
 from workbench.importers.values import as_name, as_text, derived_id, is_blank, is_set, optional_text, structure
 
+_BROKEN_JSON = re.compile(r"\s*(\[\s*)?\{")
 _PRIVATE_COLUMNS = frozenset({"system", "systemprompt", "toolcalls"})
 
 
@@ -44,7 +46,7 @@ class SubmissionReader:
         self._input = input_column(columns)
         unused = [column for column in columns.unused() if column not in others and column != self._input]
         self._private = [column for column in unused if folded(column) in _PRIVATE_COLUMNS]
-        self._extra = [column for column in unused if column not in self._private]
+        self._extra = frozenset(unused).difference(self._private)
 
     def read(self, row: Row, score: float | None) -> Submission:
         columns, record = self._columns, row.record
@@ -74,49 +76,55 @@ class SubmissionReader:
             model=as_name(columns.get(record, "model")),
             failed=failed,
             trace="\n\n".join(filter(None, (given_trace, *sifter.trace))) or None,
-            extra={column: value for column in self._extra if not is_blank(value := record.get(column))},
+            extra={column: value for column, value in record.items() if column in self._extra and not is_blank(value)},
         )
         self._check_size(row, submission)
+        if score is None and not failed and "score" in columns:
+            self._remarks.add("no_score", f"there is no score in {str(columns.by_field['score'])!r}.", row.place)
         self._remark(row, sifter, failed=failed, empty=empty and bool(said) and output is not None)
         return submission
 
     def _work(self, row: Row, sifter: Sifter, *, excused: bool) -> Work:
+        """`excused`: the row says that the system failed, so it needs no output."""
         columns = self._columns
-        prompt = columns.get(row.record, "prompt")
-        output = columns.get(row.record, "output", ABSENT)
-        messages = structure(columns.get(row.record, "messages"))
+        prompt = unpacked(columns.get(row.record, "prompt"))
+        if is_conversation(prompt):
+            brief, turns = None, self._turns(row, "prompt", prompt, sifter)
+        else:
+            brief, turns = with_input(sifter.text(prompt), row.record.get(self._input or "")), []
+        field, messages, output = self._conversation_and_output(row, sifter)
+        if messages is not None:
+            later = self._turns(row, field, messages, sifter)
+            turns = later if later[: len(turns)] == turns else turns + later
+            if output is ABSENT or (is_blank(output) and any(is_role(turn, self._role) for turn in turns)):
+                return Work(brief, None, turns)
+        elif output is ABSENT and not excused and field in columns:
+            raise columns.fault(row, field, 'it is missing. Give "" for an empty output, or remove the row.')
+        return self._answered(brief, turns, None if output is ABSENT else sifter.work(output))
+
+    def _conversation_and_output(self, row: Row, sifter: Sifter) -> tuple[str, Any, Any]:
+        """The field that holds the work, its messages or None, and the output or ABSENT. Either may hold the other."""
+        output = unpacked(self._columns.get(row.record, "output", ABSENT))
+        messages = structure(self._columns.get(row.record, "messages"))
         if isinstance(messages, dict):
             messages = messages.get("messages", [messages])
         if is_blank(messages) or messages == []:
-            messages = None
-        opening = self._turns(row, "prompt", prompt, sifter) if is_conversation(prompt) else []
-        brief = None if is_conversation(prompt) else with_input(sifter.text(prompt), row.record.get(self._input or ""))
-        field = "messages"
-        if (
-            messages is None
-            and is_conversation(output)
-            and len({as_text(m.get("role")) for m in output if "role" in m}) > 1
-        ):
-            field, messages, output = "output", output, ABSENT
-        if isinstance(messages, str) and not messages.lstrip().startswith(("[{", "{")):
-            typed, messages = messages, self._typed(row, messages)
-            if messages is None and (output is ABSENT or is_blank(output)):
-                return Work(brief, sifter.work(typed), [])
-            messages = messages or [{"role": "user", "content": typed}]
-        elif messages is None and isinstance(output, str) and (messages := self._typed(row, output)):
-            output = ABSENT
-        if messages is not None:
-            turns = self._turns(row, field, messages, sifter)
-            turns = turns if turns[: len(opening)] == opening else opening + turns
-            if output is ABSENT or (is_blank(output) and any(is_role(turn, self._role) for turn in turns)):
-                return Work(brief, None, turns)
-            opening = turns
-        elif output is ABSENT and not excused and ("output" in columns or "messages" in columns):
-            field = "output" if "output" in columns else "messages"
-            raise columns.fault(row, field, 'it is missing. Give "" for an empty output, or remove the row.')
-        return self._answered(brief, opening, None if output is ABSENT else sifter.work(output), sifter)
+            if sifter.is_dialogue(output):
+                return "output", output, ABSENT
+            if isinstance(output, str) and (typed := self._typed(row, output)):
+                return "output", typed, ABSENT
+            if "output" in self._columns:
+                return "output", None, output
+            return "messages", None, ABSENT if messages is None else ""
+        if isinstance(messages, str) and not _BROKEN_JSON.match(messages):
+            if typed := self._typed(row, messages):
+                return "messages", typed, output
+            if output is ABSENT:
+                return "messages", None, messages
+            return "messages", [{"role": "user", "content": messages}], output
+        return "messages", messages, output
 
-    def _answered(self, brief: str | None, turns: list[Turn], output: str | None, sifter: Sifter) -> Work:
+    def _answered(self, brief: str | None, turns: list[Turn], output: str | None) -> Work:
         """An output, and the turns that led to it."""
         if not turns:
             return Work(brief, output, [])

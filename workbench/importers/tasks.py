@@ -6,7 +6,7 @@ from dataclasses import replace
 from workbench.campaign import Submission
 from workbench.errors import Notice, WorkbenchError, count, some
 from workbench.importers.columns import Columns
-from workbench.importers.content import Sifter, is_conversation
+from workbench.importers.content import Sifter, is_conversation, unpacked
 from workbench.importers.fields import TASK_FIELDS
 from workbench.importers.reading import read_table
 from workbench.importers.source import ReadOptions, Source
@@ -44,7 +44,7 @@ class Tasks:
 
     def _task(self, row: Row) -> Task:
         columns, sifter = self._columns, Sifter(None)
-        prompt = columns.get(row.record, "prompt")
+        prompt = unpacked(columns.get(row.record, "prompt"))
         if is_conversation(prompt):
             prompt = "\n\n".join(turn.content for turn in sifter.turns(prompt))
         task = {

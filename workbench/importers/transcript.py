@@ -8,16 +8,18 @@ _USUAL_SPEAKERS = frozenset(
     | {"counselor", "counsellor", "coach", "student", "teacher", "tutor", "interviewer", "interviewee", "candidate"}
     | {"buyer", "seller", "prospect", "guest", "host", "moderator", "visitor", "trainee"}
 )
-_NAME = r"[^\W\d_][\w.'-]{0,24}"
+_OPENING = 4000
+_NAME = r"[^\W\d_][\w.'-]{0,24}+"
 _TIME = r"(?:[\[(]?\d[\d:./ -]{3,20}[\])]? ?)?"
 _COLON = r"(?:\*\*)?[ \u00a0]?[:：](?:\*\*)?(?!//)"
 _LINE_LABEL = re.compile(rf"^[ \t>-]{{0,8}}{_TIME}(?:\*\*)?({_NAME}(?: [\w.'-]{{1,24}}){{0,2}}){_COLON}", re.MULTILINE)
-_INLINE_LABEL = re.compile(rf"(?<=[.!?…\"”)|] )({_NAME}){_COLON}")
+_INLINE_LABEL = re.compile(rf"[.!?…\"”)|] ({_NAME}){_COLON}")
 
 
 def suggested_speakers(text: str) -> list[str]:
     """The speakers of a text that looks like a conversation; otherwise none."""
-    if not _LINE_LABEL.match(text.lstrip()):
+    text = text[:_OPENING].lstrip()
+    if not _LINE_LABEL.match(text) or text.count(":") + text.count("：") < 2:
         return []
     names = [label[1] for pattern in (_LINE_LABEL, _INLINE_LABEL) for label in pattern.finditer(text)]
     distinct = list(dict.fromkeys(names))
@@ -43,7 +45,8 @@ def split_speakers(text: str, target_role: str) -> list[dict[str, str]]:
     if len(speakers - {"system", "tool"}) == 1:
         speakers.update([name for name in names if name not in speakers][:1])
     labels = [label for label in labels if label[1].casefold() in speakers]
-    if len({label[1].casefold() for label in labels}) < 2:
+    inline = any(label[1].casefold() in speakers for label in _INLINE_LABEL.finditer(text))
+    if len({label[1].casefold() for label in labels}) < 2 or inline:
         either = "|".join(map(re.escape, sorted(speakers)))
         labels = list(re.finditer(rf"(?<!\S)(?:\*\*)?({either}){_COLON}", text, re.IGNORECASE))
     found = {label[1].casefold() for label in labels}

@@ -15,7 +15,9 @@ from workbench.digest import SCHEME, digest_text
 from workbench.importers import limits
 
 _WHOLE = re.compile(r"(-?(?:0|[1-9]\d*))\.0")
-_NOTHING = frozenset({"", "-", "--", "–", "—", "?", "n/a", "n.a.", "na", "#n/a", "<na>", "nan", "none", "null", "\\n"})
+_NOTHING = frozenset({"", "-", "--", "–", "—", "?", "n/a", "n.a.", "na", "<na>", "nan", "none", "null", "\\n"})
+_SHEET_ERRORS = frozenset({"#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"})
+_NOTHING |= _SHEET_ERRORS
 
 
 def plain(value: Any, depth: int = 0) -> Any:
@@ -71,10 +73,12 @@ def optional_text(value: Any) -> str | None:
 
 def as_name(value: Any) -> str | None:
     """An id or a label. 1, 1.0 and "1" are one name; "01" is another."""
+    if value is None:
+        return None
     if isinstance(value, float) and value.is_integer():
         value = int(value)
     text = unicodedata.normalize("NFC", as_text(value)).strip().strip("\ufeff\u200b")
-    whole = _WHOLE.fullmatch(text)
+    whole = text.endswith(".0") and _WHOLE.fullmatch(text)
     return whole[1] if whole else text or None
 
 

@@ -1,19 +1,21 @@
 """Verdicts that were made elsewhere."""
 
 from collections import defaultdict
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from workbench.errors import Notice, WorkbenchError
-from workbench.importers.choices import Choice, read_choice, read_side, read_steps
-from workbench.importers.columns import ABSENT, Columns
+from workbench.importers.choices import read_choice, read_side, read_steps
+from workbench.importers.columns import Columns
 from workbench.importers.fields import VERDICT_FIELDS
 from workbench.importers.reading import read_table
 from workbench.importers.source import ReadOptions, Source
-from workbench.importers.table import Row
+from workbench.importers.table import Remarks, Row
 from workbench.importers.values import as_name, as_text, derived_id, is_blank, means_nothing, shown
 from workbench.question import MARGINS
 from workbench.trial import Side
 
+_UNNUMBERED = -1
 _BY_STEPS = {steps: margin for margin, steps in MARGINS.items()}
 
 
@@ -32,7 +34,11 @@ class ImportedVerdict(NamedTuple):
 def read_verdicts(source: Source, options: ReadOptions) -> tuple[list[ImportedVerdict], list[Notice]]:
     table = read_table(source, options, ("verdict",))
     columns = keyed_columns(Columns(table, options, VERDICT_FIELDS), options, "verdict")
-    return verdicts_of(columns), [*table.notices, *columns.notices]
+    remarks = Remarks(table.name)
+    for place, record in table.rows if "first" in columns else ():
+        if is_blank(columns.get(record, "first")):
+            remarks.add("seat_assumed", "`first` is empty, so the baseline was taken to sit in seat A.", place)
+    return verdicts_of(columns), [*table.notices, *columns.notices, *remarks.notices()]
 
 
 def keyed_columns(columns: Columns, options: ReadOptions, required: str) -> Columns:
@@ -47,7 +53,11 @@ def keyed_columns(columns: Columns, options: ReadOptions, required: str) -> Colu
 
 
 def task_of(columns: Columns, row: Row) -> str:
-    return columns.name(row, "task_id") if "task_id" in columns else derived_id(columns.name(row, "prompt"))
+    if "task_id" in columns:
+        return columns.name(row, "task_id")
+    if is_blank(prompt := columns.get(row.record, "prompt")):
+        raise columns.fault(row, "prompt", "it is empty, and there is no task_id to name the task.")
+    return derived_id(as_text(prompt))
 
 
 def verdicts_of(columns: Columns, task_ids: list[str] | None = None) -> list[ImportedVerdict]:
@@ -66,25 +76,32 @@ def _verdict(columns: Columns, row: Row, task_id: str) -> ImportedVerdict:
     first: Side | None = "baseline" if columns.table.seats_known else None
     if not is_blank(seated := columns.get(record, "first")) and (first := read_side(seated)) is None:
         raise columns.fault(row, "first", f"{shown(seated)} should be baseline or candidate: whoever sat in seat A.")
-    draw = None if means_nothing(given := columns.get(record, "draw")) else as_name(given)
-    if draw is not None and not (draw.isdecimal() and len(draw) < 10):
-        raise columns.fault(row, "draw", f"{shown(draw)} should be a whole number, such as 1.")
     return ImportedVerdict(
         task_id,
         as_name(columns.get(record, "sample")),
         first,
-        -1 if draw is None else int(draw),
+        _draw(columns, row),
         as_name(columns.get(record, "judge")),
         _margin(columns, row, first),
         as_text(columns.get(record, "justification")),
     )
 
 
+def _draw(columns: Columns, row: Row) -> int:
+    given = columns.get(row.record, "draw")
+    if means_nothing(given):
+        return _UNNUMBERED
+    with suppress(ValueError):
+        if (draw := float(as_text(given).replace(",", "."))).is_integer() and 0 <= draw < 1e9:
+            return int(draw)
+    raise columns.fault(row, "draw", f"{shown(given)} should be a whole number, such as 1.")
+
+
 def _margin(columns: Columns, row: Row, first: Side | None) -> str | None:
-    value = columns.get(row.record, "verdict", ABSENT)
-    if value is ABSENT or means_nothing(value):
+    value = columns.get(row.record, "verdict")
+    if means_nothing(value):
         return None
-    choice: Choice | None = read_choice(value)
+    choice = read_choice(value)
     if choice is None:
         raise columns.fault(
             row, "verdict", f"{shown(value)} is no verdict. Write A, B, one of {', '.join(MARGINS)}, or nothing."
@@ -97,7 +114,7 @@ def _numbered(name: str, answers: list[tuple[ImportedVerdict, str]]) -> list[Imp
     """Draws without a number take the free ones in the order of their content, so row order changes nothing."""
     places: dict[int, str] = {}
     for verdict, place in answers:
-        if verdict.draw >= 0 and places.setdefault(verdict.draw, place) != place:
+        if verdict.draw != _UNNUMBERED and places.setdefault(verdict.draw, place) != place:
             raise WorkbenchError(
                 "duplicate_verdict",
                 f"{name}: {places[verdict.draw]} and {place} are both draw {verdict.draw} of task {verdict.task_id}, "
@@ -105,4 +122,4 @@ def _numbered(name: str, answers: list[tuple[ImportedVerdict, str]]) -> list[Imp
             )
     free = (draw for draw in range(1, 2 * len(answers) + 1) if draw not in places)
     verdicts = sorted((verdict for verdict, _ in answers), key=lambda v: (v.draw, v.justification, v.margin or ""))
-    return sorted((v if v.draw >= 0 else v._replace(draw=next(free)) for v in verdicts), key=lambda v: v.draw)
+    return sorted((v._replace(draw=next(free)) if v.draw == _UNNUMBERED else v for v in verdicts), key=lambda v: v.draw)

@@ -12,10 +12,12 @@ from workbench.importers.values import as_name, as_text
 from workbench.trial import SIDES
 
 SIDE_FIELDS = ("baseline", "candidate", "baseline_score", "candidate_score")
-_OWN_FIELDS = ("output", "messages", "score", "model", "revised_prompt", "trace", "failed", "error")
+OWN_FIELDS = ("output", "messages", "score", "model", "revised_prompt", "trace", "failed", "error")
 _BEFORE = frozenset({"baseline", "base", "old", "before", "previous", "control", "a", "1"})
 _AFTER = frozenset({"candidate", "new", "after", "treatment", "b", "2"})
-_NO_VERSION = re.compile(r"(raw|parsed|clean|cleaned|expected|reference|gold|correct|true|ideal|target|user|judge)")
+_NO_VERSION = re.compile(
+    r"(raw|parsed|clean|cleaned|expected|reference|gold|correct|true|ideal|target|user|judge|final)"
+)
 
 
 class Part(NamedTuple):
@@ -39,7 +41,7 @@ def _tagged(columns: Columns, field: str) -> dict[str, str]:
     used = [str(column) for name, column in columns.by_field.items() if name in (field, *SIDE_FIELDS)]
     for column in (*columns.unused(), *used):
         parts = words(column)
-        for cut in range(1, len(parts)):
+        for cut in range(1, min(len(parts), 10)):
             before, after = parts[:cut], parts[cut:]
             if "".join(after) in names and not _NO_VERSION.fullmatch(before[-1]):
                 found["-".join(before)] = column
@@ -82,14 +84,14 @@ def side_by_side(columns: Columns) -> list[Part]:
 
 def _side(columns: Columns, side: str, tag: str, output: Column) -> Part:
     own = copy(columns)
-    # One score or model for both outputs can belong to neither; a lone score is the earlier, the baseline's.
-    shared = {"score"} if side == "baseline" else set()
+    # A lone score is the earlier one, and a lone revised brief the later.
+    lone = "score" if side == "baseline" else "revised_prompt"
     own.by_field = {
         name: column
         for name, column in columns.by_field.items()
-        if name not in (*_OWN_FIELDS, *SIDE_FIELDS, "version") or name in shared
+        if name not in (*OWN_FIELDS, *SIDE_FIELDS, "version") or name == lone
     }
-    for field in _OWN_FIELDS[2:]:
+    for field in OWN_FIELDS[2:]:
         if column := _tagged(columns, field).get(tag):
             own.by_field[field] = Column((column,))
     if score := columns.by_field.get(f"{side}_score"):
@@ -111,7 +113,7 @@ def by_version(columns: Columns) -> list[Part]:
             if None in groups:
                 raise columns.fault(groups[None][0], field, "it is empty, so the row belongs to no campaign.")
             return [Part(name, groups[name], columns) for name in _in_order([name for name in groups if name])]
-    columns.by_field.pop("version", None)  # kept with the other fields
+    columns.by_field.pop("version", None)  # it splits nothing, so it is kept like any other field
     return [Part(None, rows, columns)]
 
 

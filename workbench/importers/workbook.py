@@ -1,25 +1,23 @@
 """Excel and OpenDocument workbooks."""
 
 from collections.abc import Collection
-from itertools import islice
 from typing import Any
 
-from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from workbench.errors import Notice, WorkbenchError
-from workbench.importers.fields import names_of, words
+from workbench.importers.fields import folded, names_of
 from workbench.importers.files import File
-from workbench.importers.grid import HEAD_LINES, Line, find_header, known_names, read_grid
+from workbench.importers.grid import Line, find_header, first_lines, known_names, read_grid
 from workbench.importers.source import ReadOptions
 from workbench.importers.table import Row, Table
-from workbench.importers.values import as_text
-
-_SIDES = ["baseline", "candidate"]
+from workbench.importers.values import as_text, is_blank
+from workbench.trial import SIDES
 
 
 def read_workbook(file: File, options: ReadOptions, wanted: Collection[str]) -> Table:
     sheets = _sheets(file, options.sheet)
-    if len(sheets) > 1 and "output" in wanted and set(_SIDES) <= {name.casefold() for name in sheets}:
+    if len(sheets) > 1 and "output" in wanted and set(SIDES) <= {name.casefold() for name in sheets}:
         return _both_campaigns(file, sheets, options)
     name = _choose(file, sheets, options, wanted)
     table = read_grid(file.name, "Excel", "row", sheets[name], options)
@@ -36,14 +34,19 @@ def _sheets(file: File, chosen: str | None) -> dict[str, list[Line]]:
             names = [sheet.name for sheet in found if sheet.visible == SheetVisibleEnum.Visible]
             if chosen is not None:
                 names = [_named(file, [sheet.name for sheet in found], chosen)]
-            grids = {name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in names}
+            grids = {name: _grid(book.get_sheet_by_name(name)) for name in names}
     except CalamineError as error:
         raise file.damaged("a workbook", error) from None
-    sheets = {
-        name: [line for number, cells in enumerate(grid, 1) if (line := Line(number, list(map(_cell, cells)))).filled]
-        for name, grid in grids.items()
-    }
-    return {name: lines for name, lines in sheets.items() if lines} or {"": []}
+    return {name: lines for name, lines in grids.items() if any(line.filled for line in lines)} or {"": []}
+
+
+def _grid(sheet: CalamineSheet) -> list[Line]:
+    cells = [list(map(_cell, row)) for row in sheet.to_python(skip_empty_area=False)]
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges or []:  # a cell merged downwards is in each of its rows
+        for row in cells[top + 1 : bottom + 1]:
+            if left < len(row) and not all(map(is_blank, row)):
+                row[left] = cells[top][left]
+    return [Line(number, row) for number, row in enumerate(cells, 1)]
 
 
 def _named(file: File, names: list[str], chosen: str) -> str:
@@ -64,10 +67,10 @@ def _cell(value: Any) -> Any:
 def _choose(file: File, sheets: dict[str, list[Line]], options: ReadOptions, wanted: Collection[str]) -> str:
     if len(sheets) == 1:
         return next(iter(sheets))
-    names = names_of(*wanted) | {"".join(words(options.fields[name])) for name in wanted if name in options.fields}
-    headers = {name: find_header(list(islice(lines, HEAD_LINES)), options) for name, lines in sheets.items()}
+    names = names_of(*wanted) | {folded(options.fields[name]) for name in wanted if name in options.fields}
+    headers = {name: find_header(first_lines(lines), options) for name, lines in sheets.items()}
     tables = [name for name, header in headers.items() if known_names(header, options) > 1]
-    fitting = [name for name in tables if any("".join(words(as_text(cell))) in names for cell in headers[name].cells)]
+    fitting = [name for name in tables if any(folded(as_text(cell)) in names for cell in headers[name].cells)]
     if len(fitting or tables) == 1:
         return (fitting or tables)[0]
     raise WorkbenchError(
@@ -80,7 +83,7 @@ def _both_campaigns(file: File, sheets: dict[str, list[Line]], options: ReadOpti
     tables = {
         name: read_grid(file.name, "Excel", f"sheet {name}, row", lines, options)
         for name, lines in sheets.items()
-        if name.casefold() in _SIDES
+        if name.casefold() in SIDES
     }
     rows = [Row(row.place, row.record | {"version": name}) for name, table in tables.items() for row in table.rows]
     return Table(file.name, "Excel", rows, [notice for table in tables.values() for notice in table.notices])

@@ -18,7 +18,8 @@ def convert_document(name: str, document: Any) -> Table | None:
     for module in (promptfoo, inspect_log):
         if isinstance(document, dict) and module.is_document(document):
             with _as_written_by(module.TOOL, name):
-                return module.read_document(name, document)
+                table: Table = module.read_document(name, document)
+            return table
     return None
 
 

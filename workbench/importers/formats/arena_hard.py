@@ -8,6 +8,7 @@ from workbench.importers.table import Record, Row, Table
 from workbench.trial import SIDES
 
 TOOL = "Arena-Hard"
+_CONVERTED = frozenset({"games", "choices", "messages", "turns", "cluster", "model_id"})
 
 
 def convert(table: Table) -> Table | None:
@@ -22,20 +23,25 @@ def convert(table: Table) -> Table | None:
         kind, read = "answers", _answers
     elif {"ans_id", "messages"} <= first.keys():
         kind, read = "answers", _chat_answer
-    elif isinstance(first.get("turns"), list) and not any(isinstance(t, dict) and "role" in t for t in first["turns"]):
-        kind, read = "questions", _question
-    elif {"uid", "prompt", "category"} <= first.keys() <= {"uid", "prompt", "category", "subcategory", "cluster"}:
+    elif _is_question(first):
         kind, read = "questions", _question
     else:
         return None
     rows = []
     for place, record in table.rows:
         task_id = record.get("question_id", record.get("uid"))
+        others = {name: value for name, value in record.items() if name not in _CONVERTED}
         try:
-            rows += [Row(place, {"task_id": task_id, **converted}) for converted in read(record)]
+            rows += [Row(place, {"task_id": task_id, **others, **converted}) for converted in read(record)]
         except KeyError as error:
             raise table.fault(place, error.args[0], "it is missing. Mend or remove the record.") from None
     return Table(table.name, f"{TOOL} {kind}", rows)
+
+
+def _is_question(record: Record) -> bool:
+    if isinstance(turns := record.get("turns"), list):
+        return not any(isinstance(turn, dict) and "role" in turn for turn in turns)
+    return {"uid", "prompt", "category"} <= record.keys() <= {"uid", "prompt", "category", "subcategory", "cluster"}
 
 
 def _check_one_model(table: Table) -> None:

@@ -104,7 +104,7 @@ def _record(sample: Record, model: str) -> Record:
 
 def _scores(scores: Record) -> Record:
     """A scorer with several values gives `scorer_key` for each."""
-    flat = {}
+    flat: Record = {}
     for scorer, score in scores.items():
         value = score.get("value")
         flat |= {f"{scorer}_{key}": item for key, item in value.items()} if isinstance(value, dict) else {scorer: value}

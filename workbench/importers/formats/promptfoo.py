@@ -1,19 +1,20 @@
 """promptfoo's results, as JSON or JSONL."""
 
+import re
 from collections import Counter
 from typing import Any, NamedTuple
 
 from workbench.digest import canonical
 from workbench.errors import Notice
-from workbench.importers.content import is_conversation
 from workbench.importers.fields import folded, names_of
-from workbench.importers.table import Record, Row, Table, collect
-from workbench.importers.values import as_name, as_text, derived_id, structure
+from workbench.importers.table import Record, Remarks, Row, Table, collect
+from workbench.importers.values import as_name, as_text, derived_id
 
 TOOL = "promptfoo"
 NO_ASSERTIONS = "No assertions"
 """The reason given for a test that checks nothing. Its score of 1 is no score."""
 _REAL_ERROR = 2
+_THOUGHT = re.compile(r"\AThinking: (.*?)\nSignature: \S+", re.DOTALL)
 
 
 class Result(NamedTuple):
@@ -57,7 +58,7 @@ def _table(name: str, rows: list[Row]) -> Table:
 def _result(position: int, row: Row) -> Result:
     result = row.record
     provider, response, test = result["provider"], result.get("response") or {}, result.get("testCase") or {}
-    label = provider.get("label") or provider["id"]
+    label = provider.get("label") or model_name(provider["id"]) or provider["id"]
     # `error` is also filled for a failed assertion. Releases before `failureReason` left a real error ungraded.
     ungraded = bool(result.get("error")) and not result.get("gradingResult") and response.get("output") is None
     failed = result.get("failureReason") == _REAL_ERROR or ungraded
@@ -111,16 +112,32 @@ def assemble(name: str, results: list[Result]) -> Table:
             record["version"] = version
         if result.variables and (prompts_differ or not record["prompt"]):
             record |= {"prompt": _brief(result.variables), "trace": record["prompt"]}
-        elif is_conversation(messages := structure(record["prompt"])):
-            record["prompt"] = messages
+        if isinstance(record["output"], str):
+            record["output"] = _THOUGHT.sub(r"<thinking>\1</thinking>", record["output"], count=1)
         for field in ("reference", "category"):
             record[field] = record.get(field) or _variable(result, field)
         rows.append(Row(result.place, record))
     if max(seen.values()) == 1:
         for row in rows:
             del row.record["sample"]
-    message = f"{name} tries several prompts. They are part of what is compared, so the brief is each test's variables."
-    return Table(name, TOOL, rows, [Notice("brief_from_vars", message)] if prompts_differ else [], derived)
+    notices = _unmarked_reasoning(name, rows)
+    if prompts_differ:
+        message = f"{name} tries several prompts. They are part of what is compared, so the brief is the variables."
+        notices.append(Notice("brief_from_vars", message))
+    return Table(name, TOOL, rows, notices, derived)
+
+
+def _unmarked_reasoning(name: str, rows: list[Row]) -> list[Notice]:
+    """For most providers promptfoo puts the reasoning before the output, with nothing to show where it ends."""
+    remarks = Remarks(name)
+    remark = (
+        "the output opens with the model's reasoning, which cannot be told from the answer, so the judge would not "
+        "be blind. Run promptfoo again with `showThinking: false` in the provider's config."
+    )
+    for place, record in rows:
+        if as_text(record["output"]).startswith("Thinking: "):
+            remarks.add("reasoning_in_output", remark, place)
+    return remarks.notices()
 
 
 def _variable(result: Result, field: str) -> Any:

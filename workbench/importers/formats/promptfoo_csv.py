@@ -2,12 +2,11 @@
 
 import re
 
-from workbench.importers.formats.promptfoo import NO_ASSERTIONS, TOOL, Result, assemble, model_name
+from workbench.importers.formats.promptfoo import NO_ASSERTIONS, Result, assemble, model_name
 from workbench.importers.table import Record, Row, Table
 from workbench.importers.values import as_text, structure
 
-__all__ = ["TOOL", "convert"]
-
+TOOL = "promptfoo"
 _OUTPUT_HEADER = re.compile(r"\[([^\]]+)\] (.*)", re.DOTALL)
 _COPY = re.compile(r" \(\d+\)$")
 _FORMULA_GUARD = re.compile(r"^'(?=\s*[=+\-@])")
@@ -40,7 +39,7 @@ def _result(test: int, number: int, row: Row, leading: list[str], group: list[st
     variables = {column: text(column) for column in leading if column != "Description"}
     cells = {_COPY.sub("", column): text(column) for column in group[1:]}
     failed = cells["Status"] == "ERROR"
-    record = {
+    record: Record = {
         "prompt": _rendered(template, variables),
         "output": None if failed else text(group[0]),
         "score": None if cells.get("Grader Reason") == NO_ASSERTIONS else cells.get("Score"),
@@ -50,7 +49,7 @@ def _result(test: int, number: int, row: Row, leading: list[str], group: list[st
         "namedScores": structure(cells.get("Named Scores")),
         "success": cells["Status"] == "PASS",
     }
-    return Result(row.place, test, number, provider, template, text("Description"), variables, record)
+    return Result(row.place, test, number, record["model"], template, text("Description"), variables, record)
 
 
 def _rendered(template: str, variables: Record) -> str | None:
