@@ -1,6 +1,7 @@
 import json
 import os
 import shlex
+import venv
 from threading import Barrier
 
 import pytest
@@ -70,6 +71,17 @@ def test_the_executable_bit_is_kept():
 def test_a_missing_toolchain_could_not_run(command):
     (result,) = run(command, unsandboxed=True)
     assert result.status == "could_not_run" and "is not installed" in result.output
+
+
+def test_a_missing_test_runner_could_not_run_but_a_missing_module_of_the_submission_fails(tmp_path):
+    venv.create(tmp_path / "bare", symlinks=True)
+    results = run("python3 -m pytest -q", "python3 -m app", unsandboxed=True, mounts=(str(tmp_path / "bare"),))
+    assert [result.status for result in results] == ["could_not_run", "failed"]
+
+
+def test_a_command_that_no_shell_can_take_is_refused():
+    with pytest.raises(WorkbenchError, match="p0 holds a NUL"):
+        run("echo \0", unsandboxed=True)
 
 
 def test_a_stored_path_that_leads_outside_is_never_written(tmp_path):

@@ -16,7 +16,7 @@ from workbench.probes.launch import Launcher
 from workbench.probes.log import blinded_tail
 from workbench.probes.sandbox import THREE_WAYS, Sandbox
 from workbench.probes.scratch import remove, scratch_copy
-from workbench.probes.toolchain import programs_reported_missing
+from workbench.probes.toolchain import reported_missing
 from workbench.protocol import Probe
 from workbench.question import ProbeResult, ProbeStatus
 
@@ -33,6 +33,9 @@ def run_probes(
     target_role: str = DEFAULT_TARGET_ROLE,
 ) -> dict[str, list[ProbeResult]]:
     """Results for every submission of one campaign, by key. `progress` gets the submissions done and to do in all."""
+    for probe in probes:
+        if "\0" in probe.command:
+            raise WorkbenchError("bad_setting", f"The command of the probe {probe.name} holds a NUL. Remove it.")
     results: dict[str, list[ProbeResult]] = {submission.key: [] for submission in submissions}
     scopes = [(probe, None if probe.tasks is None else set(probe.tasks)) for probe in probes]
     keys_by_work: dict[_Work, list[str]] = defaultdict(list)
@@ -119,7 +122,7 @@ def _probe(launcher: Launcher, probe: Probe, scratch: Path) -> ProbeResult:
         status, note = "timed_out" if outcome.timed_out else "failed", f"[stopped: {outcome.limit}]"
     elif outcome.exit_status == 0:
         status, note = "passed", ""
-    elif missing := _missing_program(launcher, probe, outcome.output, scratch):
+    elif missing := _missing_tool(launcher, probe, outcome.output, scratch):
         status, note = "could_not_run", f"[could not run: {missing} is not installed where probes run]"
     else:
         status, note = "failed", ""
@@ -128,8 +131,8 @@ def _probe(launcher: Launcher, probe: Probe, scratch: Path) -> ProbeResult:
     return ProbeResult(probe.name, probe.command, status, exit_status, "\n".join(filter(None, (log, note))))
 
 
-def _missing_program(launcher: Launcher, probe: Probe, output: str, scratch: Path) -> str | None:
-    for program in programs_reported_missing(probe.command, output):
-        if launcher.run(f"command -v {shlex.quote(program)} || echo absent", scratch).output == "absent\n":
-            return program
+def _missing_tool(launcher: Launcher, probe: Probe, output: str, scratch: Path) -> str | None:
+    for tool, check in reported_missing(probe.command, output).items():
+        if launcher.run(f"{check} >/dev/null 2>&1 || echo absent", scratch).output == "absent\n":
+            return tool
     return None

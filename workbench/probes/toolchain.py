@@ -5,19 +5,26 @@ import shlex
 from contextlib import suppress
 
 _BEFORE_A_PROGRAM = re.compile(r"if|then|elif|else|while|until|do|!|\{|time|exec|env|timeout|nice|\w+=.*|\d+[smh]?")
+# Any other module after -m may be the submission's own.
+_PYTHON_TOOL = re.compile(r"(\S*python[\d.]*) +-m +(pytest|mypy|ruff|flake8|pylint|black|coverage|pip|build|tox)(?!\S)")
 
 
-def programs_reported_missing(command: str, output: str) -> list[str]:
-    """Only programs that the operator's command itself starts, from outside the copy.
+def reported_missing(command: str, output: str) -> dict[str, str]:
+    """Tools that the operator's command itself starts, from outside the copy, and that the output says are missing.
 
-    A submission can print anything, so the caller must still check that they are absent.
+    A submission can print anything, so each comes with a command that succeeds if the tool is there.
     """
-    return [
-        program
-        for program in _programs(command)
-        if (program.startswith("/") or "/" not in program)
-        and re.search(rf"(?<![\w/.-]){re.escape(program)}['’]?: (?:(?:command )?not found|No such file)", output)
-    ]
+    programs = [program for program in _programs(command) if program.startswith("/") or "/" not in program]
+    checks = {
+        program: f"command -v {shlex.quote(program)}"
+        for program in programs
+        if re.search(rf"(?<![\w/.-]){re.escape(program)}['’]?: (?:(?:command )?not found|No such file)", output)
+    }
+    return checks | {
+        module: f"{shlex.quote(python)} -I -c 'import {module}'"
+        for python, module in _PYTHON_TOOL.findall(command)
+        if python in programs and f"No module named {module}\n" in output
+    }
 
 
 def _programs(command: str) -> list[str]:
