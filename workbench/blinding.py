@@ -30,20 +30,20 @@ class Redactor:
     """Replaces whole names in any letter case, whether their parts are joined by hyphens, spaces or underscores."""
 
     def __init__(self, terms: Iterable[str]) -> None:
-        self._terms = sorted((term for term in terms if _words(term)), key=lambda term: (-len(term), term))
-        self._hints = [max(_words(term), key=len).casefold() for term in self._terms]
-        self._pattern = re.compile("|".join(f"({_pattern(term)})" for term in self._terms), re.IGNORECASE)
+        self.terms = sorted((term for term in terms if _words(term)), key=lambda term: (-len(term), term))
+        self._hints = [max(_words(term), key=len).casefold() for term in self.terms]
+        self._pattern = re.compile("|".join(f"({_pattern(term)})" for term in self.terms), re.IGNORECASE)
         self.counts: Counter[str] = Counter()
 
     def __call__(self, text: str) -> str:
-        if not self._terms:
+        if not self.terms:
             return text
         folded = text.casefold()
         # Far quicker than the pattern, and most texts hold no name.
         return self._pattern.sub(self._replace, text) if any(hint in folded for hint in self._hints) else text
 
     def _replace(self, match: re.Match[str]) -> str:
-        self.counts[self._terms[(match.lastindex or 1) - 1]] += 1
+        self.counts[self.terms[(match.lastindex or 1) - 1]] += 1
         return REDACTED
 
 

@@ -76,6 +76,18 @@ class Submission:
             return "\n\n".join(file.text for file in self.files)
         return self.output or ""
 
+    @property
+    def has_work(self) -> bool:
+        return bool(self.output or self.messages or self.files)
+
+    def same_work(self, other: "Submission") -> bool:
+        """White space at the ends aside."""
+        mine, theirs = (
+            ([turn.content.strip() for turn in one.messages] or [(one.output or "").strip()], one.files)
+            for one in (self, other)
+        )
+        return mine == theirs
+
     def to_record(self, *, withheld: bool = True) -> dict[str, Any]:
         """Plain JSON values. Empty fields are left out, so a field added later changes no earlier digest."""
         record = {name: value for name in _PLAIN_FIELDS if (value := getattr(self, name)) is not None}
@@ -115,6 +127,8 @@ class Scorer(NamedTuple):
     instrument: str
     """The digest of the judges, rubric, prompts and range."""
     simulated: bool
+    low: float
+    high: float
 
 
 @dataclass(frozen=True)

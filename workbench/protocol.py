@@ -1,6 +1,6 @@
 """The protocol: everything decided before judging. The digest of its text is the seal."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal
@@ -77,6 +77,11 @@ class Judge(Frozen):
 def call_key(sitting_id: str, judge: Judge, request: Request, trial: Trial) -> str:
     """An opaque id that batch APIs accept. Without the draw and the sitting, repeats would replay old replies."""
     return short(digest([sitting_id, judge.identity, request, trial]), 40)
+
+
+def instrument(judges: Iterable[Judge], rubric: str, prompts: Mapping[str, str], ends: tuple[float, float]) -> str:
+    """Equal for protocols whose scores can be compared."""
+    return digest([[judge.identity for judge in judges], rubric, prompts, [float(end) for end in ends]])
 
 
 class Link(Frozen):
@@ -202,7 +207,7 @@ class Protocol(Frozen):
     @property
     def simulated(self) -> bool:
         inherited = self.simulated_scores or (self.anchor is not None and self.anchor.simulated)
-        return inherited or any(judge.provider == "simulated" for judge in self.judges)
+        return inherited or any(judge.label.partition(":")[0] == "simulated" for judge in self.judges)
 
     @property
     def by_people(self) -> bool:
@@ -210,8 +215,7 @@ class Protocol(Frozen):
 
     @property
     def instrument(self) -> str:
-        """Equal for protocols whose scores can be compared."""
-        return digest([[judge.identity for judge in self.judges], self.rubric, self.prompts, self.range])
+        return instrument(self.judges, self.rubric, self.prompts, self.range)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -76,6 +76,6 @@ def tasks_needed(spread: float, gain: float, most: float) -> int:
     return ceil((b + sqrt(b * b + 8 * _POWER * most**2 * gain**2)) / (2 * gain**2))
 
 
-def detectable_gain(spread: float, tasks: int, most: float) -> float:
+def detectable_gain(spread: float, tasks: float, most: float) -> float:
     """The inverse of `tasks_needed`."""
     return sqrt(_POWER * (spread * tasks + 2 * most**2)) / tasks

@@ -7,13 +7,14 @@ from sys import intern
 from typing import Any
 
 from workbench.store.database import Database
-from workbench.trial import Call, Outcome, Trial, Usage, Verdict
+from workbench.trial import SIDES, Call, Outcome, Side, Trial, Usage, Verdict
 
 _COLUMNS = (
     "sitting, key, item, arm, first, judge, draw, status, value, justification, faults, reason, "
     "request, reply, raw, served_model, input_tokens, output_tokens, cost, source, at"
 )
 _INSERT = f"INSERT INTO calls ({_COLUMNS}) VALUES ({', '.join('?' * 21)}) ON CONFLICT DO NOTHING"
+_SIDES: dict[str | None, Side | None] = {None: None, **{side: side for side in SIDES}}
 
 
 class Calls(Database):
@@ -38,13 +39,18 @@ class Calls(Database):
             (sitting_id,),
         )
         return [
-            Outcome(item, intern(arm), first and intern(first), intern(judge), draw, value, model and intern(model))
+            Outcome(item, intern(arm), _SIDES[first], intern(judge), draw, value, model and intern(model))
             for item, arm, first, judge, draw, value, model in rows
         ]
 
     def call_keys(self, sitting_id: str) -> set[str]:
         """The keys of the trials that have a final call."""
         query = "SELECT key FROM calls WHERE sitting = ? AND status IN ('valid', 'declined')"
+        return {row[0] for row in self.db.execute(query, (sitting_id,))}
+
+    def troubled_items(self, sitting_id: str) -> set[str]:
+        """The items on which some call has failed."""
+        query = "SELECT item FROM calls WHERE sitting = ? AND status != 'valid' AND status != 'declined'"
         return {row[0] for row in self.db.execute(query, (sitting_id,))}
 
     def usage(self, sitting_ids: Sequence[str]) -> Usage:

@@ -15,16 +15,14 @@ _encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 class CampaignEntry(NamedTuple):
     name: str
+    reference: str
+    """The name, with `@` and the start of the digest where other content has the same name."""
     digest: str
     size: int
     created: str
 
 
 class Campaigns(Database):
-    def free_campaign_name(self, name: str, digest: str) -> str:
-        """The name, with the start of the digest added if other content has it already."""
-        return name if self.campaign_digest(name) in (None, digest) else f"{name}-{short(digest)}"
-
     def add_campaign(self, campaign: Campaign) -> None:
         digest, submissions = campaign.digest, campaign.submissions
         whole = not any(submission.withheld_digest for submission in submissions.values())
@@ -40,18 +38,18 @@ class Campaigns(Database):
                     "INSERT OR REPLACE INTO submissions VALUES (?, ?, ?)",
                     ((digest, key, _encode(submission.to_record())) for key, submission in submissions.items()),
                 )
-            name = self.free_campaign_name(campaign.name, digest)
-            db.execute("INSERT OR IGNORE INTO campaign_names VALUES (?, ?, ?)", (name, digest, now()))
+            db.execute("INSERT OR IGNORE INTO campaign_names VALUES (?, ?, ?)", (campaign.name, digest, now()))
 
     def campaigns(self) -> list[CampaignEntry]:
-        query = (
-            "SELECT name, digest, size, created FROM campaign_names n JOIN campaigns USING (digest) ORDER BY n.rowid"
+        """Oldest first."""
+        rows = self.db.execute(
+            "SELECT name, digest, size, created, count(*) OVER (PARTITION BY name) "
+            "FROM campaign_names n JOIN campaigns USING (digest) ORDER BY n.rowid"
         )
-        return [CampaignEntry(*row) for row in self.db.execute(query)]
-
-    def campaign_digest(self, name: str) -> str | None:
-        row = self.db.execute("SELECT digest FROM campaign_names WHERE name = ?", (name,)).fetchone()
-        return row[0] if row else None
+        return [
+            CampaignEntry(name, name if namesakes == 1 else f"{name}@{short(digest)}", digest, size, created)
+            for name, digest, size, created, namesakes in rows
+        ]
 
     def campaign_facts(self, digest: str) -> tuple[bool, Scorer | None]:
         """Whether its ids were derived, and who scored it."""

@@ -18,9 +18,10 @@ CREATE TABLE campaigns (
     whole INTEGER NOT NULL  -- 0 where a bundle left the withheld fields out
 );
 CREATE TABLE campaign_names (
-    name TEXT PRIMARY KEY,
+    name TEXT NOT NULL,
     digest TEXT NOT NULL REFERENCES campaigns,
-    created TEXT NOT NULL
+    created TEXT NOT NULL,
+    UNIQUE (name, digest)
 );
 CREATE TABLE submissions (
     campaign TEXT NOT NULL REFERENCES campaigns,

@@ -158,16 +158,23 @@ class Store(Campaigns, Calls):
             (sealed.name,),
         )
         names = [column[0] for column in cursor.description]
-        records = (dict(zip(names, row, strict=True)) for row in cursor)
-        return [Label(**row | {flag: bool(row[flag]) for flag in ("both_bad", "unblinded")}) for row in records]
+        records: list[dict[str, Any]] = [dict(zip(names, row, strict=True)) for row in cursor]
+        for record in records:
+            record.update(both_bad=bool(record["both_bad"]), unblinded=bool(record["unblinded"]))
+        return [Label(**record) for record in records]
 
     def has_verdicts(self, sealed: Sealed) -> bool:
         """A person's vote counts too."""
         query = (
-            f"SELECT 1 FROM calls WHERE status = 'valid' AND sitting IN (SELECT id FROM sittings WHERE study = {_STUDY_ID}) "
+            "SELECT 1 FROM calls WHERE status = 'valid' "
+            f"AND sitting IN (SELECT id FROM sittings WHERE study = {_STUDY_ID}) "
             f"UNION ALL SELECT 1 FROM labels WHERE action = 'vote' AND study = {_STUDY_ID} LIMIT 1"
         )
         return self.db.execute(query, (sealed.name, sealed.name)).fetchone() is not None
+
+    def has_batches(self, sealed: Sealed) -> bool:
+        query = f"SELECT 1 FROM batches WHERE sitting IN (SELECT id FROM sittings WHERE study = {_STUDY_ID})"
+        return self.db.execute(query, (sealed.name,)).fetchone() is not None
 
     def revision(self) -> tuple[int, ...]:
         """Changes whenever any study, sitting, call or label is added: a key for caches of findings."""

@@ -25,9 +25,9 @@ class Watch:
         self.evidence = Evidence(sealed.protocol.most)
         self.prefix: list[Item] = []
         """The items that count so far."""
-        self._advance()
         for outcome in outcomes:
-            self.add(outcome)
+            self._note(outcome)
+        self._advance()
 
     @property
     def finished(self) -> bool:
@@ -40,9 +40,12 @@ class Watch:
         return self.evidence.decided and not self.finished
 
     def add(self, outcome: Outcome) -> None:
+        self._note(outcome)
+        self._advance()
+
+    def _note(self, outcome: Outcome) -> None:
         self._outcomes.setdefault(outcome.item, []).append(outcome)
         self._open[outcome.item] -= 1
-        self._advance()
 
     def _advance(self) -> None:
         most = self._protocol.most

@@ -1,0 +1,6 @@
+"""What `import workbench` offers. The CLI and the pages are built on this package too."""
+
+from workbench.api.commands import compare, gate, history, labels, run, score, seal, show
+from workbench.api.results import Findings, Result
+
+__all__ = ["Findings", "Result", "compare", "gate", "history", "labels", "run", "score", "seal", "show"]

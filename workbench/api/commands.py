@@ -1,0 +1,122 @@
+"""One function for each command. Settings are keyword arguments named like the flags: `stop_early=True`.
+
+Calling a function that asks a judge is consent to pay for it; `seal` asks nothing.
+"""
+
+from dataclasses import replace
+from typing import Any, cast
+
+from workbench.api.choices import GATE, READING, Workspace, given
+from workbench.api.jobs import comparison_job, scoring_job, sitting_job
+from workbench.api.results import Findings, Result, data_of, folder_of, result_of, sealed_comparison
+from workbench.campaign import Campaign, Scorer
+from workbench.errors import Notice
+from workbench.importers import Source
+from workbench.protocol import GateRule
+from workbench.sealing.comparison import labels_from
+from workbench.sealing.draft import add_new_labels
+from workbench.sealing.sources import read_options
+from workbench.settings import Settings, validated
+from workbench.store import Store, workspace_folder
+
+
+def compare(
+    baseline: Source, candidate: Source | None = None, *, workspace: Workspace = None, **settings: Any
+) -> Findings:
+    """Seals, runs and shows a comparison. The same call again resumes it.
+
+    A campaign is a path, a data frame, a list of records or the name of a campaign in the workspace. A run that
+    could not finish returns too: look at `state` and `warnings`.
+    """
+    return cast(Findings, comparison_job(baseline, candidate, workspace, settings).run())
+
+
+def seal(
+    baseline: Source, candidate: Source | None = None, *, workspace: Workspace = None, **settings: Any
+) -> Findings:
+    """Imports, pairs and seals a comparison, and asks no judge."""
+    job = comparison_job(baseline, candidate, workspace, settings)
+    job.store()
+    return cast(Findings, job.result())
+
+
+def run(
+    name: str,
+    *,
+    again: bool = False,
+    sample: int | None = None,
+    sitting: int | None = None,
+    workspace: Workspace = None,
+    **options: Any,
+) -> Result:
+    """Asks what is unanswered. `again` opens a new sitting, on a seeded `sample` of the tasks if one is given."""
+    return sitting_job(name, workspace, options, again=again, sample=sample, sitting=sitting).run()
+
+
+def show(name: str, *, workspace: Workspace = None) -> Result:
+    """The findings of a comparison, a scoring or an audit."""
+    with Store(workspace_folder(workspace), create=False) as store:
+        return result_of(store, store.sealed(name))
+
+
+def score(campaign: Source, *, save_as: str | None = None, workspace: Workspace = None, **settings: Any) -> Result:
+    """Blind absolute scores. `save_as` keeps the campaign with them under that name, to serve as a baseline."""
+    return save_scores(scoring_job(campaign, workspace, settings).run(), save_as)
+
+
+def save_scores(result: Result, name: str | None) -> Result:
+    if name is None:
+        return result
+    if result.state != "complete":
+        notice = Notice("not_saved", f"{name} is not saved until the scoring is complete. Give the same command again.")
+        return Result(folder_of(result), replace(data_of(result), warnings=[notice, *result.warnings]))
+    with Store(folder_of(result)) as store:
+        sealed = store.sealed(result.name)
+        protocol = sealed.protocol
+        scores = {sealed.items[scored.item].candidate: scored.score for scored in result.scores}
+        unscored = store.campaign(protocol.candidate, name)
+        submissions = (replace(one, score=scores.get(key)) for key, one in unscored.submissions.items())
+        scorer = Scorer(protocol.instrument, protocol.simulated, *protocol.range)
+        store.add_campaign(Campaign.of(name, submissions, derived_ids=unscored.derived_ids, scorer=scorer))
+    return result
+
+
+def labels(
+    name: str, source: Source, *, random_labels: bool = False, workspace: Workspace = None, **reading: Any
+) -> Findings:
+    """Adds people's labels. `random_labels` says that the labelled tasks are a random sample."""
+    settings = validated(Settings, given(reading, READING) | {"labels": source, "random_labels": random_labels})
+    with Store(workspace_folder(workspace), create=False) as store:
+        sealed = sealed_comparison(store, name)
+        notices: list[Notice] = []
+        add_new_labels(
+            store, sealed, labels_from(settings, read_options(store, settings), list(sealed.items.values()), notices)
+        )
+        return cast(Findings, result_of(store, sealed, notices))
+
+
+def gate(name: str, *, workspace: Workspace = None, **rule: Any) -> Result:
+    """Decides whether to ship: `decision` is pass, fail or undecided.
+
+    The rule is `require`, `min_self_agreement` and `require_audit`; what is not given is as sealed.
+    """
+    from workbench.studies.gate import decide
+
+    settings = validated(Settings, given(rule, GATE))
+    with Store(workspace_folder(workspace), create=False) as store:
+        sealed = sealed_comparison(store, name)
+        chosen = settings.gate_rule(sealed.protocol.gate) or GateRule()
+        return Result(store.folder, decide(data_of(result_of(store, sealed)), chosen, {}))
+
+
+def history(*, workspace: Workspace = None) -> Result:
+    """The releases in their chains, and the sittings over time."""
+    from workbench.studies.history import history_of
+
+    with Store(workspace_folder(workspace), create=False) as store:
+        entries = store.studies()
+        comparisons, scorings = (
+            [data_of(result_of(store, store.sealed(entry.name))) for entry in entries if entry.protocol.study == study]
+            for study in ("duel", "score")
+        )
+        return Result(store.folder, history_of(comparisons, scorings))

@@ -1,0 +1,81 @@
+"""What gain a number of tasks can detect, and at what price."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import sqrt
+from typing import Any
+
+from workbench.api.choices import Workspace, given, run_options
+from workbench.api.jobs import Job, comparison_job
+from workbench.api.results import result_of, sealed_comparison
+from workbench.errors import WorkbenchError
+from workbench.stats.interval import detectable_gain
+from workbench.store import Store, workspace_folder
+from workbench.studies.comparison.analysis import TYPICAL_SPREAD
+from workbench.studies.duel import plan as plan_duels
+
+SIZES = (20, 50, 100, 200, 500, 1000)
+_SETTINGS = ("judge", "base_url", "range", "scale", "orders", "draws", "price", "batch")
+_FEWEST_TO_MEASURE = 10
+_TYPICAL_TASK = {"task_id": "1", "prompt": "word " * 100, "reference": "word"}
+
+
+@dataclass(frozen=True)
+class PlanRow:
+    tasks: int
+    detectable_gain: float
+    """A true gain of this size gives a verdict 80% of the time."""
+    calls: int
+    cost: float | None
+
+
+@dataclass(frozen=True)
+class Plan:
+    summary: str
+    range: tuple[float, float]
+    rows: list[PlanRow]
+
+
+def plan(
+    name: str | None = None, *, sizes: Sequence[int] = SIZES, workspace: Workspace = None, **settings: Any
+) -> Plan:
+    """From a sealed comparison's own tasks and judge, or without one from typical figures."""
+    if name is None:
+        sides = [[_TYPICAL_TASK | {"output": f"{word} " * 400}] for word in ("this", "that")]
+        chosen = given(settings, _SETTINGS)
+        job = comparison_job(sides[0], sides[1], workspace, {"judge": "offline:unnamed", "repeats": 0} | chosen)
+        return plan_for(job, sizes, "answers of 2,000 characters")
+    folder = workspace_folder(workspace)
+    with Store(folder, create=False) as store:
+        sealed = sealed_comparison(store, name)
+        job = Job(folder, sealed, store.sittings(sealed)[0], run_options(given(settings, ("price", "batch"))))
+        gain = result_of(store, sealed).gain
+    measured = gain and gain.n >= _FEWEST_TO_MEASURE
+    return plan_for(job, sizes, f"the tasks of {name}", gain.se * sqrt(gain.n) if measured else None)
+
+
+def plan_for(job: Job, sizes: Sequence[int], priced_by: str, deviation: float | None = None) -> Plan:
+    """`deviation` is that of the gains of one task or cluster, where it has been measured."""
+    if min(sizes) < 1:
+        raise WorkbenchError("bad_setting", "--size must be 1 or more.")
+    protocol = job.sealed.protocol
+    items = [item for item in job.sealed.items.values() if item.candidate is not None]
+    tasks_a_cluster = len(items) / len({item.cluster for item in items})
+    spread = (TYPICAL_SPREAD * protocol.most if deviation is None else deviation) ** 2
+    first_draws = [trial for trial in plan_duels(job.sealed, job.sitting) if trial.draw <= protocol.draws]
+    whole = job.quote(first_draws)
+    rows = []
+    for size in sizes:
+        share = (size + min(size, protocol.repeats)) / len(items)
+        cost = None if whole.cost is None else whole.cost * share
+        rows.append(
+            PlanRow(
+                size, detectable_gain(spread, size / tasks_a_cluster, protocol.most), round(whole.calls * share), cost
+            )
+        )
+    source = "a typical judge's" if deviation is None else "the measured"
+    summary = (
+        f"The gain that each number of tasks detects 80% of the time, from {source} spread of gains, "
+        f"priced by {priced_by}."
+    )
+    return Plan(summary, protocol.range, rows)

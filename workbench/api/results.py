@@ -1,0 +1,94 @@
+"""What the API returns."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import fields, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from workbench.errors import Notice, WorkbenchError
+from workbench.protocol import Sealed
+from workbench.store import Store
+from workbench.studies import study_of
+from workbench.studies.results import plain
+
+if TYPE_CHECKING:
+    import pandas
+
+
+class Result:
+    """The answer of a command. It has an attribute for each key of that command's JSON."""
+
+    def __init__(self, folder: Path, data: Any) -> None:
+        self._folder = folder
+        self._data = data
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_") or name not in self._keys():
+            raise AttributeError(f"This result has no {name!r}.")
+        return getattr(self._data, name)
+
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *self._keys()]
+
+    def _keys(self) -> list[str]:
+        return [field.name for field in fields(self._data) if field.name != "detail"]
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        return dict(plain(self._data))
+
+    def report(self, path: str | os.PathLike[str], *, text: bool = True, withheld: bool = False) -> Path:
+        """Writes a report in the format that the suffix names.
+
+        `text=False` leaves out the submissions' text. `withheld=True` puts traces and other fields in a bundle.
+        """
+        from workbench.api.reporting import write_report
+
+        return write_report(self, Path(path), text=text, withheld=withheld)
+
+    def __repr__(self) -> str:
+        from workbench.reports.facts import as_text
+
+        return as_text(self._data)
+
+    def _repr_html_(self) -> str:
+        from workbench.reports.facts import as_html
+
+        return as_html(self._data)
+
+
+class Findings(Result):
+    """A comparison's result."""
+
+    def duels_frame(self) -> "pandas.DataFrame":
+        """One row for each duel."""
+        import pandas
+
+        from workbench.reports.rows import duel_rows
+
+        return pandas.DataFrame(duel_rows(self._data))
+
+
+def data_of(result: Result) -> Any:
+    """The whole record behind a result, with the detail that pages and reports draw on."""
+    return result._data
+
+
+def folder_of(result: Result) -> Path:
+    return result._folder
+
+
+def result_of(store: Store, sealed: Sealed, notices: Sequence[Notice] = ()) -> Result:
+    """`notices` say how a run has just ended."""
+    data = study_of(sealed).analyse(sealed, store.log(sealed))
+    if notices:
+        data = replace(data, warnings=[*notices, *data.warnings])
+    return (Findings if sealed.protocol.study == "duel" else Result)(store.folder, data)
+
+
+def sealed_comparison(store: Store, name: str) -> Sealed:
+    sealed = store.sealed(name)
+    if sealed.protocol.study != "duel":
+        raise WorkbenchError("not_a_comparison", f"{name} is no comparison. `workbench list` shows those that are.")
+    return sealed

@@ -1,0 +1,63 @@
+"""The `workbench` command. Each command imports the API when it runs, so that `--help` is quick."""
+
+import sys
+from collections.abc import Sequence
+
+import typer
+
+from workbench.cli import judging, looking
+from workbench.cli.terminal import BAD_INPUT, UNFINISHED, fail
+from workbench.errors import WorkbenchError
+
+app = typer.Typer(
+    help="Did your AI system change, or its judge? Blind duels, a sealed scale and a calibrated score.",
+    epilog="Exit status: 0 done or passed; 1 the gate or verification failed; 2 bad input; 3 unfinished or undecided.",
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+)
+for _module in (judging, looking):
+    app.add_typer(_module.commands)
+
+
+def _version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"Duel Workbench {version('duel-workbench')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    context: typer.Context,
+    workspace: str | None = typer.Option(None, metavar="DIR", help="Also accepted after the command."),
+    version: bool = typer.Option(False, "--version", callback=_version, is_eager=True, help="Show the version."),
+) -> None:
+    context.obj = workspace
+
+
+def run_command(arguments: Sequence[str]) -> int:
+    """Returns the exit status."""
+    as_json = "--json" in arguments
+    try:
+        return int(app(list(arguments) or ["--help"], prog_name="workbench", standalone_mode=False) or 0)
+    except WorkbenchError as error:
+        fail(error.code, error.message, as_json)
+        return UNFINISHED if error.code in ("already_running", "disk_full", "workspace_busy") else BAD_INPUT
+    except typer.TyperException as error:
+        fail("usage", f"{error.format_message()} See --help.", as_json)
+        return BAD_INPUT
+    except BrokenPipeError:
+        return 0
+    except OSError as error:
+        fail("file_error", f"{error.filename or 'A file'}: {error.strerror or error}.", as_json)
+        return BAD_INPUT
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="replace")  # an old console cannot write every sign
+    sys.exit(run_command(sys.argv[1:]))

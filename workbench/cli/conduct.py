@@ -1,0 +1,73 @@
+"""Taking a job from its quote, through the user's consent, to its result."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from workbench.cli.progress import Meter
+from workbench.cli.terminal import DONE, UNFINISHED, ask, can_ask, say, show_result
+from workbench.errors import WorkbenchError
+
+if TYPE_CHECKING:
+    from workbench.api import Result
+    from workbench.api.jobs import Job
+
+
+class Invocation:
+    """The flags that only the command line has, taken out of those that go to the API."""
+
+    def __init__(self, flags: dict[str, Any]) -> None:
+        from workbench.runner import keys_from_parent
+
+        self.values = dict(flags)
+        self.workspace = self.values.pop("workspace")
+        self.as_json = bool(self.values.pop("json"))
+        self.agreed = bool(self.values.pop("yes", None))
+        self.seal_file = self.values.pop("seal_file", None)
+        self.values["keys"] = keys_from_parent()
+        if self.values.pop("no_wait", None):
+            self.values["wait"] = False
+
+    def draft(self, make: Callable[[dict[str, Any]], "Job"]) -> "Job":
+        """Makes a job that has yet to be sealed, and says what would be."""
+        from workbench.api.sealing import draft_facts
+        from workbench.reports.facts import aligned
+
+        with Meter("Probing") as meter:
+            allow = self.values.get("allow_probes") or ask
+            job = make(self.values | {"allow_probes": allow, "probe_progress": meter.count})
+        if job.draft and not job.draft.stored:
+            say("\n".join(aligned(draft_facts(job.draft))))
+        return job
+
+    def store(self, job: "Job") -> None:
+        from workbench.api.sealing import write_seal_file
+
+        if self.seal_file:
+            write_seal_file(job.sealed, self.seal_file)
+        job.store()
+
+    def run(self, job: "Job") -> "Result":
+        job.check()
+        if job.pending:
+            if job.draft and any(judge.remote for judge in job.sealed.protocol.judges):
+                for notice in job.sealed.notices:  # while there is still time to save the money
+                    say(f"! {notice.message}")
+            self._consent(job)
+        self.store(job)
+        with Meter("Judging") as meter:
+            job.options = replace(job.options, progress=meter)
+            return job.run()
+
+    def _consent(self, job: "Job") -> None:
+        quote = job.quote()
+        if self.agreed or not quote.paid:
+            say(f"To ask: {quote}\n")
+        elif not can_ask():
+            raise WorkbenchError("not_confirmed", f"This needs {quote} Agree with --yes. Nothing was stored or spent.")
+        elif not ask(f"To ask: {quote}"):
+            raise WorkbenchError("not_confirmed", "Not agreed to. Nothing was stored or spent.")
+
+    def finish(self, job: "Job", result: "Result") -> int:
+        show_result(result, self.as_json)
+        return DONE if job.finished else UNFINISHED

@@ -1,0 +1,96 @@
+"""The commands that seal studies and ask judges."""
+
+from dataclasses import asdict
+from typing import Annotated, Any
+
+import typer
+
+from workbench.cli.conduct import Invocation
+from workbench.cli.flags import DUELS, JUDGING, PROBING, READING, RUNNING, SERVER, only, with_flags
+from workbench.cli.terminal import out, out_json, say, show_result
+
+commands = typer.Typer()
+
+Name = Annotated[str, typer.Argument(metavar="NAME", help="As `workbench list` shows it.")]
+Baseline = Annotated[str, typer.Argument(metavar="BASELINE", help="A file, a folder, or a campaign in the workspace.")]
+Candidate = Annotated[
+    str | None, typer.Argument(metavar="[CANDIDATE]", help="Not needed if the first file holds both.")
+]
+
+
+@commands.command()
+@with_flags(JUDGING, DUELS, READING, PROBING, RUNNING)
+def compare(baseline: Baseline, candidate: Candidate = None, **flags: Any) -> int:
+    """Seal, run and show a comparison. The same command again resumes it."""
+    from workbench.api.jobs import comparison_job
+
+    call = Invocation(flags)
+    job = call.draft(lambda values: comparison_job(baseline, candidate, call.workspace, values))
+    return call.finish(job, call.run(job))
+
+
+@commands.command()
+@with_flags(JUDGING, DUELS, READING, PROBING, only(RUNNING, "price", "batch", "yes"))
+def seal(baseline: Baseline, candidate: Candidate = None, **flags: Any) -> None:
+    """Import, pair and seal a comparison, and say what running it would cost."""
+    from workbench.api.jobs import comparison_job
+
+    call = Invocation(flags)
+    job = call.draft(lambda values: comparison_job(baseline, candidate, call.workspace, values))
+    quote = job.quote()
+    call.store(job)
+    if call.as_json:
+        out_json(job.result().to_dict() | {"quote": asdict(quote)})
+        return
+    for notice in job.sealed.notices:
+        say(f"! {notice.message}")
+    name = job.sealed.name
+    out(f"Sealed {name} as {job.sealed.seal}\nTo come: {quote}\nNext: workbench run {name}")
+
+
+@commands.command()
+@with_flags(RUNNING, SERVER)
+def run(
+    name: Name,
+    again: Annotated[bool, typer.Option("--again", help="Open a new sitting: the same questions, afresh.")] = False,
+    sample: Annotated[int | None, typer.Option(metavar="N", help="With --again: a seeded sample of the tasks.")] = None,
+    sitting: Annotated[int | None, typer.Option(metavar="N", help="The sitting to go on with.")] = None,
+    **flags: Any,
+) -> int:
+    """Ask what is unanswered."""
+    from workbench.api.jobs import sitting_job
+
+    call = Invocation(flags)
+    job = sitting_job(name, call.workspace, call.values, again=again, sample=sample, sitting=sitting)
+    return call.finish(job, call.run(job))
+
+
+@commands.command()
+@with_flags(JUDGING, READING, PROBING, RUNNING)
+def score(
+    campaign: Annotated[str, typer.Argument(metavar="CAMPAIGN", help="A file, a folder, or a stored campaign.")],
+    save_as: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Keep the campaign with these scores, to use as a baseline.")
+    ] = None,
+    **flags: Any,
+) -> int:
+    """Give blind absolute scores to one campaign."""
+    from workbench.api.commands import save_scores
+    from workbench.api.jobs import scoring_job
+
+    call = Invocation(flags)
+    job = call.draft(lambda values: scoring_job(campaign, call.workspace, values))
+    result = save_scores(call.run(job), save_as)
+    if job.finished and save_as:
+        say(f"Saved with its scores as the campaign {save_as}.")
+    return call.finish(job, result)
+
+
+@commands.command()
+@with_flags(only(DUELS, "random_labels"), only(READING, "field", "encoding", "sheet"))
+def labels(name: Name, file: Annotated[str, typer.Argument(metavar="FILE")], **flags: Any) -> None:
+    """Add people's labels to a comparison."""
+    from workbench import api
+
+    as_json, random_labels = flags.pop("json"), bool(flags.pop("random_labels"))
+    show_result(api.labels(name, file, random_labels=random_labels, **flags), as_json)

@@ -1,0 +1,134 @@
+"""The commands that read and change nothing."""
+
+from typing import Annotated, Any
+
+import typer
+
+from workbench.cli.flags import DUELS, GATE, JUDGING, READING, RUNNING, only, with_flags
+from workbench.cli.judging import Name
+from workbench.cli.terminal import DONE, FAILED, UNFINISHED, out, out_json, show_result
+from workbench.errors import count
+
+commands = typer.Typer()
+
+_ROWS_PREVIEWED = 5
+
+
+@commands.command()
+@with_flags(READING)
+def preview(file: Annotated[str, typer.Argument(metavar="FILE")], **flags: Any) -> None:
+    """Show what would be read from a campaign. Nothing is stored."""
+    from workbench.api import browsing
+    from workbench.reports.facts import aligned
+    from workbench.studies.results import plain
+
+    as_json = flags.pop("json")
+    read = browsing.preview(file, **flags)
+    if as_json:
+        out_json(plain(read))
+        return
+    for campaign in read.campaigns:
+        rows = campaign["submissions"]
+        scored = sum(row["score"] is not None for row in rows)
+        failed = sum(row["failed"] for row in rows)
+        out(f"{campaign['name']}: {count(len(rows), 'submission')}, {scored:,} with a score, {failed:,} failed.")
+        for row in rows[:_ROWS_PREVIEWED]:
+            cells = [
+                (name, _short(value)) for name, value in row.items() if value is not False and value not in (None, [])
+            ]
+            out("\n" + "\n".join(aligned(cells)))
+        out(
+            f"\n  ... and {len(rows) - _ROWS_PREVIEWED:,} more; --json gives them all.\n"
+            if rows[_ROWS_PREVIEWED:]
+            else ""
+        )
+    for notice in read.warnings:
+        out(f"! {notice.message}")
+
+
+def _short(value: Any) -> str:
+    if isinstance(value, list):
+        value = ", ".join(part["role"] if isinstance(part, dict) else part for part in value)
+    text = " ".join(str(value).split())
+    return text if len(text) <= 90 else f"{text[:89]}…"
+
+
+@commands.command()
+@with_flags()
+def show(name: Name, **flags: Any) -> None:
+    """Show the findings of a comparison, a scoring or an audit."""
+    from workbench import api
+
+    show_result(api.show(name, workspace=flags["workspace"]), flags["json"])
+
+
+@commands.command("list")
+@with_flags()
+def list_all(**flags: Any) -> None:
+    """List the comparisons, scorings, audits and campaigns."""
+    from workbench.api.browsing import listing
+    from workbench.studies.results import plain
+
+    held = listing(flags["workspace"])
+    if flags["json"]:
+        out_json(plain(held))
+        return
+    if not held.campaigns:
+        out("The workspace is empty. Try `workbench example`, or `workbench compare` with your own files.")
+        return
+    for title, studies in (("Comparisons", held.comparisons), ("Scorings", held.scorings), ("Audits", held.audits)):
+        if studies:
+            lines = (f"  {one.name} ({one.state}, sealed {one.sealed[:10]})\n      {one.summary}" for one in studies)
+            out("\n".join([title, *lines, ""]))
+    out("\n".join(["Campaigns", *(f"  {one['name']} ({one['submissions']:,})" for one in held.campaigns)]))
+
+
+@commands.command()
+@with_flags()
+def history(**flags: Any) -> None:
+    """Show the releases in their chains, and the sittings over time."""
+    from workbench import api
+
+    show_result(api.history(workspace=flags["workspace"]), flags["json"])
+
+
+@commands.command()
+@with_flags(GATE)
+def gate(name: Name, **flags: Any) -> int:
+    """Decide a release, for CI: exit 0 to pass, 1 to fail, 3 where it cannot decide."""
+    from workbench import api
+
+    as_json = flags.pop("json")
+    result = api.gate(name, **flags)
+    show_result(result, as_json)
+    return {"pass": DONE, "fail": FAILED, "undecided": UNFINISHED}[result.decision]
+
+
+@commands.command()
+@with_flags(
+    only(JUDGING, "judge", "base_url", "range", "draws"),
+    only(DUELS, "scale", "orders"),
+    only(RUNNING, "price", "batch"),
+)
+def plan(
+    name: Annotated[
+        str | None, typer.Argument(metavar="[NAME]", help="Plan from this comparison's own figures.")
+    ] = None,
+    size: Annotated[list[int] | None, typer.Option(metavar="N", help="A number of tasks. Repeatable.")] = None,
+    **flags: Any,
+) -> None:
+    """Say what gain a number of tasks can detect, and at what price."""
+    from workbench.api import planning
+    from workbench.studies.phrases import Figures, dollars
+    from workbench.studies.results import plain
+
+    as_json = flags.pop("json")
+    planned = planning.plan(name, sizes=size or planning.SIZES, **flags)
+    if as_json:
+        out_json(plain(planned))
+        return
+    figures = Figures(planned.range[1] - planned.range[0])
+    out(f"{planned.summary}\n\n{'Tasks':>8}{'Gain':>10}{'Calls':>10}{'Price':>12}")
+    for row in planned.rows:
+        price = "unknown" if row.cost is None else dollars(row.cost)
+        out(f"{row.tasks:>8,}{figures.plain(row.detectable_gain):>10}{row.calls:>10,}{price:>12}")

@@ -1,0 +1,66 @@
+"""Writing to the terminal, and asking it. Results go to stdout; everything else goes to stderr."""
+
+import json
+import re
+import shutil
+import sys
+import textwrap
+from typing import Any, TextIO
+
+DONE, FAILED, BAD_INPUT, UNFINISHED = 0, 1, 2, 3
+
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_LEAD = re.compile(r"! |  \S.*?\s{2,}|  ")
+
+
+def _write(text: str, stream: TextIO) -> None:
+    """Users' text can hold escape codes, which a terminal would obey."""
+    text = _CONTROLS.sub(lambda match: repr(match[0])[1:-1], text)
+    if stream.isatty():
+        width = min(shutil.get_terminal_size().columns, 120)
+        text = "\n".join(_wrapped(line, width) for line in text.split("\n"))
+    print(text, file=stream, flush=True)
+
+
+def _wrapped(line: str, width: int) -> str:
+    lead = _LEAD.match(line)
+    indent = " " * min(lead.end() if lead else 0, width // 2)
+    return textwrap.fill(line, width, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False)
+
+
+def say(text: str) -> None:
+    _write(text, sys.stderr)
+
+
+def out(text: str) -> None:
+    _write(text, sys.stdout)
+
+
+def out_json(value: Any) -> None:
+    print(json.dumps(value, allow_nan=False), flush=True)
+
+
+def show_result(result: Any, as_json: bool | None) -> None:
+    if as_json:
+        out_json(result.to_dict())
+    else:
+        out(repr(result))
+
+
+def fail(code: str, message: str, as_json: bool) -> None:
+    say(f"Error: {message}")
+    if as_json:
+        out_json({"error": {"code": code, "message": message}})
+
+
+def can_ask() -> bool:
+    return sys.stdin is not None and sys.stdin.isatty()
+
+
+def ask(question: str) -> bool:
+    """A script is never taken to agree."""
+    if not can_ask():
+        return False
+    say(question)
+    print("Go ahead? [y/N] ", end="", file=sys.stderr, flush=True)
+    return sys.stdin.readline().strip().casefold() in ("y", "yes")

@@ -1,0 +1,37 @@
+"""A comparison as a table."""
+
+from typing import Any
+
+from workbench.studies.comparison.analysis import margin_of
+from workbench.studies.comparison.people import human_gain
+from workbench.studies.comparison.results import MARGIN_KEYS, WINNERS, Comparison
+from workbench.studies.tally import sign
+
+
+def duel_rows(found: Comparison) -> list[dict[str, Any]]:
+    """One for each duel, by its key. A missing duel has no winner and no gain."""
+    rows = []
+    for item, draws, tally in sorted(found.detail.duels, key=lambda duel: duel.item.key):
+        votes = [vote for vote in found.detail.votes.get(item.key, ()) if not vote.unblinded]
+        rows.append(
+            {
+                "duel": item.key,
+                "task_id": item.task_id,
+                "category": item.category,
+                "winner": WINNERS[sign(tally.gain)] if tally else None,
+                "margin": MARGIN_KEYS[margin_of(tally.gain, found.scale)] if tally else None,
+                "gain": tally.gain if tally else None,
+                "seat_bias": tally.seat_bias if tally else None,
+                "disputed": tally.disputed if tally else None,
+                "conflict": tally.conflict if tally else None,
+                "draws": len(draws),
+                "identical": item.identical,
+                "baseline_score": item.baseline_score,
+                "candidate_score": item.candidate_score,
+                "baseline_length": item.baseline_length,
+                "candidate_length": item.candidate_length,
+                "human_gain": human_gain(votes, found.scale) if votes else None,
+                "simulated": found.simulated,
+            }
+        )
+    return rows

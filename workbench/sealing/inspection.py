@@ -1,0 +1,134 @@
+"""One pass over the blind material before sealing: what the judge will see, and what the user should know first."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from workbench.blinding import Blinder, Material, Redactor, distinct
+from workbench.campaign import Campaign, Submission
+from workbench.errors import Notice, WorkbenchError, count, some
+from workbench.protocol import Item, Judge
+from workbench.studies.posing import probe_results
+from workbench.trial import Side
+
+_FAMILIES = (
+    "claude|anthropic",
+    r"gpt|openai|\bo\d",
+    "gemini|gemma",
+    "llama",
+    "mistral|mixtral",
+    "qwen",
+    "deepseek",
+    "grok",
+    r"\bphi\b",
+)
+
+_REMARKS = {
+    "briefs_differ": "The same id has different briefs in {}. The judge sees each exhibit beside its own.",
+    "references_differ": "The same id has different references in {}. The judge sees both.",
+    "no_brief": "There is no brief for {}. The judge will have to guess the task.",
+    "no_reference": "There is no reference for {}, so the reference judge will give no verdict there.",
+    "empty_output": "An output is empty, or the system failed, in {}. It is judged as an empty exhibit.",
+    "project_trimmed": "A project is over --max-project-chars in {}. Its longest files are cut, and the judge is told.",
+}
+
+
+class Inspection(NamedTuple):
+    items: list[Item]
+    redactions: dict[str, dict[str, int]]
+    """By campaign name, then term."""
+    notices: list[Notice]
+
+
+def redaction_terms(campaigns: Iterable[Campaign], given: Iterable[str]) -> tuple[str, ...]:
+    """One list for both sides. A bare number or letter as a model's name would blank out ordinary text."""
+    names: set[str] = set()
+    for campaign in campaigns:
+        names.update(name for model in campaign.models for name in (model, re.split("[/:]", model, maxsplit=1)[-1]))
+        if any(submission.files for submission in campaign.submissions.values()):
+            names.add(campaign.name)
+    found = {name for name in names if len(name) > 1 and re.search(r"[^\W\d_]", name) and name != "latest"}
+    return tuple(sorted(found | {term.strip() for term in given if term.strip()}))
+
+
+def family_notices(judges: Sequence[Judge], campaigns: Sequence[Campaign]) -> Iterator[Notice]:
+    for judge in judges:
+        name = judge.label if judge.provider == "imported" else judge.model or ""
+        families = [family for family in _FAMILIES if re.search(family, name, re.IGNORECASE)]
+        kin = sorted(
+            model
+            for model in {model for campaign in campaigns for model in campaign.models}
+            if model.casefold() == name.casefold()
+            or any(re.search(family, model, re.IGNORECASE) for family in families)
+        )
+        if kin:
+            message = f"The judge {judge.label} is of the same family as {some(kin)}. Judges tend to favour their own."
+            yield Notice("same_family", message)
+
+
+def inspect(
+    items: Sequence[Item],
+    campaigns: Mapping[Side, Campaign],
+    blinder: Blinder,
+    attachments: Mapping[str, Any],
+    judges: Sequence[Judge],
+) -> Inspection:
+    """Adds each item's lengths, and whether its exhibits are identical."""
+    found: dict[str, list[str]] = defaultdict(list)
+    counters = {side: Redactor(blinder.redact.terms) for side in campaigns}
+    inspected, asked = [], 0
+    for item in items:
+        if item.candidate is None:
+            inspected.append(item)
+            continue
+        asked += 1
+        submissions = [campaign.submissions[getattr(item, side)] for side, campaign in campaigns.items()]
+        before = blinder.redact.counts.total()
+        probes = [probe_results(attachments, side, getattr(item, side)) for side in campaigns]
+        material = blinder.material(submissions, probes)
+        if blinder.redact.counts.total() > before:
+            for counter, submission in zip(counters.values(), submissions, strict=True):
+                replace(blinder, redact=counter).material([submission])
+        for code in _remarks(submissions, material):
+            found[code].append(item.key)
+        *old, new = material.exhibits
+        lengths = {"baseline_length": len(old[0].work) if old else 0, "candidate_length": len(new.work)}
+        inspected.append(replace(item, identical=old == [new], **lengths))  # type: ignore[arg-type]
+    redactions = {campaigns[side].name: dict(Counter(counter.counts)) for side, counter in counters.items()}
+    return Inspection(inspected, redactions, _notices(found, asked, {judge.provider for judge in judges}))
+
+
+def _remarks(submissions: Sequence[Submission], material: Material) -> Iterator[str]:
+    exhibits = material.exhibits
+    holds = {
+        "briefs_differ": len(distinct(submission.prompt for submission in submissions)) > 1,
+        "references_differ": len(distinct(submission.reference for submission in submissions)) > 1,
+        "no_brief": not material.brief and not any(exhibit.revised_brief or exhibit.turns for exhibit in exhibits),
+        "no_reference": not material.reference,
+        "empty_output": any(not exhibit.work.strip() for exhibit in exhibits),
+        "unscored": all(exhibit.turns and not any(turn.scored for turn in exhibit.turns) for exhibit in exhibits),
+        "project_trimmed": any(file.cut for exhibit in exhibits for file in exhibit.files),
+    }
+    return (code for code, true in holds.items() if true)
+
+
+def _notices(found: dict[str, list[str]], asked: int, providers: set[str]) -> list[Notice]:
+    if "reference" not in providers:
+        found.pop("no_reference", None)
+    if providers <= {"imported"}:  # no judge will read anything
+        found = {code: keys for code, keys in found.items() if code == "briefs_differ"}
+    refusals = {
+        "no_brief": "The campaigns have no briefs, and a judge needs them. Give --tasks FILE or --field prompt=COLUMN.",
+        "no_reference": "The reference judge needs references. Add a `reference` column, or name another judge.",
+        "unscored": "The scored role speaks in no conversation. Say whose turns are graded with --target-role.",
+    }
+    for code, message in refusals.items():
+        if len(found.get(code, ())) == asked:
+            raise WorkbenchError(code, message)
+    return [
+        Notice(code, template.format(f"{count(len(found[code]), 'task')} ({some(sorted(found[code]))})"))
+        for code, template in _REMARKS.items()
+        if found.get(code)
+    ]

@@ -1,0 +1,140 @@
+"""The range, the points and the anchor."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from workbench.campaign import Campaign
+from workbench.errors import Notice, WorkbenchError
+from workbench.protocol import Anchor, Judge, Link, Sealed
+from workbench.settings import Settings
+from workbench.store import Store
+from workbench.studies.duel import analyse
+from workbench.studies.tally import Scale
+
+Range = tuple[float, float]
+
+_USUAL_RANGES: tuple[Range, ...] = ((0.0, 1.0), (0.0, 10.0), (0.0, 100.0))
+_USUAL_PERCENTS = (0, 2, 5, 10)
+
+
+class Calibration(NamedTuple):
+    range: Range
+    scale: Scale
+    anchor: Anchor | None
+    notices: list[Notice]
+
+
+def score_range(given: Range | None, campaigns: Sequence[Campaign]) -> Range:
+    scored = [
+        (submission.score, campaign.name, submission.task_id)
+        for campaign in campaigns
+        for submission in campaign.submissions.values()
+        if submission.score is not None
+    ]
+    given = given or next(((c.scorer.low, c.scorer.high) for c in campaigns if c.scorer), None)
+    if not scored:
+        return given or _USUAL_RANGES[-1]
+    least, most = min(scored), max(scored)
+    for low, high in (given,) if given else _USUAL_RANGES:
+        if low <= least[0] and most[0] <= high:
+            return low, high
+    score, name, task_id = least if least[0] < low else most
+    raise WorkbenchError(
+        "score_out_of_range",
+        f"{name}, task {task_id}: the score {score:g} lies outside {low:g} to {high:g}. Scores run from {least[0]:g} "
+        f"to {most[0]:g}: give the jury's scale with --range LOW,HIGH.",
+    )
+
+
+def usual_scale(ends: Range) -> Scale:
+    tie, slight, clear, decisive = (round((ends[1] - ends[0]) * percent / 100, 12) for percent in _USUAL_PERCENTS)
+    return tie, slight, clear, decisive
+
+
+def calibrate(store: Store, settings: Settings, campaigns: Sequence[Campaign], judges: Sequence[Judge]) -> Calibration:
+    """`campaigns` begins with the baseline."""
+    if isinstance(settings.anchor, str):
+        return _continue_chain(store, store.sealed(settings.anchor), settings, campaigns, judges)
+    ends = score_range(settings.range, campaigns)
+    scale = settings.scale or usual_scale(ends)
+    if scale[3] > ends[1] - ends[0]:
+        raise WorkbenchError(
+            "bad_setting",
+            f"--scale: a decisive margin of {scale[3]:g} is more than the whole range, {ends[0]:g} to {ends[1]:g}. "
+            "Give points in the units of the scores, or another --range.",
+        )
+    if settings.anchor is None:
+        return Calibration(ends, scale, None, _suggest_chain(store, campaigns[0]))
+    if not ends[0] <= settings.anchor <= ends[1]:
+        message = f"--anchor {settings.anchor:g} lies outside the range {ends[0]:g} to {ends[1]:g}. Give --range too."
+        raise WorkbenchError("bad_setting", message)
+    return Calibration(ends, scale, Anchor(value=settings.anchor), [])
+
+
+def _suggest_chain(store: Store, baseline: Campaign) -> list[Notice]:
+    earlier = [
+        entry.name
+        for entry in store.studies()
+        if entry.protocol.study == "duel" and entry.protocol.candidate == baseline.digest != entry.protocol.baseline
+    ]
+    if not earlier:
+        return []
+    message = f"{baseline.name} was a candidate before. To continue its calibrated score, add --anchor {earlier[-1]}."
+    return [Notice("anchor_suggested", message)]
+
+
+def _continue_chain(
+    store: Store, parent: Sealed, settings: Settings, campaigns: Sequence[Campaign], judges: Sequence[Judge]
+) -> Calibration:
+    from workbench.studies.history import chain_se
+
+    def refusal(why: str) -> WorkbenchError:
+        return WorkbenchError("bad_anchor", f"--anchor {parent.name}: {why} Give a number instead, or leave it out.")
+
+    before = parent.protocol
+    if before.study != "duel":
+        raise refusal("that is no comparison.")
+    if not _same_work(store, before.candidate, campaigns[0]):
+        raise refusal(f"its candidate, {parent.candidate_name}, is not this baseline, {campaigns[0].name}.")
+    if _identities(before.judges) != _identities(judges):
+        raise refusal(
+            f"it was judged by {', '.join(j.label for j in before.judges)}. "
+            "Gains of different judges, or judge options, do not add."
+        )
+    if (settings.range or before.range, settings.scale or before.scale) != (before.range, before.scale):
+        raise refusal("it has another range or scale, and gains on different scales do not add.")
+    found = analyse(parent, store.log(parent))
+    if found.state != "complete":
+        raise refusal(
+            "it stopped early, so its gain runs high." if found.state == "stopped_early" else "it is unfinished."
+        )
+    if (score := found.score.calibrated) is None:
+        raise refusal("it has no calibrated score.")
+    anchor = Anchor(
+        value=score.mean,
+        parent=Link(name=parent.name, seal=parent.seal),
+        links=(before.anchor.links if before.anchor else 0) + 1,
+        se=round(chain_se(found) or before.most, 9),
+        # Rounded, or the last digits of a quantile could give another seal on another machine.
+        below=round(score.mean - score.low, 9),
+        above=round(score.high - score.mean, 9),
+        simulated=found.simulated,
+    )
+    doubts = [notice for notice in found.warnings if notice.code in ("seat_bias", "fragile")]
+    notices = [Notice("anchor_doubtful", f"In the anchor, {parent.name}: {notice.message}") for notice in doubts]
+    return Calibration(score_range(before.range, campaigns), before.scale, anchor, notices)
+
+
+def _identities(judges: Sequence[Judge]) -> list[object]:
+    return [(judge.label, judge.identity) for judge in sorted(judges, key=lambda judge: judge.label)]
+
+
+def _same_work(store: Store, digest: str, campaign: Campaign) -> bool:
+    """Scores and other fields may differ, and either may have tasks that the other lacks."""
+    if digest == campaign.digest:
+        return True
+    shared = (
+        (one, campaign.submissions[one.key]) for one in store.submissions(digest) if one.key in campaign.submissions
+    )
+    same = {one.same_work(other) for one, other in shared}
+    return same == {True}

@@ -1,0 +1,228 @@
+"""Puts a comparison's findings together."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from math import ceil, hypot
+
+from workbench.errors import Notice
+from workbench.protocol import Item, Protocol, Sealed
+from workbench.stats.estimate import Estimate
+from workbench.stats.interval import mean, tasks_needed
+from workbench.stats.noise import noise_band
+from workbench.studies.comparison import sensitivity, wording
+from workbench.studies.comparison.drift import attribute, rescored_pairs, score_parts
+from workbench.studies.comparison.people import people_findings
+from workbench.studies.comparison.probes import probe_findings
+from workbench.studies.comparison.results import (
+    MARGIN_KEYS,
+    Calibrated,
+    Comparison,
+    Detail,
+    Duels,
+    Score,
+    SittingResult,
+    Steadiness,
+    Tasks,
+    TasksNeeded,
+)
+from workbench.studies.comparison.review import votes_by_item
+from workbench.studies.comparison.sitting import Heard, hear, verdict_of
+from workbench.studies.comparison.steadiness import assess
+from workbench.studies.phrases import Figures
+from workbench.studies.results import State, check_predictions, common_warnings, served_models, state_of
+from workbench.studies.scoring import habit_warnings, score_habits
+from workbench.studies.shifts import NEGLIGIBLE_SHARE, Reading, score_readings, shift_between, shift_warnings
+from workbench.studies.tally import Scale, sign
+from workbench.trial import SIDES, Log, Outcome
+
+TYPICAL_SPREAD = 0.35
+"""The standard deviation of gains, as a share of the largest point value, to assume until it is measured."""
+
+
+def analyse_comparison(sealed: Sealed, log: Log) -> Comparison:
+    protocol, outcomes = sealed.protocol, log.sittings[0][1]
+    blind_votes = votes_by_item(log.labels, blind_only=True)
+    every = [hear(sealed, sitting, own, blind_votes) for sitting, own in log.sittings]
+    heard, gain = every[0], every[0].gain
+    judge, jury = assess(protocol, heard.duels)
+    today: dict[str, dict[str, Reading]] = {side: score_readings(sealed, outcomes, side) for side in SIDES}
+    probes = probe_findings(sealed, heard, today)
+    disputes = sorted((-result.conflict, item.key) for item, result in heard.judged if result.disputed)
+    for_review = list(dict.fromkeys([*(key for _, key in disputes), *(probes.preferred_failing if probes else ())]))
+    human, people_notices = people_findings(heard, log.labels, for_review)
+    sittings, sitting_notices = _sittings(sealed, log, every, judge)
+    habits = score_habits(outcomes, SIDES, protocol.width) if protocol.rescore else None
+    state = _state(heard, log)
+    verdict = verdict_of(gain, protocol.negligible, judge.picks_seat) if gain else None
+    ends = (heard.bounds.worst, heard.bounds.best) if heard.bounds else ()
+    fragile = any(verdict_of(end, protocol.negligible, judge.picks_seat) != verdict for end in ends)
+    judged = [item for item, _ in heard.judged] if protocol.judges else [p.item for p in score_parts(sealed, today)]
+    paired = [item for item in sealed.items.values() if item.candidate is not None]
+    unreached = protocol.stop_early and heard.unanswered
+    covered = len(heard.duels) if protocol.judges and not unreached else len(sealed.items)
+    found = Comparison(
+        name=sealed.name,
+        seal=sealed.seal,
+        baseline=sealed.baseline_name or "",
+        candidate=sealed.candidate_name,
+        state=state,
+        preregistered=protocol.preregistered,
+        simulated=protocol.simulated,
+        summary="",
+        range=protocol.range,
+        scale=protocol.scale,
+        tasks=Tasks(len(paired), sealed.unpaired, len(judged), covered - len(judged)),
+        duels=_duels(heard),
+        gain=gain,
+        verdict=verdict,
+        fragile=fragile if gain else None,
+        bounds=heard.bounds,
+        tasks_needed=_needed(protocol, gain, len(judged))
+        if gain and verdict == "inconclusive" and not judge.picks_seat
+        else None,
+        score=_score(protocol, judged or paired, gain),
+        judge=judge,
+        jury=jury,
+        drift=attribute(sealed, heard, today, judge.picks_seat),
+        rescoring=habits,
+        sittings=sittings,
+        human=human,
+        slices=sensitivity.slices(heard, judge.picks_seat),
+        length=sensitivity.length_check(heard),
+        other_scales=sensitivity.other_scales(heard, judge.picks_seat),
+        probes=probes,
+        predictions=check_predictions(protocol.predictions, {"gain": gain}, state),
+        usage=log.usage,
+        warnings=[],
+        detail=Detail(
+            protocol=protocol,
+            created=sealed.created,
+            duels=heard.duels,
+            gains=[own.readings for own in every],
+            today=today,
+            rescored=rescored_pairs(sealed, today),
+            votes=votes_by_item(log.labels),
+            for_review=for_review,
+            evidence=heard.watch.evidence.path if heard.watch else [],
+        ),
+    )
+    warnings = [
+        *common_warnings(sealed, log, heard.unanswered),
+        *wording.warnings(found),
+        *sitting_notices,
+        *people_notices,
+        *(habit_warnings(habits) if habits else ()),
+        *sealed.notices,
+    ]
+    return replace(found, summary=wording.summary(found), warnings=warnings)
+
+
+def _state(heard: Heard, log: Log) -> State:
+    if heard.stopped:
+        return "stopped_early"
+    return "partial" if heard.unanswered and heard.judged else state_of(heard.unanswered, log)
+
+
+def margin_of(gain: float, scale: Scale) -> int:
+    """The margin nearest to a task's gain, in steps; any gain at all is at least slight."""
+    return sign(gain) * min((1, 2, 3), key=lambda steps: abs(scale[steps] - abs(gain)))
+
+
+def _duels(heard: Heard) -> Duels | None:
+    results = [result for _, result in heard.judged]
+    if not results:
+        return None
+    margins: Counter[int] = Counter()
+    for gain, times in Counter(result.gain for result in results).items():
+        margins[margin_of(gain, heard.protocol.scale)] += times
+    return Duels(
+        wins=sum(margins[steps] for steps in (1, 2, 3)),
+        ties=margins[0],
+        losses=sum(margins[-steps] for steps in (1, 2, 3)),
+        win_rate=mean([result.win_rate for result in results]),
+        disputed=sum(result.disputed for result in results),
+        margins={name: margins[steps] for steps, name in MARGIN_KEYS.items()},
+    )
+
+
+def tasks_to_detect(protocol: Protocol, gain: Estimate, judged: int, distance: float) -> TasksNeeded:
+    spread = (TYPICAL_SPREAD * protocol.most) ** 2 if gain.se is None else gain.se**2 * gain.n
+    total = max(ceil(tasks_needed(spread, distance, protocol.most) * judged / gain.n), judged + 1)
+    return TasksNeeded(total, total - judged, distance)
+
+
+def _needed(protocol: Protocol, gain: Estimate, judged: int) -> TasksNeeded:
+    """A gain near zero will sooner be shown to be negligible than to be real."""
+    return tasks_to_detect(protocol, gain, judged, max(abs(gain.mean), protocol.negligible - abs(gain.mean)))
+
+
+def _score(protocol: Protocol, items: Sequence[Item], gain: Estimate | None) -> Score:
+    scores = ([value for item in items if (value := getattr(item, f"{side}_score")) is not None] for side in SIDES)
+    baseline, candidate = (mean(values) if values else None for values in scores)
+    chain = protocol.anchor
+    anchor = chain.value if chain else baseline
+    if gain is None or anchor is None:
+        return Score(baseline, candidate, anchor, None)
+    centre = anchor + gain.mean
+    if chain and chain.parent:
+        low, high = (
+            centre - hypot(chain.below, gain.mean - gain.low),
+            centre + hypot(chain.above, gain.high - gain.mean),
+        )
+    else:
+        low, high = anchor + gain.low, anchor + gain.high
+    return Score(baseline, candidate, anchor, Calibrated(centre, low, high))
+
+
+def _both_sides(sealed: Sealed, outcomes: Sequence[Outcome]) -> dict[str, Reading]:
+    sides = SIDES if sealed.protocol.rescore else ()
+    return {f"{side} {key}": value for side in sides for key, value in score_readings(sealed, outcomes, side).items()}
+
+
+def _own_band(readings: Mapping[str, Reading]) -> float | None:
+    draws = [reading.draws for reading in readings.values() if reading.draws]
+    band = noise_band(draws, draws)
+    return None if band is None else band * len(draws) / len(readings)
+
+
+def _sittings(
+    sealed: Sealed, log: Log, every: Sequence[Heard], first_judge: Steadiness
+) -> tuple[list[SittingResult], list[Notice]]:
+    protocol, figures = sealed.protocol, Figures(sealed.protocol.width)
+    first_scores = _both_sides(sealed, log.sittings[0][1])
+    results, notices = [], list[Notice]()
+    for (sitting, outcomes), heard in zip(log.sittings, every, strict=True):
+        if heard is every[0]:
+            judge, shift, score_shift = first_judge, None, None
+            band, score_band = None if protocol.by_people else _own_band(heard.readings), _own_band(first_scores)
+        else:
+            judge = assess(protocol, heard.duels)[0]
+            shift = shift_between(every[0].readings, heard.readings, protocol.most)
+            score_shift = shift_between(first_scores, _both_sides(sealed, outcomes), protocol.width / 4)
+            band, score_band = shift.band if shift else None, score_shift.band if score_shift else None
+        notices += shift_warnings(sitting.number, "duel points", shift, protocol.negligible, figures)
+        notices += shift_warnings(
+            sitting.number, "score points", score_shift, NEGLIGIBLE_SHARE * protocol.width, figures
+        )
+        if heard.unanswered and heard is not every[0]:
+            message = f"Sitting {sitting.number} is unfinished. Go on with `workbench run {sealed.name}`."
+            notices.append(Notice("sitting_unfinished", message))
+        results.append(
+            SittingResult(
+                number=sitting.number,
+                opened=sitting.opened,
+                finished=not heard.unanswered,
+                gain=heard.gain,
+                shift=shift.estimate if shift else None,
+                noise_band=band,
+                reshuffle=shift.reshuffle if shift else None,
+                score_shift=score_shift.estimate if score_shift else None,
+                score_noise_band=score_band,
+                score_reshuffle=score_shift.reshuffle if score_shift else None,
+                repeat_alpha=judge.repeat_alpha,
+                order_alpha=judge.order_alpha,
+                models=sorted({model for models in served_models(outcomes).values() for model in models}),
+            )
+        )
+    return results, notices

@@ -1,0 +1,186 @@
+"""System or judge: who moved the average."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Literal, NamedTuple
+
+from workbench.protocol import Item, Protocol, Sealed
+from workbench.stats.estimate import Estimate, Movement, Span, movement
+from workbench.stats.interval import hull, interval, mean
+from workbench.studies.comparison.results import Drift, ScorePair
+from workbench.studies.comparison.sitting import Heard
+from workbench.studies.phrases import Figures
+from workbench.studies.shifts import NEGLIGIBLE_SHARE, Reading
+
+Today = Mapping[str, Mapping[str, Reading]]
+
+_DECISIVE_WORTH = 0.6
+"""The most that a decisive margin is taken to be worth, as a share of the range."""
+_SPREADS = (1 / 3, 3.0)
+"""How much more or less widely the user's jury may spread its scores than today's judge."""
+
+
+class Parts(NamedTuple):
+    """One task's change in score points."""
+
+    item: Item
+    observed: float | None
+    system: float
+
+
+def rescored_pairs(sealed: Sealed, today: Today) -> list[ScorePair]:
+    pairs = []
+    for key, item in sealed.items.items():
+        reading = None if sealed.protocol.rescored else today["baseline"].get(key)
+        later = reading.value if reading else item.rescored
+        if item.baseline_score is not None and later is not None:
+            pairs.append(ScorePair(key, item.baseline_score, later))
+    return pairs
+
+
+def score_parts(sealed: Sealed, today: Today) -> list[Parts]:
+    """Over the tasks that have every score needed. A file of re-scores comes first, since it needs no assumption."""
+    items = sealed.items.values()
+    if sealed.protocol.rescored:
+        return [
+            Parts(item, item.candidate_score - item.baseline_score, item.candidate_score - item.rescored)
+            for item in items
+            if item.baseline_score is not None and item.candidate_score is not None and item.rescored is not None
+        ]
+    own_scores = any(item.candidate_score is not None for item in items)
+    parts = []
+    for item in items:
+        old, new = today["baseline"].get(item.key), today["candidate"].get(item.key)
+        if old and new:
+            score = item.candidate_score if own_scores else new.value
+            observed = None if score is None or item.baseline_score is None else score - item.baseline_score
+            parts.append(Parts(item, observed, new.value - old.value))
+    return [part for part in parts if part.observed is not None] or parts
+
+
+def attribute(sealed: Sealed, heard: Heard, today: Today, picks_seat: bool) -> Drift | None:
+    protocol = sealed.protocol
+    drift: Drift | None = None
+    duel_status = None
+    if heard.gain:
+        duel_status = movement(heard.gain, protocol.negligible)
+        duel_status = "open" if picks_seat and duel_status == "stable" else duel_status
+    if parts := score_parts(sealed, today):
+        drift = _from_scores(sealed, parts, heard, duel_status, picks_seat)
+    elif heard.gain and duel_status:
+        drift = _from_duels(protocol, heard, heard.gain, duel_status, picks_seat)
+    return drift and replace(drift, summary=_sentence(drift, heard.gain, Figures(protocol.width)))
+
+
+def _beyond_duels(protocol: Protocol, changes: Sequence[tuple[Item, float]], heard: Heard) -> Span | None:
+    """The part of a change in scores that the duels cannot explain, whatever a duel point is worth."""
+    rows = [(change, heard.readings[item.key]) for item, change in changes if item.key in heard.readings]
+    if not rows:
+        return None
+    rates = (0.0, _DECISIVE_WORTH * protocol.width / protocol.most)
+    gains, clusters = [reading.value for _, reading in rows], [reading.cluster for _, reading in rows]
+    return hull([change for change, _ in rows], gains, rates, protocol.width / 4, clusters)
+
+
+def _from_duels(protocol: Protocol, heard: Heard, gain: Estimate, status: Movement, picks_seat: bool) -> Drift | None:
+    changes = [
+        (item, item.candidate_score - item.baseline_score)
+        for item, _ in heard.judged
+        if item.baseline_score is not None and item.candidate_score is not None
+    ]
+    judge = _beyond_duels(protocol, changes, heard)
+    if judge is None:
+        return None
+    worth = _DECISIVE_WORTH * protocol.width / protocol.most
+    return Drift(
+        evidence="duels",
+        before=_sealed_average([item for item, _ in changes]),
+        observed=interval([c for _, c in changes], protocol.width / 4, clusters=[item.cluster for item, _ in changes]),
+        system=gain,
+        judge=judge,
+        system_status=status,
+        # Duels that a seat decided explain nothing, which would leave the whole change to be blamed on the judge.
+        judge_status="open" if picks_seat else movement(judge, NEGLIGIBLE_SHARE * protocol.width),
+        conflict=None,
+        assumption=(
+            f"The judge's part is a range, because a duel point is taken to be worth between 0 and {worth:g} score "
+            "points. The baseline scored again by the candidate's jury (--rescored) needs no assumption."
+        ),
+        summary="",
+    )
+
+
+def _from_scores(
+    sealed: Sealed, parts: Sequence[Parts], heard: Heard, duel_status: Movement | None, picks_seat: bool
+) -> Drift:
+    protocol = sealed.protocol
+    pad, negligible = protocol.width / 4, NEGLIGIBLE_SHARE * protocol.width
+    clusters, systems = [part.item.cluster for part in parts], [part.system for part in parts]
+    system = interval(systems, pad, clusters=clusters)
+    evidence: Literal["rescored", "rescore"] = "rescored" if protocol.rescored else "rescore"
+    observed = judge = assumption = None
+    if changes := [part.observed for part in parts if part.observed is not None]:
+        observed = interval(changes, pad, clusters=clusters)
+        judge = interval([y - x for y, x in zip(changes, systems, strict=True)], pad, clusters=clusters)
+        other_jury = not protocol.same_scorer and any(part.item.candidate_score is not None for part in parts)
+        if evidence == "rescore" and other_jury:
+            span = hull(changes, systems, _SPREADS, pad, clusters)
+            judge = replace(judge, low=span.low, high=span.high)
+            assumption = (
+                "The judge's interval is widened, because the jury that scored the candidate is taken to spread its "
+                "scores between a third and three times as widely as today's judge. --rescored needs no assumption."
+            )
+    unexplained = None if picks_seat else _beyond_duels(protocol, [(part.item, part.system) for part in parts], heard)
+    return Drift(
+        evidence=evidence,
+        before=_sealed_average([part.item for part in parts]),
+        observed=observed,
+        system=system,
+        judge=judge,
+        system_status=duel_status or movement(system, negligible),
+        judge_status=movement(judge, negligible) if judge else None,
+        conflict=movement(unexplained, negligible) == "moved" if unexplained else None,
+        assumption=assumption,
+        summary="",
+    )
+
+
+def _sealed_average(items: Sequence[Item]) -> float | None:
+    scores = [item.baseline_score for item in items if item.baseline_score is not None]
+    return mean(scores) if scores else None
+
+
+def _sentence(drift: Drift, gain: Estimate | None, figures: Figures) -> str:
+    system = _system_clause(drift, gain, figures)
+    if drift.observed is None or drift.judge is None:
+        return f"The baseline has no earlier scores, so the judge's part is unknown; {system}."
+    change = drift.observed.mean
+    if round(change, figures.decimals) == 0:
+        average = "The average did not move."
+    else:
+        average = f"The average {'rose' if change > 0 else 'fell'} {figures.plain(abs(change))} points."
+    conflict = " Today's scores and the duels disagree about the system." if drift.conflict else ""
+    return f"{average} {_judge_clause(drift.judge, drift.judge_status, figures)}; {system}.{conflict}"
+
+
+def _judge_clause(judge: Estimate | Span, status: Movement | None, figures: Figures) -> str:
+    if status == "stable":
+        return "The judge held steady"
+    if status != "moved":
+        return f"Whether the judge moved is open ({figures.span(judge)})"
+    way = "more lenient" if judge.low > 0 else "stricter"
+    if judge.mean is None:
+        return f"The judge became at least {figures.plain(min(abs(judge.low), abs(judge.high)))} {way}"
+    return f"The judge became {figures.plain(abs(judge.mean))} {way}"
+
+
+def _system_clause(drift: Drift, gain: Estimate | None, figures: Figures) -> str:
+    if drift.system_status == "stable":
+        return "the system held steady"
+    if drift.system_status == "open":
+        span = f"{figures.span(gain)} duel points" if gain else figures.span(drift.system)
+        return f"whether the system moved is open ({span})"
+    in_duels = gain is not None and (drift.evidence == "duels" or gain.mean * drift.system.mean <= 0)
+    amount = gain.mean if gain and in_duels else drift.system.mean
+    unit = " duel points" if in_duels else ""
+    return f"the system {'gained' if amount > 0 else 'lost'} {figures.plain(abs(amount))}{unit}"

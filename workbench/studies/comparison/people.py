@@ -1,0 +1,119 @@
+"""The judge against people, people against each other, and the gain corrected by people."""
+
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+from itertools import combinations, takewhile
+
+from workbench.errors import Notice, count
+from workbench.stats.agreement import kappa
+from workbench.stats.correction import LEAST_SAMPLE, corrected_gain
+from workbench.stats.estimate import Estimate
+from workbench.stats.interval import mean
+from workbench.studies.comparison.results import WINNERS, Human
+from workbench.studies.comparison.review import review_order, standing, votes_by_item
+from workbench.studies.comparison.sitting import Heard, gain_interval
+from workbench.studies.tally import Scale, is_free_tie, points, sign
+from workbench.trial import Label
+
+Votes = Mapping[str, Sequence[Label]]
+
+
+def majority(votes: Sequence[Label]) -> int:
+    """The winner that more than half of the reviewers name; otherwise a tie."""
+    winner, times = Counter(sign(vote.steps or 0) for vote in votes).most_common(1)[0]
+    return winner if 2 * times > len(votes) else 0
+
+
+def human_gain(votes: Sequence[Label], scale: Scale) -> float:
+    return mean([points(vote.steps or 0, scale) for vote in votes])
+
+
+def _reviewer_kappa(votes: Votes) -> float | None:
+    tables: dict[tuple[str, str], Counter[tuple[int, int]]] = {}
+    for own in votes.values():
+        for a, b in combinations(own, 2):
+            tables.setdefault((a.reviewer, b.reviewer), Counter())[sign(a.steps or 0), sign(b.steps or 0)] += 1
+    kappas = [value for table in tables.values() if (value := kappa(table)) is not None]
+    return mean(kappas) if kappas else None
+
+
+def people_findings(
+    heard: Heard, labels: Sequence[Label], for_review: Collection[str]
+) -> tuple[Human | None, list[Notice]]:
+    """A vote cast after seeing the duel unblinded may echo the judge, so no figure uses it."""
+    every = votes_by_item(labels)
+    if not every:
+        return None, []
+    votes, by_people = votes_by_item(labels, blind_only=True), heard.protocol.by_people
+    confusion: Counter[tuple[int, int]] = Counter()
+    for duel in () if by_people else heard.duels:
+        if duel.item.key in votes:
+            winner = majority(votes[duel.item.key])
+            confusion.update((sign(draw.steps), winner) for draw in duel.draws)
+    corrected, basis = (None, "People are the judge here.") if by_people else _correct(heard, votes, labels, for_review)
+    notices = []
+    if unblinded := sum(vote.unblinded for own in every.values() for vote in own):
+        message = f"Left out of every figure: {count(unblinded, 'vote')} cast after the duel had been seen unblinded."
+        notices.append(Notice("unblinded_votes", message))
+    if votes and not by_people and set(votes) <= set(for_review):
+        message = "Only disputed duels are labelled, so the judge's agreement with people looks worse than it is."
+        notices.append(Notice("labels_disputed_only", message))
+    human = Human(
+        agreement=sum(confusion[way, way] for way in WINNERS) / confusion.total() if confusion else None,
+        kappa=kappa(confusion),
+        reviewer_kappa=_reviewer_kappa(votes),
+        corrected_gain=corrected,
+        basis=basis,
+        labelled=len(votes),
+        both_bad=sum(any(vote.both_bad for vote in own) for own in votes.values()),
+        reviewers=sorted({vote.reviewer for own in every.values() for vote in own}),
+        confusion={row: {column: confusion[a, b] for b, column in WINNERS.items()} for a, row in WINNERS.items()},
+    )
+    return human, notices
+
+
+def _correct(
+    heard: Heard, votes: Votes, labels: Sequence[Label], for_review: Collection[str]
+) -> tuple[Estimate | None, str]:
+    protocol = heard.protocol
+    if not heard.judged or heard.unanswered:
+        return None, "The corrected gain waits for the judge to finish."
+    known = {duel.item.key: 0.0 for duel in heard.duels if is_free_tie(protocol, duel.item)}
+    people = known | {key: human_gain(own, protocol.scale) for key, own in votes.items()}
+    paired = [duel.item for duel in heard.duels if duel.item.candidate is not None]
+    for items in (paired, [item for item, _ in heard.judged]):
+        if all(item.key in people for item in items):
+            gain = gain_interval(protocol, [people[item.key] for item in items], items)
+            return gain, f"People's own gain: all {count(len(items), 'task')} are labelled or identical."
+
+    # Were only some disputes set apart, the rest would have no chance of being in the sample.
+    settled = set(known) | (set(for_review) if all(key in people for key in for_review) else set())
+    others = {item.key: result.gain for item, result in heard.judged if item.key not in settled}
+    drawn, passed_over = _random_sample(heard, votes, labels, settled)
+    sample = [(others[key], people[key]) for key in drawn if key in others]
+    if len(sample) < LEAST_SAMPLE:
+        return None, (
+            f"The corrected gain needs blind votes on a random sample of {LEAST_SAMPLE} duels or more, and has "
+            f"{len(sample)}. Work through the review queue, or import labels with --random-labels if they are one."
+        )
+    clusters = len({item.cluster for item, _ in heard.judged})
+    gain = corrected_gain([people[key] for key in settled], list(others.values()), sample, protocol.most, clusters)
+    basis = f"From a random sample of {count(len(sample), 'duel')}"
+    if disputes := len(settled) - len(known):
+        basis += f" and {count(disputes, 'reviewed dispute')}"
+    if passed_over:
+        basis += f"; {passed_over:,} in the sample had no blind vote, which may bias it"
+    return gain, basis + "."
+
+
+def _random_sample(
+    heard: Heard, votes: Votes, labels: Sequence[Label], settled: Collection[str]
+) -> tuple[list[str], int]:
+    """The reviewed start of the seeded order, and imported labels declared random; also how many were passed over."""
+    opened = {item for _, item in standing(labels)}
+    order = (key for key in review_order(heard.protocol, heard.duels) if key not in settled)
+    start = list(takewhile(opened.__contains__, order))
+    if not any(vote.source == "review" for key in start for vote in votes.get(key, ())):
+        start = []
+    declared = (key for key, own in votes.items() if any(vote.source == "imported_random" for vote in own))
+    return sorted({*(key for key in start if key in votes), *declared}), sum(key not in votes for key in start)

@@ -1,0 +1,65 @@
+"""The record of reviews: which votes stand, and which duels a reviewer is given."""
+
+from collections.abc import Collection, Iterable, Sequence
+
+from workbench.digest import seeded, shuffled
+from workbench.protocol import Protocol
+from workbench.studies.comparison.results import Duel
+from workbench.studies.tally import is_free_tie, sign
+from workbench.trial import SIDES, Label, Side
+
+REVIEW_SAMPLE = 50
+
+
+def standing(labels: Iterable[Label]) -> dict[tuple[str, str], Label]:
+    """Each reviewer's last vote or skip on each duel that they have not undone, by reviewer and item, oldest first."""
+    last: dict[tuple[str, str], Label] = {}
+    for label in labels:
+        if label.action != "seen":
+            last.pop((label.reviewer, label.item), None)
+        if label.action in ("vote", "skip"):
+            last[label.reviewer, label.item] = label
+    return last
+
+
+def votes_by_item(labels: Iterable[Label], *, blind_only: bool = False) -> dict[str, list[Label]]:
+    votes: dict[str, list[Label]] = {}
+    for _, label in sorted(standing(labels).items()):
+        if label.action == "vote" and not (blind_only and label.unblinded):
+            votes.setdefault(label.item, []).append(label)
+    return votes
+
+
+def reviewers_differ(votes: Sequence[Label]) -> bool:
+    return len({sign(vote.steps or 0) for vote in votes}) > 1
+
+
+def review_order(protocol: Protocol, duels: Iterable[Duel]) -> list[str]:
+    """The duels that people can be shown, in a seeded order. Any prefix of it is a random sample."""
+    keys = (
+        duel.item.key
+        for duel in duels
+        if duel.item.candidate is not None
+        and not is_free_tie(protocol, duel.item)
+        and (duel.tally or protocol.by_people)
+    )
+    return shuffled(keys, protocol.seed, "review")
+
+
+def review_queue(protocol: Protocol, duels: Sequence[Duel], for_review: Collection[str], sample: int) -> list[str]:
+    """The disputes, scattered through a random sample so that a reviewer cannot tell which is which."""
+    order = review_order(protocol, duels)
+    if protocol.by_people:
+        return order
+    disputes, end, found = set(for_review), 0, 0
+    while end < len(order) and found < sample:
+        found += order[end] not in disputes
+        end += 1
+    places = {key: float(index) for index, key in enumerate(order[:end])}
+    places |= {key: seeded(protocol.seed, "scatter", key) / 2**64 * end for key in order[end:] if key in disputes}
+    return sorted(places, key=places.__getitem__)
+
+
+def first_for(protocol: Protocol, reviewer: str, key: str) -> Side:
+    """Who sits in seat A for this reviewer."""
+    return SIDES[seeded(protocol.seed, "review seat", protocol.attachments["items"], reviewer, key) % 2]

@@ -1,0 +1,61 @@
+"""Does the verdict hold by category, at equal length, and under other scales?"""
+
+from collections import defaultdict
+from math import exp, log
+
+from workbench.stats.interval import ALPHA, cluster_means, interval, mean
+from workbench.stats.regression import fit_line
+from workbench.studies.comparison.results import Length, OtherScale, Slice
+from workbench.studies.comparison.sitting import Heard, gain_interval, verdict_of
+from workbench.studies.tally import Scale, cells_of, tally
+
+NO_CATEGORY = "(no category)"
+OTHER_SCALES: tuple[Scale, ...] = ((0, 1, 1, 1), (0, 1, 2, 3), (0, 1, 3, 9))
+_FEWEST_FOR_LENGTH = 30
+
+
+def slices(heard: Heard, picks_seat: bool) -> list[Slice]:
+    groups = defaultdict(list)
+    for item, result in heard.judged:
+        groups[item.category or NO_CATEGORY].append((item, result.gain))
+    if len(groups) < 2:
+        return []
+    found = []
+    for category, rows in sorted(groups.items()):
+        gain = gain_interval(heard.protocol, [g for _, g in rows], [item for item, _ in rows], ALPHA / len(groups))
+        found.append(Slice(category, len(rows), gain, verdict_of(gain, heard.protocol.negligible, picks_seat)))
+    return found
+
+
+def length_check(heard: Heard) -> Length | None:
+    if not heard.judged:
+        return None
+    clusters = [item.cluster for item, _ in heard.judged]
+    ratios = [log((item.candidate_length + 1) / (item.baseline_length + 1)) for item, _ in heard.judged]
+    x = cluster_means(ratios, clusters)
+    typical = exp(mean(x))
+    if len(x) < _FEWEST_FOR_LENGTH:
+        unit = "tasks" if len(x) == len(ratios) else "clusters"
+        return Length(typical, None, None, f"It needs {_FEWEST_FOR_LENGTH} {unit}, and has {len(x)}.")
+    if min(sum(value > 0 for value in x), sum(value < 0 for value in x)) < 0.1 * len(x):
+        return Length(typical, None, None, "One side is the longer in under 10% of the tasks.")
+    line = fit_line(x, cluster_means([result.gain for _, result in heard.judged], clusters))
+    if line is None:
+        return Length(typical, None, None, "The lengths vary too little.")
+    return Length(typical, line.intercept, line.slope, None)
+
+
+def other_scales(heard: Heard, picks_seat: bool) -> list[OtherScale]:
+    """Left out before the last task of a run that may stop early, where fixed-size intervals do not hold."""
+    protocol = heard.protocol
+    if not heard.judged or (heard.watch and not heard.watch.finished):
+        return []
+    judges = [judge.label for judge in protocol.judges]
+    cells = [cells_of(protocol, duel.draws, judges) for duel in heard.duels if duel.tally]
+    clusters = [item.cluster for item, _ in heard.judged]
+    found = []
+    for scale in OTHER_SCALES:
+        gains = [tally(own, scale, protocol.aggregate).gain if own else 0.0 for own in cells]
+        gain = interval(gains, scale[3], clusters=clusters, clip=True)
+        found.append(OtherScale(scale, gain, verdict_of(gain, scale[1] / 2, picks_seat)))
+    return found

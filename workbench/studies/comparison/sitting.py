@@ -1,0 +1,108 @@
+"""One sitting's duels, and the gain that they add up to."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from workbench.protocol import Item, Protocol, Sealed
+from workbench.stats.estimate import Conclusion, Estimate, conclusion
+from workbench.stats.interval import ALPHA, interval
+from workbench.stats.sequential import FINAL_ALPHA
+from workbench.studies.comparison.results import Bounds, Duel
+from workbench.studies.duel import DUEL, plan
+from workbench.studies.results import count_unanswered
+from workbench.studies.shifts import Reading
+from workbench.studies.stopping import Watch
+from workbench.studies.tally import Draw, Tally, gains_by_draw, is_free_tie, tally_item, valid_draws
+from workbench.trial import Label, Outcome, Sitting
+
+
+def gain_interval(protocol: Protocol, values: Sequence[float], items: Sequence[Item], alpha: float = ALPHA) -> Estimate:
+    return interval(values, protocol.most, clusters=[item.cluster for item in items], clip=True, alpha=alpha)
+
+
+def verdict_of(gain: Estimate, negligible: float, picks_seat: bool) -> Conclusion:
+    """A judge that picks a seat gives a gain of zero whatever the work, which is no sign of equivalence."""
+    verdict = conclusion(gain, negligible)
+    return "inconclusive" if picks_seat and verdict == "equivalent" else verdict
+
+
+@dataclass(frozen=True)
+class Heard:
+    """What one sitting has established so far."""
+
+    protocol: Protocol
+    duels: list[Duel]
+    unanswered: int
+    watch: Watch | None
+
+    @cached_property
+    def judged(self) -> list[tuple[Item, Tally]]:
+        return [(duel.item, duel.tally) for duel in self.duels if duel.tally]
+
+    @property
+    def stopped(self) -> bool:
+        return self.watch is not None and self.watch.stopped
+
+    @cached_property
+    def gain(self) -> Estimate | None:
+        if not self.judged:
+            return None
+        return self._estimate([tally.gain for _, tally in self.judged], [item for item, _ in self.judged])
+
+    @cached_property
+    def bounds(self) -> Bounds | None:
+        if self.gain is None or len(self.judged) == len(self.duels):
+            return None
+        items, most = [duel.item for duel in self.duels], self.protocol.most
+        filled = ([duel.tally.gain if duel.tally else end for duel in self.duels] for end in (-most, most))
+        return Bounds(*(self._estimate(gains, items) for gains in filled))
+
+    def _estimate(self, gains: Sequence[float], items: Sequence[Item]) -> Estimate:
+        if self.watch is None:
+            return gain_interval(self.protocol, gains, items)
+        estimate = gain_interval(self.protocol, gains, items, FINAL_ALPHA)
+        if self.watch.finished:
+            return estimate
+        # Before the last task only this interval holds. It counts failed tasks at their worst already.
+        low, high = self.watch.evidence.bounds()
+        return replace(estimate, low=low, high=high)
+
+    @cached_property
+    def readings(self) -> dict[str, Reading]:
+        return {
+            duel.item.key: Reading(duel.tally.gain, gains_by_draw(self.protocol, duel.draws), duel.item.cluster)
+            for duel in self.duels
+            if duel.tally
+        }
+
+
+def hear(sealed: Sealed, sitting: Sitting, outcomes: Sequence[Outcome], votes: Mapping[str, list[Label]]) -> Heard:
+    protocol = sealed.protocol
+    items = [item for item in sealed.items.values() if sitting.sample is None or item.rank < sitting.sample]
+    watch = Watch(sealed, sitting, outcomes) if protocol.stop_early else None
+    if protocol.by_people:
+        draws = _votes_as_draws(protocol, votes)
+        unanswered = sum(item.candidate is not None and not item.identical and item.key not in draws for item in items)
+    else:
+        draws = valid_draws(outcomes, DUEL)
+        unanswered = 0 if watch and watch.stopped else count_unanswered(plan(sealed, sitting), outcomes)
+    if watch:
+        items = watch.prefix
+    judges = [judge.label for judge in protocol.judges]
+    # Free ties count only as far as the run has got, or an unfinished one would lean to zero.
+    reached = max((i for i, item in enumerate(items) if item.key in draws), default=-1) if unanswered else len(items)
+    duels = []
+    for index, item in enumerate(items if judges else ()):
+        own = draws.get(item.key, [])
+        waiting = index > reached and is_free_tie(protocol, item)
+        duels.append(Duel(item, own, None if waiting else tally_item(protocol, item, own, judges)))
+    return Heard(protocol, duels, unanswered, watch)
+
+
+def _votes_as_draws(protocol: Protocol, votes: Mapping[str, list[Label]]) -> dict[str, list[Draw]]:
+    label = protocol.judges[0].label
+    return {
+        key: [Draw(label, None, number, vote.steps or 0) for number, vote in enumerate(own, 1)]
+        for key, own in votes.items()
+    }

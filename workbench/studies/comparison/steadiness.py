@@ -1,0 +1,92 @@
+"""A judge's agreement with itself, its liking for a seat, and a jury's agreement within."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterator, Sequence
+
+from workbench.protocol import Protocol
+from workbench.stats.agreement import alpha, winner_agreement
+from workbench.studies.comparison.results import Duel, Juror, Jury, Steadiness
+from workbench.studies.comparison.sitting import gain_interval, verdict_of
+from workbench.studies.tally import Draw, points, sign, tally_item
+
+SEAT_PICKER_SHARE = 0.6
+_FEWEST_FOR_ONE_ORDER = 10
+
+UNMEASURED = Steadiness(None, None, None, None, None, None, False)
+
+
+def _units(protocol: Protocol, duels: Sequence[Duel], same: Callable[[Draw], Hashable]) -> Iterator[list[float]]:
+    """Each duel's draws in points, grouped by what they have in common."""
+    for duel in duels:
+        groups = defaultdict(list)
+        for draw in duel.draws:
+            groups[same(draw)].append(points(draw.steps, protocol.scale))
+        yield from (group for group in groups.values() if len(group) > 1)
+
+
+def _same_seat(protocol: Protocol, duels: Sequence[Duel]) -> float | None:
+    """For one judge's duels."""
+    if protocol.orders == "both":
+        # Seat A won both orders where its bias exceeds the gain, and likewise for seat B.
+        both = [
+            abs(duel.tally.seat_bias) - abs(duel.tally.gain) > protocol.most * 1e-9
+            for duel in duels
+            if duel.tally and duel.tally.seat_bias is not None
+        ]
+        return sum(both) / len(both) if both else None
+    # With one order a task, seats are told from sides only if each side sat first about as often.
+    for_seat_a = {
+        first: [sign(draw.steps) * way for duel in duels for draw in duel.draws if draw.first == first]
+        for first, way in (("candidate", 1), ("baseline", -1))
+    }
+    fewest = 2 if protocol.orders == "random" else _FEWEST_FOR_ONE_ORDER
+    if min(map(len, for_seat_a.values())) < fewest:
+        return None
+    return abs(sum(sum(signs) / len(signs) for signs in for_seat_a.values())) / 2
+
+
+def _steadiness(protocol: Protocol, duels: Sequence[Duel], same_seat: float | None) -> Steadiness:
+    repeats = list(_units(protocol, duels, lambda draw: (draw.judge, draw.first)))
+    orders = list(_units(protocol, duels, lambda draw: (draw.judge, draw.number)))
+    biases = [(duel.item, duel.tally.seat_bias) for duel in duels if duel.tally and duel.tally.seat_bias is not None]
+    return Steadiness(
+        order_agreement=winner_agreement(orders),
+        order_alpha=alpha(orders),
+        repeat_agreement=winner_agreement(repeats),
+        repeat_alpha=alpha(repeats),
+        seat_bias=gain_interval(protocol, [b for _, b in biases], [item for item, _ in biases]) if biases else None,
+        same_seat=same_seat,
+        picks_seat=same_seat is not None and same_seat > SEAT_PICKER_SHARE,
+    )
+
+
+def _juror(protocol: Protocol, duels: Sequence[Duel], label: str) -> Juror:
+    own = []
+    for duel in duels:
+        draws = [draw for draw in duel.draws if draw.judge == label]
+        own.append(Duel(duel.item, draws, tally_item(protocol, duel.item, draws, [label]) if draws else duel.tally))
+    judge = _steadiness(protocol, own, _same_seat(protocol, own))
+    judged = [(duel.item, duel.tally.gain) for duel in own if duel.tally]
+    if not judged:
+        return Juror(label, None, None, judge)
+    gain = gain_interval(protocol, [value for _, value in judged], [item for item, _ in judged])
+    return Juror(label, gain, verdict_of(gain, protocol.negligible, judge.picks_seat), judge)
+
+
+def assess(protocol: Protocol, duels: Sequence[Duel]) -> tuple[Steadiness, Jury | None]:
+    """A jury picks seats if any member does: that member pulls the gain towards zero."""
+    if protocol.by_people or not protocol.judges:
+        return UNMEASURED, None
+    if len(protocol.judges) == 1:
+        return _steadiness(protocol, duels, _same_seat(protocol, duels)), None
+    jurors = [_juror(protocol, duels, judge.label) for judge in protocol.judges]
+    shares = [juror.judge.same_seat for juror in jurors if juror.judge.same_seat is not None]
+    between = list(_units(protocol, duels, lambda draw: (draw.first, draw.number)))
+    together = _steadiness(protocol, duels, max(shares, default=None))
+    return together, Jury(jurors, winner_agreement(between), alpha(between))
+
+
+def judges_split(protocol: Protocol, duel: Duel) -> bool:
+    """Whether one judge gave the duel to the candidate and another to the baseline."""
+    tallies = (tally_item(protocol, duel.item, duel.draws, [judge.label]) for judge in protocol.judges)
+    return len(protocol.judges) > 1 and {1, -1} <= {sign(tally.gain) for tally in tallies if tally}

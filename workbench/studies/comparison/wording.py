@@ -1,0 +1,204 @@
+"""A comparison's answer in one sentence, and the warnings that go with it."""
+
+from collections.abc import Iterator
+
+from workbench.errors import Notice, count, some
+from workbench.stats.estimate import Estimate, within
+from workbench.studies.comparison.results import Comparison, Steadiness
+from workbench.studies.phrases import CONCLUSIONS, Figures, coefficient, percent
+
+LOW_ALPHA = 0.4
+"""Below this, a judge's verdict on one task is mostly noise."""
+LONGEST_CHAIN = 3
+
+
+def summary(found: Comparison) -> str:
+    if found.gain is None:
+        text = found.drift.summary if found.drift else _nothing_yet(found)
+        return f"Simulated: {text}" if found.simulated and found.drift else text
+    marks = [mark for mark, on in (("simulated", found.simulated), ("unfinished", found.state == "partial")) if on]
+    lead = f"{' and '.join(marks).capitalize()}: " if marks else ""
+    doubt = ""
+    if found.judge.picks_seat:
+        doubt = ", but the judge mostly picks a seat and should not be trusted"
+    elif found.fragile:
+        doubt = f", but {count(found.tasks.missing, 'missing task')} could change that"
+    return f"{lead}{_answer(found, found.gain)}{doubt}."
+
+
+def _nothing_yet(found: Comparison) -> str:
+    if found.state == "sealed":
+        return f"{found.candidate} against {found.baseline} is sealed, and has no verdicts yet."
+    return f"There is no result: no task of {found.candidate} against {found.baseline} has the verdicts that it needs."
+
+
+def _answer(found: Comparison, gain: Estimate) -> str:
+    protocol = found.detail.protocol
+    figures = Figures(protocol.width)
+    span = f"95% interval {figures.span(gain)}"
+    if found.verdict in ("candidate_better", "baseline_better"):
+        way = "better" if found.verdict == "candidate_better" else "worse"
+        small = "less than matters: " if within(gain, protocol.negligible) else ""
+        amount = figures.plain(abs(gain.mean))
+        return f"{found.candidate} is {way} than {found.baseline} by {small}{amount} points ({span})"
+    figure = f"gain {figures.signed(gain.mean)}, {span}"
+    if found.verdict == "equivalent":
+        return f"{found.candidate} and {found.baseline} are equivalent ({figure})"
+    lean = f"leans to {found.candidate if gain.mean > 0 else found.baseline}" if gain.mean else "leans neither way"
+    return f"{found.candidate} against {found.baseline} is inconclusive and {lean} ({figure})"
+
+
+def trust(found: Comparison) -> str:
+    """How far this judge can be trusted, in a sentence or two."""
+    protocol, judge = found.detail.protocol, found.judge
+    if protocol.by_people:
+        kappa = found.human.reviewer_kappa if found.human else None
+        return f"People judged these duels. Their agreement with each other (kappa): {coefficient(kappa)}."
+    if judge.picks_seat:
+        return "Not at all: it mostly picks a seat, whatever work sits there."
+    habits = (("when the seats are swapped", judge.order_agreement), ("when asked again", judge.repeat_agreement))
+    told = " and ".join(f"{percent(share)} of the time {when}" for when, share in habits if share is not None)
+    text = f"It names the same winner {told}." if told else "Its agreement with itself was not measured."
+    if (lowest := self_agreement(judge)) is not None:
+        grade = "low" if lowest < LOW_ALPHA else "moderate" if lowest < 0.667 else "high"
+        text = f"Self-agreement is {grade} (alpha {coefficient(lowest)}). {text}"
+    if found.human and found.human.agreement is not None:
+        return f"{text} It agrees with the reviewers {percent(found.human.agreement)} of the time."
+    return f"{text} It has not been checked against people."
+
+
+def self_agreement(judge: Steadiness) -> float | None:
+    """The lower of the two alphas: a judge can repeat itself and still follow the seat."""
+    return min((value for value in (judge.order_alpha, judge.repeat_alpha) if value is not None), default=None)
+
+
+def warnings(found: Comparison) -> Iterator[Notice]:
+    figures = Figures(found.detail.protocol.width)
+    for check in (_judge_warnings, _coverage_warnings, _score_warnings, _sensitivity_warnings):
+        yield from check(found, figures)
+
+
+def _judge_warnings(found: Comparison, figures: Figures) -> Iterator[Notice]:
+    protocol = found.detail.protocol
+    judges = [(juror.label, juror.judge) for juror in found.jury.judges] if found.jury else [("The judge", found.judge)]
+    for name, judge in judges:
+        bias, lowest = judge.seat_bias, self_agreement(judge)
+        if judge.picks_seat:
+            how = "the same seat won both orders in" if bias else "one seat won more often than the other by"
+            yield Notice(
+                "seat_bias",
+                f"{name} mostly picks a seat and is not reading the work: {how} {percent(judge.same_seat)} of the "
+                "tasks. No gate will pass. Use a stronger judge.",
+            )
+        elif bias and (bias.low > 0 or bias.high < 0) and abs(bias.mean) >= protocol.negligible:
+            yield Notice(
+                "seat_preference",
+                f"{name} has a seat bias: it favours seat {'A' if bias.mean > 0 else 'B'} by "
+                f"{figures.plain(abs(bias.mean))} points. Asking both orders cancels this in the gain.",
+            )
+        if (judge.repeat_alpha or 0) >= 0.667 and judge.order_alpha is not None and judge.order_alpha < LOW_ALPHA:
+            yield Notice(
+                "steady_but_seat_biased",
+                f"{name} is steady but seat-biased: it repeats itself (alpha {coefficient(judge.repeat_alpha)}), yet "
+                f"changes its mind when the seats are swapped (alpha {coefficient(judge.order_alpha)}).",
+            )
+        elif lowest is not None and lowest < LOW_ALPHA and not judge.picks_seat:
+            yield Notice(
+                "low_self_agreement",
+                f"{name} often disagrees with itself (alpha {coefficient(lowest)}). The interval allows for that, but "
+                "do not read much into single duels.",
+            )
+    if found.jury and {"candidate_better", "baseline_better"} <= {juror.verdict for juror in found.jury.judges}:
+        yield Notice("jury_split", "The judges reach opposite verdicts. Their average hides that.")
+
+
+def _coverage_warnings(found: Comparison, figures: Figures) -> Iterator[Notice]:
+    protocol = found.detail.protocol
+    if protocol.imported:
+        yield Notice(
+            "imported", "The verdicts were made elsewhere, before the seal: not pre-registered, nor known to be blind."
+        )
+    if protocol.imported and protocol.orders == "fixed":
+        message = "Each task was judged in one order only, so a liking for a seat may be part of the gain."
+        yield Notice("one_order", message)
+    if found.state == "stopped_early":
+        message = (
+            f"Stopped early, after {count(found.tasks.judged, 'task')}. The interval holds, but the estimate runs high."
+        )
+        yield Notice("stopped_early", message)
+    if found.bounds:
+        missing = sorted(duel.item.key for duel in found.detail.duels if duel.tally is None)
+        yield Notice(
+            "fragile" if found.fragile else "missing_tasks",
+            f"{count(len(missing), 'task')} without a result ({some(missing, 5)}). With all of them lost the gain "
+            f"would be {figures.estimate(found.bounds.worst)}; with all won, {figures.estimate(found.bounds.best)}. "
+            + ("The verdict is fragile: they could change it." if found.fragile else "The verdict holds either way."),
+        )
+    elif not protocol.judges and found.tasks.missing:
+        yield Notice(
+            "missing_tasks", f"Left out for want of one of the three scores: {count(found.tasks.missing, 'task')}."
+        )
+    if found.gain and found.gain.n == 1:
+        yield Notice("one_task", "One task, or one cluster, cannot show how much tasks vary. Add more.")
+
+
+def _score_warnings(found: Comparison, figures: Figures) -> Iterator[Notice]:
+    protocol, calibrated = found.detail.protocol, found.score.calibrated
+    if found.gain and calibrated is None:
+        message = "The baseline has no scores, so the gain stands alone. Give --anchor, or run `workbench score` first."
+        yield Notice("no_anchor", message)
+    if calibrated and not protocol.range[0] <= calibrated.mean <= protocol.range[1]:
+        message = "The calibrated score lies outside the range. It is an index, and is not clipped."
+        yield Notice("beyond_range", message)
+    unscored = sum(duel.tally is not None and duel.item.baseline_score is None for duel in found.detail.duels)
+    if calibrated and protocol.anchor is None and unscored:
+        yield Notice(
+            "anchor_partial", f"The anchor leaves out {count(unscored, 'judged task')} with no baseline score."
+        )
+    if protocol.anchor and protocol.anchor.links + 1 >= LONGEST_CHAIN:
+        yield Notice(
+            "long_chain",
+            f"This is link {protocol.anchor.links + 1} of a chain. Margins saturate and errors add up: duel this "
+            "release directly against the first.",
+        )
+    if found.drift and found.drift.conflict:
+        yield Notice(
+            "conflict",
+            "Today's scores and the duels disagree about the system, as when a jury is stricter only on what the new "
+            "version shows it. Read the largest wins and losses.",
+        )
+
+
+def _sensitivity_warnings(found: Comparison, figures: Figures) -> Iterator[Notice]:
+    for part in found.slices:
+        if part.verdict == "baseline_better" and found.verdict != "baseline_better":
+            message = (
+                f"The candidate is worse in the category {part.category}: {figures.estimate(part.gain)}, "
+                f"allowing for {len(found.slices)} slices."
+            )
+            yield Notice("slice_worse", message)
+    if found.verdict in ("candidate_better", "baseline_better") and found.gain:
+        for other in found.other_scales:
+            if other.verdict != found.verdict:
+                scale = "/".join(f"{value:g}" for value in other.scale)
+                yield Notice(
+                    "scale_sensitive", f"With points of {scale} the verdict would be {CONCLUSIONS[other.verdict]}."
+                )
+        level = found.length.equal_length_gain if found.length else None
+        if level and level.mean / found.gain.mean < 0.5 and level.low <= 0 <= level.high:
+            yield Notice(
+                "length_sensitive",
+                f"At equal length the gain would be {figures.estimate(level)}. The judge may reward length, or the "
+                "longer answers may really be better.",
+            )
+    corrected = found.human.corrected_gain if found.human else None
+    if corrected and found.gain and not corrected.low <= found.gain.mean <= corrected.high:
+        yield Notice("people_differ", f"Corrected by the reviewers' votes, the gain is {figures.estimate(corrected)}.")
+    if found.probes and (preferred := found.probes.preferred_failing):
+        message = f"The judge preferred the side that fails more probes in: {some(preferred)}."
+        yield Notice("preferred_failing", message)
+    if found.probes and (broken := sorted({key for probe in found.probes.probes for key in probe.newly_broken})):
+        yield Notice("probes_broken", f"The candidate fails a probe that the baseline passed in: {some(broken)}.")
+    for prediction in found.predictions:
+        if prediction.held is False:
+            yield Notice("prediction_failed", f"The registered prediction {prediction.name} failed.")

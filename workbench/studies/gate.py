@@ -1,0 +1,101 @@
+"""The release gate: pass, fail, or cannot decide."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from workbench.errors import count
+from workbench.protocol import GateRule
+from workbench.stats.estimate import Estimate
+from workbench.studies.comparison.analysis import tasks_to_detect
+from workbench.studies.comparison.results import Comparison
+from workbench.studies.comparison.wording import self_agreement
+from workbench.studies.phrases import Figures, coefficient
+
+Decision = Literal["pass", "fail", "undecided"]
+
+_LEADS = {"pass": "Passed", "fail": "Failed", "undecided": "Cannot decide"}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Gate:
+    name: str
+    seal: str
+    decision: Decision
+    summary: str
+    require: str
+    threshold: float
+    sealed_rule: bool
+    """The rule was fixed before the verdicts."""
+    gain: Estimate | None
+    more_tasks: int | None
+    reasons: list[str]
+
+
+def decide(found: Comparison, rule: GateRule, audits: Mapping[str, bool | None]) -> Gate:
+    """`audits` holds `flagged` for each kind of audit that has finished on the comparison."""
+    protocol = found.detail.protocol
+    threshold = 0.0 if rule.require == "better" else -protocol.negligible
+    decision, reason, more = _by_numbers(found, threshold)
+    checks = [(decision, reason), *_conditions(found, rule, audits)]
+    decisions = {decision for decision, _ in checks}
+    decision = "fail" if "fail" in decisions else "undecided" if "undecided" in decisions else "pass"
+    reasons = [text for own, text in sorted(checks, key=lambda check: check[0] != decision)]
+    if protocol.gate and rule != protocol.gate:
+        reasons.append("This is not the rule that was sealed.")
+    return Gate(
+        name=found.name,
+        seal=found.seal,
+        decision=decision,
+        summary=f"{_LEADS[decision]} ({rule.require}). {reasons[0]}",
+        require=rule.require,
+        threshold=threshold,
+        sealed_rule=rule == protocol.gate,
+        gain=found.gain,
+        more_tasks=more,
+        reasons=reasons,
+    )
+
+
+def _by_numbers(found: Comparison, threshold: float) -> tuple[Decision, str, int | None]:
+    protocol, gain = found.detail.protocol, found.gain
+    figures = Figures(protocol.width)
+    if found.state in ("sealed", "partial"):
+        return "undecided", f"The comparison is unfinished: go on with `workbench run {found.name}`.", None
+    if gain is None:
+        return "undecided", "There are no duel verdicts to decide on.", None
+    worst, best = (found.bounds.worst, found.bounds.best) if found.bounds else (gain, gain)
+    span, line = f"The gain's interval, {figures.span(gain)},", figures.signed(threshold)
+    missing = count(found.tasks.missing, "missing task")
+    if min(worst.low, gain.low) > threshold:
+        return "pass", f"{span} lies above {line}" + (f", even with the {missing} lost." if found.bounds else "."), None
+    if max(best.high, gain.high) < threshold:
+        return "fail", f"{span} lies below {line}" + (f", even with the {missing} won." if found.bounds else "."), None
+    if not gain.low <= threshold <= gain.high:
+        return "undecided", f"{span} clears {line}, but the {missing} could change that. Supply or judge them.", None
+    distance = abs(gain.mean - threshold)
+    if distance < protocol.most * 1e-3:
+        return "undecided", f"{span} holds {line}, and the gain sits on it: more tasks are unlikely to help.", None
+    more = tasks_to_detect(protocol, gain, found.tasks.judged, distance).more
+    return "undecided", f"{span} holds {line}. About {count(more, 'more task')} should settle it.", more
+
+
+def _conditions(found: Comparison, rule: GateRule, audits: Mapping[str, bool | None]) -> Iterator[tuple[Decision, str]]:
+    if found.simulated:
+        yield "undecided", "The verdicts are simulated, and no gate passes on those."
+    if found.judge.picks_seat:
+        yield "undecided", "The judge mostly picks a seat, and no gate passes on such a judge."
+    if (least := rule.min_self_agreement) is not None:
+        alpha = self_agreement(found.judge)
+        if alpha is None:
+            yield "undecided", "The judge's self-agreement is required, but could not be measured."
+        elif alpha < least:
+            yield "fail", f"The judge's self-agreement, alpha {coefficient(alpha)}, is under the required {least:g}."
+    for kind in rule.audits:
+        if audits.get(kind) is None:
+            yield (
+                "undecided",
+                f"The {kind} audit is required, but has no result: run `workbench audit {kind} {found.name}`.",
+            )
+        elif audits[kind]:
+            yield "fail", f"The {kind} audit flagged the judge."

@@ -1,0 +1,122 @@
+"""Releases in chains, each anchored to the one before, with the sittings along the way."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import hypot
+
+from workbench.errors import count
+from workbench.stats.estimate import Conclusion, Estimate
+from workbench.studies.comparison.results import Calibrated, Comparison, Drift, SittingResult
+from workbench.studies.results import State
+from workbench.studies.scoring import ScoreSitting, Scoring
+
+
+@dataclass(frozen=True, kw_only=True)
+class Release:
+    campaign: str
+    comparison: str
+    sealed: str
+    state: State
+    simulated: bool
+    average: float | None
+    """Raw, and not comparable with another release's."""
+    gain: Estimate | None
+    verdict: Conclusion | None
+    calibrated: Calibrated | None
+    se: float | None
+    """Of all the gains up to here."""
+    drift: Drift | None
+    sittings: list[SittingResult]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Chain:
+    start: str
+    """The first baseline."""
+    average: float | None
+    anchor: float | None
+    range: tuple[float, float]
+    judges: list[str]
+    releases: list[Release]
+
+
+@dataclass(frozen=True, kw_only=True)
+class ScoringEntry:
+    name: str
+    campaign: str
+    simulated: bool
+    range: tuple[float, float]
+    sittings: list[ScoreSitting]
+
+
+@dataclass(frozen=True)
+class History:
+    summary: str
+    chains: list[Chain]
+    scorings: list[ScoringEntry]
+
+
+def chain_se(found: Comparison) -> float | None:
+    anchor = found.detail.protocol.anchor
+    if found.gain is None or found.gain.se is None:
+        return None
+    return hypot(found.gain.se, anchor.se if anchor else 0)
+
+
+def chain_of(links: Sequence[Comparison]) -> Chain:
+    """`links` are oldest first."""
+    first = links[0]
+    releases = [
+        Release(
+            campaign=found.candidate,
+            comparison=found.name,
+            sealed=found.detail.created,
+            state=found.state,
+            simulated=found.simulated,
+            average=found.score.candidate,
+            gain=found.gain,
+            verdict=found.verdict,
+            calibrated=found.score.calibrated,
+            se=chain_se(found),
+            drift=found.drift,
+            sittings=found.sittings,
+        )
+        for found in links
+    ]
+    return Chain(
+        start=first.baseline,
+        average=first.score.baseline,
+        anchor=first.score.anchor,
+        range=first.range,
+        judges=[judge.label for judge in first.detail.protocol.judges],
+        releases=releases,
+    )
+
+
+def _parent(found: Comparison, comparisons: Sequence[Comparison]) -> Comparison | None:
+    anchor = found.detail.protocol.anchor
+    if anchor is None or anchor.parent is None:
+        return None
+    link = anchor.parent
+    sealed_alike = [other for other in comparisons if other.seal == link.seal]
+    return next((other for other in sealed_alike if other.name == link.name), sealed_alike[0] if sealed_alike else None)
+
+
+def history_of(comparisons: Sequence[Comparison], scorings: Sequence[Scoring]) -> History:
+    """One chain for each comparison that no other continues."""
+    parents = {found.name: _parent(found, comparisons) for found in comparisons}
+    continued = {parent.name for parent in parents.values() if parent}
+    chains = []
+    for last in comparisons:
+        if last.name not in continued:
+            links = [last]
+            while parent := parents[links[0].name]:
+                links.insert(0, parent)
+            chains.append(chain_of(links))
+    entries = [
+        ScoringEntry(name=s.name, campaign=s.campaign, simulated=s.simulated, range=s.range, sittings=s.sittings)
+        for s in scorings
+    ]
+    if not chains and not entries:
+        return History("There is no history yet. Start with `workbench compare`.", [], [])
+    return History(f"{count(len(comparisons), 'comparison')} in {count(len(chains), 'chain')}.", chains, entries)

@@ -1,0 +1,92 @@
+"""What the results of all studies share."""
+
+import operator
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, fields, is_dataclass
+from typing import Any, Literal
+
+from workbench.errors import Notice, count, some
+from workbench.protocol import Prediction, Sealed
+from workbench.stats.estimate import Estimate
+from workbench.trial import Log, Outcome, Trial
+
+State = Literal["sealed", "partial", "complete", "stopped_early"]
+
+_OPERATORS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt}
+
+
+def plain(value: Any) -> Any:
+    """A result as JSON values. A field named `detail` feeds charts and pages, and is no part of the JSON."""
+    if is_dataclass(value):
+        return {field.name: plain(getattr(value, field.name)) for field in fields(value) if field.name != "detail"}
+    if isinstance(value, Mapping):
+        return {key: plain(part) for key, part in value.items()}
+    if isinstance(value, list | tuple):
+        return [plain(part) for part in value]
+    return value
+
+
+@dataclass(frozen=True, slots=True)
+class PredictionResult:
+    name: str
+    held: bool | None
+    """By the mean. None until the study is finished, or where the arm could not be measured."""
+    estimate: Estimate | None
+
+
+def check_predictions(
+    predictions: Iterable[Prediction], arms: Mapping[str, Estimate | None], state: State
+) -> list[PredictionResult]:
+    results = []
+    for prediction in predictions:
+        estimate, held = arms.get(prediction.arm), None
+        if estimate and state in ("complete", "stopped_early"):
+            held = _OPERATORS[prediction.operator](round(estimate.mean, 9), prediction.threshold)
+        results.append(PredictionResult(str(prediction), held, estimate))
+    return results
+
+
+def count_unanswered(planned: Iterable[Trial], outcomes: Iterable[Outcome]) -> int:
+    answered = {outcome[:5] for outcome in outcomes}
+    return sum(trial not in answered for trial in planned)
+
+
+def state_of(unanswered: int, log: Log) -> State:
+    """Of the first sitting, which is the finding."""
+    if not unanswered:
+        return "complete"
+    return "partial" if log.sittings[0][1] or log.problems else "sealed"
+
+
+def served_models(outcomes: Iterable[Outcome]) -> dict[str, list[str]]:
+    """The models that each judge's replies named."""
+    pairs = sorted({(outcome.judge, outcome.served_model) for outcome in outcomes if outcome.served_model})
+    return {judge: [model for label, model in pairs if label == judge] for judge, _ in pairs}
+
+
+def common_warnings(sealed: Sealed, log: Log, unanswered: int) -> list[Notice]:
+    """What any study must say about how its verdicts came to be."""
+    protocol, notices = sealed.protocol, []
+    if protocol.simulated:
+        notices.append(
+            Notice("simulated", "These figures rest on simulated verdicts. They say nothing of a real system.")
+        )
+    if any(judge.provider == "reference" for judge in protocol.judges):
+        message = "The reference judge counts words shared with the reference. It does not understand the work."
+        notices.append(Notice("reference_judge", message))
+    if unanswered:
+        what = count(unanswered, "duel" if protocol.by_people else "question")
+        how = "Vote on the Review page" if protocol.by_people else f"Go on with `workbench run {sealed.name}`"
+        notices.append(Notice("unfinished", f"Unfinished: no answer yet to {what}. {how}."))
+    if log.problems:
+        reasons = [f"{reason.rstrip('.')} ({times:,})" for reason, times in log.problems.items()]
+        without = count(sum(log.problems.values()), "question")
+        notices.append(Notice("no_verdict", f"No verdict on {without}, and none counts as a tie: {some(reasons, 3)}."))
+    for judge, models in served_models(outcome for _, outcomes in log.sittings for outcome in outcomes).items():
+        if len(models) > 1:
+            message = f"The replies of {judge} name more than one model: {some(models)}. The judge may have changed."
+            notices.append(Notice("model_changed", message))
+    if parent := protocol.amends:
+        after = "after it had verdicts, so this is not pre-registered" if parent.had_verdicts else "before any verdict"
+        notices.append(Notice("amended", f"This amends {parent.name}, {after}."))
+    return notices

@@ -1,0 +1,143 @@
+"""The findings of scoring one campaign."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from workbench.errors import Notice, count
+from workbench.protocol import Sealed
+from workbench.stats.agreement import Attractor, Retest, attractors, retest
+from workbench.stats.estimate import Estimate
+from workbench.stats.interval import cluster_means, interval, mean
+from workbench.stats.noise import Reshuffle
+from workbench.studies.phrases import Figures, percent
+from workbench.studies.results import State, common_warnings, count_unanswered, state_of
+from workbench.studies.score import SCORE, plan
+from workbench.studies.shifts import NEGLIGIBLE_SHARE, Reading, score_readings, shift_between, shift_warnings
+from workbench.studies.tally import valid_scores
+from workbench.trial import Log, Outcome, Usage
+
+
+@dataclass(frozen=True, slots=True)
+class ScoreHabits:
+    """How a judge uses the range."""
+
+    retest: Retest | None
+    attractors: list[Attractor]
+
+
+@dataclass(frozen=True, slots=True)
+class Scored:
+    item: str
+    task_id: str
+    score: float | None
+    draws: Sequence[float]
+
+
+@dataclass(frozen=True, slots=True)
+class ScoreSitting:
+    number: int
+    opened: str
+    finished: bool
+    score: Estimate | None
+    shift: Estimate | None
+    noise_band: float | None
+    reshuffle: Reshuffle | None
+    repeat_alpha: float | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Scoring:
+    name: str
+    seal: str
+    campaign: str
+    state: State
+    simulated: bool
+    summary: str
+    range: tuple[float, float]
+    score: Estimate | None
+    judge: ScoreHabits
+    scores: list[Scored]
+    sittings: list[ScoreSitting]
+    usage: Usage
+    warnings: list[Notice]
+
+
+def score_habits(outcomes: Sequence[Outcome], arms: Sequence[str], width: float) -> ScoreHabits:
+    units = [draws for arm in arms for by_judge in valid_scores(outcomes, arm).values() for draws in by_judge.values()]
+    return ScoreHabits(retest(units, width), attractors([draws[0] for draws in units]))
+
+
+def habit_warnings(habits: ScoreHabits) -> list[Notice]:
+    if not habits.attractors:
+        return []
+    values = ", ".join(f"{attractor.value:g}" for attractor in habits.attractors)
+    share = percent(sum(attractor.share for attractor in habits.attractors))
+    return [Notice("attractors", f"The judge has favourite scores ({values}), which take {share} of all that it gave.")]
+
+
+def _average(readings: Sequence[Reading], width: float) -> Estimate | None:
+    """The padding lies a quarter of the range to each side of the mean itself."""
+    if not readings:
+        return None
+    values = cluster_means([reading.value for reading in readings], [reading.cluster for reading in readings])
+    centre = mean(values)
+    spread = interval([value - centre for value in values], width / 4)
+    return replace(spread, mean=centre, low=centre + spread.low, high=centre + spread.high)
+
+
+def analyse_scoring(sealed: Sealed, log: Log) -> Scoring:
+    width, figures = sealed.protocol.width, Figures(sealed.protocol.width)
+    first_sitting, first_outcomes = log.sittings[0]
+    first = score_readings(sealed, first_outcomes, SCORE)
+    unanswered = count_unanswered(plan(sealed, first_sitting), first_outcomes)
+    habits = score_habits(first_outcomes, [SCORE], width)
+    warnings = [*common_warnings(sealed, log, unanswered), *habit_warnings(habits)]
+    sittings = []
+    for sitting, outcomes in log.sittings:
+        readings = score_readings(sealed, outcomes, SCORE)
+        shift = shift_between(first, readings, width / 4) if sitting.number > 1 else None
+        warnings += shift_warnings(sitting.number, "score points", shift, NEGLIGIBLE_SHARE * width, figures)
+        steadiness = score_habits(outcomes, [SCORE], width).retest
+        sittings.append(
+            ScoreSitting(
+                number=sitting.number,
+                opened=sitting.opened,
+                finished=not count_unanswered(plan(sealed, sitting), outcomes),
+                score=_average(list(readings.values()), width),
+                shift=shift.estimate if shift else None,
+                noise_band=shift.band if shift else None,
+                reshuffle=shift.reshuffle if shift else None,
+                repeat_alpha=steadiness.alpha if steadiness else None,
+            )
+        )
+    scores = [
+        Scored(key, item.task_id, first[key].value if key in first else None, first[key].draws if key in first else [])
+        for key, item in sorted(sealed.items.items())
+    ]
+    return Scoring(
+        name=sealed.name,
+        seal=sealed.seal,
+        campaign=sealed.candidate_name,
+        state=state_of(unanswered, log),
+        simulated=sealed.protocol.simulated,
+        summary=_summary(sealed, sittings[0].score, len(first)),
+        range=sealed.protocol.range,
+        score=sittings[0].score,
+        judge=habits,
+        scores=scores,
+        sittings=sittings,
+        usage=log.usage,
+        warnings=[*warnings, *sealed.notices],
+    )
+
+
+def _summary(sealed: Sealed, score: Estimate | None, scored: int) -> str:
+    if score is None:
+        return f"{sealed.candidate_name} has no scores yet."
+    figures, total = Figures(sealed.protocol.width), len(sealed.items)
+    over = count(total, "submission") if scored == total else f"{scored:,} of {count(total, 'submission')}"
+    return (
+        f"{'Simulated: ' if sealed.protocol.simulated else ''}{sealed.candidate_name} averages "
+        f"{figures.plain(score.mean)} (95% interval {figures.span(score, signed=False)}) over {over}, under this "
+        "judge and rubric alone."
+    )

@@ -1,0 +1,73 @@
+"""How far a later sitting moved from the first, against the noise of repeats."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from workbench.errors import Notice
+from workbench.protocol import Sealed
+from workbench.stats.estimate import Estimate, movement
+from workbench.stats.interval import interval
+from workbench.stats.noise import Reshuffle, noise_band, reshuffle
+from workbench.studies.phrases import Figures
+from workbench.studies.tally import jury_score, scores_by_draw, valid_scores
+from workbench.trial import Outcome
+
+NEGLIGIBLE_SHARE = 0.02
+"""Of the range's width: a shift in scores smaller than this does not matter."""
+
+
+class Reading(NamedTuple):
+    """One thing's value under one condition."""
+
+    value: float
+    draws: Sequence[float]
+    """Empty for a tie that needed no call, and so has no noise."""
+    cluster: str
+
+
+@dataclass(frozen=True, slots=True)
+class Shift:
+    estimate: Estimate
+    band: float | None
+    """How far the mean may move by repeat noise alone."""
+    reshuffle: Reshuffle | None
+
+
+def shift_between(before: Mapping[str, Reading], after: Mapping[str, Reading], pad: float) -> Shift | None:
+    pairs = [(before[key], reading) for key, reading in after.items() if key in before]
+    if not pairs:
+        return None
+    estimate = interval([y.value - x.value for x, y in pairs], pad, clusters=[x.cluster for x, _ in pairs])
+    asked = [(x.draws, y.draws) for x, y in pairs if x.draws and y.draws]
+    then, now = [x for x, _ in asked], [y for _, y in asked]
+    band = noise_band(then, now)
+    return Shift(estimate, None if band is None else band * len(asked) / len(pairs), reshuffle(then, now))
+
+
+def score_readings(sealed: Sealed, outcomes: Iterable[Outcome], arm: str) -> dict[str, Reading]:
+    """By item."""
+    return {
+        key: Reading(score, scores_by_draw(by_judge), sealed.items[key].cluster)
+        for key, by_judge in valid_scores(outcomes, arm).items()
+        if (score := jury_score(sealed.protocol, by_judge)) is not None
+    }
+
+
+def shift_warnings(
+    number: int, unit: str, shift: Shift | None, negligible: float, figures: Figures
+) -> Iterable[Notice]:
+    if shift is None:
+        return
+    if movement(shift.estimate, negligible) == "moved":
+        yield Notice(
+            "judge_shifted",
+            f"Sitting {number} asked the same questions and moved by {figures.estimate(shift.estimate)} {unit}. The "
+            "work is sealed, so the change is the judge's.",
+        )
+    if shift.reshuffle and shift.reshuffle.found:
+        yield Notice(
+            "judge_reshuffled",
+            f"In sitting {number} single tasks moved by about {figures.plain(shift.reshuffle.tau)} {unit} more than "
+            f"repeat noise explains (p = {shift.reshuffle.p:.2g}).",
+        )
