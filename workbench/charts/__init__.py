@@ -1,0 +1,1 @@
+"""Plotly charts, built once for both pages and reports."""
