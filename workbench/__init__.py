@@ -9,20 +9,37 @@ from typing import TYPE_CHECKING, Any
 from workbench.errors import WorkbenchError
 
 if TYPE_CHECKING:
-    from workbench.api import Findings, Result, compare, gate, history, labels, run, score, seal, show
+    from workbench.api import (
+        Findings,
+        Result,
+        compare,
+        example,
+        gate,
+        history,
+        labels,
+        load,
+        run,
+        score,
+        seal,
+        show,
+        verify,
+    )
 
 __all__ = [
     "Findings",
     "Result",
     "WorkbenchError",
     "compare",
+    "example",
     "gate",
     "history",
     "labels",
+    "load",
     "run",
     "score",
     "seal",
     "show",
+    "verify",
 ]
 
 

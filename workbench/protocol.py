@@ -1,5 +1,6 @@
 """The protocol: everything decided before judging. The digest of its text is the seal."""
 
+import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,7 +9,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from workbench.digest import canonical, digest, digest_text, short
-from workbench.errors import Notice
+from workbench.errors import Notice, WorkbenchError
 from workbench.question import Layout, Request
 from workbench.trial import Side, Trial
 
@@ -218,6 +219,12 @@ class Protocol(Frozen):
         return instrument(self.judges, self.rubric, self.prompts, self.range)
 
 
+def parse_protocol(name: str, text: str) -> Protocol:
+    if json.loads(text)["format"] > PROTOCOL_FORMAT:
+        raise WorkbenchError("protocol_newer", f"{name} was sealed by a newer Duel Workbench. Upgrade to open it.")
+    return Protocol.model_validate_json(text)
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Item:
     """One duel, or one submission of a study of one campaign, with the few facts that findings need."""
@@ -273,7 +280,7 @@ class Sealed:
 
     @cached_property
     def protocol(self) -> Protocol:
-        return Protocol.model_validate_json(self.text)
+        return parse_protocol(self.name, self.text)
 
     @cached_property
     def items(self) -> dict[str, Item]:

@@ -1,6 +1,21 @@
 """What `import workbench` offers. The CLI and the pages are built on this package too."""
 
+from workbench.api.bundles import example, load, verify
 from workbench.api.commands import compare, gate, history, labels, run, score, seal, show
 from workbench.api.results import Findings, Result
 
-__all__ = ["Findings", "Result", "compare", "gate", "history", "labels", "run", "score", "seal", "show"]
+__all__ = [
+    "Findings",
+    "Result",
+    "compare",
+    "example",
+    "gate",
+    "history",
+    "labels",
+    "load",
+    "run",
+    "score",
+    "seal",
+    "show",
+    "verify",
+]

@@ -73,7 +73,9 @@ def sort_choices(workspace: Workspace, values: Mapping[str, Any]) -> Choices:
 
 
 def _confirm_probes(path: object, settings: Settings, allow: bool | Callable[[str], bool]) -> None:
-    commands = "\n".join(f"  {probe.name}: {probe.command}" for probe in settings.probe)
-    told = f"{path} would run these commands on every submission:\n{commands}"
+    commands = "\n".join(
+        f"  {probe.name}: " + probe.command.strip().replace("\n", "\n      ") for probe in settings.probe
+    )
+    told = f"{path} would run these commands on the submissions:\n{commands}"
     if not (allow(told) if callable(allow) else allow):
         raise WorkbenchError("probes_not_confirmed", f"{told}\nRead them, then agree with --allow-probes.")

@@ -70,7 +70,7 @@ class Job:
                 store_draft(store, self.draft)
                 self.draft = None  # the campaigns can be large
                 self.sitting = store.sittings(self.sealed)[0]
-            elif not store.has_sitting(self.sitting.id):
+            elif store.owner_of(self.sitting.id) is None:
                 with RunFiles(store, self.sealed).exclusive():  # a refused run must leave no empty sitting
                     store.add_sitting(self.sealed, self.sitting)
 

@@ -5,9 +5,16 @@ from collections.abc import Sequence
 
 import typer
 
-from workbench.cli import judging, looking
-from workbench.cli.terminal import BAD_INPUT, UNFINISHED, fail
+from workbench.cli import bundles, judging, looking
+from workbench.cli.terminal import BAD_INPUT, FAILED, UNFINISHED, fail
 from workbench.errors import WorkbenchError
+
+_STATUS_OF_ERROR = {
+    "not_verified": FAILED,
+    "already_running": UNFINISHED,
+    "disk_full": UNFINISHED,
+    "workspace_busy": UNFINISHED,
+}
 
 app = typer.Typer(
     help="Did your AI system change, or its judge? Blind duels, a sealed scale and a calibrated score.",
@@ -17,7 +24,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
-for _module in (judging, looking):
+for _module in (judging, looking, bundles):
     app.add_typer(_module.commands)
 
 
@@ -45,7 +52,7 @@ def run_command(arguments: Sequence[str]) -> int:
         return int(app(list(arguments) or ["--help"], prog_name="workbench", standalone_mode=False) or 0)
     except WorkbenchError as error:
         fail(error.code, error.message, as_json)
-        return UNFINISHED if error.code in ("already_running", "disk_full", "workspace_busy") else BAD_INPUT
+        return _STATUS_OF_ERROR.get(error.code, BAD_INPUT)
     except typer.TyperException as error:
         fail("usage", f"{error.format_message()} See --help.", as_json)
         return BAD_INPUT

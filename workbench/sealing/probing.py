@@ -56,13 +56,18 @@ def probe_items(
         known = {key: found for key, tag in tags.items() if (found := fresh.get(tag) or store.probe_results(tag))}
         waiting = [one for one in submissions if one.key not in known]
         ran = run_probes(waiting, probes, sandbox, setup.progress, role) if waiting else {}
-        fresh |= {tags[key]: found for key, found in ran.items() if found}
+        fresh |= {tags[key]: found for key, found in ran.items() if found and _lasting(found)}
         results[side] = {key: found for key, found in (known | ran).items() if found}
     as_json = {
         side: {key: [list(result) for result in found] for key, found in own.items()} for side, own in results.items()
     }
     every = [result for own in results.values() for found in own.values() for result in found]
     return Probed({"probes": as_json}, fresh, _warnings(probes, every))
+
+
+def _lasting(results: Sequence[ProbeResult]) -> bool:
+    """A probe that could not run may run next time."""
+    return all(result.status != "could_not_run" for result in results)
 
 
 def _check(probes: Sequence[Probe], campaigns: Mapping[Side, Campaign]) -> None:

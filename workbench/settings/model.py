@@ -7,7 +7,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, Field, ValidationError, field_validator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, ValidationError, field_validator
 
 from workbench.errors import WorkbenchError
 from workbench.protocol import Frozen, GateRule, Prediction, Probe
@@ -15,17 +15,17 @@ from workbench.protocol import Frozen, GateRule, Prediction, Probe
 Model = TypeVar("Model", bound=BaseModel)
 
 _PREDICTION = re.compile(r"\s*([\w.-]+)\s*(>=|<=|>|<)\s*(\S+)\s*")
-_NAME = re.compile(r"[^\s/\\\x00-\x1f-][^/\\\x00-\x1f]{0,119}")
+_NAME = re.compile(r"[^\s/\\\x00-\x1f-][^/\\\x00-\x1f]{0,159}")
 
 
 def _many(value: Any) -> Any:
     return [value] if isinstance(value, str | Mapping) else value
 
 
-def _pair(text: Any) -> tuple[str, str]:
+def _pair(text: Any, form: str = "NAME=VALUE") -> tuple[str, str]:
     name, equals, value = str(text).partition("=")
     if not (equals and name.strip() and value.strip()):
-        raise ValueError(f"{text!r} should have the form NAME=VALUE")
+        raise ValueError(f"{text!r} should have the form {form}")
     return name.strip(), value.strip()
 
 
@@ -62,8 +62,18 @@ def _probes(value: Any) -> Any:
     if not isinstance(value, str | list | tuple):
         return value
     return [
-        dict(zip(("name", "command"), _pair(one), strict=True)) if isinstance(one, str) else one for one in _many(value)
+        dict(zip(("name", "command"), _pair(one, "NAME=COMMAND"), strict=True)) if isinstance(one, str) else one
+        for one in _many(value)
     ]
+
+
+def _usable_name(name: str) -> str:
+    if not _NAME.fullmatch(name):
+        raise ValueError("a name has 1 to 160 characters and no slash, and starts with neither - nor a space")
+    return name
+
+
+StudyName = Annotated[str, AfterValidator(_usable_name)]
 
 
 class JudgeSetting(Frozen):
@@ -76,7 +86,7 @@ class JudgeSetting(Frozen):
 
 
 class Settings(Frozen):
-    name: str | None = None
+    name: StudyName | None = None
     amends: str | None = None
     judge: Annotated[
         tuple[
@@ -124,13 +134,6 @@ class Settings(Frozen):
     sheet: str | None = None
     decimal: str | None = None
 
-    @field_validator("name")
-    @classmethod
-    def _usable_name(cls, name: str | None) -> str | None:
-        if name is not None and not _NAME.fullmatch(name):
-            raise ValueError("a name has 1 to 120 characters and no slash, and starts with neither - nor a space")
-        return name
-
     @field_validator("range")
     @classmethod
     def _rising_range(cls, ends: tuple[float, float] | None) -> tuple[float, float] | None:
@@ -169,7 +172,7 @@ def validated(model: type[Model], values: Mapping[str, Any], place: str = "") ->
         if fault["type"] == "extra_forbidden" and len(fault["loc"]) == 1:
             close = get_close_matches(key, model.model_fields, 1)
             hint = f"Did you mean {close[0]}?" if close else f"The names are: {', '.join(model.model_fields)}."
-            message = f"{place or 'Settings'}: there is no setting {key!r}. {hint}"
+            message = f"{place.rstrip(':') or 'Settings'}: there is no setting {key!r}. {hint}"
         elif fault["type"] == "value_error":
             message = f"{where}: {fault['msg'].removeprefix('Value error, ')}."
         elif fault["type"] in ("missing", "extra_forbidden"):

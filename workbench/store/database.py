@@ -96,6 +96,15 @@ class Database:
         self.db.close()
 
     @contextmanager
+    def snapshot(self) -> Iterator[None]:
+        """Reads inside it see one moment, while others go on writing."""
+        self.db.execute("SAVEPOINT snapshot")
+        try:
+            yield
+        finally:
+            self.db.execute("RELEASE snapshot")
+
+    @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
         """All or nothing. One inside another is part of the outer one."""
         if self.db.in_transaction:

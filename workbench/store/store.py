@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, Self
 
 from workbench.digest import canonical, digest_text
 from workbench.errors import Notice, WorkbenchError, some
-from workbench.protocol import PROTOCOL_FORMAT, Protocol, Sealed
+from workbench.protocol import Protocol, Sealed, parse_protocol
 from workbench.store.calls import Calls
 from workbench.store.campaigns import Campaigns
 from workbench.store.database import storage_error
@@ -89,7 +89,7 @@ class Store(Campaigns, Calls):
             "SELECT name, seal, protocol, baseline_name, candidate_name, created FROM studies "
             "WHERE name IS NOT NULL ORDER BY created, id"
         )
-        return [StudyEntry(row[0], row[1], _protocol(row[0], row[2]), *row[3:]) for row in rows]
+        return [StudyEntry(row[0], row[1], parse_protocol(row[0], row[2]), *row[3:]) for row in rows]
 
     def seal_of(self, name: str) -> str | None:
         row = self.db.execute("SELECT seal FROM studies WHERE name = ?", (name,)).fetchone()
@@ -108,7 +108,7 @@ class Store(Campaigns, Calls):
         seal, text, baseline_name, candidate_name, created, notices, unpaired, loaded = row
         if digest_text(text) != seal:
             raise _broken(name, "protocol")
-        digests = _protocol(name, text).attachments
+        digests = parse_protocol(name, text).attachments
         return Sealed(
             name=name,
             text=text,
@@ -131,8 +131,11 @@ class Store(Campaigns, Calls):
         query = f"SELECT id, number, opened, sample FROM sittings WHERE study = {_STUDY_ID} ORDER BY number"
         return [Sitting(*row) for row in self.db.execute(query, (sealed.name,))]
 
-    def has_sitting(self, sitting_id: str) -> bool:
-        return self.db.execute("SELECT 1 FROM sittings WHERE id = ?", (sitting_id,)).fetchone() is not None
+    def owner_of(self, sitting_id: str) -> str | None:
+        """The name of the study whose sitting it is."""
+        query = "SELECT name FROM studies WHERE id = (SELECT study FROM sittings WHERE id = ?)"
+        row = self.db.execute(query, (sitting_id,)).fetchone()
+        return row[0] if row else None
 
     @staticmethod
     def new_sitting(number: int, sample: int | None = None) -> Sitting:
@@ -186,12 +189,6 @@ class Store(Campaigns, Calls):
         first, outcomes = sittings[0]
         usage = self.usage([sitting.id for sitting, _ in sittings])
         return Log(sittings, self.labels(sealed), usage, self.problems(first.id, outcomes), self.submission, self.calls)
-
-
-def _protocol(name: str, text: str) -> Protocol:
-    if json.loads(text)["format"] > PROTOCOL_FORMAT:
-        raise WorkbenchError("protocol_newer", f"{name} was sealed by a newer Duel Workbench. Upgrade to open it.")
-    return Protocol.model_validate_json(text)
 
 
 def _broken(name: str, part: str) -> WorkbenchError:

@@ -15,6 +15,8 @@ from workbench.studies.phrases import Figures, coefficient
 Decision = Literal["pass", "fail", "undecided"]
 
 _LEADS = {"pass": "Passed", "fail": "Failed", "undecided": "Cannot decide"}
+_WORTH_SAYING = ("probes_broken", "slice_worse", "people_differ", "model_changed", "one_order", "reference_judge")
+"""Warnings that decide nothing, but that whoever ships should see."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,6 +45,7 @@ def decide(found: Comparison, rule: GateRule, audits: Mapping[str, bool | None])
     reasons = [text for own, text in sorted(checks, key=lambda check: check[0] != decision)]
     if protocol.gate and rule != protocol.gate:
         reasons.append("This is not the rule that was sealed.")
+    reasons += [notice.message for notice in found.warnings if notice.code in _WORTH_SAYING]
     return Gate(
         name=found.name,
         seal=found.seal,

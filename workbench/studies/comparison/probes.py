@@ -43,13 +43,15 @@ def probe_findings(sealed: Sealed, heard: Heard, today: Mapping[str, Mapping[str
     if not protocol.probes:
         return None
     outcomes = {key: [_passed(sealed, item, side) for side in SIDES] for key, item in sorted(sealed.items.items())}
+    # A probe that passes nowhere has its own warning, and would otherwise list every good score.
+    sound = {name for sides in outcomes.values() for passed in sides for name, result in passed.items() if result}
     high, failing, preferred = protocol.range[0] + _HIGH_SCORE * protocol.width, [], []
     for key, (old, new) in outcomes.items():
         for side, passed in zip(SIDES, (old, new), strict=True):
             score = getattr(sealed.items[key], f"{side}_score")
             if score is None and key in today[side]:
                 score = today[side][key].value
-            failed = [name for name, result in passed.items() if result is False]
+            failed = [name for name, result in passed.items() if result is False and name in sound]
             if failed and score is not None and score >= high:
                 failing.append(HighScoreFailure(key, side, score, failed))
         lead = sum(bool(new[name]) - bool(old[name]) for name in old if None not in (old[name], new.get(name)))

@@ -1,0 +1,96 @@
+"""Works a stored study out again: each request from the sealed material, each verdict from its reply, each finding."""
+
+import json
+from collections.abc import Callable, Iterator
+from functools import cache, lru_cache
+from math import isclose
+from typing import Any
+
+from workbench.errors import WorkbenchError
+from workbench.judges.reading import read_verdict
+from workbench.judges.wire import read_body
+from workbench.protocol import Sealed
+from workbench.runner.requests import Posed, Poser
+from workbench.sealing.evidence import verdict_record
+from workbench.store import Store
+from workbench.studies import study_of
+from workbench.studies.results import plain
+from workbench.trial import FINAL, Call, Sitting, Trial
+
+_PROSE = frozenset({"summary", "warnings", "assumption", "basis", "reason", "name"})
+"""Wording may differ from release to release; the figures may not."""
+
+
+def check_study(store: Store, sealed: Sealed, claimed: Any = None) -> Iterator[str]:
+    """Yields what is wrong. `claimed` are findings to hold against the recomputed ones."""
+    try:
+        yield from _check_imported(store, sealed) if sealed.protocol.imported else _check_calls(store, sealed)
+        found = plain(study_of(sealed).analyse(sealed, store.log(sealed)))
+    except (LookupError, TypeError, ValueError, AttributeError):
+        yield f"The findings of {sealed.name} cannot be computed from its calls and labels."
+        return
+    if claimed is not None:
+        for path, stated, computed in _differences(claimed, found, ""):
+            yield f"{sealed.name} states {path} as {stated!s:.60}, but its calls and labels give {computed!s:.60}."
+
+
+def _check_imported(store: Store, sealed: Sealed) -> Iterator[str]:
+    waiting = {Trial(*record[:5]): record for record in sealed.attachments["verdicts"]}
+    for sitting in store.sittings(sealed):
+        for call in store.calls(sitting.id):
+            if waiting.pop(call.trial, None) != verdict_record(call.trial, call.verdict):
+                yield f"In {sealed.name}, the verdict on task {call.trial.item} is not the one that was sealed."
+    for trial in waiting:
+        yield f"In {sealed.name}, a sealed verdict on task {trial.item} is gone."
+
+
+def _check_calls(store: Store, sealed: Sealed) -> Iterator[str]:
+    pose = lru_cache(maxsize=16)(Poser(sealed, store.submission))
+    for sitting in store.sittings(sealed):
+        planned = cache(lambda own=sitting: set(study_of(sealed).plan(sealed, own)))
+        for call in store.calls(sitting.id):
+            fault = _fault(call, sitting, pose) if call.trial in planned() else "was not planned"
+            if fault:
+                yield f"In {sealed.name}, sitting {sitting.number}, a call for task {call.trial.item} {fault}."
+
+
+def _fault(call: Call, sitting: Sitting, pose: Callable[[Trial], Posed]) -> str | None:
+    if (call.verdict.value is not None) != (call.verdict.status == "valid"):
+        return "has a verdict that does not fit its status"
+    try:
+        posed = pose(call.trial)
+    except WorkbenchError:  # a trace audit whose traces stayed behind: its verdicts can still be checked
+        return None
+    if call.key != posed.key(sitting) or _sent(call.request) != (posed.request.system or "") + posed.request.user:
+        return "holds a request that the sealed protocol does not give"
+    form, ends = posed.question.form, posed.question.range
+    if call.verdict.status == "valid" and read_verdict(call.reply, form, ends) != call.verdict:
+        return "records a verdict that its reply does not give"
+    if call.verdict.status in FINAL and call.raw:
+        readings = [read_body(dialect, call.raw, form, ends) for dialect in ("chat", "messages")]
+        answered = [reply for reply in readings if reply.verdict.status == "valid"]
+        if answered and all((reply.text, reply.verdict) != (call.reply, call.verdict) for reply in answered):
+            return "holds a reply that differs from the server's response"
+    return None
+
+
+def _sent(request: str) -> str:
+    """The words of a request's body, in either dialect."""
+    body = json.loads(request)
+    turns = [body.get("system") or "", *(message["content"] for message in body["messages"])]
+    return "".join(turn if isinstance(turn, str) else "".join(block["text"] for block in turn) for turn in turns)
+
+
+def _differences(stated: Any, computed: Any, path: str) -> Iterator[tuple[str, Any, Any]]:
+    """A later release may add keys, so only those that the bundle states are compared."""
+    if isinstance(stated, dict) and isinstance(computed, dict):
+        for key in sorted(stated.keys() - _PROSE):
+            yield from _differences(stated[key], computed.get(key), f"{path}.{key}".lstrip("."))
+    elif isinstance(stated, list) and isinstance(computed, list) and len(stated) == len(computed):
+        for index, pair in enumerate(zip(stated, computed, strict=True)):
+            yield from _differences(*pair, f"{path}[{index}]")
+    elif isinstance(stated, float) and isinstance(computed, float | int):
+        if not isclose(stated, computed, rel_tol=1e-7, abs_tol=1e-9):
+            yield path, stated, computed
+    elif stated != computed:
+        yield path, stated, computed

@@ -1,0 +1,73 @@
+"""The files of a bundle and the shape of their records. docs/bundles.md describes them."""
+
+from collections.abc import Mapping
+from dataclasses import asdict
+from functools import cache
+from typing import Any
+
+from pydantic import Field, TypeAdapter
+
+from workbench.campaign import Scorer
+from workbench.digest import SCHEME, digest, short
+from workbench.errors import Notice
+from workbench.protocol import Frozen
+from workbench.settings.model import StudyName
+from workbench.trial import Call, Label, Sitting
+
+BUNDLE_FORMAT = 1
+MANIFEST = "manifest.json"
+
+
+class CampaignHead(Frozen):
+    name: str
+    digest: str
+    derived_ids: bool
+    scorer: Scorer | None
+
+    @property
+    def path(self) -> str:
+        return f"campaigns/{self.digest.removeprefix(SCHEME)}.jsonl"
+
+
+class StudyHead(Frozen):
+    name: StudyName
+    seal: str
+    folder: str
+    baseline_name: str | None
+    candidate_name: str
+    created: str
+    unpaired: int
+    notices: tuple[Notice, ...]
+    sittings: tuple[Sitting, ...] = Field(min_length=1)
+
+    def path(self, file_name: str) -> str:
+        return f"{self.folder}/{file_name}"
+
+
+class Manifest(Frozen):
+    format: int
+    studies: tuple[StudyHead, ...] = Field(min_length=1)
+    """The first is the bundle's subject."""
+    campaigns: tuple[CampaignHead, ...]
+    left_out: tuple[str, ...]
+    files: dict[str, str]
+    """The digest of every other file, by its path."""
+
+
+def with_digest(record: Mapping[str, Any]) -> dict[str, Any]:
+    """A row's own digest lets `verify` name the row that was changed, and not only its file."""
+    return {**record, "digest": short(digest(record), 16)}
+
+
+def call_record(call: Call) -> dict[str, Any]:
+    record = {name: getattr(call, name) for name in call.__slots__}
+    return with_digest(record | {"trial": call.trial._asdict(), "verdict": asdict(call.verdict)})
+
+
+def label_record(label: Label) -> dict[str, Any]:
+    return with_digest(asdict(label))
+
+
+@cache
+def reader_of(kind: type) -> TypeAdapter[Any]:
+    return TypeAdapter(kind)

@@ -1,0 +1,166 @@
+"""Unpacking a bundle into a store, and noting whatever does not match its digests. Nothing in it is trusted."""
+
+import hashlib
+import json
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, BinaryIO
+from zipfile import BadZipFile, ZipFile
+
+from workbench.campaign import Campaign, Submission
+from workbench.digest import SCHEME, digest, digest_text
+from workbench.errors import WorkbenchError
+from workbench.protocol import Sealed, parse_protocol
+from workbench.reports.bundle.layout import (
+    BUNDLE_FORMAT,
+    MANIFEST,
+    CampaignHead,
+    Manifest,
+    StudyHead,
+    reader_of,
+    with_digest,
+)
+from workbench.store import Store
+from workbench.trial import Call, Label
+
+MOST_BYTES = 16 * 2**30
+_MOST_IN_ONE_PIECE = 2**29
+_DAMAGE = (BadZipFile, zlib.error, EOFError, ValueError, LookupError, TypeError, AttributeError, RuntimeError)
+
+
+@dataclass
+class Unpacked:
+    manifest: Manifest | None = None
+    claimed: dict[str, Any] = field(default_factory=dict)
+    """The findings as the bundle states them, for each study that could be unpacked, by its name."""
+    problems: list[str] = field(default_factory=list)
+
+
+def unpack(source: Path | BinaryIO, shown_as: str, store: Store) -> Unpacked:
+    """`store` must be an empty one."""
+    with _open(source, shown_as) as archive:
+        reader = _Reader(archive, store)
+        try:
+            reader.read_all(shown_as)
+        except _DAMAGE as error:
+            reason = " ".join(str(error).split())[:200]
+            reader.found.problems.append(f"{reader.place} is damaged or missing ({reason}).")
+        return reader.found
+
+
+def _open(source: Path | BinaryIO, shown_as: str) -> ZipFile:
+    try:
+        archive = ZipFile(source)
+    except OSError as error:
+        raise WorkbenchError("bad_bundle", f"Cannot read {shown_as}: {error.strerror}.") from None
+    except _DAMAGE:
+        raise WorkbenchError("bad_bundle", f"{shown_as} is not a zip file, or is cut short. Get it again.") from None
+    if MANIFEST not in archive.namelist():
+        message = (
+            f"{shown_as} has no {MANIFEST}, so it is no bundle. Make one with `workbench report NAME -o FILE.zip`."
+        )
+    elif sum(member.file_size for member in archive.infolist()) > MOST_BYTES:
+        message = f"{shown_as} unpacks to more than {MOST_BYTES >> 30} GB, the limit for a bundle."
+    else:
+        return archive
+    archive.close()
+    raise WorkbenchError("bad_bundle", message)
+
+
+class _Reader:
+    def __init__(self, archive: ZipFile, store: Store) -> None:
+        self._archive, self._store = archive, store
+        self.found = Unpacked()
+        self.place = MANIFEST
+
+    def read_all(self, shown_as: str) -> None:
+        text = self._text(MANIFEST)
+        if json.loads(text)["format"] > BUNDLE_FORMAT:
+            raise WorkbenchError("bundle_newer", f"{shown_as} was made by a newer Duel Workbench. Upgrade to open it.")
+        manifest = self.found.manifest = Manifest.model_validate_json(text)
+        self._check_files(manifest)
+        with self._store.transaction():
+            intact = {campaign.digest for campaign in manifest.campaigns if self._campaign(campaign)}
+            for head in manifest.studies:
+                self._study(head, intact)
+
+    def _note(self, problem: str) -> None:
+        self.found.problems.append(problem)
+
+    def _text(self, path: str) -> str:
+        self.place = path
+        if self._archive.getinfo(path).file_size > _MOST_IN_ONE_PIECE:
+            raise ValueError("it is too large")
+        return self._archive.read(path).decode()
+
+    def _rows(self, path: str) -> Iterator[dict[str, Any]]:
+        self.place = path
+        with self._archive.open(path) as member:
+            for number, line in enumerate(iter(lambda: member.readline(_MOST_IN_ONE_PIECE), b""), 1):
+                self.place = f"{path}, line {number},"
+                if line.strip():
+                    yield json.loads(line)
+
+    def _check_files(self, manifest: Manifest) -> None:
+        present = [member.filename for member in self._archive.infolist() if not member.is_dir()]
+        if len(set(present)) < len(present):
+            self._note("The zip holds two files of one name.")
+        for path in sorted({*present, *manifest.files} - {MANIFEST}):
+            if path not in manifest.files or path not in present:
+                self._note(f"{path} was {'added' if path in present else 'removed'}.")
+                continue
+            self.place, hasher = path, hashlib.sha256()
+            with self._archive.open(path) as member:
+                while chunk := member.read(2**20):
+                    hasher.update(chunk)
+            if SCHEME + hasher.hexdigest() != manifest.files[path]:
+                self._note(f"{path} was changed.")
+
+    def _campaign(self, head: CampaignHead) -> bool:
+        submissions = map(Submission.from_record, self._rows(head.path))
+        campaign = Campaign.of(head.name, submissions, derived_ids=head.derived_ids, scorer=head.scorer)
+        if campaign.digest != head.digest:
+            self._note(f"The campaign {head.name} is not the one that was sealed.")
+            return False
+        self._store.add_campaign(campaign)
+        return True
+
+    def _study(self, head: StudyHead, intact: set[str]) -> None:
+        text = self._text(head.path("protocol.json"))
+        if digest_text(text) != head.seal:
+            self._note(f"The protocol of {head.name} does not match its seal.")
+            return
+        protocol = parse_protocol(head.name, text)
+        attachments = {part: json.loads(self._text(head.path(f"{part}.json"))) for part in protocol.attachments}
+        changed = [part for part, sealed_as in protocol.attachments.items() if digest(attachments[part]) != sealed_as]
+        if {protocol.baseline, protocol.candidate, protocol.rescored} - intact - {None}:
+            changed.append("campaigns")
+        if changed:
+            self._note(f"The {' and '.join(changed)} of {head.name} do not match its seal.")
+            return
+        self.place = MANIFEST
+        if [sitting.number for sitting in head.sittings] != list(range(1, len(head.sittings) + 1)):
+            raise ValueError("the sittings are not numbered from 1")
+        if head.sittings[0].sample is not None:
+            raise ValueError("the first sitting covers only a sample")
+        if self._store.seal_of(head.name) or any(self._store.owner_of(sitting.id) for sitting in head.sittings):
+            raise ValueError("it lists a study or a sitting twice")
+        copied = ("name", "baseline_name", "candidate_name", "created", "notices", "unpaired")
+        sealed = Sealed(text=text, attachments=attachments, loaded=True, **{key: getattr(head, key) for key in copied})
+        self._store.add_study(sealed, head.sittings)
+        for call in self._records(head.path("calls.jsonl"), Call):
+            if all(call.sitting != sitting.id for sitting in head.sittings) or not self._store.add_calls([call]):
+                self._note(f"{self.place} adds a call for task {call.trial.item} that cannot have been made.")
+        self._store.add_labels(sealed, list(self._records(head.path("labels.jsonl"), Label)))
+        self.found.claimed[head.name] = json.loads(self._text(head.path("findings.json")))
+
+    def _records(self, path: str, kind: type) -> Iterator[Any]:
+        for row in self._rows(path):
+            record = {name: value for name, value in row.items() if name != "digest"}
+            value = reader_of(kind).validate_python(record)
+            if with_digest(record) != row:
+                what = f"the call for task {value.trial.item}" if kind is Call else f"the label on task {value.item}"
+                self._note(f"{self.place} {what}, was changed.")
+            yield value
