@@ -43,6 +43,6 @@ def read_parquet(file: File) -> Table:
 
             found = (record for batch in content.iter_batches(256) for record in records(batch))
             rows = collect(file.name, ((f"row {number}", record) for number, record in enumerate(found, 1)))
-    except (pyarrow.ArrowException, OSError) as error:
+    except (pyarrow.ArrowException, OSError, ValueError) as error:
         raise file.damaged("Parquet", error) from None
     return Table(file.name, "Parquet", rows)
