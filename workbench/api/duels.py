@@ -1,0 +1,238 @@
+"""A comparison's duels: the table with its filters, and one duel in full. Nothing here is blind."""
+
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from workbench.api.results import sealed_comparison
+from workbench.blinding import Material
+from workbench.campaign import Submission
+from workbench.errors import WorkbenchError
+from workbench.protocol import Item, Sealed
+from workbench.store import Store
+from workbench.studies.audits.patterns import Match, matches
+from workbench.studies.comparison.analysis import margin_of
+from workbench.studies.comparison.results import MARGIN_KEYS, Comparison, Duel
+from workbench.studies.comparison.review import reviewers_differ
+from workbench.studies.comparison.steadiness import judges_split
+from workbench.studies.duel import DUEL
+from workbench.studies.posing import material_of, submission_of
+from workbench.trial import SIDES, Call, Label, Side, Sitting, unseat
+
+SHOWS = {
+    "all": "All",
+    "disputed": "Disputed",
+    "wins": "Wins",
+    "losses": "Losses",
+    "missing": "Missing",
+    "failed": "Failed calls",
+    "split": "Judges split",
+    "probes": "Against the probes",
+    "reviewers-differ": "Reviewers differ",
+    "addressed": "Addresses the judge",
+}
+"""The values of `show` in a URL, with their names on the page."""
+
+_BRIEF_START = 200
+
+
+class Filters(NamedTuple):
+    show: str = "all"
+    margin: str | None = None
+    """A value of `MARGIN_KEYS`."""
+    category: str | None = None
+    search: str = ""
+
+
+class Glimpse(NamedTuple):
+    brief: str
+    """Its start, on one line."""
+    addressed: dict[Side, list[Match]]
+    """The sides whose text speaks to the judge or praises itself."""
+
+
+class Row(NamedTuple):
+    duel: Duel
+    steps: int | None
+    """The margin nearest to its gain; None where it is missing."""
+    glimpse: Glimpse
+    marks: list[str]
+    """Keys of `SHOWS`: why it deserves a look."""
+
+
+class Attempt(NamedTuple):
+    call: Call
+    steps: int | None
+    """In the candidate's favour; None where the call gave no margin."""
+
+
+@dataclass(frozen=True)
+class DuelRecord:
+    row: Row
+    material: Material
+    """As it was judged: the baseline's exhibit, then the candidate's. Only the baseline's where the other is absent."""
+    submissions: dict[Side, Submission]
+    sittings: list[tuple[Sitting, list[Attempt]]]
+    labels: list[Label]
+    """All that people did with it, oldest first."""
+
+
+@dataclass(frozen=True)
+class Texts:
+    """What is read from a comparison's submissions. They never change, so each is read once, when first needed."""
+
+    folder: Path
+    sealed: Sealed
+    _glimpses: dict[str, Glimpse] = field(default_factory=dict)
+    _searches: dict[str, set[str]] = field(default_factory=dict)
+
+    def glimpses(self, keys: Collection[str]) -> dict[str, Glimpse]:
+        with Store(self.folder, create=False) as store:
+            for key in keys:
+                if key not in self._glimpses:
+                    self._glimpses[key] = _glimpse(self.material(store, self.sealed.items[key]))
+        return {key: self._glimpses[key] for key in keys}
+
+    def material(self, store: Store, item: Item) -> Material:
+        return material_of(self.sealed, item, store.submission, _sides(item))
+
+    def holding(self, text: str) -> set[str]:
+        """The duels with the text in their key or anywhere in either submission, in any letter case."""
+        if (keys := self._searches.get(text)) is None:
+            with Store(self.folder, create=False) as store:
+                old, new = (store.search_submissions(getattr(self.sealed.protocol, side), text) for side in SIDES)
+            keys = {
+                key
+                for key, item in self.sealed.items.items()
+                if item.baseline in old or item.candidate in new or text.casefold() in key.casefold()
+            }
+            self._searches.clear()
+            self._searches[text] = keys
+        return keys
+
+
+def open_texts(folder: Path, name: str) -> Texts:
+    with Store(folder, create=False) as store:
+        return Texts(folder, sealed_comparison(store, name))
+
+
+def _sides(item: Item) -> Sequence[Side]:
+    return SIDES if item.candidate is not None else SIDES[:1]
+
+
+def _glimpse(material: Material) -> Glimpse:
+    one = material.exhibits[0]
+    brief = material.brief or one.revised_brief or (one.turns[0].text if one.turns else "")
+    found = zip(SIDES, (matches(exhibit.work) for exhibit in material.exhibits), strict=False)
+    return Glimpse(
+        " ".join(brief[: 2 * _BRIEF_START].split())[:_BRIEF_START], {side: own for side, own in found if own}
+    )
+
+
+def _gain(duel: Duel) -> float:
+    return duel.tally.gain if duel.tally else 0.0
+
+
+@dataclass(frozen=True)
+class DuelTable:
+    found: Comparison
+    texts: Texts
+
+    @cached_property
+    def duels(self) -> dict[str, Duel]:
+        """Disputes first, most conflicted first; then those against the probes; then by the size of the gain."""
+        places = {key: place for place, key in enumerate(self.found.detail.for_review)}
+        ordered = sorted(
+            self.found.detail.duels,
+            key=lambda duel: (places.get(duel.item.key, len(places)), not duel.tally, -abs(_gain(duel)), duel.item.key),
+        )
+        return {duel.item.key: duel for duel in ordered}
+
+    @cached_property
+    def groups(self) -> dict[str, set[str]]:
+        """The duels under each key of `SHOWS` but `addressed`, which takes a reading of every text."""
+        found, protocol = self.found, self.found.detail.protocol
+        with Store(self.texts.folder, create=False) as store:
+            troubled = store.troubled_items(store.sittings(self.texts.sealed)[0].id)
+        votes = found.detail.votes
+        return {
+            "all": set(self.duels),
+            "disputed": self._where(lambda duel: duel.tally is not None and duel.tally.disputed),
+            "wins": self._where(lambda duel: _gain(duel) > 0),
+            "losses": self._where(lambda duel: _gain(duel) < 0),
+            "missing": self._where(lambda duel: duel.tally is None),
+            "failed": troubled & self.duels.keys(),
+            "split": self._where(lambda duel: judges_split(protocol, duel)) if found.jury else set(),
+            "probes": set(found.probes.preferred_failing if found.probes else ()),
+            "reviewers-differ": {key for key in votes if key in self.duels and reviewers_differ(votes[key])},
+        }
+
+    @cached_property
+    def categories(self) -> list[str]:
+        return sorted({duel.item.category for duel in self.duels.values() if duel.item.category})
+
+    def _where(self, test: Callable[[Duel], bool]) -> set[str]:
+        return {key for key, duel in self.duels.items() if test(duel)}
+
+    def _steps(self, duel: Duel) -> int | None:
+        return margin_of(duel.tally.gain, self.found.scale) if duel.tally else None
+
+    def select(self, filters: Filters) -> list[str]:
+        """Keys in the table's order; wins and losses come largest first."""
+        show, margin, category, search = filters
+        for name, value, known in (("show", show, SHOWS), ("margin", margin, MARGIN_KEYS.values())):
+            if value is not None and value not in known:
+                raise WorkbenchError("bad_filter", f"{name} cannot be {value!r}. It is one of: {', '.join(known)}.")
+        chosen = self.groups.get(show, self.groups["all"])
+        if search.strip():
+            chosen = chosen & self.texts.holding(search.strip())
+        duels = [duel for key, duel in self.duels.items() if key in chosen and category in (None, duel.item.category)]
+        if margin:
+            duels = [
+                duel for duel in duels if (steps := self._steps(duel)) is not None and MARGIN_KEYS[steps] == margin
+            ]
+        if show in ("wins", "losses"):
+            duels.sort(key=lambda duel: -abs(_gain(duel)))
+        keys = [duel.item.key for duel in duels]
+        if show == "addressed":
+            return [key for key, glimpse in self.texts.glimpses(keys).items() if glimpse.addressed]
+        return keys
+
+    def rows(self, keys: Collection[str]) -> list[Row]:
+        return [self._row(key, glimpse) for key, glimpse in self.texts.glimpses(keys).items()]
+
+    def _row(self, key: str, glimpse: Glimpse) -> Row:
+        # A task beyond an early stop is in no table, but a link to it still opens.
+        duel = self.duels.get(key) or Duel(self.texts.sealed.items[key], [], None)
+        marks = [show for show, keys in self.groups.items() if key in keys and show not in ("all", "wins", "losses")]
+        return Row(duel, self._steps(duel), glimpse, marks + ["addressed"] * bool(glimpse.addressed))
+
+    def record(self, key: str) -> DuelRecord:
+        sealed = self.texts.sealed
+        if key not in sealed.items:
+            raise WorkbenchError("unknown_duel", f"{sealed.name} has no duel {key!r}. Pick one from the table.")
+        item = sealed.items[key]
+        with Store(self.texts.folder, create=False) as store:
+            return DuelRecord(
+                row=self.rows([key])[0],
+                material=self.texts.material(store, item),
+                submissions={side: submission_of(sealed, item, side, store.submission) for side in _sides(item)},
+                sittings=[(one, _attempts(store.calls(one.id, key))) for one in store.sittings(sealed)],
+                labels=[label for label in store.labels(sealed) if label.item == key],
+            )
+
+
+def _attempts(calls: Iterable[Call]) -> list[Attempt]:
+    """Duels before scores, then by judge, order and draw; the attempts at one trial stay in their order of arrival."""
+    attempts = []
+    for call in calls:
+        margin = call.verdict.value if call.trial.arm == DUEL else None
+        attempts.append(Attempt(call, unseat(margin, call.trial.first) if isinstance(margin, str) else None))
+
+    def place(attempt: Attempt) -> tuple[bool, str, str, str, int]:
+        trial = attempt.call.trial
+        return trial.arm != DUEL, trial.judge, trial.arm, trial.first or "", trial.draw
+
+    return sorted(attempts, key=place)

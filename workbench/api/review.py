@@ -1,0 +1,196 @@
+"""Blind review: a reviewer's queue, the duel as they may see it, and the labels that they add.
+
+Only `open_queue` needs the findings. Everything else reads the labels alone, so that a vote is quick.
+"""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import combinations, takewhile
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from workbench.api.results import sealed_comparison
+from workbench.blinding import Material
+from workbench.digest import digest, short, shuffled
+from workbench.errors import WorkbenchError
+from workbench.protocol import Sealed
+from workbench.question import MARGINS
+from workbench.stats.agreement import kappa
+from workbench.store import Store
+from workbench.studies.comparison.results import Comparison, Duel
+from workbench.studies.comparison.review import (
+    REVIEW_SAMPLE,
+    first_for,
+    review_order,
+    review_queue,
+    standing,
+    votes_by_item,
+)
+from workbench.studies.posing import material_of, seated
+from workbench.studies.tally import sign
+from workbench.trial import Label, Side, now, unseat
+
+BOTH_BAD = "both_bad"
+EXTENSION = 25
+"""How many duels a reviewer adds to the random sample at a time."""
+LONGEST_NAME = 60
+
+
+class QueueEntry(NamedTuple):
+    code: str
+    """Stands for the comparison wherever a reviewer looks, since its name may name the campaigns."""
+    name: str
+    created: str
+
+
+class Progress(NamedTuple):
+    waiting: list[str]
+    """The duels still to do, the next one first."""
+    voted: int
+    skipped: list[str]
+    last: Label | None
+    """The vote or skip that an undo would withdraw."""
+    seen: set[str]
+    sample: int
+    beyond: int
+    """Duels outside the queue, by which the sample can be extended."""
+    unjudged: int
+    """Where people are the judge: the duels that have nobody's blind vote."""
+
+    @property
+    def total(self) -> int:
+        return self.voted + len(self.skipped) + len(self.waiting)
+
+
+class ReviewerPair(NamedTuple):
+    one: str
+    other: str
+    duels: int
+    agreement: float
+    kappa: float | None
+
+
+def queue_code(name: str, seal: str) -> str:
+    return short(digest(["review", name, seal]))
+
+
+def queue_entries(folder: Path) -> list[QueueEntry]:
+    """The comparisons that have duels, newest first."""
+    with Store(folder, create=False) as store:
+        studies = [entry for entry in store.studies() if entry.protocol.study == "duel" and entry.protocol.judges]
+    return [QueueEntry(queue_code(entry.name, entry.seal), entry.name, entry.created) for entry in reversed(studies)]
+
+
+def reviewer_name(typed: str, labels: Iterable[Label] = ()) -> str:
+    """As it is spelt in the labels already, so that `ann` and `Ann` are one reviewer."""
+    name = " ".join(unicodedata.normalize("NFC", typed).split())
+    if not name or len(name) > LONGEST_NAME:
+        raise WorkbenchError("bad_reviewer", f"Give a name of 1 to {LONGEST_NAME} characters to keep your votes under.")
+    known = dict.fromkeys(label.reviewer for label in labels)
+    return name if name in known else next((one for one in known if one.casefold() == name.casefold()), name)
+
+
+def note_seen(folder: Path, sealed: Sealed, reviewer: str, keys: Iterable[str]) -> None:
+    """Records that the reviewer has seen these duels unblinded. Their later votes on them are marked."""
+    with Store(folder, create=False) as store:
+        labels = store.labels(sealed)
+        name = reviewer_name(reviewer, labels)
+        if new := sorted((set(keys) & sealed.items.keys()) - _seen(labels, name)):
+            store.add_labels(sealed, [Label(item=key, reviewer=name, action="seen", at=now()) for key in new])
+
+
+def _seen(labels: Iterable[Label], reviewer: str) -> set[str]:
+    return {label.item for label in labels if label.action == "seen" and label.reviewer == reviewer}
+
+
+@dataclass(frozen=True)
+class Queue:
+    """One comparison's duels for review. It holds nothing that a vote changes, so reviewers can share it."""
+
+    folder: Path
+    sealed: Sealed
+    duels: Sequence[Duel]
+    for_review: frozenset[str]
+    order: Sequence[str]
+
+    def progress(self, reviewer: str, sample: int = REVIEW_SAMPLE) -> Progress:
+        """`sample` is the least size of the random sample; one that the reviewer has extended before stays so."""
+        protocol = self.sealed.protocol
+        with Store(self.folder, create=False) as store:
+            labels = store.labels(self.sealed)
+        name = reviewer_name(reviewer, labels)
+        own = {key: label for (who, key), label in standing(labels).items() if who == name}
+        if protocol.by_people:
+            # Each reviewer has an order of their own and starts with what nobody has judged, so a team shares the work.
+            judged = votes_by_item(labels, blind_only=True)
+            queue = sorted(shuffled(self.order, protocol.seed, f"review by {name}"), key=judged.__contains__)
+            unjudged = sum(key not in judged for key in queue)
+        else:
+            drawn = (key for key in self.order if key not in self.for_review)
+            reached = sum(1 for _ in takewhile(own.__contains__, drawn))
+            sample = max(sample, reached + (REVIEW_SAMPLE - reached) % EXTENSION)
+            queue, unjudged = review_queue(protocol, self.duels, self.for_review, sample), 0
+        return Progress(
+            waiting=[key for key in queue if key not in own],
+            voted=sum(key in own and own[key].action == "vote" for key in queue),
+            skipped=[key for key in queue if key in own and own[key].action == "skip"],
+            last=next((label for label in reversed(own.values()) if label.source == "review"), None),
+            seen=_seen(labels, name),
+            sample=sample,
+            beyond=len(self.order) - len(queue),
+            unjudged=unjudged,
+        )
+
+    def first(self, reviewer: str, key: str) -> Side:
+        """Who sits in seat A for this reviewer. To show it is to unblind the duel."""
+        return first_for(self.sealed.protocol, reviewer_name(reviewer).casefold(), key)
+
+    def blind(self, reviewer: str, key: str) -> Material:
+        """What the judge saw, in this reviewer's seats."""
+        with Store(self.folder, create=False) as store:
+            material = material_of(self.sealed, self.sealed.items[key], store.submission)
+        return material._replace(exhibits=seated(material.exhibits, self.first(reviewer, key)))
+
+    def vote(self, reviewer: str, key: str, choice: str, note: str = "") -> None:
+        """`choice` is a key of `MARGINS`, by seat, or `BOTH_BAD`, which counts as a tie."""
+        if choice != BOTH_BAD and choice not in MARGINS:
+            raise WorkbenchError("bad_vote", f"A vote is one of {', '.join(MARGINS)} or {BOTH_BAD}.")
+        steps = 0 if choice == BOTH_BAD else unseat(choice, self.first(reviewer, key))
+        self._add(reviewer, key, action="vote", steps=steps, both_bad=choice == BOTH_BAD, note=note.strip())
+
+    def skip(self, reviewer: str, key: str, note: str = "") -> None:
+        self._add(reviewer, key, action="skip", note=note.strip())
+
+    def undo(self, reviewer: str, key: str) -> None:
+        """Adds a label that withdraws the reviewer's vote or skip; nothing is erased."""
+        self._add(reviewer, key, action="undo")
+
+    def _add(self, reviewer: str, key: str, **what: Any) -> None:
+        with Store(self.folder, create=False) as store, store.transaction():
+            if store.seal_of(self.sealed.name) != self.sealed.seal or key not in self.order:
+                raise WorkbenchError("not_in_queue", "That duel is not in this queue any more. Reload the page.")
+            labels = store.labels(self.sealed)
+            name = reviewer_name(reviewer, labels)
+            label = Label(item=key, reviewer=name, unblinded=key in _seen(labels, name), at=now(), **what)
+            store.add_labels(self.sealed, [label])
+
+
+def open_queue(folder: Path, found: Comparison) -> Queue:
+    with Store(folder, create=False) as store:
+        sealed = sealed_comparison(store, found.name)
+    duels = found.detail.duels
+    return Queue(folder, sealed, duels, frozenset(found.detail.for_review), review_order(sealed.protocol, duels))
+
+
+def reviewer_pairs(found: Comparison) -> list[ReviewerPair]:
+    """How far each two reviewers name the same winner, over the duels on which both voted blind."""
+    tables: dict[tuple[str, str], Counter[tuple[int, int]]] = {}
+    for votes in found.detail.votes.values():
+        for a, b in combinations([vote for vote in votes if not vote.unblinded], 2):
+            tables.setdefault((a.reviewer, b.reviewer), Counter())[sign(a.steps or 0), sign(b.steps or 0)] += 1
+    return [
+        ReviewerPair(*names, table.total(), sum(table[way, way] for way in (-1, 0, 1)) / table.total(), kappa(table))
+        for names, table in sorted(tables.items())
+    ]
