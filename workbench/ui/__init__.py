@@ -1,0 +1,1 @@
+"""The browser app's parts. The screens themselves are in the top-level `pages` folder."""

@@ -1,0 +1,46 @@
+"""Findings are computed from the calls, which takes a while for a large study. All sessions share the work."""
+
+import threading
+import time
+from collections import OrderedDict
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from workbench import runner
+from workbench.api.results import data_of, result_of
+from workbench.store import Store
+
+_MOST_KEPT = 64
+_STALE_SECONDS = 2.0
+
+
+@dataclass
+class _Entry:
+    lock: threading.Lock = field(default_factory=threading.Lock)
+    revision: tuple[int, ...] = ()
+    data: Any = None
+    good_until: float = 0
+
+
+_entries: OrderedDict[tuple[Path, str], _Entry] = OrderedDict()
+_guard = threading.Lock()
+
+
+def analysed(folder: Path, name: str) -> Any:
+    """The result of any study. While it is being run, the newest calls may be a few seconds late."""
+    with _guard:
+        entry = _entries.setdefault((folder, name), _Entry())
+        _entries.move_to_end((folder, name))
+        if len(_entries) > _MOST_KEPT:
+            _entries.popitem(last=False)
+    with entry.lock, Store(folder, create=False) as store:
+        revision = store.revision()
+        if revision == entry.revision:
+            return entry.data
+        sealed, began = store.sealed(name), time.monotonic()
+        if began < entry.good_until and runner.status(store, sealed).running:
+            return entry.data
+        entry.data, entry.revision = data_of(result_of(store, sealed)), revision
+        entry.good_until = time.monotonic() + _STALE_SECONDS + 3 * (time.monotonic() - began)
+        return entry.data

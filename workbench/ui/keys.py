@@ -1,0 +1,50 @@
+"""Keys typed into a page. They stay in this session's memory, each tied to the server that it was typed for."""
+
+from collections.abc import Iterable
+
+import streamlit as st
+
+from workbench.errors import WorkbenchError
+from workbench.judges.access import find_access
+from workbench.protocol import Judge
+
+
+def _slot(judge: Judge) -> tuple[str, str | None]:
+    return judge.provider, judge.base_url
+
+
+def _typed() -> dict[tuple[str, str | None], str]:
+    typed: dict[tuple[str, str | None], str] = st.session_state.setdefault("typed keys", {})
+    return typed
+
+
+def typed_keys(judges: Iterable[Judge]) -> dict[str, str]:
+    """The `keys` of a run's options."""
+    return {judge.label: key for judge in judges if (key := _typed().get(_slot(judge)))}
+
+
+def lacks_key(judge: Judge) -> bool:
+    """Whether the server's environment has none for it."""
+    try:
+        return judge.paid and find_access(judge).key is None
+    except WorkbenchError as error:
+        return error.code == "missing_key"
+
+
+def key_input(judge: Judge, place: str) -> None:
+    widget = f"{place} key {_slot(judge)}"
+
+    def keep() -> None:
+        _typed()[_slot(judge)] = st.session_state[widget].strip()
+
+    optional = judge.provider == "openai-compatible" and not judge.api_key_env
+    st.text_input(
+        f"Key for {judge.provider}" + (", if the server needs one" if optional else ""),
+        type="password",
+        key=widget,
+        on_change=keep,
+        autocomplete="off",
+        placeholder="Using the key that you typed" if _typed().get(_slot(judge)) else None,
+        help="It stays in memory, is sent only to this judge's server, and is forgotten when you reload.",
+        width=440,
+    )

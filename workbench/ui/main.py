@@ -1,0 +1,31 @@
+"""Streamlit's entry script. Every request passes through here, and so through the login."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from workbench.ui import login, navigation, session
+
+HERE = Path(__file__).parent
+
+# Without an icon of our own, the browser would fetch the page's from Google.
+st.set_page_config(page_icon=HERE / "icon.svg", layout="wide", initial_sidebar_state=210)
+st.html(HERE / "style.css")
+st.logo(HERE / "icon.svg")
+
+viewer = session.viewer()
+# Every path is known to every visitor, so that a deep link outlives the login; what is run is decided here.
+page = st.navigation(
+    [navigation.page_at(path) for path in navigation.SCREENS if navigation.exists(path)],
+    position="sidebar" if viewer.role == "operator" else "hidden",
+)
+st.set_page_config(page_title=f"{page.title} · Duel Workbench")
+if viewer.shared and not login.signed_in():
+    login.sign_in()
+    st.stop()
+if viewer.role == "reviewer" and page.url_path != "review":
+    session.go("review", comparison=st.query_params.get("comparison"))
+if viewer.shared:
+    login.sign_out_button()
+with session.errors():
+    page.run()

@@ -1,0 +1,137 @@
+"""Starting, watching, stopping and resuming a run. The run is a process of its own, so it outlives the tab."""
+
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from workbench.api import running
+from workbench.errors import count
+from workbench.judges.batches import BATCH_APIS
+from workbench.protocol import Protocol
+from workbench.runner import Progress, Quote, RunOptions
+from workbench.runner.options import MOST_CONCURRENCY
+from workbench.store import Store
+from workbench.studies.phrases import dollars
+from workbench.ui import keys, session, text
+
+
+def run_panel(name: str, *, again: bool = False) -> None:
+    """For any study. Draws nothing where nothing is left to ask; with `again` it then offers a new sitting."""
+    with session.errors():
+        with Store(session.workspace(), create=False) as store:
+            sealed, revision = store.sealed(name), store.revision()
+        protocol, status = sealed.protocol, running.status(name, session.workspace())
+        if status.running:
+            with st.container(border=True):
+                _watch(name, protocol.stop_early)
+        elif not all(judge.provider in ("human", "imported") for judge in protocol.judges):
+            left = _prospect(session.workspace(), name, revision, {}, False, None)
+            if left or again:
+                with st.container(border=True):
+                    for message in status.messages if left else ():
+                        text.notice(message)
+                    _offer(name, protocol, revision, again=left is None)
+
+
+@st.cache_resource(max_entries=64, show_spinner=False)
+def _prospect(
+    folder: Path, name: str, revision: tuple[int, ...], pricing: dict[str, Any], again: bool, sample: int | None
+) -> running.Prospect | None:
+    return running.prospect(name, folder, pricing, again=again, sample=sample)
+
+
+def quote_sentence(quote: Quote) -> str:
+    return str(quote).replace("with --price IN,OUT (US dollars a million tokens)", "under Limits when you run")
+
+
+def _offer(name: str, protocol: Protocol, revision: tuple[int, ...], *, again: bool) -> None:
+    key = f"run {name} {again}"
+    if any(judge.provider == "offline" for judge in protocol.judges):
+        text.body("This judge answers through files. Write its requests, run them, then bring the replies back:")
+        st.code(f"workbench run NAME{' --again' * again} --export-requests requests.jsonl", language=None)
+        st.code("workbench run NAME --import-replies replies.jsonl", language=None)
+        return
+    top = st.container()
+    for judge in {(one.provider, one.base_url): one for one in protocol.judges if keys.lacks_key(one)}.values():
+        keys.key_input(judge, key)
+    consent, row = st.container(), st.container(horizontal=True, vertical_alignment="center")
+    start = row.container(width="content")
+    with row.popover("Limits", icon=":material/tune:", key=f"{key} limits"):
+        values = _limits(key, protocol)
+        sample = _optional(f"{key} sample", "Tasks to ask again", "All", min_value=1) if again else None
+    pricing = {option: values[option] for option in ("price", "batch") if values.get(option)}
+    ahead = _prospect(session.workspace(), name, revision, pricing, again, sample)
+    if ahead is None:
+        return
+    with top:
+        text.heading("Ask the judge again" if again else "The run is unfinished" if ahead.begun else "Ready to run")
+        text.body(("Still to ask: " if ahead.begun else "To ask: ") + quote_sentence(ahead.quote))
+    agreed = not ahead.quote.paid or consent.checkbox(
+        "I agree to these calls, which may cost money", key=f"{key} consent {ahead}"
+    )
+    label = "Start a new sitting" if again else "Resume the run" if ahead.begun else "Start the run"
+    if start.button(label, type="primary", icon=":material/play_arrow:", disabled=not agreed, key=f"{key} start"):
+        values["keys"] = keys.typed_keys(protocol.judges)
+        running.start(name, session.workspace(), values, again=again, sample=sample)
+        st.rerun()
+
+
+def _optional(key: str, label: str, placeholder: str, **limits: Any) -> Any:
+    return st.number_input(label, value=None, placeholder=placeholder, key=key, **limits)
+
+
+def _limits(key: str, protocol: Protocol) -> dict[str, Any]:
+    values: dict[str, Any] = {"max_calls": _optional(f"{key} calls", "Most calls", "No limit", min_value=1)}
+    if any(judge.paid for judge in protocol.judges):
+        values["budget"] = _optional(f"{key} budget", "Budget in US dollars", "No limit", min_value=0.0, step=1.0)
+        price = tuple(
+            _optional(f"{key} price {way}", f"Dollars a million {way} tokens", "The list price", min_value=0.0)
+            for way in ("input", "output")
+        )
+        values["price"] = None if None in price else price
+        if price.count(None) == 1:
+            text.notice("Give both prices, or the list price is used.")
+    values["concurrency"] = st.number_input(
+        "Calls at a time", 1, MOST_CONCURRENCY, RunOptions().concurrency, key=f"{key} concurrency"
+    )
+    if all(judge.provider in BATCH_APIS for judge in protocol.judges):
+        values["batch"] = st.checkbox("Send as a batch: half the price, within a day", key=f"{key} batch")
+    return values
+
+
+@st.fragment(run_every=1)
+def _watch(name: str, with_evidence: bool) -> None:
+    with session.errors():
+        status = running.status(name, session.workspace())
+        if not status.running:
+            st.rerun()
+        progress = status.progress
+        text.heading("The judge is at work")
+        st.progress(progress.done / progress.total if progress and progress.total else 0.0)
+        with st.container(horizontal=True, vertical_alignment="center"):
+            text.body(progress_sentence(progress) if progress else "Starting")
+            if st.button("Stop the run", icon=":material/stop:", key=f"stop {name}"):
+                running.stop(name, session.workspace())
+                st.toast("Stopping. Every reply so far is kept.")
+        st.caption("You can close this tab: the run goes on, and each reply is stored as it arrives.")
+        if with_evidence and (found := session.findings(name)).detail.evidence:
+            from workbench.charts import evidence_chart
+
+            st.plotly_chart(evidence_chart(found, session.is_dark()), key=f"live evidence {name}")
+
+
+def progress_sentence(progress: Progress) -> str:
+    parts = (
+        f"{progress.done:,} of {count(progress.total, 'question')} answered",
+        progress.failed and f"{progress.failed:,} failed",
+        progress.spend and f"{dollars(progress.spend)} spent in this run",
+        progress.seconds_left and f"about {_duration(progress.seconds_left)} left",
+        progress.note,
+    )
+    return " · ".join(part for part in parts if isinstance(part, str) and part)
+
+
+def _duration(seconds: float) -> str:
+    unit, length = ("hour", 3600) if seconds > 7200 else ("minute", 60) if seconds > 90 else ("second", 1)
+    return count(max(1, round(seconds / length)), unit)

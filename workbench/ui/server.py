@@ -1,0 +1,83 @@
+"""Starts Streamlit with settings fit for private data."""
+
+import os
+import socket
+from pathlib import Path
+from typing import Any
+
+from streamlit.web import bootstrap
+
+from workbench.errors import WorkbenchError
+from workbench.ui.sharing import check_host, is_loopback
+
+_ENTRY = Path(__file__).with_name("main.py")
+_USUAL_PORTS = range(8501, 8601)
+
+_OPTIONS = {
+    "browser.gatherUsageStats": False,
+    "server.showEmailPrompt": False,
+    "server.fileWatcherType": "none",
+    "server.maxUploadSize": 200,
+    "server.enableCORS": True,
+    "server.enableXsrfProtection": True,
+    "server.enableStaticServing": False,
+    "server.enableAgentApi": False,
+    "global.developmentMode": False,
+    "logger.hideWelcomeMessage": True,
+    "logger.level": "warning",
+    "client.toolbarMode": "viewer",
+    "client.showErrorDetails": "none",
+    "client.showErrorLinks": False,
+    "runner.magicEnabled": False,
+    "runner.postScriptGC": False,  # a full collection after each click is slow once large findings are cached
+}
+# The accent is neither campaign's colour, so that no button seems to take a side.
+_THEME = {
+    "theme.baseFontSize": 15,
+    "theme.baseRadius": "0.5rem",
+    "theme.headingFontSizes": ["1.9rem", "1.4rem", "1.15rem", "1rem", "1rem", "1rem"],
+    "theme.headingFontWeights": [650, 600, 600, 600, 600, 600],
+    "theme.metricValueFontSize": "1.7rem",
+    "theme.showWidgetBorder": True,
+    "theme.light.primaryColor": "#0f766e",
+    "theme.light.backgroundColor": "#ffffff",
+    "theme.light.secondaryBackgroundColor": "#f5f6f7",
+    "theme.light.textColor": "#1f2933",
+    "theme.light.borderColor": "#dde1e5",
+    "theme.light.linkColor": "#0f766e",
+    "theme.dark.primaryColor": "#128577",
+    "theme.dark.backgroundColor": "#12161b",
+    "theme.dark.secondaryBackgroundColor": "#1c222a",
+    "theme.dark.textColor": "#e4e8ec",
+    "theme.dark.borderColor": "#323b46",
+    "theme.dark.linkColor": "#5eccbe",
+}
+
+
+def free_port(host: str, wanted: int | None) -> int:
+    check_host(host)
+    reason: object = None
+    for port in _USUAL_PORTS if wanted is None else [wanted]:
+        try:
+            with socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET) as trial:
+                return int(trial.getsockname()[1])
+        except OSError as error:
+            reason = error.strerror
+    raise WorkbenchError("cannot_listen", f"Cannot serve on {host}: {reason}. Choose another --port or --host.")
+
+
+def streamlit_options(host: str, port: int, open_browser: bool) -> dict[str, Any]:
+    options = _OPTIONS | _THEME | {"server.address": host, "server.port": port, "server.headless": not open_browser}
+    # Without a password, this list is what stops a web page that points its own name at this machine.
+    if is_loopback(host):
+        options["server.allowedHosts"] = sorted({host, "localhost", "127.0.0.1"})
+    return options
+
+
+def serve(folder: Path, host: str, port: int, open_browser: bool) -> None:
+    """Returns when the server is stopped."""
+    check_host(host)
+    os.environ["WORKBENCH_HOME"] = str(folder)
+    options = streamlit_options(host, port, open_browser)
+    bootstrap.load_config_options(options)
+    bootstrap.run(str(_ENTRY), False, [], options)

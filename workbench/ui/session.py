@@ -1,0 +1,150 @@
+"""What every page needs: the workspace, who is looking, the chosen comparison and its findings."""
+
+import logging
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import cast
+
+import streamlit as st
+
+from workbench.digest import digest, short
+from workbench.errors import WorkbenchError
+from workbench.store import Store, workspace_folder
+from workbench.store.store import StudyEntry
+from workbench.studies.comparison.results import Comparison
+from workbench.ui import navigation, text
+from workbench.ui.cache import analysed
+from workbench.ui.sharing import Role, passwords
+
+
+@dataclass(frozen=True)
+class Viewer:
+    role: Role
+    shared: bool
+    """The app asks for passwords, so its users are not trusted with the machine that it runs on."""
+
+
+def workspace() -> Path:
+    return workspace_folder()
+
+
+def viewer() -> Viewer:
+    if not passwords():
+        return Viewer("operator", shared=False)
+    return Viewer(st.session_state.get("role", "reviewer"), shared=True)
+
+
+def is_dark() -> bool:
+    return st.context.theme.type == "dark"
+
+
+def studies() -> list[StudyEntry]:
+    """Comparisons, scorings and audits, newest first."""
+    with Store(workspace(), create=False) as store:
+        return store.studies()[::-1]
+
+
+def comparisons() -> list[StudyEntry]:
+    return [entry for entry in studies() if entry.protocol.study == "duel"]
+
+
+def findings(name: str) -> Comparison:
+    """Shared between sessions: read it, never change it."""
+    return cast(Comparison, analysed(workspace(), name))
+
+
+def alias(entry: StudyEntry) -> str:
+    """Stands for a comparison's name in a reviewer's URL, since the name usually holds both campaigns'."""
+    return short(digest([entry.name, entry.seal]), 8)
+
+
+def pick_comparison(*, neutral: bool = False) -> str:
+    """With `neutral`, and always for a reviewer, no name shows in the selector or the URL."""
+    neutral = neutral or viewer().role == "reviewer"
+    entries = {alias(entry) if neutral else entry.name: entry for entry in comparisons()}
+    if not entries:
+        _nothing_yet()
+    known = {handle: key for key, entry in entries.items() for handle in (alias(entry), entry.name)}
+    asked = st.query_params.get("comparison")
+    if asked and asked not in known:
+        text.notice(f"There is no comparison named “{asked}” here. Choose one below.")
+        st.session_state["picked"] = None
+    else:
+        st.session_state["picked"] = known.get(asked or st.session_state.get("comparison", ""), next(iter(entries)))
+    titles = {
+        key: f"Comparison {key}, sealed {entry.created[:10]}" if neutral else key for key, entry in entries.items()
+    }
+    key = st.selectbox(
+        "Comparison",
+        titles,
+        index=None if st.session_state["picked"] is None else 0,
+        format_func=titles.__getitem__,
+        key="picked",
+        on_change=_follow_picker,
+        label_visibility="collapsed",
+        placeholder="Choose a comparison",
+        width=440,
+    )
+    if key is None:
+        st.stop()
+    if asked != key:
+        st.query_params["comparison"] = key
+    st.session_state["comparison"] = entries[key].name
+    return entries[key].name
+
+
+def _follow_picker() -> None:
+    """The rest of the query, such as a duel's key, belonged to the comparison before."""
+    picked = st.session_state["picked"]
+    st.query_params.from_dict({"comparison": picked} if picked else {})
+
+
+def _nothing_yet() -> None:
+    if viewer().role == "reviewer":
+        text.body("There is nothing to review yet. Come back when the operator has run a comparison.")
+    else:
+        text.body("There is no comparison yet. Make one from your own files, or open the example from the overview.")
+        with st.container(horizontal=True):
+            link("new", "New comparison")
+            link("overview", "Overview")
+    st.stop()
+
+
+def _query(values: dict[str, object]) -> dict[str, str]:
+    return {name: str(value) for name, value in values.items() if value is not None}
+
+
+def go(page: str, **query: object) -> None:
+    """`page` is a URL path, such as `results`, or `overview`. Not for use in a callback."""
+    st.switch_page(navigation.page_at(page), query_params=_query(query))
+
+
+def link(page: str, label: str, **query: object) -> None:
+    """The label is Markdown, so it must hold no user's text. A reviewer is shown no link that leads out of bounds."""
+    if navigation.exists(page) and (viewer().role == "operator" or page == "review"):
+        st.page_link(navigation.page_at(page), label=label, query_params=_query(query))
+
+
+@contextmanager
+def errors() -> Iterator[None]:
+    """Shows what went wrong in the block, and goes on after it."""
+    try:
+        yield
+    except WorkbenchError as error:
+        text.notice(error.message if viewer().role == "operator" else _without_names(error), "error")
+    except Exception:
+        logging.getLogger("workbench").exception("A page failed")
+        text.notice("This part failed unexpectedly. The terminal that runs the app has the details.", "error")
+
+
+def _without_names(error: WorkbenchError) -> str:
+    try:
+        entries = studies()
+    except WorkbenchError:
+        return "The workspace cannot be read. Please tell the operator."
+    names = {name for entry in entries for name in (entry.name, entry.baseline_name, entry.candidate_name) if name}
+    longest_first = sorted({*names, str(workspace())}, key=len, reverse=True)
+    return re.sub(rf"(?<!\w)(?:{'|'.join(map(re.escape, longest_first))})(?!\w)", "…", error.message)

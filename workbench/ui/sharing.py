@@ -1,0 +1,106 @@
+"""Who may use the app, and what the operator has set up for it."""
+
+import hashlib
+import hmac
+import ipaddress
+import os
+import threading
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from workbench.api.choices import given, sort_choices
+from workbench.errors import WorkbenchError
+from workbench.protocol import Judge, Probe
+from workbench.settings import build_jury, rubric_text
+
+Role = Literal["operator", "reviewer"]
+
+PASSWORD_VARIABLES: dict[Role, str] = {
+    "operator": "WORKBENCH_OPERATOR_PASSWORD",
+    "reviewer": "WORKBENCH_REVIEWER_PASSWORD",
+}
+_LONGEST_DELAY = 30
+
+
+@dataclass
+class Setup:
+    """What `workbench app` was given. A shared app offers no address, key variable or probe but these."""
+
+    judges: tuple[Judge, ...] = ()
+    probes: tuple[Probe, ...] = ()
+    sandbox: dict[str, Any] = field(default_factory=dict)
+    """The sandbox flags, under their names in the API."""
+    defaults: dict[str, Any] = field(default_factory=dict)
+    """The protocol file's other settings, with which a new comparison begins."""
+
+
+setup = Setup()
+
+
+def configure(flags: Mapping[str, Any]) -> None:
+    """From --protocol, --allow-probes and the sandbox flags."""
+    settings = sort_choices(None, flags).settings
+    setup.judges, setup.probes = build_jury(settings), settings.probe
+    setup.sandbox = {name: value for name, value in given(flags).items() if name not in ("protocol", "allow_probes")}
+    setup.defaults = {name: getattr(settings, name) for name in settings.model_fields_set}
+    if settings.rubric:
+        setup.defaults["rubric_text"] = rubric_text(settings.rubric)
+
+
+def passwords() -> dict[Role, str]:
+    return {role: os.environ[name] for role, name in PASSWORD_VARIABLES.items() if os.environ.get(name)}
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host.casefold() == "localhost"
+
+
+def check_host(host: str) -> None:
+    known = passwords()
+    lacking = [name for role, name in PASSWORD_VARIABLES.items() if role not in known]
+    if lacking and not is_loopback(host):
+        raise WorkbenchError(
+            "passwords_needed",
+            f"--host {host} opens the app to other machines, which needs passwords. Set {' and '.join(lacking)}.",
+        )
+    if len(set(known.values())) < len(known):
+        raise WorkbenchError(
+            "passwords_needed", "The two passwords are the same, so every reviewer would be an operator. Change one."
+        )
+
+
+def role_of(password: str) -> Role | None:
+    """Digests are compared, and all of them, so that the time taken tells nothing of a password or its length."""
+
+    def hashed(text: str) -> bytes:
+        return hashlib.sha256(text.encode("utf-8", "replace")).digest()
+
+    matches = [role for role, own in passwords().items() if hmac.compare_digest(hashed(password), hashed(own))]
+    return matches[0] if matches else None
+
+
+class Doorkeeper:
+    """After a wrong password, its sender must wait: a second, then twice as long each time. A new tab does not help."""
+
+    def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
+        self._clock = clock
+        self._lock = threading.Lock()
+        self._failures: dict[str | None, tuple[int, float]] = {}
+
+    def admit(self, password: str, address: str | None) -> Role:
+        with self._lock:
+            now = self._clock()
+            self._failures = {key: own for key, own in self._failures.items() if now < own[1] + 10 * _LONGEST_DELAY}
+            failures, closed_until = self._failures.get(address, (0, now))
+            if now < closed_until:
+                raise WorkbenchError("too_soon", f"Too many tries. Try again in {int(closed_until - now) + 1} s.")
+            # Success clears nothing, or a reviewer could reset the count between guesses at the other password.
+            if role := role_of(password):
+                return role
+            self._failures[address] = (failures + 1, now + min(2**failures, _LONGEST_DELAY))
+        raise WorkbenchError("wrong_password", "That password is not right.")

@@ -1,0 +1,88 @@
+"""Shows users' text as text. Streamlit's Markdown would fetch images and set mathematics, so none of this uses it."""
+
+from collections.abc import Iterable
+from html import escape
+from typing import Any, Literal
+
+import streamlit as st
+
+from workbench.errors import Notice
+
+Severity = Literal["info", "success", "warning", "error"]
+
+_FOR_INFORMATION = ("simulated", "reference_judge", "amended", "unfinished", "interrupted")
+_BADGES = {
+    "simulated": ("violet", "The verdicts are made up, and say nothing of a real system."),
+    "imported": ("gray", "The verdicts were made elsewhere, before the seal."),
+    "not pre-registered": ("gray", "Verdicts existed before these settings were sealed."),
+    "unfinished": ("amber", "Some questions have no answer yet, so the figures may change."),
+    "not run": ("amber", "The judge has not been asked yet."),
+    "running": ("teal", "The judge is being asked now."),
+    "stopped early": ("teal", "The evidence sufficed before every task was judged."),
+    "fragile": ("amber", "The missing tasks could change the verdict."),
+    "sealed": ("gray", "The settings are fixed and cannot be changed."),
+}
+
+
+def _show(tag: str, style: str, text: str) -> None:
+    st.html(f'<{tag} class="wb-{style}" dir="auto">{escape(text)}</{tag}>')
+
+
+def headline(text: str) -> None:
+    """The answer, in large type."""
+    _show("p", "headline", text)
+
+
+def heading(text: str) -> None:
+    _show("h3", "heading", text)
+
+
+def body(text: str) -> None:
+    _show("p", "body", text)
+
+
+def caption(text: str) -> None:
+    _show("p", "caption", text)
+
+
+def notice(text: str, severity: Severity = "warning") -> None:
+    role = "alert" if severity == "error" else "note"
+    st.html(f'<div class="wb-notice wb-{severity}" role="{role}" dir="auto">{escape(text)}</div>')
+
+
+def notices(found: Iterable[Notice]) -> None:
+    """Warnings first, then what is only for information."""
+    for one in sorted(found, key=lambda one: one.code in _FOR_INFORMATION):
+        notice(one.message, "info" if one.code in _FOR_INFORMATION else "warning")
+
+
+def facts(rows: Iterable[tuple[str, str]]) -> None:
+    cells = "".join(f'<dt>{escape(label)}</dt><dd dir="auto">{escape(value)}</dd>' for label, value in rows)
+    st.html(f'<dl class="wb-facts">{cells}</dl>')
+
+
+def marks(found: Any, *, running: bool = False) -> list[str]:
+    """The badges that a comparison, a scoring or an audit has earned."""
+    protocol = getattr(getattr(found, "detail", None), "protocol", None)
+    imported = protocol is not None and protocol.imported
+    earned = {
+        "running": running,
+        "not run": found.state == "sealed" and not running,
+        "unfinished": found.state == "partial",
+        "stopped early": found.state == "stopped_early",
+        "simulated": found.simulated,
+        "imported": imported,
+        "not pre-registered": not imported and not getattr(found, "preregistered", True),
+        "fragile": getattr(found, "fragile", False) and found.state != "partial",
+        "sealed": True,
+    }
+    return [mark for mark, on in earned.items() if on]
+
+
+def badges(names: Iterable[str]) -> None:
+    """Usually `badges(marks(found))`. Any other text makes a grey badge."""
+    spans = ""
+    for name in names:
+        colour, meaning = _BADGES.get(name, ("gray", ""))
+        spans += f'<span class="wb-badge wb-{colour}" title="{meaning}">{escape(name)}</span>'
+    st.html(f'<div class="wb-badges">{spans}</div>')
