@@ -1,1 +1,50 @@
-"""Plotly charts, built once for both pages and reports."""
+"""Plotly charts, built once for both pages and reports. The same findings always give the same bytes."""
+
+from workbench.charts.canvas import Chart
+from workbench.charts.counts import histogram_chart, margins_chart
+from workbench.charts.drift import drift_chart, sittings_chart
+from workbench.charts.evidence import evidence_chart
+from workbench.charts.forest import gain_chart, jury_chart, slices_chart
+from workbench.charts.scatter import change_chart, retest_chart, then_now_chart
+from workbench.charts.waterfall import waterfall_chart
+from workbench.studies.comparison.results import Comparison
+from workbench.studies.history import Chain
+from workbench.studies.scoring import Scoring
+
+__all__ = [
+    "Chart",
+    "change_chart",
+    "comparison_charts",
+    "drift_chart",
+    "evidence_chart",
+    "gain_chart",
+    "histogram_chart",
+    "jury_chart",
+    "margins_chart",
+    "retest_chart",
+    "scoring_charts",
+    "sittings_chart",
+    "slices_chart",
+    "then_now_chart",
+    "waterfall_chart",
+]
+
+
+def comparison_charts(found: Comparison, chain: Chain, dark: bool = False) -> list[Chart]:
+    """In reading order. Those for a jury, early stopping and re-scoring come only where the protocol has them."""
+    return [
+        gain_chart(found, dark=dark),
+        margins_chart(found, dark=dark),
+        *([evidence_chart(found, dark=dark)] if found.detail.protocol.stop_early else []),
+        slices_chart(found, dark=dark),
+        *([jury_chart(found, dark=dark)] if found.jury else []),
+        drift_chart(chain, dark=dark),
+        waterfall_chart(found, dark=dark),
+        then_now_chart(found, dark=dark),
+        *([change_chart(found, dark=dark)] if found.detail.rescored else []),
+        histogram_chart(found, dark=dark),
+    ]
+
+
+def scoring_charts(scoring: Scoring, dark: bool = False) -> list[Chart]:
+    return [chart(scoring, dark=dark) for chart in (histogram_chart, retest_chart, sittings_chart)]

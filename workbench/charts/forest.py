@@ -1,0 +1,132 @@
+"""Gains with their intervals, row by row: the finding, its slices, and the judges of a jury."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from workbench.charts.canvas import Canvas, Chart, inert, padded, whiskers
+from workbench.charts.palette import BASELINE, CANDIDATE, JUDGE, NEUTRAL
+from workbench.errors import count
+from workbench.stats.estimate import Estimate
+from workbench.studies.comparison.results import Comparison
+from workbench.studies.phrases import Figures, coefficient
+
+MOST_SLICES = 24
+
+
+class Row(NamedTuple):
+    label: str
+    """Already escaped."""
+    gain: Estimate | None
+    main: bool = False
+    category: str | None = None
+
+
+def no_duels(found: Comparison) -> str:
+    if not found.detail.protocol.judges:
+        return "This comparison has scores only. Compare the campaigns with a judge to get duels."
+    return "No duel has a result yet. Run the comparison to get them."
+
+
+def gain_chart(found: Comparison, dark: bool = False) -> Chart:
+    key, title = "gain", "The gain"
+    if found.gain is None:
+        return Chart(key, title, no_duels(found))
+    rows = [Row("<b>Sealed finding</b>", found.gain, main=True)]
+    if found.human and found.human.corrected_gain and not found.detail.protocol.by_people:
+        rows.append(Row("Corrected by people", found.human.corrected_gain))
+    if found.bounds:
+        rows += [Row("Missing tasks all lost", found.bounds.worst), Row("Missing tasks all won", found.bounds.best)]
+    if found.length and found.length.equal_length_gain:
+        rows.append(Row("At equal length", found.length.equal_length_gain))
+    canvas = _forest(found, rows, dark, least_height=190)
+    reading = "A 95% interval that clears zero names a winner; one inside the grey zone is too small to matter."
+    return Chart(key, title, reading, canvas.figure())
+
+
+def slices_chart(found: Comparison, dark: bool = False) -> Chart:
+    key, title = "slices", "By category"
+    if found.gain is None:
+        return Chart(key, title, no_duels(found))
+    if not found.slices:
+        return Chart(key, title, "Give the tasks two or more values of `category` to see where the gain comes from.")
+    parts = sorted(found.slices, key=lambda part: (-part.gain.mean, part.category))
+    reading = f"Intervals are widened for {count(len(parts), 'slice')}, so only a coloured one stands on its own."
+    if len(parts) > MOST_SLICES:
+        # Small slices have the wildest means, so the ones to keep are those with a verdict, then the largest.
+        kept = sorted(parts, key=lambda part: (part.gain.low <= 0 <= part.gain.high, -part.tasks))[:MOST_SLICES]
+        parts = [part for part in parts if part in kept]
+        reading += f" Shown are {MOST_SLICES}: those that clear zero, then the largest."
+    rows = [Row(f"{inert(p.category, 24)} ({p.tasks:,})", p.gain, category=p.category) for p in parts]
+    canvas = _forest(found, [Row(f"<b>All tasks ({found.tasks.judged:,})</b>", found.gain, main=True), *rows], dark)
+    return Chart(key, title, reading, canvas.figure())
+
+
+def jury_chart(found: Comparison, dark: bool = False) -> Chart:
+    key, title, jury = "jury", "The jury", found.jury
+    if jury is None:
+        return Chart(key, title, "There is one judge. A second --judge would show whether the verdict depends on it.")
+    if not any(juror.gain for juror in jury.judges):
+        return Chart(key, title, no_duels(found))
+    rows = [*(Row(inert(j.label, 28), j.gain) for j in jury.judges), Row("<b>Together</b>", found.gain, main=True)]
+    canvas = _forest(found, rows, dark, least_height=250, right=0.62)
+    marks = (
+        ("With itself, asked again", "circle", list(enumerate(j.judge.repeat_alpha for j in jury.judges))),
+        ("With itself, seats swapped", "square-open", list(enumerate(j.judge.order_alpha for j in jury.judges))),
+        ("With each other", "diamond", [(len(jury.judges), jury.alpha)]),
+    )
+    lowest = 0.0
+    for name, symbol, alphas in marks:
+        if known := [(place, alpha) for place, alpha in alphas if alpha is not None]:
+            lowest = min(lowest, *(alpha for _, alpha in known))
+            canvas.add(
+                "scatter",
+                2,
+                name=name,
+                x=[alpha for _, alpha in known],
+                y=[place for place, _ in known],
+                mode="markers",
+                marker={"symbol": symbol, "size": 10, "color": JUDGE, "line": {"color": JUDGE, "width": 1.5}},
+                hovertext=[f"{name}: alpha {coefficient(alpha)}" for _, alpha in known],
+            )
+    x = {"domain": [0.68, 1], "range": [lowest - 0.06, 1.06], "title": "Agreement (alpha)", "nticks": 5}
+    canvas.axes(x, {**canvas.layout["yaxis"], "anchor": "x2", "showticklabels": False, "showgrid": True}, 2)
+    reading = "Judges that agree less with each other than with themselves differ in taste, and not just by noise."
+    return Chart(key, title, reading, canvas.figure())
+
+
+def _forest(found: Comparison, rows: Sequence[Row], dark: bool, least_height: int = 220, right: float = 1) -> Canvas:
+    protocol = found.detail.protocol
+    figures = Figures(protocol.width)
+    canvas = Canvas(max(least_height, 90 + 36 * len(rows)), dark=dark, simulated=found.simulated)
+    ends = [end for row in rows if row.gain for end in (row.gain.low, row.gain.mean, row.gain.high)]
+    ways = f"← {inert(found.baseline, 16)} better  ·  {inert(found.candidate, 16)} better →"
+    canvas.axes(
+        {"range": padded([*ends, -protocol.negligible, protocol.negligible]), "title": ways, "domain": [0, right]},
+        {
+            "range": [len(rows) - 0.5, -0.7],
+            "tickvals": list(range(len(rows))),
+            "ticktext": [f"{row.label} " for row in rows],
+            "tickfont": {"size": 13},
+            "showgrid": False,
+        },
+    )
+    canvas.zone("x", -protocol.negligible, protocol.negligible)
+    canvas.rule("x", 0)
+    for place, row in enumerate(rows):
+        if row.gain is None:
+            continue
+        colour = CANDIDATE if row.gain.low > 0 else BASELINE if row.gain.high < 0 else NEUTRAL
+        canvas.add(
+            "scatter",
+            x=[row.gain.mean],
+            y=[place],
+            mode="markers+text",
+            text=[figures.signed(row.gain.mean)],
+            textposition="top center",
+            textfont={"size": 12},
+            marker={"color": colour, "size": 14 if row.main else 11, "symbol": "diamond" if row.main else "circle"},
+            error_x=whiskers([row.gain], [row.gain.mean], colour),
+            hovertext=[f"{row.label}<br>gain {figures.estimate(row.gain)}"],
+            customdata=None if row.category is None else [[row.category]],
+        )
+    return canvas

@@ -1,0 +1,130 @@
+"""Panels on one ordered axis of occasions: the judge's shifts over its noise, and its self-agreement."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from math import ceil
+from typing import NamedTuple
+
+from workbench.charts.canvas import Canvas, Spec, padded, whiskers
+from workbench.charts.palette import JUDGE, NEUTRAL, tint
+from workbench.stats.estimate import Estimate, Span
+from workbench.studies.comparison.wording import LOW_ALPHA
+from workbench.studies.phrases import Figures, coefficient
+
+_MOST_LABELS = 8
+_GAP = 48
+"""Pixels between panels, which hold the headings."""
+
+
+class Shifted(NamedTuple):
+    """What is known of the judge's shift on one occasion."""
+
+    place: int
+    shift: Estimate | Span | None
+    band: float | None
+    against: str
+    """What the shift is measured from, as escaped text."""
+
+
+def when(stamp: str) -> str:
+    moment = datetime.fromisoformat(stamp)
+    return f"{moment.day} {moment:%b %H:%M}"
+
+
+def stack(heights: Sequence[int], labels: Sequence[str], *, dark: bool, simulated: bool) -> Canvas:
+    """Panels of these heights from the top down. Occasions are evenly spaced, since they may be minutes apart."""
+    total = sum(heights) + _GAP * (len(heights) - 1)
+    canvas = Canvas(total + 140, dark=dark, simulated=simulated)
+    shown = list(range(len(labels) - 1, -1, -ceil(len(labels) / _MOST_LABELS)))[::-1]
+    x: Spec = {"range": [-0.5, len(labels) - 0.5], "tickvals": shown, "ticktext": [labels[i] for i in shown]}
+    top = total
+    for panel, height in enumerate(heights, 1):
+        y = {"domain": [(top - height) / total, top / total], "nticks": 5, "ticksuffix": " "}
+        canvas.axes({**x, "showgrid": False, "showticklabels": panel == len(heights)}, y, panel)
+        top -= height + _GAP
+    return canvas
+
+
+def set_range(canvas: Canvas, panel: int, ends: Sequence[float]) -> None:
+    canvas.layout["yaxis" if panel == 1 else f"yaxis{panel}"]["range"] = list(ends)
+
+
+def shift_panel(canvas: Canvas, panel: int, heading: str, rows: Sequence[Shifted], figures: Figures) -> None:
+    canvas.heading(heading, panel)
+    canvas.rule("y", 0, panel)
+    bands = [(row.place, row.band) for row in rows if row.band is not None]
+    if bands:
+        canvas.add(
+            "bar",
+            panel,
+            name="What repeat noise explains",
+            x=[place for place, _ in bands],
+            y=[2 * band for _, band in bands],
+            base=[-band for _, band in bands],
+            width=0.8,
+            marker={"color": tint(NEUTRAL, 0.3)},
+            hovertext=[f"Repeat noise alone can move the mean by ±{figures.plain(band)}" for _, band in bands],
+        )
+    points = [(row, row.shift) for row in rows if isinstance(row.shift, Estimate)]
+    if points:
+        means = [shift.mean for _, shift in points]
+        canvas.add(
+            "scatter",
+            panel,
+            name="Judge's shift",
+            x=[row.place for row, _ in points],
+            y=means,
+            mode="markers+text" if len(points) <= _MOST_LABELS else "markers",
+            text=[f" {figures.signed(mean)}" for mean in means],
+            textposition="middle right",
+            marker={"color": JUDGE, "size": 11, "symbol": "diamond"},
+            error_y=whiskers([shift for _, shift in points], means, JUDGE),
+            hovertext=[f"{figures.estimate(shift)}<br>against {row.against}" for row, shift in points],
+        )
+    spans = [(row, row.shift) for row in rows if isinstance(row.shift, Span)]
+    if spans:
+        canvas.add(
+            "bar",
+            panel,
+            name="Judge's shift, known only as a range",
+            x=[row.place for row, _ in spans],
+            y=[span.high - span.low for _, span in spans],
+            base=[span.low for _, span in spans],
+            width=0.16,
+            marker=hatched(),
+            hovertext=[f"Somewhere from {figures.span(span)}<br>against {row.against}" for row, span in spans],
+        )
+    ends = [end for row in rows if row.shift for end in (row.shift.low, row.shift.high)]
+    ends += [way * band for _, band in bands for way in (-1, 1)]
+    set_range(canvas, panel, padded([0, *ends], 0.15, figures.width / 200))
+
+
+def hatched() -> Spec:
+    """The look of a part of the judge's that has no best estimate."""
+    pattern = {"shape": "/", "fgcolor": JUDGE, "bgcolor": tint(JUDGE, 0.08), "size": 7, "solidity": 0.22}
+    return {"color": tint(JUDGE, 0.08), "line": {"color": JUDGE, "width": 1}, "pattern": pattern}
+
+
+def agreement_panel(
+    canvas: Canvas, panel: int, repeats: Sequence[tuple[int, float]], orders: Sequence[tuple[int, float]] = ()
+) -> None:
+    canvas.heading("<b>Self-agreement</b>  alpha: 1 is perfect, 0 is chance, shaded is low", panel)
+    lowest = min([0, *(alpha for _, alpha in (*repeats, *orders))]) - 0.08
+    set_range(canvas, panel, [lowest, 1.12])
+    canvas.zone("y", lowest, LOW_ALPHA, panel)
+    for name, symbol, dash, points in (
+        ("Asked again", "circle", "solid", repeats),
+        ("Seats swapped", "square-open", "dot", orders),
+    ):
+        if points:
+            canvas.add(
+                "scatter",
+                panel,
+                name=name,
+                x=[place for place, _ in points],
+                y=[alpha for _, alpha in points],
+                mode="lines+markers",
+                line={"color": JUDGE, "width": 1.5, "dash": dash},
+                marker={"symbol": symbol, "size": 8, "line": {"color": JUDGE, "width": 1.5}},
+                hovertext=[f"{name}: alpha {coefficient(alpha)}" for _, alpha in points],
+            )
