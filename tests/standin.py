@@ -148,7 +148,7 @@ class StandIn:
         self.hold_batches = False
         """While true, batches stay in progress."""
         self.on_submit = None
-        """An `Error` that refuses the next batch, or DROP: it is accepted, and the answer is lost."""
+        """An `Error` that refuses the next batch, or DROP or HTML: it is accepted, and the answer is lost."""
 
     @property
     def url(self):

@@ -85,6 +85,8 @@ def test_each_failure_is_told_apart_and_costs_one_call(server, provider):
         (Error(529), "throttled"),
         *((Error(status), "passing") for status in (408, 409, 500, 503)),
         (Error(400, message="bad temperature"), "rejected"),
+        (Error(400, message="'max_tokens' is too large: the maximum context length is 2048"), "rejected"),
+        (Error(400, message="bad field in " + "words " * 200 + "my credit balance, your context window"), "rejected"),
         (HTML, "passing"),
         (DROP, "lost"),
     ]

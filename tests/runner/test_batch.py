@@ -4,7 +4,7 @@ import sqlite3
 import pytest
 
 from tests.runner.conftest import codes, new_wins, task_of
-from tests.standin import DROP, Error
+from tests.standin import DROP, HTML, Error
 from workbench.errors import WorkbenchError
 from workbench.judges.batches import BATCH_APIS
 from workbench.runner import batch
@@ -62,8 +62,9 @@ def test_a_run_waits_until_the_batch_ends(made, server):
     assert made.run(batch=True, progress=progress).finished
 
 
-def test_a_submission_whose_answer_was_lost_is_found_again(made, server):
-    server.on_submit = DROP
+@pytest.mark.parametrize("answer", [DROP, HTML])
+def test_a_submission_whose_answer_was_lost_is_found_again(made, server, answer):
+    server.on_submit = answer
     assert made.run(batch=True).finished
     assert len(server.batches) == 1
 

@@ -62,6 +62,14 @@ def test_a_new_address_gets_neither_the_sealed_key_nor_the_vendors_judge(study, 
     assert all("authorization" not in seen.headers for seen in moved.requests)
 
 
+def test_an_address_or_key_that_has_no_one_server_to_go_to_is_refused(study, server, keyed):
+    other = judge("openai-compatible:other", base_url=server.url + "/other")
+    for made, said in ((study(keyed, other), "several servers"), (study("openai:m"), "not for openai:m")):
+        with pytest.raises(WorkbenchError, match=said):
+            made.run(api_key_env="SEALED_KEY")
+    assert server.requests == []
+
+
 def test_trying_a_connection_takes_one_call(server):
     assert runner.test_connection(judge("openai:m"), RunOptions()) == f"m answered at {server.base_url}."
     assert len(server.requests) == 1

@@ -3,10 +3,10 @@
 import os
 from dataclasses import dataclass, field
 from typing import NamedTuple
-from urllib.parse import urlsplit
 
 from workbench.errors import WorkbenchError
 from workbench.protocol import Judge
+from workbench.settings.jury import check_address
 
 _SHORTEST_SECRET = 6  # Anything shorter is a placeholder, and blanking it would garble replies.
 
@@ -36,12 +36,6 @@ class Access:
     key: str | None = field(default=None, repr=False)
     key_variable: str | None = None
     """Where the key came from; None for one that was typed."""
-
-    @property
-    def address(self) -> str:
-        """For messages: without any password or query."""
-        parts = urlsplit(self.base_url)
-        return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
 
     def scrub(self, text: str) -> str:
         """Servers quote keys back in their errors."""
@@ -77,16 +71,6 @@ def find_access(judge: Judge, typed_key: str | None = None) -> Access:
     return Access(address, key or None, variable)
 
 
-def check_address(address: str, source: str) -> None:
-    try:
-        parts = urlsplit(address)
-        sound = parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
-    except ValueError:
-        sound = False
-    if not sound or not address.isprintable() or " " in address:
-        raise WorkbenchError("bad_address", f"{source} must be a web address, such as http://127.0.0.1:8000/v1.")
-
-
 def _first_set(variables: tuple[str, ...]) -> str | None:
     return next((name for name in variables if os.environ.get(name, "").strip()), None)
 
@@ -102,5 +86,12 @@ def _address(judge: Judge, usual: _Usual) -> str:
         if "://" not in address:  # OLLAMA_HOST is usually a bare host, with or without a port.
             address = f"http://{address}" if ":" in address else f"http://{address}:11434"
         address = address.removesuffix("/v1") + "/v1"
-    check_address(address, variable or "--base-url")
+    try:
+        check_address(address)
+    except WorkbenchError:
+        raise WorkbenchError(
+            "bad_address",
+            f"{variable or '--base-url'} must be a web address with no password or query, "
+            "such as http://127.0.0.1:8000/v1.",
+        ) from None
     return address

@@ -1,6 +1,9 @@
 """Sets up the vendors' SDK clients, with their retries off, no redirects, and no credential that was not asked for."""
 
+import gc
 import os
+from importlib import import_module
+from types import ModuleType
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
@@ -12,6 +15,17 @@ if TYPE_CHECKING:
     import openai
 
 _CONNECT_SECONDS = 20.0
+
+
+def load_sdk(name: str) -> ModuleType:
+    """An SDK defines thousands of classes, and garbage collection meanwhile takes up to a third of the import."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        return import_module(name)
+    finally:
+        if collecting:
+            gc.enable()
 
 
 def anthropic_client(access: Access, timeout: float) -> "anthropic.AsyncAnthropic":

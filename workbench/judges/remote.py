@@ -26,12 +26,12 @@ class Connection:
         """The optional parts of a request that this server has refused."""
         self._accepted = False
         self._options: dict[str, Any] = {}
+        self._sdk = clients.load_sdk("anthropic" if self.dialect == "messages" else "openai")
         self.client: Any
         if self.dialect == "messages":
             self.client, self._path = clients.anthropic_client(access, timeout), "/v1/messages"
         else:
             self.client, self._path = clients.openai_client(judge, access, timeout), "/chat/completions"
-        self._sdk = import_module("anthropic" if self.dialect == "messages" else "openai")
         if not access.key:
             self._options = {"headers": {"Authorization": self._sdk.omit}}
         self._response_type = import_module("httpx2").Response
@@ -71,7 +71,7 @@ class Connection:
         if any(isinstance(cause, aiohttp.ClientSSLError) for cause in causes):
             return fault("address", f"No secure connection could be made: {raw}", raw)
         if any(isinstance(cause, aiohttp.ClientConnectorError | aiohttp.ConnectionTimeoutError) for cause in causes):
-            return fault("passing", f"The server at {self.access.address} could not be reached.", raw)
+            return fault("passing", f"The server at {self.access.base_url} could not be reached.", raw)
         if any(isinstance(cause, TimeoutError) for cause in causes):
             return fault(
                 "lost", f"No reply came within {self.timeout:g} s. A slow judge needs a longer --timeout.", raw
@@ -97,10 +97,10 @@ class Connection:
             return f"Check {key}, and that it may use {self.judge.model}; then run again."
         if reply.trouble == "model":
             return (
-                f"Check that {self.access.address} serves the model {self.judge.model}, then run again. "
+                f"Check that {self.access.base_url} serves the model {self.judge.model}, then run again. "
                 "Another model needs a new comparison."
             )
-        return f"Check the address {self.access.address}: redirects are not followed, so that the key stays there."
+        return f"Check the address {self.access.base_url}: redirects are not followed, so that the key stays there."
 
     async def close(self) -> None:
         await self.client.close()

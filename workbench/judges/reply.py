@@ -30,6 +30,7 @@ _TOO_LONG = re.compile(
     r"maximum model length|string_above_max_length|request_too_large",
     re.IGNORECASE,
 )
+_CAP_TOO_HIGH = re.compile(r"max_(?:completion_)?tokens\W* is too large")
 _FILTERED = re.compile(r"content_filter|content_policy_violation|content filtering policy|invalid_prompt")
 _NO_SUCH_MODEL = re.compile(r"model_not_found|invalid model|not a valid model|unknown model", re.IGNORECASE)
 
@@ -60,21 +61,22 @@ def fault(trouble: Trouble, reason: str, raw: str = "", retry_after: float | Non
 def read_error(status: int, raw: str, retry_after: float | None = None) -> Reply:
     """Both vendors, and the servers that imitate them, fail in much the same ways."""
     trouble: Trouble
-    if status == 402 or (status < 500 and _OUT_OF_MONEY.search(raw)):
+    head = raw[:800]  # Further on, some servers echo the request, whose words say nothing about the failure.
+    if status == 402 or (status < 500 and _OUT_OF_MONEY.search(head)):
         trouble = "balance"
     elif status in (401, 403):
         trouble = "key"
-    elif status == 404 or (status == 400 and _NO_SUCH_MODEL.search(raw)):
+    elif status == 404 or (status == 400 and _NO_SUCH_MODEL.search(head)):
         trouble = "model"
     elif status < 400 or status in (405, 407):
         trouble = "address"
     elif status in (429, 529):
         trouble = "throttled"
-    elif status == 413 or (status in (400, 422, 500) and _TOO_LONG.search(raw)):
+    elif status == 413 or (status in (400, 422, 500) and _TOO_LONG.search(head) and not _CAP_TOO_HIGH.search(head)):
         return Reply(OVERLONG, raw=raw)
     elif status in (408, 409) or status >= 500:
         trouble = "passing"
-    elif _FILTERED.search(raw):
+    elif _FILTERED.search(head):
         return Reply(REFUSED, raw=raw)
     else:
         trouble = "rejected"

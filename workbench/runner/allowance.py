@@ -4,7 +4,7 @@ import math
 
 from workbench.errors import Notice, count
 from workbench.runner.options import RunOptions
-from workbench.runner.quoting import dollars
+from workbench.studies.phrases import dollars
 
 
 class Allowance:

@@ -12,7 +12,7 @@ from typing import TypeVar
 from workbench.errors import Notice, count
 from workbench.judges.batches import BATCH_APIS, Ended, read_result
 from workbench.judges.remote import Connection
-from workbench.judges.reply import FATAL, Reply
+from workbench.judges.reply import FATAL, Reply, fault
 from workbench.judges.wire import to_json
 from workbench.runner.ledger import Ledger
 from workbench.runner.live import fatal_notice, note_fallback
@@ -31,6 +31,16 @@ T = TypeVar("T")
 class _Failed(Exception):
     def __init__(self, connection: Connection, reply: Reply) -> None:
         self.connection, self.reply = connection, reply
+
+
+async def _attempt(connection: Connection, request: Awaitable[T]) -> T:
+    try:
+        return await request
+    except connection.errors as error:
+        raise _Failed(connection, connection.read_exception(error)) from error
+    except (AttributeError, LookupError, TypeError, ValueError) as error:
+        # The SDKs hand back a web page that came with a 200 as if it were the object asked for.
+        raise _Failed(connection, fault("passing", "Its answer could not be read.")) from error
 
 
 class Batches:
@@ -96,9 +106,9 @@ class Batches:
             )
             save_batch(ledger.store, batch)
             try:
-                remote_id = await self._apis[label].submit(bodies, token)
-            except connection.errors as error:
-                reply = connection.read_exception(error)
+                remote_id = await _attempt(connection, self._apis[label].submit(bodies, token))
+            except _Failed as failure:
+                reply = failure.reply
             else:
                 save_batch(ledger.store, replace(batch, remote_id=remote_id))
                 return
@@ -199,9 +209,8 @@ class Batches:
         connection, attempts = self._connections[batch.judge], Attempts()
         while True:
             try:
-                return await action()
-            except connection.errors as error:
-                reply = connection.read_exception(error)
-            if (wait := attempts.wait_after(reply)) is None:
-                raise _Failed(connection, reply)
+                return await _attempt(connection, action())
+            except _Failed as failure:
+                if (wait := attempts.wait_after(failure.reply)) is None:
+                    raise
             await asyncio.sleep(wait)

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from workbench.errors import Notice, WorkbenchError
-from workbench.judges.access import check_address
 from workbench.judges.prices import BATCH_SHARE, Price, price_of
 from workbench.protocol import Judge
+from workbench.settings.jury import check_address
 
 MOST_CONCURRENCY = 1024
 
@@ -95,7 +95,7 @@ class RunOptions:
             not (self.batch and self.by_file), "--batch cannot be combined with --export-requests or --import-replies."
         )
         if self.base_url is not None:
-            check_address(self.base_url, "--base-url")
+            check_address(self.base_url)
         for name in ("export_requests", "import_replies"):
             if (path := getattr(self, name)) is not None:
                 object.__setattr__(self, name, Path(path).expanduser())
@@ -105,19 +105,8 @@ class RunOptions:
         """Files stand in for the servers: no remote judge is called."""
         return self.export_requests is not None or self.import_replies is not None
 
-    def reached(self, judge: Judge, *, loaded: bool = False) -> Judge:
-        """The judge with the address and key variable that hold for this run."""
-        if not (judge.base_url or judge.api_key_env or judge.provider == "openai-compatible"):
-            return judge
-        has_address = judge.base_url is not None or judge.provider == "openai-compatible"
-        address = (self.base_url if has_address else None) or (None if loaded else judge.base_url)
-        # The sealed key variable was meant for the sealed address.
-        same_place = not loaded and (address or "").rstrip("/") == (judge.base_url or "").rstrip("/")
-        variable = self.api_key_env or (judge.api_key_env if same_place else None)
-        return judge.model_copy(update={"base_url": address, "api_key_env": variable})
-
     def price_for(self, judge: Judge, *, batch: bool) -> Price | None:
-        live = price_of(self.reached(judge), self.price and (self.price[0], self.price[1]))
+        live = price_of(judge.model_copy(update={"base_url": self.base_url or judge.base_url}), self.price)
         return (lambda tokens: BATCH_SHARE * live(tokens)) if live and batch else live
 
 

@@ -12,6 +12,7 @@ from workbench.judges.reply import Tokens
 from workbench.protocol import Sealed
 from workbench.runner.options import RunOptions
 from workbench.runner.requests import Posed, Poser
+from workbench.studies.phrases import dollars
 from workbench.trial import Trial
 
 _SAMPLE = 200
@@ -40,13 +41,6 @@ class Quote:
         if not self.cost:
             return f"{size}, at no cost."
         return f"{size}: about {dollars(self.cost)}, and more if the judge thinks at length."
-
-
-def dollars(amount: float) -> str:
-    if amount >= 0.1 or not amount:
-        return f"${amount:,.2f}"
-    decimals = f"{amount:.6f}" if amount < 0.001 else f"{amount:.4f}"
-    return "$" + decimals.rstrip("0").ljust(4, "0")
 
 
 def quote(sealed: Sealed, trials: Sequence[Trial], shelf: Shelf, options: RunOptions) -> Quote:

@@ -1,6 +1,7 @@
 """Finds out before anything is stored or spent whether a run can begin."""
 
 import asyncio
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 from workbench.errors import WorkbenchError
@@ -23,6 +24,8 @@ def check_ready(sealed: Sealed, options: RunOptions) -> None:
     judges = [judge for judge in sealed.protocol.judges if judge.provider not in ("human", "imported")]
     if options.by_file:
         _check_files(judges, options)
+    else:
+        reach(judges, options, loaded=sealed.loaded)
     for judge in judges:
         if options.batch and judge.provider not in BATCH_APIS:
             raise WorkbenchError(
@@ -30,16 +33,12 @@ def check_ready(sealed: Sealed, options: RunOptions) -> None:
                 f"--batch works with anthropic and openai judges, not with {judge.label}. Leave it out, or write the "
                 "requests to a file with --export-requests.",
             )
-        if judge.remote and not options.by_file:
-            access_for(sealed, judge, options)
         if options.budget is not None and judge.paid and options.price_for(judge, batch=False) is None:
             raise WorkbenchError(
                 "unknown_price",
                 f"--budget needs a price, and that of {judge.label} is unknown. Give it with --price IN,OUT (US "
                 "dollars a million tokens), or use --max-calls.",
             )
-    if options.base_url and len({judge.base_url for judge in judges if judge.base_url}) > 1:
-        raise WorkbenchError("bad_option", "This jury is on several servers, so one --base-url cannot stand for them.")
 
 
 def _check_files(judges: list[Judge], options: RunOptions) -> None:
@@ -57,22 +56,52 @@ def _check_files(judges: list[Judge], options: RunOptions) -> None:
         raise WorkbenchError("bad_option", f"--export-requests would overwrite the replies in {source}.")
 
 
-def access_for(sealed: Sealed, judge: Judge, options: RunOptions) -> Access:
-    if sealed.loaded and judge.base_url and not options.base_url:
+def reach(jury: Sequence[Judge], options: RunOptions, *, loaded: bool = False) -> list[tuple[Judge, Access]]:
+    """The remote judges, each with the address and the key that hold for this run."""
+    remote = [judge for judge in jury if judge.remote]
+    named = _named_server(remote) if remote and (options.base_url or options.api_key_env) else []
+    reached = []
+    for judge in remote:
+        address, variable = (options.base_url, options.api_key_env) if judge in named else (None, None)
+        if loaded and judge.base_url and not address:
+            raise WorkbenchError(
+                "address_not_confirmed",
+                f"This study came from a bundle, so nothing is sent to the address in it ({judge.base_url!r}) unasked. "
+                "Give the address with --base-url, and the key's variable, if it needs one, with --api-key-env.",
+            )
+        address = address or judge.base_url
+        # The sealed key variable was meant for the sealed address.
+        if not loaded and (address or "").rstrip("/") == (judge.base_url or "").rstrip("/"):
+            variable = variable or judge.api_key_env
+        here = judge.model_copy(update={"base_url": address, "api_key_env": variable})
+        reached.append((here, find_access(here, options.keys.get(judge.label))))
+    return reached
+
+
+def _named_server(jury: list[Judge]) -> list[Judge]:
+    """The judges that --base-url and --api-key-env are for. They must be on one server, or a key could go astray."""
+    named = (
+        [judge for judge in jury if judge.base_url or judge.provider == "openai-compatible"]
+        or [judge for judge in jury if judge.api_key_env]
+        or [judge for judge in jury if judge.provider in ("ollama", "azure")]
+    )
+    if not named:
         raise WorkbenchError(
-            "address_not_confirmed",
-            f"{sealed.name} came from a bundle, so nothing is sent to the address in it ({judge.base_url!r}) unasked. "
-            "Give the address with --base-url, and the key's variable, if it needs one, with --api-key-env.",
+            "bad_option",
+            f"--base-url and --api-key-env are not for {jury[0].label}, which reads its SDK's usual variables.",
         )
-    return find_access(options.reached(judge, loaded=sealed.loaded), options.keys.get(judge.label))
+    if len({judge.base_url or judge.provider for judge in named}) > 1:
+        raise WorkbenchError(
+            "bad_option", "This jury is on several servers, so one --base-url or --api-key-env cannot stand for them."
+        )
+    return named
 
 
 def test_connection(judge: Judge, options: RunOptions) -> str:
     """Makes one tiny call, and says what answered."""
     if not judge.remote:
         return f"{judge.label} needs no connection."
-    judge = options.reached(judge)
-    access = find_access(judge, options.keys.get(judge.label))
+    ((judge, access),) = reach([judge], options)
     with ThreadPoolExecutor(1) as pool:  # The caller's thread may have an event loop already.
         return pool.submit(asyncio.run, _try_out(judge, access, min(options.timeout, _TRY_OUT_SECONDS))).result()
 
@@ -91,4 +120,4 @@ async def _try_out(judge: Judge, access: Access, timeout: float) -> str:
         said = (reply.verdict.reason or "").rstrip(".")
         raise WorkbenchError("connection_failed", f"{judge.label} gave no verdict. {said}.{advice}")
     plain = " It refuses the reply schema, and will be asked for plain JSON." if "schema" in connection.without else ""
-    return f"{reply.served_model or judge.model} answered at {access.address}.{plain}"
+    return f"{reply.served_model or judge.model} answered at {access.base_url}.{plain}"

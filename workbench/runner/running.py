@@ -15,7 +15,7 @@ from workbench.runner.files import export_requests, import_replies
 from workbench.runner.ledger import Ledger
 from workbench.runner.live import Live
 from workbench.runner.options import RunOptions, RunResult
-from workbench.runner.ready import access_for, check_ready
+from workbench.runner.ready import check_ready, reach
 from workbench.store import Store
 from workbench.store.batches import open_batches
 from workbench.trial import Sitting
@@ -86,11 +86,10 @@ async def _answer(ledger: Ledger) -> None:
     if not ledger.finished:
         async with AsyncExitStack() as stack:
             connections = {}
-            for label, judge in judges.items():
-                if judge.remote and not options.by_file:
-                    access = access_for(ledger.sealed, judge, options)
-                    connections[label] = Connection(options.reached(judge), access, options.timeout)
-                    stack.push_async_callback(connections[label].close)
+            jury = () if options.by_file else ledger.sealed.protocol.judges
+            for judge, access in reach(jury, options, loaded=ledger.sealed.loaded):
+                connections[judge.label] = Connection(judge, access, options.timeout)
+                stack.push_async_callback(connections[judge.label].close)
             # Without --batch too: what is out with a vendor is paid for, and must not be asked again.
             if options.batch or (connections and open_batches(ledger.store, ledger.sitting.id)):
                 await Batches(ledger, connections).answer()
