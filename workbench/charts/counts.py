@@ -15,7 +15,8 @@ from workbench.trial import SIDES
 
 _SIZES = ("Tie", "Slight", "Clear", "Decisive")
 _OPACITIES = (0.6, 0.5, 0.75, 1.0)
-_BINS = 50
+_MANY = 200
+"""With this many scores, finer bins are worth having."""
 
 Series = tuple[str, str, Sequence[float]]
 """A name, a colour and scores."""
@@ -67,7 +68,7 @@ def histogram_chart(found: Comparison | Scoring, dark: bool = False) -> Chart:
         return Chart(key, title, f"There are no scores. {how} to see how the judge uses the range.")
     canvas = Canvas(340, dark=dark, simulated=found.simulated)
     low, high = found.range
-    step = _bin_width({score for _, _, scores in series for score in scores}, low, high)
+    step = _bin_width([score for _, _, scores in series for score in scores], high - low)
     for number, (name, colour, scores) in enumerate(series):
         bins = sorted(Counter(round(low + floor((s - low) / step + 0.5) * step, 9) for s in scores).items())
         width = 0.88 * step / len(series)
@@ -114,9 +115,7 @@ def _series(found: Comparison | Scoring) -> tuple[list[Series], str]:
     return [(found.baseline, BASELINE, scores[0]), (found.candidate, CANDIDATE, scores[1])], axis
 
 
-def _bin_width(scores: set[float], low: float, high: float) -> float:
-    """Whole scores on a short range get a bar each; a finer grid would leave gaps between them."""
-    step = (high - low) / _BINS
-    if high - low >= 4 and all(float(score).is_integer() for score in scores):
-        return max(1.0, round(step))
-    return step if high - low > 20 else (high - low) / 20
+def _bin_width(scores: Sequence[float], width: float) -> float:
+    """Whole scores get bins of a whole width, or some bins would hold more possible values than others."""
+    step = width / (50 if len(scores) >= _MANY and width > 20 else 20)
+    return max(1.0, round(step)) if width >= 4 and all(float(score).is_integer() for score in scores) else step

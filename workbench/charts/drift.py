@@ -1,6 +1,6 @@
 """Drift against self-agreement, across releases and sittings."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from workbench.charts.canvas import Canvas, Chart, inert, padded, whiskers
@@ -13,7 +13,7 @@ from workbench.studies.scoring import Scoring
 
 _IN_SCORES = "<b>The judge's shift in scores</b>  below 0 is stricter"
 _IN_DUELS = "<b>The judge's shift in duel points</b>  above 0 leans more to the candidate"
-_NEXT = "a next sitting<br>(not yet run)"
+_NEXT = "if asked<br>again"
 _BAND = "A diamond whose whiskers clear zero is a real shift of the judge; grey is what its own repeat noise explains."
 
 
@@ -23,14 +23,22 @@ class Occasion(NamedTuple):
     sitting: SittingResult
 
 
+class SystemLine(NamedTuple):
+    name: str
+    start: float
+    points: list[tuple[int, Calibrated]]
+
+
 def drift_chart(chain: Chain, dark: bool = False) -> Chart:
     key, title = "drift", "Drift against self-agreement"
-    if not any(release.gain or release.drift for release in chain.releases):
-        return Chart(key, title, "There are no verdicts yet. Run the comparison to see how steady its judge is.")
     figures = Figures(chain.range[1] - chain.range[0])
     held = sorted(((r, s) for r in chain.releases for s in r.sittings), key=lambda pair: pair[1].opened)
     occasions = [Occasion(place, *pair) for place, pair in enumerate(held, 1)]
-    labels = [f"<b>{inert(chain.start, 20)}</b><br>start", *(_label(occasion) for occasion in occasions)]
+    firsts = [occasion for occasion in occasions if occasion.sitting.number == 1]
+    system, averages = _system_line(chain, firsts), _raw_averages(chain, firsts)
+    if system is None:
+        return Chart(key, title, "There is no result yet. Finish the comparison to see how steady its judge is.")
+    labels = [f"<b>{inert(chain.start, 14)}</b><br>start", *(_label(occasion) for occasion in occasions)]
     scores, duels = _shifts(occasions)
     latest = chain.releases[-1].sittings
     if len(latest) == 1:
@@ -43,31 +51,32 @@ def drift_chart(chain: Chain, dark: bool = False) -> Chart:
     repeats = [(o.place, o.sitting.repeat_alpha) for o in occasions if o.sitting.repeat_alpha is not None]
     orders = [(o.place, o.sitting.order_alpha) for o in occasions if o.sitting.order_alpha is not None]
     heights = [190, *(110 for _ in shifts), *([90] if repeats or orders else [])]
-    canvas = stack(heights, labels, dark=dark, simulated=any(release.simulated for release in chain.releases))
-    _score_panel(canvas, chain, [o for o in occasions if o.sitting.number == 1], len(labels), figures)
+    simulated = any(release.simulated for release in chain.releases)
+    canvas = stack(heights, labels, [0, *(o.place for o in firsts)], dark=dark, simulated=simulated)
+    _score_panel(canvas, system, averages, len(labels), figures)
     for panel, (heading, rows) in enumerate(shifts, 2):
         shift_panel(canvas, panel, heading, rows, figures)
     if repeats or orders:
         agreement_panel(canvas, len(heights), repeats, orders)
-    return Chart(key, title, _reading(chain, [*scores, *duels]), canvas.figure())
+    return Chart(key, title, _reading([*scores, *duels], bool(averages)), canvas.figure())
 
 
-def _reading(chain: Chain, rows: Sequence[Shifted]) -> str:
+def _reading(rows: Sequence[Shifted], with_averages: bool) -> str:
     parts = ["Blue is the system, with its 95% interval."]
-    if any(release.average is not None for release in chain.releases):
-        parts.append("Raw averages also move with the judge.")
+    if with_averages:
+        parts.append("The dashed raw average also moves with the judge.")
     if any(row.shift and row.shift.mean is not None for row in rows):
         banded = any(row.band is not None for row in rows)
         parts.append(_BAND if banded else "A diamond whose whiskers clear zero is a real shift of the judge.")
     elif any(row.band is not None for row in rows):
-        parts.append("Grey is how far repeat noise alone could move a next sitting.")
+        parts.append("Grey is how far repeat noise alone could move the result if the judge were asked again.")
     if any(row.shift and row.shift.mean is None for row in rows):
         parts.append("Duels alone bound the judge's shift only to the hatched range.")
     return " ".join(parts)
 
 
 def _label(occasion: Occasion) -> str:
-    name, sitting = inert(occasion.release.campaign, 20), occasion.sitting
+    name, sitting = inert(occasion.release.campaign, 14), occasion.sitting
     lead = f"<b>{name}</b>" if sitting.number == 1 else f"{name}<br>sitting {sitting.number}"
     return f"{lead}<br>{when(sitting.opened)}{'' if sitting.finished else '<br>unfinished'}"
 
@@ -86,22 +95,48 @@ def _shifts(occasions: Sequence[Occasion]) -> tuple[list[Shifted], list[Shifted]
     return scores, duels
 
 
-def _system_line(chain: Chain, firsts: Sequence[Occasion]) -> tuple[str, float, list[tuple[int, Calibrated]]]:
-    """The best that is known of the system: its name, where it starts, and where it goes."""
+def _system_line(chain: Chain, firsts: Sequence[Occasion]) -> SystemLine | None:
+    """The best that is known of the system."""
     calibrated = [(o.place, o.release.calibrated) for o in firsts if o.release.calibrated]
     if calibrated and chain.anchor is not None:
-        return "Calibrated score", chain.anchor, calibrated
-    place, release, _ = next(o for o in firsts if o.release.gain or o.release.drift)
-    if release.drift and release.drift.before is not None:
+        return SystemLine("Calibrated score", chain.anchor, calibrated)
+    place, release, _ = firsts[0]
+    if release.gain:
+        name, start, step = "Gain, with no score to anchor it", 0.0, release.gain
+    elif release.drift and release.drift.before is not None:
         name, start, step = "Score without the judge's shift", release.drift.before, release.drift.system
     else:
-        name, start = "Gain (no score to anchor it)", 0.0
-        step = release.gain or release.drift.system  # type: ignore[union-attr]
-    return name, start, [(place, Calibrated(start + step.mean, start + step.low, start + step.high))]
+        return None
+    return SystemLine(name, start, [(place, Calibrated(start + step.mean, start + step.low, start + step.high))])
 
 
-def _score_panel(canvas: Canvas, chain: Chain, firsts: Sequence[Occasion], places: int, figures: Figures) -> None:
-    name, start, points = _system_line(chain, firsts)
+def _raw_averages(chain: Chain, firsts: Sequence[Occasion]) -> dict[int, float]:
+    """By place. One alone shows no change, and is left out."""
+    raw = [(0, chain.average), *((o.place, o.release.average) for o in firsts)]
+    known = {place: value for place, value in raw if value is not None}
+    return known if len(known) > 1 else {}
+
+
+def _raw_line(canvas: Canvas, averages: Mapping[int, float], system: Mapping[int, float], figures: Figures) -> None:
+    canvas.add(
+        "scatter",
+        name="Raw average (not comparable)",
+        x=list(averages),
+        y=list(averages.values()),
+        mode="lines+markers+text",
+        text=["" if system.get(x) == y else f" {figures.plain(y)}" for x, y in averages.items()],
+        textposition=["top right" if y > system.get(x, y) else "bottom right" for x, y in averages.items()],
+        textfont={"color": canvas.muted},
+        line={"color": NEUTRAL, "dash": "dash", "width": 1.5},
+        marker={"symbol": "circle-open", "size": 9, "line": {"width": 1.5}},
+        hovertext=[f"Raw average {figures.plain(value)}: not comparable" for value in averages.values()],
+    )
+
+
+def _score_panel(
+    canvas: Canvas, system: SystemLine, averages: Mapping[int, float], places: int, figures: Figures
+) -> None:
+    name, start, points = system
     canvas.heading(f"<b>The system</b>  {name.lower()}", 1)
     line = [(0, Calibrated(start, start, start)), *points]
     xs, means = [place for place, _ in line], [score.mean for _, score in line]
@@ -115,24 +150,8 @@ def _score_panel(canvas: Canvas, chain: Chain, firsts: Sequence[Occasion], place
         fill="toself",
         fillcolor=tint(CANDIDATE, 0.13),
     )
-    raw = [(0, chain.average), *((o.place, o.release.average) for o in firsts)]
-    averages = [(place, value) for place, value in raw if value is not None] if start else []
-    if len(averages) > 1:
-        system = dict(zip(xs, means, strict=True))
-        canvas.add(
-            "scatter",
-            name="Raw average (not comparable)",
-            x=[place for place, _ in averages],
-            y=[value for _, value in averages],
-            mode="lines+markers+text",
-            text=["" if system.get(x) == value else f" {figures.plain(value)}" for x, value in averages],
-            textposition=["top right" if value > system.get(x, value) else "bottom right" for x, value in averages],
-            textfont={"color": canvas.muted},
-            line={"color": NEUTRAL, "dash": "dash", "width": 1.5},
-            marker={"symbol": "circle-open", "size": 9, "line": {"width": 1.5}},
-            hovertext=[f"Raw average {figures.plain(value)}: not comparable" for _, value in averages],
-        )
-    other = dict(averages)
+    if averages:
+        _raw_line(canvas, averages, dict(zip(xs, means, strict=True)), figures)
     canvas.add(
         "scatter",
         name=name,
@@ -141,15 +160,15 @@ def _score_panel(canvas: Canvas, chain: Chain, firsts: Sequence[Occasion], place
         mode="lines+markers+text",
         text=[f" <b>{figures.plain(mean)}</b> " for mean in means],
         textposition=["middle left"]
-        + ["bottom right" if other.get(x, s.mean) > s.mean else "top right" for x, s in points],
+        + ["bottom right" if averages.get(x, s.mean) > s.mean else "top right" for x, s in points],
         line={"color": CANDIDATE, "width": 2.5},
         marker={"size": 10, "color": CANDIDATE},
         error_y={**whiskers([score for _, score in line], means, CANDIDATE), "width": 0},
         hovertext=["", *(f"{name} {figures.estimate(score, signed=False)}" for _, score in points)],
     )
-    origin = f"{inert(chain.start)}: {figures.plain(start)}, where the chain starts"
+    origin = f"The start: {figures.plain(start)}"
     canvas.add("scatter", x=[0], y=[start], mode="markers", marker={"size": 11, "color": BASELINE}, hovertext=[origin])
-    ends = [*other.values(), *(end for _, score in line for end in (score.low, score.high))]
+    ends = [*averages.values(), *(end for _, score in line for end in (score.low, score.high))]
     set_range(canvas, 1, padded(ends, 0.18, figures.width / 200))
 
 
@@ -160,7 +179,7 @@ def sittings_chart(found: Scoring, dark: bool = False) -> Chart:
         return Chart(key, title, "One sitting cannot show drift. Score the same submissions again in a new sitting.")
     labels = [f"sitting {s.number}<br>{when(s.opened)}{'' if s.finished else '<br>unfinished'}" for s in found.sittings]
     repeats = [(i, s.repeat_alpha) for i, s in enumerate(found.sittings) if s.repeat_alpha is not None]
-    canvas = stack([140, 90] if repeats else [140], labels, dark=dark, simulated=found.simulated)
+    canvas = stack([140, 90] if repeats else [140], labels, [0], dark=dark, simulated=found.simulated)
     shift_panel(canvas, 1, _IN_SCORES, rows, Figures(found.range[1] - found.range[0]))
     if repeats:
         agreement_panel(canvas, 2, repeats)

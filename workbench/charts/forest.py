@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from workbench.charts.canvas import Canvas, Chart, inert, padded, whiskers
 from workbench.charts.palette import BASELINE, CANDIDATE, JUDGE, NEUTRAL
+from workbench.charts.timeline import ASKED_AGAIN, SEATS_SWAPPED
 from workbench.errors import count
 from workbench.stats.estimate import Estimate
 from workbench.studies.comparison.results import Comparison
@@ -38,8 +39,10 @@ def gain_chart(found: Comparison, dark: bool = False) -> Chart:
         rows += [Row("Missing tasks all lost", found.bounds.worst), Row("Missing tasks all won", found.bounds.best)]
     if found.length and found.length.equal_length_gain:
         rows.append(Row("At equal length", found.length.equal_length_gain))
-    canvas = _forest(found, rows, dark, least_height=190)
+    canvas = _forest(found, rows, dark, least_height=250)
     reading = "A 95% interval that clears zero names a winner; one inside the grey zone is too small to matter."
+    if found.state == "stopped_early" and len(rows) > 1:
+        reading += " Only the sealed finding's interval allows for the early stop."
     return Chart(key, title, reading, canvas.figure())
 
 
@@ -51,6 +54,8 @@ def slices_chart(found: Comparison, dark: bool = False) -> Chart:
         return Chart(key, title, "Give the tasks two or more values of `category` to see where the gain comes from.")
     parts = sorted(found.slices, key=lambda part: (-part.gain.mean, part.category))
     reading = f"Intervals are widened for {count(len(parts), 'slice')}, so only a coloured one stands on its own."
+    if found.state == "stopped_early":
+        reading += " They do not allow for the early stop."
     if len(parts) > MOST_SLICES:
         # Small slices have the wildest means, so the ones to keep are those with a verdict, then the largest.
         kept = sorted(parts, key=lambda part: (part.gain.low <= 0 <= part.gain.high, -part.tasks))[:MOST_SLICES]
@@ -70,12 +75,12 @@ def jury_chart(found: Comparison, dark: bool = False) -> Chart:
     rows = [*(Row(inert(j.label, 28), j.gain) for j in jury.judges), Row("<b>Together</b>", found.gain, main=True)]
     canvas = _forest(found, rows, dark, least_height=250, right=0.62)
     marks = (
-        ("With itself, asked again", "circle", list(enumerate(j.judge.repeat_alpha for j in jury.judges))),
-        ("With itself, seats swapped", "square-open", list(enumerate(j.judge.order_alpha for j in jury.judges))),
-        ("With each other", "diamond", [(len(jury.judges), jury.alpha)]),
+        ("With itself, asked again", ASKED_AGAIN, list(enumerate(j.judge.repeat_alpha for j in jury.judges))),
+        ("With itself, seats swapped", SEATS_SWAPPED, list(enumerate(j.judge.order_alpha for j in jury.judges))),
+        ("With each other", {"symbol": "diamond", "size": 11, "color": JUDGE}, [(len(jury.judges), jury.alpha)]),
     )
     lowest = 0.0
-    for name, symbol, alphas in marks:
+    for name, marker, alphas in marks:
         if known := [(place, alpha) for place, alpha in alphas if alpha is not None]:
             lowest = min(lowest, *(alpha for _, alpha in known))
             canvas.add(
@@ -85,7 +90,7 @@ def jury_chart(found: Comparison, dark: bool = False) -> Chart:
                 x=[alpha for _, alpha in known],
                 y=[place for place, _ in known],
                 mode="markers",
-                marker={"symbol": symbol, "size": 10, "color": JUDGE, "line": {"color": JUDGE, "width": 1.5}},
+                marker=marker,
                 hovertext=[f"{name}: alpha {coefficient(alpha)}" for _, alpha in known],
             )
     x = {"domain": [0.68, 1], "range": [lowest - 0.06, 1.06], "title": "Agreement (alpha)", "nticks": 5}
@@ -99,7 +104,7 @@ def _forest(found: Comparison, rows: Sequence[Row], dark: bool, least_height: in
     figures = Figures(protocol.width)
     canvas = Canvas(max(least_height, 90 + 36 * len(rows)), dark=dark, simulated=found.simulated)
     ends = [end for row in rows if row.gain for end in (row.gain.low, row.gain.mean, row.gain.high)]
-    ways = f"← {inert(found.baseline, 16)} better  ·  {inert(found.candidate, 16)} better →"
+    ways = f"Gain in points: above 0 favours {inert(found.candidate, 20)}"
     canvas.axes(
         {"range": padded([*ends, -protocol.negligible, protocol.negligible]), "title": ways, "domain": [0, right]},
         {

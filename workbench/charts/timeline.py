@@ -5,11 +5,15 @@ from datetime import datetime
 from math import ceil
 from typing import NamedTuple
 
-from workbench.charts.canvas import Canvas, Spec, padded, whiskers
+from workbench.charts.canvas import Canvas, Spec, padded, ref, whiskers
 from workbench.charts.palette import JUDGE, NEUTRAL, tint
 from workbench.stats.estimate import Estimate, Span
 from workbench.studies.comparison.wording import LOW_ALPHA
 from workbench.studies.phrases import Figures, coefficient
+
+ASKED_AGAIN = {"symbol": "circle", "size": 8, "color": JUDGE}
+SEATS_SWAPPED = {"symbol": "square-open", "size": 13, "color": JUDGE, "line": {"width": 1.5}}
+"""Markers of self-agreement. The one fits inside the other, since the two figures are often alike."""
 
 _MOST_LABELS = 8
 _GAP = 48
@@ -31,22 +35,36 @@ def when(stamp: str) -> str:
     return f"{moment.day} {moment:%b %H:%M}"
 
 
-def stack(heights: Sequence[int], labels: Sequence[str], *, dark: bool, simulated: bool) -> Canvas:
+def _labelled(places: int, foremost: Sequence[int]) -> list[int]:
+    """As many places as have room for a label, the foremost and the latest first."""
+    apart, chosen = ceil(places / _MOST_LABELS), list[int]()
+    for place in (*reversed(foremost), *reversed(range(places))):
+        if all(abs(place - other) >= apart for other in chosen):
+            chosen.append(place)
+    return sorted(chosen)
+
+
+def stack(
+    heights: Sequence[int], labels: Sequence[str], foremost: Sequence[int], *, dark: bool, simulated: bool
+) -> Canvas:
     """Panels of these heights from the top down. Occasions are evenly spaced, since they may be minutes apart."""
     total = sum(heights) + _GAP * (len(heights) - 1)
-    canvas = Canvas(total + 140, dark=dark, simulated=simulated)
-    shown = list(range(len(labels) - 1, -1, -ceil(len(labels) / _MOST_LABELS)))[::-1]
+    canvas = Canvas(total + 160, dark=dark, simulated=simulated)
+    shown = _labelled(len(labels), foremost)
     x: Spec = {"range": [-0.5, len(labels) - 0.5], "tickvals": shown, "ticktext": [labels[i] for i in shown]}
     top = total
     for panel, height in enumerate(heights, 1):
         y = {"domain": [(top - height) / total, top / total], "nticks": 5, "ticksuffix": " "}
-        canvas.axes({**x, "showgrid": False, "showticklabels": panel == len(heights)}, y, panel)
+        foot: Spec = {"title": "In order, not to scale. Times are UTC.", "tickangle": 0}
+        canvas.axes(
+            {**x, "showgrid": False, **(foot if panel == len(heights) else {"showticklabels": False})}, y, panel
+        )
         top -= height + _GAP
     return canvas
 
 
 def set_range(canvas: Canvas, panel: int, ends: Sequence[float]) -> None:
-    canvas.layout["yaxis" if panel == 1 else f"yaxis{panel}"]["range"] = list(ends)
+    canvas.layout[ref("yaxis", panel)]["range"] = list(ends)
 
 
 def shift_panel(canvas: Canvas, panel: int, heading: str, rows: Sequence[Shifted], figures: Figures) -> None:
@@ -65,6 +83,9 @@ def shift_panel(canvas: Canvas, panel: int, heading: str, rows: Sequence[Shifted
             marker={"color": tint(NEUTRAL, 0.3)},
             hovertext=[f"Repeat noise alone can move the mean by ±{figures.plain(band)}" for _, band in bands],
         )
+    for row in rows:
+        if row.shift is None and row.band is not None:
+            canvas.note(f"noise ±{figures.plain(row.band)}", row.place, -row.band, "x", ref("y", panel), yanchor="top")
     points = [(row, row.shift) for row in rows if isinstance(row.shift, Estimate)]
     if points:
         means = [shift.mean for _, shift in points]
@@ -76,7 +97,7 @@ def shift_panel(canvas: Canvas, panel: int, heading: str, rows: Sequence[Shifted
             y=means,
             mode="markers+text" if len(points) <= _MOST_LABELS else "markers",
             text=[f" {figures.signed(mean)}" for mean in means],
-            textposition="middle right",
+            textposition=["top right" if mean >= 0 else "bottom right" for mean in means],
             marker={"color": JUDGE, "size": 11, "symbol": "diamond"},
             error_y=whiskers([shift for _, shift in points], means, JUDGE),
             hovertext=[f"{figures.estimate(shift)}<br>against {row.against}" for row, shift in points],
@@ -96,7 +117,7 @@ def shift_panel(canvas: Canvas, panel: int, heading: str, rows: Sequence[Shifted
         )
     ends = [end for row in rows if row.shift for end in (row.shift.low, row.shift.high)]
     ends += [way * band for _, band in bands for way in (-1, 1)]
-    set_range(canvas, panel, padded([0, *ends], 0.15, figures.width / 200))
+    set_range(canvas, panel, padded([0, *ends], 0.25, figures.width / 400))
 
 
 def hatched() -> Spec:
@@ -110,11 +131,11 @@ def agreement_panel(
 ) -> None:
     canvas.heading("<b>Self-agreement</b>  alpha: 1 is perfect, 0 is chance, shaded is low", panel)
     lowest = min([0, *(alpha for _, alpha in (*repeats, *orders))]) - 0.08
-    set_range(canvas, panel, [lowest, 1.12])
+    set_range(canvas, panel, [lowest, 1.2])
     canvas.zone("y", lowest, LOW_ALPHA, panel)
-    for name, symbol, dash, points in (
-        ("Asked again", "circle", "solid", repeats),
-        ("Seats swapped", "square-open", "dot", orders),
+    for name, marker, dash, side, points in (
+        ("Asked again", ASKED_AGAIN, "solid", "left", repeats),
+        ("Seats swapped", SEATS_SWAPPED, "dot", "right", orders),
     ):
         if points:
             canvas.add(
@@ -123,8 +144,10 @@ def agreement_panel(
                 name=name,
                 x=[place for place, _ in points],
                 y=[alpha for _, alpha in points],
-                mode="lines+markers",
+                mode="lines+markers+text" if len(points) == 1 else "lines+markers",
+                text=[f" {name.lower()} <b>{coefficient(points[0][1])}</b> "],
+                textposition=f"middle {side}",
                 line={"color": JUDGE, "width": 1.5, "dash": dash},
-                marker={"symbol": symbol, "size": 8, "line": {"color": JUDGE, "width": 1.5}},
+                marker=marker,
                 hovertext=[f"{name}: alpha {coefficient(alpha)}" for _, alpha in points],
             )

@@ -42,6 +42,8 @@ def waterfall_chart(found: Comparison, dark: bool = False) -> Chart:
         ends += [between + drift.system.low, between + drift.system.high]
         parts = [f"<b>{figures.signed(part.mean)}</b>" for part in (drift.judge, drift.system)]
         reading = "The judge's part and the system's add up to the change in the average. Whiskers are 95% intervals."
+        if found.gain:
+            reading += " The system's part is in scores here, so it need not equal the gain in the duels."
     labels = [
         f"{inert(found.baseline, 16)}<br>sealed score",
         f"Judge<br>{parts[0]}",
@@ -59,11 +61,11 @@ def waterfall_chart(found: Comparison, dark: bool = False) -> Chart:
 def _what_is_missing(found: Comparison) -> str:
     if found.score.baseline is None:
         return (
-            "The baseline has no earlier scores, so there is no change in the average to explain. Score it with "
-            "`workbench score --save-as`, and later comparisons can tell system from judge."
+            "The baseline has no earlier scores, so there is no change in the average to explain. Give the campaigns "
+            "scores, or make them with `workbench score --save-as NAME`."
         )
     if found.score.candidate is None and not found.detail.protocol.rescore:
-        return "The candidate has no scores. Re-scoring both campaigns (--rescore) would show the judge's part."
+        return "The candidate has no scores. Re-scoring both campaigns would show the judge's part."
     return "Splitting the change needs verdicts on tasks that both campaigns have scores for. There are none yet."
 
 
