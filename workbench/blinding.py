@@ -110,7 +110,7 @@ class Blinder:
 
     def _files(self, files: Sequence[ProjectFile]) -> tuple[ShownFile, ...]:
         shown = sorted((self.redact(file.path), self.redact(file.text)) for file in files)
-        most = _common_length([len(text) for _, text in shown], self.max_project_chars)
+        most = common_length([len(text) for _, text in shown], self.max_project_chars)
         return tuple(ShownFile(path, text[:most], max(len(text) - most, 0)) for path, text in shown)
 
 
@@ -119,7 +119,7 @@ def distinct(texts: Iterable[str | None]) -> list[str]:
     return sorted({text.strip() for text in texts if text and text.strip()})
 
 
-def _common_length(lengths: Sequence[int], budget: int) -> int:
+def common_length(lengths: Sequence[int], budget: int) -> int:
     """The greatest length to which the longest files can be cut so that all of them fit the budget."""
     for index, length in enumerate(sorted(lengths)):
         share = budget // (len(lengths) - index)

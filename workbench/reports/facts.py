@@ -26,7 +26,21 @@ def facts(data: Any) -> Iterator[Fact]:
 
 @facts.register
 def _comparison(found: Comparison) -> Iterator[Fact]:
-    figures, score = Figures(found.detail.protocol.width), found.score
+    figures = Figures(found.detail.protocol.width)
+    for group in (score_facts, duel_facts, judge_facts, _slice_facts, sensitivity_facts, _probe_facts):
+        yield from group(found, figures)
+    yield from _usage(found.usage)
+    points = "/".join(f"{value:g}" for value in found.scale)
+    yield (
+        "Scale",
+        f"scores from {found.range[0]:g} to {found.range[1]:g}; points {points} for tie/slight/clear/decisive",
+    )
+    yield "Name", found.name
+    yield "Seal", found.seal
+
+
+def score_facts(found: Comparison, figures: Figures) -> Iterator[Fact]:
+    score = found.score
     if score.calibrated:
         calibrated = figures.estimate(score.calibrated, signed=False)
         yield "Calibrated score", f"{calibrated}, from an anchor of {figures.plain(score.anchor)}"
@@ -42,20 +56,9 @@ def _comparison(found: Comparison) -> Iterator[Fact]:
         )
     if found.drift and found.drift.assumption:
         yield "Assumption", found.drift.assumption
-    yield from _duel_facts(found, figures)
-    yield from _judge_facts(found, figures)
-    yield from _check_facts(found, figures)
-    yield from _usage(found.usage)
-    points = "/".join(f"{value:g}" for value in found.scale)
-    yield (
-        "Scale",
-        f"scores from {found.range[0]:g} to {found.range[1]:g}; points {points} for tie/slight/clear/decisive",
-    )
-    yield "Name", found.name
-    yield "Seal", found.seal
 
 
-def _duel_facts(found: Comparison, figures: Figures) -> Iterator[Fact]:
+def duel_facts(found: Comparison, figures: Figures) -> Iterator[Fact]:
     tasks = found.tasks
     yield "Tasks", f"{tasks.judged:,} judged, {tasks.missing:,} missing, {tasks.unpaired:,} unpaired"
     if duels := found.duels:
@@ -82,7 +85,7 @@ def held_word(held: bool | None) -> str:
     return {True: "held", False: "FAILED", None: "not decided"}[held]
 
 
-def _judge_facts(found: Comparison, figures: Figures) -> Iterator[Fact]:
+def judge_facts(found: Comparison, figures: Figures) -> Iterator[Fact]:
     if found.gain:
         yield "Trust in the judge", trust(found)
     if found.judge.seat_bias:
@@ -98,7 +101,7 @@ def _judge_facts(found: Comparison, figures: Figures) -> Iterator[Fact]:
     if found.rescoring:
         yield from _habits(found.rescoring, figures)
     for sitting in found.sittings[1:]:
-        yield f"Sitting {sitting.number}", _sitting(sitting, figures)
+        yield f"Sitting {sitting.number}", sitting_text(sitting, figures)
     if human := found.human:
         kappas = f"kappa with the judge {coefficient(human.kappa)}, with each other {coefficient(human.reviewer_kappa)}"
         yield "Reviewers", f"{count(human.labelled, 'duel')} labelled; {kappas}"
@@ -106,11 +109,14 @@ def _judge_facts(found: Comparison, figures: Figures) -> Iterator[Fact]:
         yield "Corrected gain", corrected + human.basis
 
 
-def _check_facts(found: Comparison, figures: Figures) -> Iterator[Fact]:
+def _slice_facts(found: Comparison, figures: Figures) -> Iterator[Fact]:
     for part in sorted(found.slices, key=lambda part: part.gain.mean)[:_MOST_SLICES]:
         yield "Slice", f"{part.category} ({part.tasks:,}): {figures.estimate(part.gain)}"
     if len(found.slices) > _MOST_SLICES:
         yield "Slice", f"and {len(found.slices) - _MOST_SLICES:,} with higher gains"
+
+
+def sensitivity_facts(found: Comparison, figures: Figures) -> Iterator[Fact]:
     if found.length and found.length.equal_length_gain:
         yield "At equal length", figures.estimate(found.length.equal_length_gain)
     if found.other_scales:
@@ -121,6 +127,9 @@ def _check_facts(found: Comparison, figures: Figures) -> Iterator[Fact]:
                 for other in found.other_scales
             ),
         )
+
+
+def _probe_facts(found: Comparison, figures: Figures) -> Iterator[Fact]:
     if found.probes:
         for probe in found.probes.probes:
             rates = f"{percent(probe.baseline_pass_rate)} then {percent(probe.candidate_pass_rate)} pass"
@@ -135,7 +144,7 @@ def _check_facts(found: Comparison, figures: Figures) -> Iterator[Fact]:
             )
 
 
-def _sitting(sitting: SittingResult | ScoreSitting, figures: Figures) -> str:
+def sitting_text(sitting: SittingResult | ScoreSitting, figures: Figures) -> str:
     band = "" if sitting.noise_band is None else f"; repeat noise allows ±{figures.plain(sitting.noise_band)}"
     text = f"{sitting.opened[:10]}: shift {figures.estimate(sitting.shift)}{band}"
     if isinstance(sitting, SittingResult) and sitting.score_shift:
@@ -173,7 +182,7 @@ def _scoring(found: Scoring) -> Iterator[Fact]:
     if found.score:
         yield from _habits(found.judge, figures)
     for sitting in found.sittings[1:]:
-        yield f"Sitting {sitting.number}", _sitting(sitting, figures)
+        yield f"Sitting {sitting.number}", sitting_text(sitting, figures)
     yield from _usage(found.usage)
     yield "Scale", f"scores from {found.range[0]:g} to {found.range[1]:g}"
     yield "Name", found.name
@@ -210,7 +219,7 @@ def _history(history: History) -> Iterator[Fact]:
                 ),
             )
             for sitting in release.sittings[1:]:
-                yield f"  sitting {sitting.number}", _sitting(sitting, figures)
+                yield f"  sitting {sitting.number}", sitting_text(sitting, figures)
     for scoring in history.scorings:
         figures = Figures(scoring.range[1] - scoring.range[0])
         mark = ", simulated" if scoring.simulated else ""
@@ -219,7 +228,7 @@ def _history(history: History) -> Iterator[Fact]:
             f"scored {figures.estimate(scoring.sittings[0].score, signed=False)} [{scoring.name}{mark}]",
         )
         for again in scoring.sittings[1:]:
-            yield f"  sitting {again.number}", _sitting(again, figures)
+            yield f"  sitting {again.number}", sitting_text(again, figures)
 
 
 def aligned(rows: Sequence[Fact]) -> list[str]:

@@ -1,0 +1,173 @@
+"""Reports: as files for the command line and Python, and as bytes for downloads."""
+
+import io
+import json
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import BinaryIO
+
+from workbench.api.chains import chain_ending_in
+from workbench.api.commands import gate, history
+from workbench.api.results import Result, data_of, folder_of, result_of
+from workbench.errors import WorkbenchError
+from workbench.reports.discretion import without_text
+from workbench.reports.dossier import Dossier
+from workbench.reports.shortening import encoded
+from workbench.store import Store
+from workbench.studies.comparison.results import Comparison
+from workbench.studies.gate import Gate
+from workbench.studies.history import History
+from workbench.studies.results import plain
+
+MEDIA_TYPES = {
+    ".html": "text/html",
+    ".pdf": "application/pdf",
+    ".md": "text/markdown",
+    ".json": "application/json",
+    ".csv": "text/csv",
+    ".xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+    ".zip": "application/zip",
+}
+
+
+def write_report(result: Result, path: Path, *, text: bool, withheld: bool) -> Path:
+    """A gate's result gives the report of its comparison, with that decision."""
+    return save_report(
+        folder_of(result), _name_of(result), path, text=text, withheld=withheld, decided=_gate_of(result)
+    )
+
+
+def _name_of(result: Result) -> str | None:
+    return None if isinstance(data_of(result), History) else str(result.name)
+
+
+def _gate_of(result: Result) -> Gate | None:
+    data = data_of(result)
+    return data if isinstance(data, Gate) else None
+
+
+def save_report(
+    folder: Path,
+    name: str | None,
+    path: Path,
+    *,
+    text: bool = True,
+    withheld: bool = False,
+    decided: Gate | None = None,
+) -> Path:
+    """Reports on the study as the workspace holds it now, or with no name on the history."""
+    path, suffix = path.expanduser(), path.suffix.lower()
+    _check(name, suffix, text, withheld)
+    with Store(folder, create=False) as store:
+        if name is not None:
+            store.sealed(name)  # an unknown name makes no folder
+        with _replacing(path) as file:
+            _write(store, name, suffix, file, text, withheld, decided)
+    return path
+
+
+def report_bytes(folder: Path, name: str | None, suffix: str, *, text: bool = True, withheld: bool = False) -> bytes:
+    """What `save_report` would write."""
+    _check(name, suffix, text, withheld)
+    with Store(folder, create=False) as store:
+        _write(store, name, suffix, file := io.BytesIO(), text, withheld, None)
+    return file.getvalue()
+
+
+def _check(name: str | None, suffix: str, text: bool, withheld: bool) -> None:
+    if suffix not in MEDIA_TYPES:
+        what = f"{suffix} is no report format" if suffix else "The file's name has no suffix"
+        raise WorkbenchError("unknown_format", f"{what}. End the name in one of: {', '.join(MEDIA_TYPES)}.")
+    if suffix != ".zip" and withheld:
+        message = "Traces never appear in a report: --include-withheld is only for a bundle (.zip)."
+        raise WorkbenchError("bad_setting", message)
+    if suffix == ".zip" and not text:
+        message = "A bundle cannot leave out the text, which verifying needs. Drop --no-text, or choose another format."
+        raise WorkbenchError("bad_setting", message)
+    if suffix == ".zip" and name is None:
+        raise WorkbenchError("bad_setting", "A bundle holds one study. Name it, or choose another format.")
+
+
+@contextmanager
+def _replacing(path: Path) -> Iterator[BinaryIO]:
+    """The file takes its name only when it is whole."""
+    target = path.resolve()
+    draft = target.with_name(f".report-{secrets.token_hex(4)}.part")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with draft.open("xb") as file:
+            with suppress(OSError):
+                draft.chmod(target.stat().st_mode & 0o777)  # a private report stays private
+            yield file
+        draft.replace(target)
+    except OSError as error:
+        message = (
+            f"Cannot write {path}: {error.strerror or error}. Choose another place, or close the file if it is open."
+        )
+        raise WorkbenchError("cannot_write", message) from error
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+def _write(
+    store: Store, name: str | None, suffix: str, file: BinaryIO, text: bool, withheld: bool, decided: Gate | None
+) -> None:
+    if suffix == ".zip" and name is not None:
+        from workbench.reports.bundle import write_bundle
+
+        write_bundle(store, store.sealed(name), file, withheld)
+        return
+    dossier = _dossier(store, name, text)
+    if suffix == ".json":
+        file.write(encoded(json.dumps(plain(dossier.data), allow_nan=False) + "\n"))
+    elif suffix == ".csv":
+        from workbench.reports.spreadsheets import write_csv
+
+        write_csv(dossier, file)
+    else:
+        _write_document(_in_context(dossier, decided), suffix, file)
+
+
+def _write_document(dossier: Dossier, suffix: str, file: BinaryIO) -> None:
+    if suffix == ".xlsx":
+        from workbench.reports.spreadsheets import write_excel
+
+        write_excel(dossier, file)
+    elif suffix == ".md":
+        from workbench.reports.markdown import as_markdown
+
+        file.write(encoded(as_markdown(dossier)))
+    else:
+        from workbench.reports.page import as_page
+        from workbench.reports.pdf import find_browser, print_pdf
+
+        file.write(print_pdf(find_browser(), as_page(dossier)) if suffix == ".pdf" else as_page(dossier))
+
+
+def _dossier(store: Store, name: str | None, text: bool) -> Dossier:
+    if name is None:
+        return Dossier(data=data_of(history(workspace=store.folder)), store=store, text=text)
+    sealed = store.sealed(name)
+    data = data_of(result_of(store, sealed))
+    text = text and sealed.protocol.study != "trace"  # its judge has read the traces, and may quote them
+    return Dossier(data=data if text else without_text(data, sealed), store=store, sealed=sealed, text=text)
+
+
+def _in_context(dossier: Dossier, decided: Gate | None) -> Dossier:
+    """Adds a comparison's gate, chain and audits."""
+    found, store = dossier.data, dossier.store
+    if not isinstance(found, Comparison):
+        return dossier
+    audits = sorted(
+        entry.name for entry in store.studies() if (target := entry.protocol.target) and target.seal == found.seal
+    )
+    return replace(
+        dossier,
+        gate=decided or data_of(gate(found.name, workspace=store.folder)),
+        chain=chain_ending_in(store.folder, found),
+        audits=[_dossier(store, name, dossier.text) for name in audits],
+    )

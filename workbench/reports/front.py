@@ -1,0 +1,185 @@
+"""A report's first screen: the answer, and what a reader must know to weigh it."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from workbench.errors import count, some
+from workbench.protocol import Protocol
+from workbench.reports.dossier import Dossier
+from workbench.reports.facts import held_word
+from workbench.reports.outline import Front, Mark, Tile, Tone
+from workbench.studies.audits.results import STATUS_WORDS, Audit
+from workbench.studies.comparison.results import Comparison
+from workbench.studies.comparison.wording import trust
+from workbench.studies.gate import Gate
+from workbench.studies.history import History
+from workbench.studies.phrases import Figures
+from workbench.studies.results import PredictionResult
+from workbench.studies.scoring import Scoring
+
+_MARKS = {
+    "simulated": "Simulated",
+    "imported": "Imported",
+    "unfinished": "Unfinished",
+    "stopped_early": "Stopped early",
+    "amended": "Amended",
+}
+_DECISIONS: dict[str, tuple[str, Tone]] = {
+    "pass": ("Passed", "good"),
+    "fail": ("Failed", "bad"),
+    "undecided": ("Cannot decide", "doubt"),
+}
+_RULES = {"not-worse": "is not worse", "better": "is better"}
+_MOVEMENTS = {"moved": "moved", "stable": "steady", "open": "unclear", None: "unknown"}
+_HELD: dict[bool | None, Tone] = {True: "good", False: "bad", None: "doubt"}
+
+
+def front_of(dossier: Dossier) -> Front:
+    data = dossier.data
+    if isinstance(data, History):
+        return _history_front(data)
+    if isinstance(data, Comparison):
+        kind, setting, tiles = "Comparison", _comparison_setting(data), list(_comparison_tiles(data, dossier))
+    elif isinstance(data, Scoring):
+        kind, setting, tiles = "Scoring", _scoring_setting(data, dossier.study.protocol), []
+    else:
+        kind, setting, tiles = "Audit", _audit_setting(dossier), audit_tiles(data)
+    return Front(
+        kind=kind,
+        name=data.name,
+        summary=data.summary,
+        setting=setting,
+        marks=_marks(data),
+        tiles=tiles,
+        warnings=[notice for notice in data.warnings if notice.code not in _MARKS],
+    )
+
+
+def _marks(data: Any) -> list[Mark]:
+    return [Mark(_MARKS[notice.code], notice.message) for notice in data.warnings if notice.code in _MARKS]
+
+
+def _judges(protocol: Protocol) -> str:
+    labels = [judge.label for judge in protocol.judges]
+    if protocol.by_people:
+        return "People"
+    if labels == ["imported"]:
+        return "An unnamed judge"
+    return f"A judge ({labels[0]})" if len(labels) == 1 else f"A jury ({some(labels)})"
+
+
+def _comparison_setting(found: Comparison) -> str:
+    protocol = found.detail.protocol
+    pair = f"{found.candidate} (the candidate) with {found.baseline} (the baseline)"
+    if not protocol.judges:
+        return f"This compares {pair} by their scores alone, on {count(found.tasks.judged, 'task')}. No duel was held."
+    if found.duels is None:
+        return f"{_judges(protocol)} is to compare {pair} on {count(found.tasks.paired, 'task')}."
+    duels, blind = found.duels, "" if protocol.imported else ", without knowing which was which"
+    return (
+        f"{_judges(protocol)} compared {pair} side by side on {count(found.tasks.judged, 'task')}{blind}. The "
+        f"candidate won {duels.wins:,}, tied {duels.ties:,} and lost {duels.losses:,}. Points are on a scale from "
+        f"{found.range[0]:g} to {found.range[1]:g}."
+    )
+
+
+def _comparison_tiles(found: Comparison, dossier: Dossier) -> Iterator[Tile]:
+    figures = Figures(found.detail.protocol.width)
+    if found.gain and (score := found.score.calibrated):
+        text = (
+            f"95% interval {figures.span(score, signed=False)}. The baseline's {figures.plain(found.score.anchor)}, "
+            f"plus the candidate's gain of {figures.signed(found.gain.mean)} in the duels."
+        )
+        if found.score.candidate is not None:
+            text += f" Its raw average, {figures.plain(found.score.candidate)}, is not comparable with the baseline's."
+        yield Tile("Calibrated score", figures.plain(score.mean), text)
+    elif found.gain:
+        text = f"95% interval {figures.span(found.gain)}. With no baseline score there is no calibrated score."
+        yield Tile("Gain in the duels", figures.signed(found.gain.mean), text)
+    if drift := found.drift:
+        value = f"System {_MOVEMENTS[drift.system_status]}, judge {_MOVEMENTS[drift.judge_status]}"
+        yield Tile("Did the system change, or the judge?", value, drift.summary)
+    elif found.gain:
+        text = "That takes both versions' earlier scores. The duels measure the system alone."
+        yield Tile("Did the system change, or the judge?", "Not measured", text)
+    if found.gain:
+        yield Tile("How far can the judge be trusted?", "", trust(found), "bad" if found.judge.picks_seat else "plain")
+    if dossier.gate and found.detail.protocol.judges:
+        yield _gate_tile(dossier.gate)
+    yield from _prediction_tiles(found.predictions, figures)
+    if dossier.audits:
+        yield _audits_tile([audit.data for audit in dossier.audits])
+
+
+def _gate_tile(gate: Gate) -> Tile:
+    word, tone = _DECISIONS[gate.decision]
+    rule = f"The rule ({gate.require}{', sealed' if gate.sealed_rule else ''}): show that the candidate"
+    return Tile("Release gate", word, f"{rule} {_RULES[gate.require]}. {' '.join(gate.reasons)}", tone)
+
+
+def _prediction_tiles(predictions: Iterable[PredictionResult], figures: Figures) -> Iterator[Tile]:
+    for one in predictions:
+        text = f"Measured: {figures.estimate(one.estimate)}."
+        yield Tile(f"Prediction {one.name}", held_word(one.held).capitalize(), text, _HELD[one.held])
+
+
+def _audits_tile(audits: list[Audit]) -> Tile:
+    by_status = {status: [audit.kind for audit in audits if audit.status == status] for status in STATUS_WORDS}
+    sentences = [f"{STATUS_WORDS[status].capitalize()}: {some(kinds)}." for status, kinds in by_status.items() if kinds]
+    held = [prediction.held for audit in audits for prediction in audit.predictions]
+    if held:
+        tallies = (f"{held.count(way)} {held_word(way)}" for way in (False, True, None) if way in held)
+        sentences.append(f"Predictions: {', '.join(tallies)}.")
+    if any(audit.simulated for audit in audits):
+        sentences.append("Simulated verdicts.")
+    flagged = len(by_status["flagged"])
+    tone: Tone = "bad" if flagged or False in held else "plain"
+    return Tile("Audits of the judge", f"{flagged} of {len(audits)} flagged", " ".join(sentences), tone)
+
+
+def audit_tiles(audit: Audit) -> list[Tile]:
+    tones: dict[str, Tone] = {"flagged": "bad", "passed": "good"}
+    word = STATUS_WORDS[audit.status].capitalize()
+    status = Tile(f"The {audit.kind} audit", word, audit.advice or "", tones.get(audit.status, "doubt"))
+    return [status, *_prediction_tiles(audit.predictions, Figures(audit.detail.protocol.width))]
+
+
+def _scoring_setting(found: Scoring, protocol: Protocol) -> str:
+    return (
+        f"{_judges(protocol)} scored each submission of {found.campaign} by itself, from {found.range[0]:g} to "
+        f"{found.range[1]:g}. Such an average cannot be compared with one from another judge or occasion."
+    )
+
+
+def _audit_setting(dossier: Dossier) -> str:
+    protocol = dossier.study.protocol
+    material = f"the comparison {protocol.target.name}" if protocol.target else dossier.study.candidate_name
+    return f"An audit tests the judge, not the system. {_judges(protocol)} was tested on the work in {material}."
+
+
+def _history_front(history: History) -> Front:
+    releases = [release for chain in history.chains for release in chain.releases]
+    kinds = {
+        "Simulated": [one.comparison for one in releases if one.simulated]
+        + [one.name for one in history.scorings if one.simulated],
+        "Unfinished": [one.comparison for one in releases if one.state in ("sealed", "partial")],
+        "Stopped early": [one.comparison for one in releases if one.state == "stopped_early"],
+    }
+    tiles = []
+    for chain in history.chains:
+        last, figures = chain.releases[-1], Figures(chain.range[1] - chain.range[0])
+        if last.calibrated:
+            text = (
+                f"Calibrated score, 95% interval {figures.span(last.calibrated, signed=False)}. {chain.start} started "
+                f"at {figures.plain(chain.anchor)}."
+            )
+            tiles.append(Tile(f"{last.campaign} ({last.comparison})", figures.plain(last.calibrated.mean), text))
+    return Front(
+        kind="History",
+        name="",
+        summary=history.summary,
+        setting="Each release was duelled against the one before. Its calibrated score is that one's score plus its "
+        "gain, so the scores in one chain can be compared even where the judge has changed.",
+        marks=[Mark(label, f"{some(list(dict.fromkeys(names)))}.") for label, names in kinds.items() if names],
+        tiles=tiles[-6:],
+    )

@@ -1,0 +1,163 @@
+"""Any result as tables for a spreadsheet. The first is the one that a CSV file holds."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, NamedTuple
+
+from workbench.question import MARGINS, Exhibit
+from workbench.reports.dossier import Dossier
+from workbench.reports.facts import facts
+from workbench.reports.front import front_of
+from workbench.reports.rows import duel_rows
+from workbench.studies.audits.results import Audit
+from workbench.studies.comparison.results import MARGIN_KEYS, WINNERS, Comparison
+from workbench.studies.history import History
+from workbench.studies.phrases import Bounded
+from workbench.studies.posing import material_of
+from workbench.studies.scoring import Scoring
+from workbench.studies.tally import points, sign
+from workbench.trial import SIDES, Call, Side, unseat
+
+Row = Mapping[str, Any]
+
+
+class Grid(NamedTuple):
+    title: str
+    rows: Iterable[Row]
+    """Made as they are written, so that the texts are never all in memory."""
+
+
+def grids_of(dossier: Dossier) -> list[Grid]:
+    data = dossier.data
+    if isinstance(data, History):
+        return [Grid("Releases", _releases(data)), Grid("Sittings", _sittings(data))]
+    draws = Grid("Draws", _draws(dossier))
+    if isinstance(data, Comparison):
+        return [Grid("Duels", _duels(dossier)), draws, Grid("Labels", _labels(dossier))]
+    return [Grid("Scores", _scores(dossier)) if isinstance(data, Scoring) else Grid("Arms", _arms(data)), draws]
+
+
+def summary_rows(dossier: Dossier) -> Iterator[tuple[str, str]]:
+    front = front_of(dossier)
+    yield "Answer", front.summary
+    yield from ((mark.label, mark.text) for mark in front.marks)
+    yield "What was done", front.setting
+    yield from ((tile.label, f"{tile.value}. {tile.text}".removeprefix(". ")) for tile in front.tiles)
+    yield from facts(dossier.data)
+    yield from ((f"Audit {audit.data.name}", audit.data.summary) for audit in dossier.audits)
+    yield from (("Warning", notice.message) for notice in front.warnings)
+
+
+def final_calls(dossier: Dossier, sitting_id: str, key: str) -> list[Call]:
+    """An item's answered trials, in an order that does not depend on when the answers came."""
+    calls = (call for call in dossier.store.calls(sitting_id, key) if call.verdict.status in ("valid", "declined"))
+    return sorted(calls, key=lambda call: (call.trial.arm, call.trial.judge, call.trial.first or "", call.trial.draw))
+
+
+def _whole(exhibit: Exhibit) -> str:
+    turns = [f"{turn.speaker}: {turn.text}" for turn in exhibit.turns]
+    return "\n\n".join(turns or [f"{file.path}:\n{file.text}" for file in exhibit.files]) or exhibit.text
+
+
+def _texts(dossier: Dossier, key: str, sides: tuple[Side, ...]) -> Row:
+    if not dossier.text:
+        return {}
+    item = dossier.study.items[key]
+    present = [side for side in sides if getattr(item, side) is not None]
+    material = material_of(dossier.study, item, dossier.store.submission, present)
+    works = {side: _whole(exhibit) for side, exhibit in zip(present, material.exhibits, strict=True)}
+    return {"brief": material.brief} | {f"{side}_text": works.get(side) for side in sides}
+
+
+def _duels(dossier: Dossier) -> Iterator[Row]:
+    return ({**row, **_texts(dossier, row["duel"], SIDES)} for row in duel_rows(dossier.data))
+
+
+def _scores(dossier: Dossier) -> Iterator[Row]:
+    for one in dossier.data.scores:
+        row = {"item": one.item, "task_id": one.task_id, "score": one.score, "draws": len(one.draws)}
+        yield {**row, "simulated": dossier.data.simulated, **_texts(dossier, one.item, ("candidate",))}
+
+
+def _draws(dossier: Dossier) -> Iterator[Row]:
+    sealed = dossier.study
+    for sitting in dossier.store.sittings(sealed):
+        for key in sorted(sealed.items):
+            for call in final_calls(dossier, sitting.id, key):
+                trial, verdict = call.trial, call.verdict
+                steps = unseat(str(verdict.value), trial.first) if verdict.value in MARGINS else None
+                if steps is None and isinstance(verdict.value, str):
+                    continue  # an audit's rewrite, which is no verdict
+                yield {
+                    "item": key,
+                    "sitting": sitting.number,
+                    "question": trial.arm,
+                    "judge": trial.judge,
+                    "draw": trial.draw,
+                    "seat_a": trial.first,
+                    "verdict": verdict.value,
+                    "winner": None if steps is None else WINNERS[sign(steps)],
+                    "points": None if steps is None else points(steps, sealed.protocol.scale),
+                    "simulated": sealed.protocol.simulated,
+                    **({"justification": verdict.justification or verdict.reason} if dossier.text else {}),
+                }
+
+
+def _labels(dossier: Dossier) -> Iterator[Row]:
+    for key, votes in sorted(dossier.data.detail.votes.items()):
+        for vote in votes:
+            yield {
+                "duel": key,
+                "reviewer": vote.reviewer,
+                "winner": WINNERS[sign(vote.steps or 0)],
+                "margin": MARGIN_KEYS[vote.steps or 0],
+                "both_bad": vote.both_bad,
+                "unblinded": vote.unblinded,
+                "source": vote.source,
+                **({"note": vote.note} if dossier.text else {}),
+            }
+
+
+def _spread(name: str, estimate: Bounded | None) -> Row:
+    ends = (estimate.mean, estimate.low, estimate.high) if estimate else (None, None, None)
+    return dict(zip((name, f"{name}_low", f"{name}_high"), ends, strict=True))
+
+
+def _arms(audit: Audit) -> Iterator[Row]:
+    for check in audit.checks:
+        yield {
+            "kind": audit.kind,
+            "arm": check.arm,
+            "description": check.description,
+            "status": check.status,
+            **_spread("effect", check.estimate),
+            "unit": audit.unit,
+            "n": check.estimate.n if check.estimate else None,
+            "simulated": audit.simulated,
+        }
+
+
+def _releases(history: History) -> Iterator[Row]:
+    for number, chain in enumerate(history.chains, 1):
+        for release in chain.releases:
+            yield {
+                "chain": number,
+                "start": chain.start,
+                "release": release.campaign,
+                "comparison": release.comparison,
+                "sealed": release.sealed,
+                "state": release.state,
+                "verdict": release.verdict,
+                **_spread("gain", release.gain),
+                **_spread("calibrated", release.calibrated),
+                "raw_average": release.average,
+                "simulated": release.simulated,
+            }
+
+
+def _sittings(history: History) -> Iterator[Row]:
+    studies = {one.comparison: (one.sittings, one.simulated) for chain in history.chains for one in chain.releases}
+    scorings = {one.name: (one.sittings, one.simulated) for one in history.scorings}
+    for name, (sittings, simulated) in [*studies.items(), *scorings.items()]:
+        for sitting in sittings:
+            row = {"name": name, "sitting": sitting.number, "opened": sitting.opened, "finished": sitting.finished}
+            yield {**row, **_spread("shift", sitting.shift), "noise_band": sitting.noise_band, "simulated": simulated}

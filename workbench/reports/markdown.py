@@ -1,0 +1,71 @@
+"""A report short enough for a pull-request comment."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from workbench.reports.dossier import Dossier
+from workbench.reports.facts import Fact, facts
+from workbench.reports.front import front_of
+from workbench.reports.shortening import shortened
+
+_MOST_CHARACTERS = 600
+_MOST_LINES = 30
+_BUDGET = 9_000
+"""Characters in each of the five lists. GitHub takes 65,536 in a comment."""
+
+_BLANKS = re.compile(r"[\s\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]+")
+# Words that no renderer gives a meaning. GitHub finds mentions, references and addresses after it has undone
+# backslashes and entities, so only a code span is safe for anything else.
+_HARMLESS = re.compile(r"[+−±]?\d+(?:[.,/]\d+)*%?|[^\W_]+(?:['/-][^\W_]+)*|[→=]")
+_REFERENCE = re.compile(r"(?i)[0-9a-f]{7}|[a-z]-\d")  # commits, and GH-12 or a tracker's key
+_WORD = re.compile(r"(\(?)(?:`([^` ][^`]*)`|(\S+?))(\)?[.,;:?]?)(?= |$)")
+
+
+def inert(text: str) -> str:
+    """One line in which nothing is markup, a link, a mention or a reference."""
+    return _WORD.sub(_guard, _BLANKS.sub(" ", shortened(text, _MOST_CHARACTERS)).strip())
+
+
+def _guard(match: re.Match[str]) -> str:
+    before, command, word, after = match.groups()
+    if word and _HARMLESS.fullmatch(word) and not _REFERENCE.search(word):
+        return match[0]
+    code = command or word
+    fence = "`" * (max(map(len, re.findall("`+", code)), default=0) + 1)
+    pad = " " if "`" in code else ""
+    return f"{before}{fence}{pad}{code}{pad}{fence}{after}"
+
+
+def _listed(lines: Iterable[str]) -> list[str]:
+    every, kept, size = list(lines), list[str](), 0
+    for line in every[:_MOST_LINES]:
+        if (size := size + len(line)) > _BUDGET:
+            break
+        kept.append(f"- {line}")
+    if len(kept) < len(every):
+        kept.append(f"- And {len(every) - len(kept):,} more, in the HTML report.")
+    return kept
+
+
+def _labelled(rows: Iterable[Fact]) -> Iterator[str]:
+    return (
+        f"**{inert(label.rstrip('?'))}{'?' if label.endswith('?') else ':'}** {inert(text)}" for label, text in rows
+    )
+
+
+def as_markdown(dossier: Dossier) -> str:
+    front = front_of(dossier)
+    tiles = sorted(front.tiles, key=lambda tile: tile.label != "Release gate")
+    headline = ((tile.label, f"{tile.value}. {tile.text}" if tile.value else tile.text) for tile in tiles)
+    marks = _listed(_labelled((mark.label, mark.text) for mark in front.marks))
+    figures = _listed(_labelled(facts(dossier.data)))
+    audits = _listed(_labelled((audit.data.name, audit.data.summary) for audit in dossier.audits))
+    warnings = _listed(f"Warning: {inert(notice.message)}" for notice in front.warnings)
+    blocks = [
+        [f"### {inert(front.summary)}"],
+        [f"> {line.removeprefix('- ')}\n>" for line in marks],
+        [inert(front.setting)],
+        _listed(_labelled(headline)) + audits + warnings,
+        ["<details><summary>All figures</summary>", "", *figures, "", "</details>"] if dossier.sealed else figures,
+    ]
+    return "\n\n".join("\n".join(block).removesuffix("\n>") for block in blocks if block) + "\n"

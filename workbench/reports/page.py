@@ -1,0 +1,66 @@
+"""The HTML report: one file that needs no network, and is the same for the same data."""
+
+import base64
+import hashlib
+import json
+from collections.abc import Iterator, Sequence
+from importlib.resources import files
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+from plotly.offline import get_plotlyjs
+
+from workbench.charts import palette
+from workbench.reports.dossier import Dossier
+from workbench.reports.front import front_of
+from workbench.reports.outline import Section
+from workbench.reports.sections import sections_of
+from workbench.reports.shortening import encoded, shortened
+
+_MOST_ROWS = 200
+_MOST_CHARACTERS = 2_100
+
+_templates = Environment(
+    loader=PackageLoader("workbench.reports"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_templates.filters["short"] = lambda text, most=_MOST_CHARACTERS: shortened(text, most)
+_templates.filters["figure"] = lambda figure: json.loads(figure.to_json())
+_templates.globals.update(most_rows=_MOST_ROWS, palette=palette)
+
+
+def _figures(sections: Sequence[Section]) -> Iterator[Any]:
+    for section in sections:
+        yield from (chart.figure for chart in section.charts if chart.figure is not None)
+        yield from _figures(section.parts)
+
+
+def _asset(name: str) -> str:
+    return files("workbench.reports").joinpath("templates", name).read_text(encoding="utf-8")
+
+
+def _allowed(script: str) -> str:
+    return f"'sha256-{base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()}'"
+
+
+def as_page(dossier: Dossier) -> bytes:
+    sections = sections_of(dossier)
+    scripts = [get_plotlyjs()] if any(True for _ in _figures(sections)) else []
+    scripts.append(_asset("report.js"))
+    # Only these very scripts may run, and nothing may be fetched.
+    policy = (
+        f"default-src 'none'; script-src {' '.join(map(_allowed, scripts))}; style-src 'unsafe-inline'; "
+        "img-src data: blob:; base-uri 'none'; form-action 'none'"
+    )
+    page = _templates.get_template("report.html").render(
+        front=front_of(dossier),
+        sections=sections,
+        policy=Markup(policy),
+        style=Markup(_asset("report.css")),
+        scripts=map(Markup, scripts),
+    )
+    return encoded(page)

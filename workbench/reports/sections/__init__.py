@@ -1,0 +1,17 @@
+"""What follows a report's first screen."""
+
+from workbench.reports.dossier import Dossier
+from workbench.reports.outline import Section
+from workbench.reports.sections.comparison import comparison_sections
+from workbench.reports.sections.others import audit_sections, history_sections, scoring_sections
+from workbench.reports.sections.record import TERMS
+from workbench.studies.comparison.results import Comparison
+from workbench.studies.history import History
+from workbench.studies.scoring import Scoring
+
+_BY_TYPE = {Comparison: comparison_sections, Scoring: scoring_sections, History: history_sections}
+
+
+def sections_of(dossier: Dossier) -> list[Section]:
+    sections = _BY_TYPE.get(type(dossier.data), audit_sections)(dossier)
+    return [section for section in (*sections, TERMS) if section]

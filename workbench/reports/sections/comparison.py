@@ -1,0 +1,113 @@
+"""The sections of a comparison's report."""
+
+from collections.abc import Iterator
+
+from workbench.charts import comparison_charts
+from workbench.errors import count, some
+from workbench.reports.dossier import Dossier
+from workbench.reports.facts import duel_facts, judge_facts, score_facts, sensitivity_facts
+from workbench.reports.outline import Section, Table
+from workbench.reports.sections.duels import duels_section
+from workbench.reports.sections.others import audit_part, charts_section
+from workbench.reports.sections.record import protocol_section, usage_section
+from workbench.studies.comparison.results import Comparison
+from workbench.studies.phrases import CONCLUSIONS, Figures, percent
+
+_MOST_NAMED = 100
+
+
+def comparison_sections(dossier: Dossier) -> list[Section]:
+    found: Comparison = dossier.data
+    figures = Figures(found.detail.protocol.width)
+    groups = (score_facts, duel_facts, judge_facts, sensitivity_facts)
+    return [
+        charts_section(comparison_charts(found, dossier.chain) if dossier.chain else []),
+        Section(
+            title="Figures",
+            lead="Brackets after a figure hold its 95% interval.",
+            facts=[fact for group in groups for fact in group(found, figures)],
+        ),
+        _slices(found, figures),
+        duels_section(dossier),
+        _probes(found),
+        Section(
+            title="Audits",
+            lead="Tests of the judge itself, on this comparison's work.",
+            parts=[audit_part(audit) for audit in dossier.audits],
+        ),
+        Section(title="What was left out", points=list(_left_out(dossier))),
+        usage_section(found.usage),
+        protocol_section(dossier),
+    ]
+
+
+def _slices(found: Comparison, figures: Figures) -> Section:
+    rows = [
+        (
+            part.category,
+            f"{part.tasks:,}",
+            figures.signed(part.gain.mean),
+            figures.span(part.gain),
+            CONCLUSIONS[part.verdict],
+        )
+        for part in sorted(found.slices, key=lambda part: part.gain.mean)
+    ]
+    return Section(
+        title="Slices",
+        lead="The gain in each category of task, lowest first. The intervals are widened for the number of slices, so "
+        "that none stands out by chance.",
+        tables=[Table("", ("Category", "Tasks", "Gain", "Interval", "Verdict"), rows)] if rows else [],
+    )
+
+
+def _probes(found: Comparison) -> Section:
+    if found.probes is None:
+        return Section(title="Probes")
+    rates = [
+        (
+            probe.name,
+            percent(probe.baseline_pass_rate),
+            percent(probe.candidate_pass_rate),
+            some(probe.newly_broken, 20) or "none",
+            some(probe.newly_fixed, 20) or "none",
+            f"{probe.could_not_run:,}",
+        )
+        for probe in found.probes.probes
+    ]
+    high = [(one.item, one.side, f"{one.score:g}", ", ".join(one.probes)) for one in found.probes.high_scores_failing]
+    tables = (
+        Table(
+            "", ("Probe", "Baseline passes", "Candidate passes", "Newly broken", "Newly fixed", "Could not run"), rates
+        ),
+        Table("High scores for work that fails", ("Task", "Side", "Score", "Fails"), high),
+    )
+    lead = "Commands that were run on each submission before the judging, to see whether it works."
+    return Section(title="Probes", lead=lead, tables=[table for table in tables if table.rows])
+
+
+def _left_out(dossier: Dossier) -> Iterator[str]:
+    found: Comparison = dossier.data
+    protocol, tasks, duels = found.detail.protocol, found.tasks, found.detail.duels
+    if not protocol.judges:
+        yield f"Tasks that lack one of the three scores: {tasks.missing:,}."
+    elif missing := sorted(duel.item.key for duel in duels if duel.tally is None):
+        yield f"{count(len(missing), 'task')} without a result, never counted as ties: {some(missing, _MOST_NAMED)}."
+    else:
+        yield "No task lacks a result."
+    if tasks.unpaired:
+        yield f"In one campaign only: {count(tasks.unpaired, 'task')}. The warnings say how they count."
+    if protocol.judges and (unasked := len(dossier.study.items) - len(duels)):
+        yield f"Not reached, because judging stops early: {count(unasked, 'task')}."
+    if protocol.sample:
+        yield f"Any task beyond a seeded sample of {protocol.sample:,}."
+    if not protocol.imported and (same := sum(duel.item.identical for duel in duels)):
+        yield f"Not put to the judge, and counted as ties: {count(same, 'task')} with identical work."
+    if len(found.sittings) > 1:
+        yield "Later sittings test the judge. The answer rests on the first alone."
+    if found.length and found.length.reason:
+        yield f"The check for a liking for length: {found.length.reason}"
+    if not dossier.audits and protocol.judges:
+        yield "No audit has tested the judge on this comparison."
+    yield "Traces, such as a system's private reasoning, never appear in a report."
+    if not dossier.text:
+        yield "On request: the submissions, the briefs, and all that may quote them."

@@ -1,0 +1,203 @@
+"""The duels that deserve a look, in full, within a size that does not grow with the campaigns."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from heapq import nsmallest
+
+from markupsafe import escape
+
+from workbench.blinding import common_length
+from workbench.errors import count
+from workbench.question import MARGIN_NAMES, Exhibit
+from workbench.reports.dossier import Dossier
+from workbench.reports.grids import final_calls
+from workbench.reports.outline import Card, Deck, Pane, Passage, Section, Table
+from workbench.reports.shortening import encoded, shortened
+from workbench.studies.comparison.analysis import margin_of
+from workbench.studies.comparison.results import WINNERS, Comparison, Duel
+from workbench.studies.duel import DUEL
+from workbench.studies.phrases import Figures
+from workbench.studies.posing import material_of
+from workbench.studies.tally import sign
+from workbench.trial import SIDES, Call, Label, unseat
+
+_DISPUTES, _NOTED, _EXTREMES, _LISTED = 40, 20, 5, 200
+_EXHIBIT, _REMARK, _PASSAGES, _ROWS = 6_000, 2_000, 40, 24
+_BYTES = 4_000_000
+"""For all cards together, once escaped."""
+
+
+def duels_section(dossier: Dossier) -> Section:
+    found: Comparison = dossier.data
+    duels = {duel.item.key: duel for duel in found.detail.duels if duel.tally}
+    decks, room = [], _BYTES
+    for title, what, total, keys in _choices(found, duels):
+        cards = []
+        for key in keys:
+            card = _card(dossier, duels[key])
+            if (size := len(encoded(escape(repr(card))))) > room:
+                break
+            room -= size
+            cards.append(card)
+        if total:
+            shown = f"All {total:,}" if len(cards) == total > 1 else f"{len(cards):,} of {total:,}"
+            full = " The report has no room for more." if len(cards) < len(keys) else ""
+            decks.append(Deck(title, f"{shown} {what}.{full}", cards))
+    shown = f"{sum(len(deck.cards) for deck in decks):,} of the {count(len(duels), 'judged duel')}"
+    texts = (
+        f"Work is shown as the judge would see it, up to {_EXHIBIT:,} characters a side; anything shortened says so."
+        if dossier.text
+        else "The briefs, the work, the judge's reasons and reviewers' notes are left out."
+    )
+    return Section(
+        title="Duels",
+        lead=f"This report shows {shown} in detail. {texts} The CSV and Excel reports have a row for every duel.",
+        decks=decks,
+        tables=[_listing(found)] if duels else [],
+    )
+
+
+def _gain(duel: Duel) -> float:
+    return duel.tally.gain if duel.tally else 0.0
+
+
+def _choices(found: Comparison, duels: dict[str, Duel]) -> Iterator[tuple[str, str, int, list[str]]]:
+    """Each group's title, description, size and the keys to show. No duel is shown twice."""
+    disputed = [key for key in found.detail.for_review if (tally := duels[key].tally) and tally.disputed]
+    against = found.probes.preferred_failing if found.probes else []
+    noted = sorted(key for key, votes in found.detail.votes.items() if key in duels and any(v.note for v in votes))
+    by_gain = sorted(duels, key=lambda key: (-abs(_gain(duels[key])), key))
+    losses, wins = ([key for key in by_gain if _gain(duels[key]) * way > 0] for way in (-1, 1))
+    shown: set[str] = set()
+    for title, what, keys, most in (
+        ("Disputed", "in which the draws clearly favour both sides, most conflicted first", disputed, _DISPUTES),
+        ("Against the probes", "that went to the side that fails more probes", against, _NOTED),
+        ("With reviewers' notes", "on which a reviewer left a note", noted, _NOTED),
+        ("Largest losses", "that the candidate lost, largest first", losses, _EXTREMES),
+        ("Largest wins", "that the candidate won, largest first", wins, _EXTREMES),
+    ):
+        rest = [key for key in keys if key not in shown]
+        above = f", apart from {len(keys) - len(rest):,} shown above" if len(rest) < len(keys) else ""
+        shown.update(rest[:most])
+        yield title, what + above, len(rest), rest[:most]
+
+
+def _result(found: Comparison, steps: int) -> str:
+    if not steps:
+        return "tie"
+    side = WINNERS[sign(steps)]
+    return f"{_name(found, side)}, {MARGIN_NAMES[abs(steps)]} win"
+
+
+def _name(found: Comparison, side: str) -> str:
+    return f"{shortened(getattr(found, side), 80)} ({side})"
+
+
+def _listing(found: Comparison) -> Table:
+    figures = Figures(found.detail.protocol.width)
+    judged = [duel for duel in found.detail.duels if duel.tally]
+    rows = [
+        (
+            duel.item.key,
+            duel.item.category or "",
+            _result(found, margin_of(_gain(duel), found.scale)),
+            figures.signed(_gain(duel)),
+            "disputed" if duel.tally and duel.tally.disputed else "identical work" if duel.item.identical else "",
+        )
+        for duel in nsmallest(_LISTED, judged, key=lambda duel: (_gain(duel), duel.item.key))
+    ]
+    which = "Every judged duel" if len(rows) == len(judged) else f"The {len(rows)} duels with the lowest gain"
+    return Table(f"{which}, in brief", ("Task", "Category", "Result", "Gain", "Remark"), rows, folded=True)
+
+
+def _card(dossier: Dossier, duel: Duel) -> Card:
+    found, sealed, item = dossier.data, dossier.study, duel.item
+    gain = Figures(sealed.protocol.width).signed(_gain(duel))
+    calls = final_calls(dossier, dossier.store.sittings(sealed)[0].id, item.key)
+    tables = [
+        _draws(dossier, [call for call in calls if call.trial.arm == DUEL]),
+        _votes(dossier, found.detail.votes.get(item.key, [])),
+    ]
+    briefs, panes = [], []
+    if dossier.text:
+        material = material_of(sealed, item, dossier.store.submission)
+        given = (("Brief", material.brief), ("Reference", material.reference))
+        briefs = [Passage(label, shortened(text, _EXHIBIT)) for label, text in given if text]
+        panes = [
+            Pane(side, _name(found, side), _passages(exhibit))
+            for side, exhibit in zip(SIDES, material.exhibits, strict=True)
+        ]
+    outcome = f"{_result(found, margin_of(_gain(duel), found.scale))}; gain {gain}"
+    return Card(
+        key=shortened(item.key, 200),
+        outcome=outcome + ("; simulated" if found.simulated else ""),
+        side=WINNERS[sign(_gain(duel))],
+        briefs=briefs,
+        panes=panes,
+        tables=[table for table in tables if table.rows],
+    )
+
+
+def _passages(exhibit: Exhibit) -> list[Passage]:
+    work = [
+        *(
+            Passage(turn.speaker, turn.text)
+            if turn.scored
+            else Passage(f"{turn.speaker} (context)", turn.text, "context")
+            for turn in exhibit.turns
+        ),
+        *(
+            Passage(f"{file.path} (cut for the judge)" if file.cut else file.path, file.text, "code")
+            for file in exhibit.files
+        ),
+    ] or [Passage("", exhibit.text) if exhibit.text.strip() else Passage("", "(empty)", "context")]
+    brief = [Passage("Its own brief", exhibit.revised_brief, "context")] if exhibit.revised_brief else []
+    probes = [
+        Passage(f"Probe {probe.name}: {probe.status.replace('_', ' ')}", probe.output, "code")
+        for probe in exhibit.probes
+    ]
+    return [*_within(brief, _REMARK), *_within(work, _EXHIBIT), *_within(probes, _REMARK)]
+
+
+def _within(passages: Sequence[Passage], room: int) -> Iterator[Passage]:
+    """Long passages are cut alike, so that the first cannot crowd out the rest."""
+    kept = passages[:_PASSAGES]
+    most = common_length([len(passage.text) for passage in kept], room) if kept else 0
+    for label, text, style in kept:
+        yield Passage(shortened(label, 200), shortened(text, most), style)
+    if more := len(passages) - len(kept):
+        yield Passage("", f"[shortened: {count(more, 'more part')}]", "context")
+
+
+def _table(dossier: Dossier, title: str, columns: Sequence[str], rows: Iterable[Sequence[str]]) -> Table:
+    """The last column may quote the work."""
+    every, end = list(rows), None if dossier.text else -1
+    kept = [[shortened(cell, _REMARK) for cell in row[:end]] for row in every[:_ROWS]]
+    note = f"The first {len(kept)} of {len(every):,}. The Excel report has them all." if len(every) > _ROWS else ""
+    return Table(title, columns[:end], kept, note)
+
+
+def _draws(dossier: Dossier, calls: Sequence[Call]) -> Table:
+    found, rows = dossier.data, []
+    for call in calls:
+        trial, verdict = call.trial, call.verdict
+        seats = "not recorded; A stands for the baseline"
+        if trial.first:
+            seats = f"A: {_name(found, trial.first)}\nB: {_name(found, SIDES[trial.first == 'baseline'])}"
+        won = "none" if verdict.value is None else _result(found, unseat(str(verdict.value), trial.first))
+        reason = verdict.justification or verdict.reason or ""
+        rows.append((f"{trial.judge}\ndraw {trial.draw}", seats, str(verdict.value or "no verdict"), won, reason))
+    return _table(dossier, "Verdicts", ("Judge", "Seats", "Raw verdict", "Winner", "The judge's reason"), rows)
+
+
+def _votes(dossier: Dossier, votes: Sequence[Label]) -> Table:
+    rows = (
+        (
+            vote.reviewer,
+            _result(dossier.data, vote.steps or 0)
+            + ("; both are bad" if vote.both_bad else "")
+            + ("; not blind" if vote.unblinded else ""),
+            vote.note,
+        )
+        for vote in votes
+    )
+    return _table(dossier, "Reviewers", ("Reviewer", "Vote", "Note"), rows)

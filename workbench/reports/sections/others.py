@@ -1,0 +1,117 @@
+"""The sections of the reports on audits, scorings and the history."""
+
+from dataclasses import replace
+from heapq import nsmallest
+
+from workbench.charts import Chart, drift_chart, scoring_charts
+from workbench.reports.dossier import Dossier
+from workbench.reports.facts import facts, sitting_text
+from workbench.reports.front import audit_tiles
+from workbench.reports.outline import Section, Table
+from workbench.reports.sections.record import protocol_section, usage_section
+from workbench.studies.audits.results import STATUS_WORDS, Audit
+from workbench.studies.history import Chain, History
+from workbench.studies.phrases import CONCLUSIONS, Figures
+from workbench.studies.scoring import Scoring
+
+_LOWEST = 200
+
+
+def charts_section(charts: list[Chart]) -> Section:
+    """A chart that lacks its evidence becomes a line at the end."""
+    absent = [f"Not drawn: {chart.title}. {chart.reading}" for chart in charts if chart.figure is None]
+    return Section(title="Charts", charts=[chart for chart in charts if chart.figure is not None], points=absent)
+
+
+def _findings(dossier: Dossier) -> Section:
+    audit: Audit = dossier.data
+    figures = Figures(audit.detail.protocol.width)
+    checks = [
+        (
+            check.arm,
+            check.description,
+            figures.estimate(check.estimate),
+            STATUS_WORDS[check.status] if check.status else "",
+        )
+        for check in audit.checks
+    ]
+    quotes = [(quote.item, quote.kind, quote.quote) for quote in audit.quotes]
+    tables = (
+        Table("", ("Arm", "What was changed", f"Effect, in {audit.unit}", "Result"), checks),
+        Table("Passages found", ("Task", "Kind", "Words"), quotes),
+    )
+    return Section(title="Findings", tables=[table for table in tables if table.rows], charts=[])
+
+
+def audit_sections(dossier: Dossier) -> list[Section]:
+    return [_findings(dossier), usage_section(dossier.data.usage), protocol_section(dossier)]
+
+
+def audit_part(dossier: Dossier) -> Section:
+    """An audit within its comparison's report."""
+    audit: Audit = dossier.data
+    return replace(
+        _findings(dossier),
+        title=f"{audit.kind.capitalize()} ({audit.name})",
+        lead=audit.summary,
+        tiles=audit_tiles(audit),
+        points=[notice.message for notice in audit.warnings],
+    )
+
+
+def scoring_sections(dossier: Dossier) -> list[Section]:
+    found: Scoring = dossier.data
+    figures = Figures(dossier.study.protocol.width)
+    lowest = nsmallest(_LOWEST, found.scores, key=lambda one: (one.score is not None, one.score or 0, one.item))
+    rows = [(one.item, figures.plain(one.score), ", ".join(f"{draw:g}" for draw in one.draws)) for one in lowest]
+    which = "Every submission" if len(rows) == len(found.scores) else f"The lowest {len(rows)} of {len(found.scores):,}"
+    return [
+        charts_section(scoring_charts(found)),
+        Section(title="Figures", facts=list(facts(found))),
+        Section(
+            title="Scores",
+            lead=f"{which}, with any that has no score first. The CSV and Excel reports have them all.",
+            tables=[Table("", ("Task", "Score", "Draws"), rows)],
+        ),
+        usage_section(found.usage),
+        protocol_section(dossier),
+    ]
+
+
+def _chain(chain: Chain) -> Section:
+    figures = Figures(chain.range[1] - chain.range[0])
+    rows = [
+        (
+            one.campaign,
+            f"{one.comparison}\n{one.sealed[:10]}",
+            figures.estimate(one.calibrated, signed=False),
+            figures.estimate(one.gain),
+            CONCLUSIONS[one.verdict]
+            + ("; simulated" if one.simulated else "")
+            + ("" if one.state == "complete" else f"; {one.state.replace('_', ' ')}"),
+            figures.plain(one.average),
+        )
+        for one in chain.releases
+    ]
+    columns = ("Release", "Comparison", "Calibrated score", "Gain", "Verdict", "Raw average (not comparable)")
+    anchor = "with no score" if chain.anchor is None else f"at {figures.plain(chain.anchor)}"
+    return Section(
+        title=f"From {chain.start} to {chain.releases[-1].campaign}",
+        lead=f"{chain.start} starts {anchor}. Judged by {', '.join(chain.judges) or 'scores alone'}.",
+        charts=[drift_chart(chain)],
+        tables=[Table("", columns, rows)],
+        facts=[
+            *((one.campaign, one.drift.summary) for one in chain.releases if one.drift),
+            *(
+                (f"{one.comparison}, sitting {sitting.number}", sitting_text(sitting, figures))
+                for one in chain.releases
+                for sitting in one.sittings[1:]
+            ),
+        ],
+    )
+
+
+def history_sections(dossier: Dossier) -> list[Section]:
+    history: History = dossier.data
+    scorings = list(facts(replace(history, chains=[])))
+    return [*map(_chain, history.chains), Section(title="Scorings", facts=scorings)]
