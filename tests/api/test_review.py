@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from tests.api.duelling import CLEAR_WIN, DISPUTE, compared, findings
-from workbench.api.review import BOTH_BAD, EXTENSION, note_seen, open_queue, queue_entries, reviewer_pairs
+from workbench.api.review import BOTH_BAD, EXTENSION, note_seen, open_queue, reviewer_pairs
 from workbench.errors import WorkbenchError
 from workbench.store import Store
 
@@ -102,9 +102,3 @@ def test_bad_votes_add_nothing(queue, home):
         with pytest.raises(WorkbenchError):
             queue.vote(reviewer, key, choice)
     assert labels(home) == []
-
-
-def test_comparisons_under_one_seal_have_their_own_codes(home):
-    for name in ("first", "second"):
-        compared("ab", name=name, judge="human")
-    assert len({entry.code for entry in queue_entries(home)}) == 2

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from workbench.api.results import sealed_comparison
 from workbench.blinding import Material
-from workbench.digest import digest, short, shuffled
+from workbench.digest import shuffled
 from workbench.errors import WorkbenchError
 from workbench.protocol import Sealed
 from workbench.question import MARGINS
@@ -36,13 +36,6 @@ BOTH_BAD = "both_bad"
 EXTENSION = 25
 """How many duels a reviewer adds to the random sample at a time."""
 LONGEST_NAME = 60
-
-
-class QueueEntry(NamedTuple):
-    code: str
-    """Stands for the comparison wherever a reviewer looks, since its name may name the campaigns."""
-    name: str
-    created: str
 
 
 class Progress(NamedTuple):
@@ -72,17 +65,6 @@ class ReviewerPair(NamedTuple):
     kappa: float | None
 
 
-def queue_code(name: str, seal: str) -> str:
-    return short(digest(["review", name, seal]))
-
-
-def queue_entries(folder: Path) -> list[QueueEntry]:
-    """The comparisons that have duels, newest first."""
-    with Store(folder, create=False) as store:
-        studies = [entry for entry in store.studies() if entry.protocol.study == "duel" and entry.protocol.judges]
-    return [QueueEntry(queue_code(entry.name, entry.seal), entry.name, entry.created) for entry in reversed(studies)]
-
-
 def reviewer_name(typed: str, labels: Iterable[Label] = ()) -> str:
     """As it is spelt in the labels already, so that `ann` and `Ann` are one reviewer."""
     name = " ".join(unicodedata.normalize("NFC", typed).split())
@@ -90,6 +72,11 @@ def reviewer_name(typed: str, labels: Iterable[Label] = ()) -> str:
         raise WorkbenchError("bad_reviewer", f"Give a name of 1 to {LONGEST_NAME} characters to keep your votes under.")
     known = dict.fromkeys(label.reviewer for label in labels)
     return name if name in known else next((one for one in known if one.casefold() == name.casefold()), name)
+
+
+def seat_a(sealed: Sealed, reviewer: str, key: str) -> Side:
+    """Who sits in seat A for this reviewer. To show it is to unblind the duel."""
+    return first_for(sealed.protocol, reviewer_name(reviewer).casefold(), key)
 
 
 def note_seen(folder: Path, sealed: Sealed, reviewer: str, keys: Iterable[str]) -> None:
@@ -143,21 +130,17 @@ class Queue:
             unjudged=unjudged,
         )
 
-    def first(self, reviewer: str, key: str) -> Side:
-        """Who sits in seat A for this reviewer. To show it is to unblind the duel."""
-        return first_for(self.sealed.protocol, reviewer_name(reviewer).casefold(), key)
-
     def blind(self, reviewer: str, key: str) -> Material:
         """What the judge saw, in this reviewer's seats."""
         with Store(self.folder, create=False) as store:
             material = material_of(self.sealed, self.sealed.items[key], store.submission)
-        return material._replace(exhibits=seated(material.exhibits, self.first(reviewer, key)))
+        return material._replace(exhibits=seated(material.exhibits, seat_a(self.sealed, reviewer, key)))
 
     def vote(self, reviewer: str, key: str, choice: str, note: str = "") -> None:
         """`choice` is a key of `MARGINS`, by seat, or `BOTH_BAD`, which counts as a tie."""
         if choice != BOTH_BAD and choice not in MARGINS:
             raise WorkbenchError("bad_vote", f"A vote is one of {', '.join(MARGINS)} or {BOTH_BAD}.")
-        steps = 0 if choice == BOTH_BAD else unseat(choice, self.first(reviewer, key))
+        steps = 0 if choice == BOTH_BAD else unseat(choice, seat_a(self.sealed, reviewer, key))
         self._add(reviewer, key, action="vote", steps=steps, both_bad=choice == BOTH_BAD, note=note.strip())
 
     def skip(self, reviewer: str, key: str, note: str = "") -> None:

@@ -1,0 +1,35 @@
+"""Every duel in a table, disputes first, and one duel in full."""
+
+import streamlit as st
+
+from workbench.ui import duel_table, session, text, visitor
+from workbench.ui.duel_view import show_duel
+
+visitor.recognise()
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    st.title("Duels")
+    name = session.pick_comparison()
+found = session.findings(name)
+
+if not found.detail.protocol.judges:
+    text.body("This comparison has scores only, so it has no duels. Make one with a judge to see them.")
+    session.link("new", "New comparison")
+    st.stop()
+
+table = duel_table.table_of(found)
+if key := st.query_params.get("duel"):
+    with session.errors():
+        show_duel(table, key, duel_table.selected(table))
+        st.stop()
+
+text.badges(text.marks(found))
+if found.state == "sealed" and found.detail.protocol.by_people:
+    text.notice(
+        "People judge this comparison, and nobody has voted yet. A duel that you open here is unblinded.", "info"
+    )
+    session.link("review", "Start reviewing")
+elif found.state == "sealed":
+    text.notice("The judge has not been asked yet, so no duel has a verdict.", "info")
+    session.link("results", "Start the run", comparison=name)
+duel_table.filter_controls(table)
+duel_table.show_table(table)

@@ -1,0 +1,51 @@
+"""Blind review, and for the operator what the votes say of the judge. The two are never on screen together."""
+
+import streamlit as st
+
+from workbench.api.review import LONGEST_NAME, open_queue, reviewer_name
+from workbench.ui import agreement, session, text, visitor, voting
+
+VOTE, AGREEMENT = "Vote", "Agreement"
+
+
+def ask_name() -> None:
+    text.body(
+        "You will see two pieces of work on one task, as A and B, and say which is better and by how much. "
+        "You are not told where they come from, or what the judge made of them."
+    )
+    with st.form("name", border=False, width=380):
+        typed = st.text_input("Your name", visitor.current().reviewer, max_chars=LONGEST_NAME)
+        sent = st.form_submit_button("Start reviewing", type="primary")
+    text.caption("Each vote is saved at once. Give the same name later to go on where you stopped.")
+    if sent:
+        st.session_state["reviewer"] = visitor.current().reviewer = reviewer_name(typed)
+        st.rerun()
+
+
+visitor.recognise()
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    st.title("Review")
+    view = VOTE
+    if session.viewer().role == "operator":
+        view = st.segmented_control(
+            "View", (VOTE, AGREEMENT), default=VOTE, required=True, label_visibility="collapsed"
+        )
+    name = session.pick_comparison(neutral=True)
+found = session.findings(name)
+
+if not found.detail.protocol.judges:
+    text.body("This comparison has no duels to review.")
+elif view == AGREEMENT:
+    figures = st.container()
+    agreement.label_upload(name)
+    with figures:
+        agreement.show_agreement(session.findings(name))
+elif reviewer := st.session_state.get("reviewer"):
+    with st.sidebar:
+        text.caption(f"Reviewing as {reviewer}")
+        st.button("Change name", type="tertiary", on_click=st.session_state.pop, args=("reviewer",))
+    if found.state == "partial" and not found.detail.protocol.by_people:
+        text.notice("The judge has not finished, so this queue will change. Your votes are kept.", "info")
+    voting.ballot(open_queue(session.workspace(), found), found, reviewer)
+else:
+    ask_name()

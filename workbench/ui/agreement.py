@@ -1,0 +1,76 @@
+"""For the operator: the judge against people, people against each other, and labels from a file."""
+
+from functools import partial
+
+import streamlit as st
+
+import workbench
+from workbench.api.review import reviewer_pairs
+from workbench.errors import count
+from workbench.importers.source import Upload
+from workbench.studies.comparison.results import Comparison, Human
+from workbench.studies.phrases import CONCLUSIONS, Figures
+from workbench.ui import session, sheets, text
+from workbench.ui.duel_table import looks, table_of
+
+_EXAMPLES = 10
+_ABOUT_PEOPLE = ("unblinded_votes", "labels_disputed_only")
+
+
+def show_agreement(found: Comparison) -> None:
+    text.heading(found.name)
+    text.badges(text.marks(found))
+    human = found.human
+    if human is None:
+        text.body("Nobody has voted yet. Vote on the queue, send this page's link to colleagues, or add labels below.")
+        return
+    _gains(found, human)
+    text.notices(notice for notice in found.warnings if notice.code in _ABOUT_PEOPLE)
+    differing = sorted(table_of(found).groups["reviewers-differ"])
+    sheets.sheet(
+        "agreement",
+        human=human,
+        most=max(draws for row in human.confusion.values() for draws in row.values()),
+        pairs=reviewer_pairs(found),
+        differing=len(differing),
+        examples={key: found.detail.votes[key] for key in differing[:_EXAMPLES]},
+        address=partial(sheets.address, "duels", comparison=found.name, show="reviewers-differ"),
+        **looks(found),
+    )
+
+
+def _gains(found: Comparison, human: Human) -> None:
+    figures = Figures(found.detail.protocol.width)
+    cards = [("Sealed finding: the gain", found.gain, f"Verdict: {CONCLUSIONS[found.verdict]}.")]
+    if not found.detail.protocol.by_people:
+        cards.append(("Gain corrected by people", human.corrected_gain, f"{human.basis} The finding stays as sealed."))
+    *columns, last = st.columns(len(cards) + 1, border=True)
+    for column, (title, gain, remark) in zip(columns, cards, strict=True):
+        with column:
+            st.metric(title, figures.signed(gain.mean) if gain else "Not yet")
+            text.caption(f"95% interval {figures.span(gain)}. {remark}" if gain else remark)
+    with last:
+        st.metric("Duels with a blind vote", f"{human.labelled:,}")
+        both_bad = f" Both sides were called bad in {count(human.both_bad, 'duel')}." if human.both_bad else ""
+        text.caption(f"By {', '.join(human.reviewers)}.{both_bad}")
+
+
+def label_upload(name: str) -> None:
+    with st.expander("Add labels from a file"), st.form("labels", border=False):
+        st.caption(
+            "Columns: `task_id`, `reviewer` and `winner` (baseline, candidate, tie or both_bad); "
+            "optionally `margin` and `note`."
+        )
+        file = st.file_uploader("Labels", label_visibility="collapsed")
+        hint = "Only then can labels on some of the tasks correct the gain. Do not tick it for tasks that were picked."
+        is_random = st.checkbox("The labelled tasks are a random sample", help=hint)
+        if st.form_submit_button("Add labels"):
+            if file is None:
+                text.notice("Choose a file first.")
+                return
+            with session.errors():
+                known = session.findings(name).warnings
+                upload = Upload(file.name, file.getvalue())
+                result = workbench.labels(name, upload, random_labels=is_random, workspace=session.workspace())
+                text.notice(f"The labels in {file.name} are added.", "success")
+                text.notices(one for one in result.warnings if one not in known and one.code not in _ABOUT_PEOPLE)

@@ -1,0 +1,112 @@
+"""The table of duels and its filters. The URL holds the filters, so that every view can be linked to."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from math import ceil
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from workbench.api.duels import SHOWS, DuelTable, Filters, Texts, open_texts
+from workbench.studies.comparison.results import MARGIN_KEYS, Comparison
+from workbench.studies.phrases import Figures
+from workbench.ui import session, sheets, text
+
+PAGE_SIZE = 50
+
+_ALWAYS_OFFERED = ("all", "disputed", "wins", "losses", "addressed")
+_ORDERS = {"all": ", disputes first", "disputed": ", most conflicted first", "wins": ", largest first"}
+_ORDERS["losses"] = _ORDERS["wins"]
+
+
+@st.cache_resource(max_entries=8, show_spinner=False)
+def _texts(folder: Path, name: str, seal: str) -> Texts:
+    return open_texts(folder, name)
+
+
+def table_of(found: Comparison) -> DuelTable:
+    table: DuelTable | None = st.session_state.get("duel_table")
+    if table is None or table.found is not found:
+        table = st.session_state["duel_table"] = DuelTable(found, _texts(session.workspace(), found.name, found.seal))
+    return table
+
+
+def looks(found: Comparison) -> dict[str, Any]:
+    """What templates need to name the sides and write their points."""
+    names = {"baseline": found.baseline, "candidate": found.candidate}
+    if found.baseline == found.candidate:
+        names = {side: f"{name} ({side})" for side, name in names.items()}
+    return {"names": names, "figures": Figures(found.detail.protocol.width), "simulated": found.simulated}
+
+
+def here(**changes: object) -> str:
+    """This page's address with its filters, and with no duel but one that is given."""
+    return sheets.address(**{**st.query_params.to_dict(), "duel": None, **changes})
+
+
+def asked_filters() -> Filters:
+    return Filters(**{name: value for name in Filters._fields if (value := st.query_params.get(name))})
+
+
+def selected(table: DuelTable) -> list[str]:
+    with st.spinner("Reading every submission. This is done once."):
+        return table.select(asked_filters())
+
+
+def _bound(name: str, options: Sequence[str] | None = None) -> dict[str, Any]:
+    """A widget's arguments that tie it to the filter of that name."""
+    key, value = f"filter_{name}", getattr(asked_filters(), name)
+    st.session_state[key] = value if options is None or value in options else None
+
+    def follow() -> None:
+        st.query_params.pop("page", None)
+        if st.session_state[key] in (None, "", Filters._field_defaults[name]):
+            st.query_params.pop(name, None)
+        else:
+            st.query_params[name] = st.session_state[key]
+
+    return {"key": key, "on_change": follow, "label_visibility": "collapsed"}
+
+
+def _with_count(table: DuelTable, show: str) -> str:
+    return f"{SHOWS[show]} · {len(table.groups[show]):,}" if show in table.groups else SHOWS[show]
+
+
+def filter_controls(table: DuelTable) -> None:
+    filters = asked_filters()
+    shows = [show for show in SHOWS if show in (*_ALWAYS_OFFERED, filters.show) or table.groups[show]]
+    st.pills("Show", shows, format_func=partial(_with_count, table), **_bound("show", shows))
+    with st.container(horizontal=True):
+        st.text_input("Search", placeholder="Search ids, briefs, submissions and traces", **_bound("search"))
+        margins = list(MARGIN_KEYS.values())
+        _choice("margin", margins, lambda margin: margin.replace("_", ", ").capitalize())
+        # A category from the URL is offered even if no duel has it, so that it can be cleared.
+        if categories := sorted({*table.categories, *filter(None, [filters.category])}):
+            _choice("category", categories, str)
+
+
+def _choice(name: str, options: Sequence[str], title: Callable[[str], str]) -> None:
+    look: dict[str, Any] = {"placeholder": f"Any {name}", "width": 200, "format_func": title}
+    st.selectbox(name.capitalize(), options, index=None, **look, **_bound(name, options))
+
+
+def show_table(table: DuelTable) -> None:
+    keys = selected(table)
+    if not keys:
+        text.body("No duel matches. Choose All, or clear the search and the filters.")
+        return
+    pages, asked = ceil(len(keys) / PAGE_SIZE), st.query_params.get("page", "")
+    page = min(max(int(asked), 1), pages) if asked.isdecimal() and len(asked) < 10 else 1
+    sheets.sheet(
+        "table",
+        top=str(page),
+        rows=table.rows(keys[(page - 1) * PAGE_SIZE : page * PAGE_SIZE]),
+        total=len(keys),
+        page=page,
+        pages=pages,
+        order=_ORDERS.get(asked_filters().show, ""),
+        shows=SHOWS,
+        address=here,
+        **looks(table.found),
+    )

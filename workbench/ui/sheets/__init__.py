@@ -1,0 +1,77 @@
+"""What Streamlit has no element for on the Duels and Review pages: HTML from templates that escape all text."""
+
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlencode
+
+import streamlit as st
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from workbench.charts import palette
+from workbench.errors import count
+from workbench.question import MARGIN_NAMES
+from workbench.studies import phrases
+from workbench.studies.comparison.results import WINNERS
+from workbench.studies.tally import sign
+from workbench.ui import session
+
+_FOLDER = Path(__file__).parent
+
+_templates = Environment(
+    loader=FileSystemLoader(_FOLDER), autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+)
+_templates.globals.update(
+    count=count,
+    percent=phrases.percent,
+    coefficient=phrases.coefficient,
+    dollars=phrases.dollars,
+    winner=lambda steps: WINNERS[sign(steps)],
+    margin=lambda steps: MARGIN_NAMES[abs(steps)],
+)
+
+
+def render(template: str, **values: Any) -> str:
+    return _templates.get_template(f"{template}.html").render(values)
+
+
+@cache
+def _source(name: str) -> str:
+    return (_FOLDER / name).read_text(encoding="utf-8")
+
+
+def mount(script: str, key: str, data: dict[str, Any], on_event: Callable[[Any], None]) -> None:
+    """Runs one of the scripts here in the page. What it sends back reaches `on_event` before the next drawing."""
+    colours = f":host {{ --baseline: {palette.BASELINE}; --candidate: {palette.CANDIDATE}; --tie: {palette.NEUTRAL}; }}"
+    component = st.components.v2.component(
+        f"workbench_{script}",
+        html="<div class=sheet></div>",
+        css=colours + _source("style.css"),
+        js=_source(f"{script}.js"),
+    )
+
+    def receive() -> None:
+        if event := st.session_state[key].get("event"):
+            on_event(event)
+
+    component(key=key, data=data, on_event_change=receive)
+
+
+def sheet(template: str, *, top: str | None = None, **values: Any) -> None:
+    """Its links are followed without a reload. Whenever `top` changes, the page scrolls to its top."""
+    mount("sheet", f"sheet_{template}", {"html": render(template, **values), "top": top}, _follow)
+    if link := st.session_state.pop("leaving", None):
+        session.go(link["page"], **link["query"])
+
+
+def address(page: str = "", /, **query: object) -> str:
+    """For a link in a sheet; without `page`, to the page that it is on."""
+    return f"{page}?{urlencode({name: value for name, value in query.items() if value is not None})}"
+
+
+def _follow(link: dict[str, Any]) -> None:
+    if link["page"]:
+        st.session_state["leaving"] = link
+    else:
+        st.query_params.from_dict(link["query"])
