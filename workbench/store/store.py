@@ -181,7 +181,7 @@ class Store(Campaigns, Calls):
 
     def revision(self) -> tuple[int, ...]:
         """Changes whenever any study, sitting, call or label is added: a key for caches of findings."""
-        tables = ("studies", "sittings", "calls", "labels")
+        tables = ("studies", "sittings", "calls", "labels WHERE action != 'seen'")  # opening a duel changes no finding
         return tuple(self.db.execute(f"SELECT ifnull(max(rowid), 0) FROM {table}").fetchone()[0] for table in tables)
 
     def log(self, sealed: Sealed) -> Log:
