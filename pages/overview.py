@@ -2,9 +2,30 @@
 
 import streamlit as st
 
-from workbench.ui import session, text
+from workbench.ui import overview, session, text
+
+studies = session.studies()
+comparisons = [entry for entry in studies if entry.protocol.study == "duel"]
+scorings = [entry for entry in studies if entry.protocol.study == "score"]
 
 st.title("Did the system change, or its judge?")
-for entry in session.comparisons():
-    text.heading(entry.name)
-    text.body(session.findings(entry.name).summary)
+text.body(
+    "When a judge's average score falls, the release may be worse, or the judge stricter. Duel Workbench shows one "
+    "judge both versions' work on each task, unnamed, and tells you which it was and how sure you can be."
+)
+
+if comparisons:
+    with st.container(horizontal=True, horizontal_alignment="distribute", vertical_alignment="bottom"):
+        st.header("Comparisons", width="content")
+        if st.button("New comparison", type="primary", icon=":material/add:"):
+            session.go("new")
+    overview.cards(comparisons, "comparisons")
+else:
+    overview.first_steps()
+
+if scorings:
+    st.header("Scorings")
+    st.caption("Absolute scores for one campaign. Compare them within a campaign, never between two.")
+    overview.cards(scorings, "scorings")
+
+overview.bundle_upload()

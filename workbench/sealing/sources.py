@@ -13,7 +13,7 @@ from workbench.settings import Settings
 from workbench.store import CampaignEntry, Store
 
 CampaignSource = Any
-"""An importer's `Source`, a stored campaign's name, or its `CampaignEntry`."""
+"""An importer's `Source`, what it `Imported`, a stored campaign's name, or its `CampaignEntry`."""
 
 
 class Pair(NamedTuple):
@@ -32,7 +32,7 @@ def read_options(store: Store, settings: Settings, *campaigns: CampaignSource) -
         sheet=settings.sheet,
         decimal=settings.decimal,
     )
-    sources = [split_choice(source)[0] for source in campaigns if source is not None]
+    sources = [split_choice(source)[0] for source in campaigns if not isinstance(source, Imported | None)]
     files = [source for source in sources if _stored(store, source) is None]
     others = [source for source in (settings.rescored, settings.verdicts, settings.labels) if source is not None]
     return check_fields([*files, *others], options)
@@ -56,6 +56,8 @@ def _stored(store: Store, source: CampaignSource) -> CampaignEntry | None:
 
 
 def read_source(store: Store, source: CampaignSource, options: ReadOptions, role: str) -> Imported:
+    if isinstance(source, Imported):
+        return source
     if entry := _stored(store, source):
         return Imported([store.campaign(entry.digest, entry.name)], [], [])
     named = isinstance(source, str | os.PathLike | Upload)

@@ -19,6 +19,7 @@ _STALE_SECONDS = 2.0
 class _Entry:
     lock: threading.Lock = field(default_factory=threading.Lock)
     revision: tuple[int, ...] = ()
+    own_revision: tuple[int, ...] = ()
     data: Any = None
     good_until: float = 0
 
@@ -39,8 +40,13 @@ def analysed(folder: Path, name: str) -> Any:
         if revision == entry.revision:
             return entry.data
         sealed, began = store.sealed(name), time.monotonic()
-        if began < entry.good_until and runner.status(store, sealed).running:
-            return entry.data
-        entry.data, entry.revision = data_of(result_of(store, sealed)), revision
-        entry.good_until = time.monotonic() + _STALE_SECONDS + 3 * (time.monotonic() - began)
+        studies, sittings, _, labels = revision
+        calls = store.usage([sitting.id for sitting in store.sittings(sealed)]).calls
+        # Another study's run changes the workspace's revision, but not this one's.
+        if (own := (studies, sittings, labels, calls)) != entry.own_revision:
+            if began < entry.good_until and runner.status(store, sealed).running:
+                return entry.data
+            entry.data, entry.own_revision = data_of(result_of(store, sealed)), own
+            entry.good_until = time.monotonic() + _STALE_SECONDS + 3 * (time.monotonic() - began)
+        entry.revision = revision
         return entry.data

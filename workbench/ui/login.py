@@ -4,13 +4,23 @@ import streamlit as st
 
 from workbench.errors import WorkbenchError
 from workbench.ui import text
-from workbench.ui.sharing import Doorkeeper
+from workbench.ui.sharing import Doorkeeper, Role
 
 _doorkeeper = Doorkeeper()
 
 
-def signed_in() -> bool:
-    return "role" in st.session_state
+def _cookie() -> str:
+    """Cookies ignore ports, so two apps on one host need two names."""
+    return f"workbench_pass_{st.get_option('server.port')}"
+
+
+def _pass() -> str | None:
+    token = st.session_state.get("pass") or st.context.cookies.get(_cookie())
+    return token if isinstance(token, str) else None
+
+
+def role() -> Role | None:
+    return _doorkeeper.holder_of(_pass())
 
 
 def sign_in() -> None:
@@ -23,12 +33,23 @@ def sign_in() -> None:
         st.caption("Reviewers and the operator each have a password. Ask whoever sent you the link.")
         if sent:
             try:
-                st.session_state["role"] = _doorkeeper.admit(password, st.context.ip_address)
+                st.session_state["pass"] = _doorkeeper.admit(password, st.context.ip_address)
             except WorkbenchError as error:
                 text.notice(error.message, "error")
             else:
                 st.rerun()
 
 
-def sign_out_button() -> None:
-    st.sidebar.button("Sign out", icon=":material/logout:", type="tertiary", on_click=st.session_state.clear)
+def stay_signed_in() -> None:
+    """A reload or a new tab is a new session, which the cookie lets in."""
+    st.sidebar.button("Sign out", icon=":material/logout:", type="tertiary", on_click=_sign_out)
+    if token := st.session_state.get("pass"):
+        secure = '(location.protocol == "https:" ? "; Secure" : "")'
+        script = f'document.cookie = "{_cookie()}={token}; Path=/; SameSite=Strict" + {secure}'
+        with st.container(key="wb-unseen"):
+            st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
+
+
+def _sign_out() -> None:
+    _doorkeeper.withdraw(_pass())
+    st.session_state.clear()

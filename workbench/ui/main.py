@@ -20,12 +20,12 @@ page = st.navigation(
     position="sidebar" if viewer.role == "operator" else "hidden",
 )
 st.set_page_config(page_title=f"{page.title} · Duel Workbench")
-if viewer.shared and not login.signed_in():
+if viewer.shared and login.role() is None:
     login.sign_in()
     st.stop()
 if viewer.role == "reviewer" and page.url_path != "review":
     session.go("review", comparison=st.query_params.get("comparison"))
 if viewer.shared:
-    login.sign_out_button()
+    login.stay_signed_in()
 with session.errors():
     page.run()

@@ -15,7 +15,7 @@ from workbench.errors import WorkbenchError
 from workbench.store import Store, workspace_folder
 from workbench.store.store import StudyEntry
 from workbench.studies.comparison.results import Comparison
-from workbench.ui import navigation, text
+from workbench.ui import login, navigation, text
 from workbench.ui.cache import analysed
 from workbench.ui.sharing import Role, passwords
 
@@ -34,7 +34,7 @@ def workspace() -> Path:
 def viewer() -> Viewer:
     if not passwords():
         return Viewer("operator", shared=False)
-    return Viewer(st.session_state.get("role", "reviewer"), shared=True)
+    return Viewer(login.role() or "reviewer", shared=True)
 
 
 def is_dark() -> bool:

@@ -4,6 +4,7 @@ import hashlib
 import hmac
 import ipaddress
 import os
+import secrets
 import threading
 import time
 from collections.abc import Callable, Mapping
@@ -22,6 +23,7 @@ PASSWORD_VARIABLES: dict[Role, str] = {
     "reviewer": "WORKBENCH_REVIEWER_PASSWORD",
 }
 _LONGEST_DELAY = 30
+_PASS_SECONDS = 12 * 3600
 
 
 @dataclass
@@ -91,8 +93,17 @@ class Doorkeeper:
         self._clock = clock
         self._lock = threading.Lock()
         self._failures: dict[str | None, tuple[int, float]] = {}
+        self._passes: dict[str, tuple[Role, float]] = {}
 
-    def admit(self, password: str, address: str | None) -> Role:
+    def holder_of(self, token: str | None) -> Role | None:
+        role, until = self._passes.get(token or "", (None, 0))
+        return role if self._clock() < until else None
+
+    def withdraw(self, token: str | None) -> None:
+        self._passes.pop(token or "", None)
+
+    def admit(self, password: str, address: str | None) -> str:
+        """Returns a pass, which stands for the password for some hours, or until the app stops."""
         with self._lock:
             now = self._clock()
             self._failures = {key: own for key, own in self._failures.items() if now < own[1] + 10 * _LONGEST_DELAY}
@@ -101,6 +112,8 @@ class Doorkeeper:
                 raise WorkbenchError("too_soon", f"Too many tries. Try again in {int(closed_until - now) + 1} s.")
             # Success clears nothing, or a reviewer could reset the count between guesses at the other password.
             if role := role_of(password):
-                return role
+                token = secrets.token_hex(32)
+                self._passes[token] = (role, now + _PASS_SECONDS)
+                return token
             self._failures[address] = (failures + 1, now + min(2**failures, _LONGEST_DELAY))
         raise WorkbenchError("wrong_password", "That password is not right.")

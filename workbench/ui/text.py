@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 import streamlit as st
 
+from workbench.charts.palette import BASELINE, CANDIDATE
 from workbench.errors import Notice
 
 Severity = Literal["info", "success", "warning", "error"]
@@ -31,6 +32,23 @@ def _show(tag: str, style: str, text: str) -> None:
 def headline(text: str) -> None:
     """The answer, in large type."""
     _show("p", "headline", text)
+
+
+def lead(text: str) -> None:
+    """A sentence that stands out, less than a headline does."""
+    _show("p", "lead", text)
+
+
+def step(number: int, title: str, meaning: str) -> None:
+    words = f'<h2>{escape(title)}</h2><p class="wb-caption">{escape(meaning)}</p>'
+    st.html(f'<div class="wb-step"><span>{number}</span><div>{words}</div></div>')
+
+
+def party(title: str, side: str) -> None:
+    """A heading beside the colour of `baseline` or `candidate`; any other side gets both."""
+    colours = {"baseline": [BASELINE], "candidate": [CANDIDATE]}.get(side, [BASELINE, CANDIDATE])
+    dots = "".join(f'<span class="wb-swatch" style="background:{colour}"></span>' for colour in colours)
+    st.html(f'<h3 class="wb-heading">{dots}{escape(title)}</h3>')
 
 
 def heading(text: str) -> None:

@@ -1,0 +1,46 @@
+"""From two campaigns to a sealed comparison."""
+
+import streamlit as st
+
+from workbench.ui import session, text
+from workbench.ui.composer.campaigns import choose_campaigns
+from workbench.ui.composer.check import check_and_seal
+from workbench.ui.composer.judging import choose_judging
+from workbench.ui.composer.locked import show_locked
+from workbench.ui.composer.rules import choose_rules
+from workbench.ui.composer.start import start_from
+
+if sealed := st.query_params.get("comparison"):
+    show_locked(sealed)
+    st.stop()
+
+amends = st.query_params.get("amends")
+st.title("Amend a comparison" if amends else "New comparison")
+start = start_from(amends, rescore=st.query_params.get("rescore") == "1")
+if amends:
+    text.body(
+        f"This begins with the settings of {amends}, which stays as it is. Its verdicts are kept wherever the "
+        "question is the very same, so only what is new is asked."
+    )
+else:
+    st.caption("Everything is decided before the first verdict, then sealed. Until then nothing is stored or spent.")
+
+text.step(1, "Campaigns", "Two versions' work on the same tasks.")
+chosen = choose_campaigns(start)
+
+text.step(2, "Judge", "It sees both versions' work on a task, unnamed, and says which is better and by how much.")
+judging = choose_judging(start, chosen)
+
+text.step(3, "Rubric and scale", "The usual settings suit most comparisons.")
+rules = choose_rules(start, chosen)
+
+text.step(4, "Check and seal", "See what the judge will get and what it will cost, before you commit to it.")
+if chosen is None:
+    text.notice("Choose the campaigns in step 1 to go on.", "info")
+elif judging is None:
+    text.notice("Choose a judge in step 2, or give the file that it asks for, to go on.", "info")
+elif rules is None:
+    text.notice("Complete the scale in step 3 to go on.", "info")
+else:
+    with session.errors():
+        check_and_seal(start, chosen, judging | rules)

@@ -1,0 +1,107 @@
+"""Reading one file: which column holds which field, with a preview of what comes out."""
+
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from workbench.campaign import Campaign, Submission
+from workbench.errors import WorkbenchError
+from workbench.importers import FIELDS, Description, Imported, ReadOptions, Upload, describe, read_campaigns
+from workbench.ui import text
+from workbench.ui.composer.memory import remembered
+
+_MAIN_FIELDS = ("task_id", "prompt", "output", "messages", "score", "reference")
+_FIELDS_OF_BOTH = ("version", "baseline", "candidate", "baseline_score", "candidate_score")
+_ROWS_SHOWN = 5
+_LONGEST_CELL = 400
+
+
+def read_with_mapper(source: Upload | Path, options: ReadOptions, key: str, *, both: bool) -> Imported:
+    """Draws the mapper, then gives what was read or raises why nothing could be."""
+    stamp = source.stat().st_mtime_ns if isinstance(source, Path) and source.exists() else None
+    key, main = f"{key} {source.name}", (*_MAIN_FIELDS, *_FIELDS_OF_BOTH) if both else _MAIN_FIELDS
+    slot = key.removesuffix(source.name)
+    grid, row = st.container(), st.container(horizontal=True)
+    more = row.popover("More fields", key=f"{key} more")
+    with row.popover("How the file is read", key=f"{key} reading"):
+        options = replace(options, **_reading(key, options))
+    found = remembered(f"{slot} described", [source, stamp, options], lambda: describe(source, options))
+    fields = dict(options.fields)
+    with grid:
+        st.caption("Grey names are the columns that were recognised. Choose another where one is wrong or missing.")
+        for first in range(0, len(main) if found.columns else 0, 3):
+            for column, name in zip(st.columns(3), main[first : first + 3], strict=False):
+                with column:
+                    fields |= _column_for(name, found, key)
+    with more:
+        for name in FIELDS:
+            if name not in main and name not in _FIELDS_OF_BOTH:
+                fields |= _column_for(name, found, key)
+    options = replace(options, fields=fields)
+    try:
+        read = remembered(f"{slot} read", [source, stamp, options], lambda: read_campaigns(source, options))
+    except WorkbenchError:
+        _table("The file's first rows", found.rows)
+        raise
+    for campaign in read.campaigns[:2]:
+        _preview(campaign, found.format)
+    return read
+
+
+def _reading(key: str, options: ReadOptions) -> dict[str, Any]:
+    labels = {"encoding": "Text encoding", "sheet": "Sheet of a workbook", "decimal": "Decimal mark"}
+    return {
+        name: st.text_input(label, getattr(options, name) or "", key=f"{key} {name}", placeholder="Automatic") or None
+        for name, label in labels.items()
+    }
+
+
+def _column_for(name: str, found: Description, key: str) -> dict[str, str]:
+    column = st.selectbox(
+        name.replace("_", " ").capitalize(),
+        [*filter(None, found.columns), ""],
+        index=None,
+        format_func=lambda column: column or "(read no column)",
+        placeholder=found.mapping.get(name, "–"),
+        help=f"{FIELDS[name][0].upper()}{FIELDS[name][1:]}.",
+        key=f"{key} field {name}",
+    )
+    return {} if column is None else {name: column}
+
+
+def _preview(campaign: Campaign, form: str) -> None:
+    rows = [_as_read(one) for one in islice(campaign.submissions.values(), _ROWS_SHOWN)]
+    filled = [name for name in rows[0] if any(row[name] not in (None, "") for row in rows)]
+    _table(
+        f"The first tasks of {campaign.name}, as read ({form})", [{name: row[name] for name in filled} for row in rows]
+    )
+
+
+def _as_read(one: Submission) -> dict[str, Any]:
+    return {
+        "Task id": one.task_id,
+        "Prompt": one.prompt,
+        "Output": one.output,
+        "Messages": " ".join(f"[{turn.role}] {turn.content}" for turn in one.messages),
+        "Files": ", ".join(file.path for file in one.files),
+        "Score": one.score,
+        "Reference": one.reference,
+        "Category": one.category,
+        "Model": one.model,
+        "Withheld from the judge": ", ".join([*(["trace"] if one.trace else []), *one.extra]),
+    }
+
+
+def _table(title: str, rows: list[dict[str, Any]]) -> None:
+    if rows:
+        text.caption(title)
+        cells = [
+            {name: "" if cell is None else str(cell)[:_LONGEST_CELL] for name, cell in row.items()} for row in rows
+        ]
+        widths = {
+            name: st.column_config.TextColumn(width=260) for name in ("Prompt", "Output", "Messages", "Reference")
+        }
+        st.dataframe(cells, hide_index=True, column_config=widths)

@@ -1,0 +1,155 @@
+"""The third step: the rubric, the scale and the rest of the protocol."""
+
+from typing import Any
+
+import streamlit as st
+
+from workbench.errors import WorkbenchError
+from workbench.settings import RUBRICS
+from workbench.ui import session, text
+from workbench.ui.composer.campaigns import Chosen
+from workbench.ui.composer.start import Start
+
+_OWN_RUBRIC = "own"
+_MEAN, _NUMBER, _CHAIN = "The baseline's mean score", "A number", "An earlier comparison's calibrated score"
+_ORDERS = {"both": "Both orders, which cancels seat bias", "random": "One order a task, at half the calls"}
+_RULES = {None: "None", "not-worse": "The candidate is not worse", "better": "The candidate is better"}
+_PASSED_ON = ("amends", "max_project_chars", "min_self_agreement", "require_audit")
+
+
+def choose_rules(start: Start, chosen: Chosen | None) -> dict[str, Any] | None:
+    """None where the scale is only half given."""
+    key, own = start.key, start.settings
+    values: dict[str, Any] = {name: getattr(own, name) for name in _PASSED_ON}
+    values["rubric_text"] = _rubric(key, own.rubric_text)
+    earlier = _chain(chosen, own.amends)
+    if earlier and own.anchor is None:
+        text.body(f"This baseline was the candidate in {earlier}.")
+        if st.checkbox("Continue that comparison's calibrated score", key=f"{key} continue {earlier}"):
+            values["anchor"] = earlier
+    with st.expander("Scale and anchor", key=f"{key} scale"):
+        ends = _numbers(f"{key} range", ("Lowest score", "Highest score"), own.range, "From the scores")
+        points = _numbers(
+            f"{key} points",
+            ("Points for a slight win", "For a clear win", "For a decisive win"),
+            own.scale and own.scale[1:],
+            *("2% of the range", "5% of the range", "10% of the range"),
+        )
+        if "anchor" not in values:
+            values["anchor"] = _anchor(key, own.anchor)
+    with st.expander("Blinding, draws and predictions", key=f"{key} design"):
+        values |= _design(start)
+    with session.errors():
+        values["range"] = _whole(
+            ends, "Under Scale and anchor, give both the lowest and the highest score, or neither."
+        )
+        scale = _whole(points, "Under Scale and anchor, give the points for all three margins, or for none.")
+        return values | {"scale": scale and (0, *scale)}
+    return None
+
+
+def _rubric(key: str, before: str | None) -> str:
+    rubrics = RUBRICS if before is None or before in RUBRICS.values() else {_OWN_RUBRIC: before} | RUBRICS
+    name = st.segmented_control(
+        "Begin with a ready rubric",
+        rubrics,
+        default=next((name for name, words in rubrics.items() if words == before), "general"),
+        required=True,
+        format_func=lambda name: "Yours" if name == _OWN_RUBRIC else name.replace("-", " ").capitalize(),
+        key=f"{key} rubric",
+        label_visibility="collapsed",
+    )
+    return st.text_area(
+        "What the judge looks for. Edit it freely.",
+        rubrics[name],
+        height="content",
+        key=f"{key} rubric {name}",
+        persist_state="page",
+    )
+
+
+def _chain(chosen: Chosen | None, amends: str | None) -> str | None:
+    """The newest comparison in which this baseline was the candidate."""
+    baseline = chosen and chosen.campaigns[0].digest
+    for entry in session.comparisons():
+        if entry.name != amends and entry.protocol.candidate == baseline != entry.protocol.baseline:
+            return entry.name
+    return None
+
+
+def _numbers(key: str, labels: tuple[str, ...], before: tuple[float, ...] | None, *hints: str) -> list[float | None]:
+    columns = st.columns(3)
+    return [
+        columns[place].number_input(
+            label,
+            value=before[place] if before else None,
+            step=1.0,
+            format="%g",
+            placeholder=hints[place % len(hints)],
+            key=f"{key} {place}",
+        )
+        for place, label in enumerate(labels)
+    ]
+
+
+def _whole(numbers: list[float | None], complaint: str) -> list[float | None] | None:
+    if 0 < numbers.count(None) < len(numbers):
+        raise WorkbenchError("bad_setting", complaint)
+    return None if None in numbers else numbers
+
+
+def _anchor(key: str, before: float | str | None) -> float | str | None:
+    names = [entry.name for entry in session.comparisons()]
+    ways = [_MEAN, _NUMBER, *[_CHAIN] * bool(names)]
+    usual = _MEAN if before is None else _CHAIN if before in names else _NUMBER
+    left, right = st.columns(2)
+    way = left.selectbox("The gain is added to", ways, ways.index(usual), key=f"{key} anchor")
+    if way == _NUMBER:
+        number = None if isinstance(before, str) else before
+        return right.number_input("Anchor", value=number, step=1.0, format="%g", key=f"{key} anchor number")
+    if way == _CHAIN:
+        place = names.index(before) if before in names else 0
+        return right.selectbox("Comparison to continue", names, place, key=f"{key} anchor name")
+    return None
+
+
+def _design(start: Start) -> dict[str, Any]:
+    key, own = start.key, start.settings
+    left, right = st.columns(2)
+    redact = left.text_area(
+        "More names to hide from the judge, one a line",
+        "\n".join(own.redact),
+        key=f"{key} redact",
+        help="The campaigns' own model names are always hidden.",
+    )
+    predict = right.text_area(
+        "Predictions, one a line",
+        "\n".join(map(str, own.predict)),
+        placeholder="gain>=2",
+        key=f"{key} predict",
+        help="They are sealed, and reported as held or failed.",
+    )
+    values: dict[str, Any] = {
+        name: [line.strip() for line in lines.splitlines() if line.strip()]
+        for name, lines in (("redact", redact), ("predict", predict))
+    }
+    for column, name, label, options in (
+        (left, "orders", "Seating", _ORDERS),
+        (right, "require", "Rule for the release gate", _RULES),
+    ):
+        place = list(options).index(getattr(own, name))
+        values[name] = column.selectbox(label, options, place, format_func=options.get, key=f"{key} {name}")
+    numbers = (
+        ("sample", "Tasks to judge", 1, "A seeded sample of the tasks."),
+        ("draws", "Draws", 1, "How often each question is asked."),
+        ("repeats", "Repeats", 0, "With one draw, this many tasks are asked twice, to measure the judge's noise."),
+        ("seed", "Seed", None, "It settles the sample, the seats and the order of asking."),
+    )
+    *columns, last = st.columns(len(numbers) + 1)
+    for column, (name, label, least, meaning) in zip(columns, numbers, strict=True):
+        values[name] = column.number_input(
+            label, least, value=getattr(own, name), step=1, placeholder="All", help=meaning, key=f"{key} {name}"
+        )
+    ways = ("mean", "median")
+    values["aggregate"] = last.selectbox("Draws combine by", ways, ways.index(own.aggregate), key=f"{key} aggregate")
+    return values

@@ -1,0 +1,117 @@
+"""The parts of the Overview page."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import streamlit as st
+
+from workbench.api import running
+from workbench.errors import count
+from workbench.importers import Upload
+from workbench.store.store import StudyEntry
+from workbench.studies.comparison.results import Comparison
+from workbench.studies.phrases import Figures
+from workbench.ui import session, text
+from workbench.ui.cache import analysed
+from workbench.ui.run_panel import run_panel
+
+_SHOWN_AT_ONCE = 6
+_HOW_IT_WORKS = (
+    ("Bring two campaigns", "The outputs of two versions on the same tasks, in the files that you have already."),
+    ("Seal the rules", "The judge, the rubric and the scale are fixed before the first verdict."),
+    ("Read one sentence", "Which version is better, by how much, and whether the judge can be trusted."),
+)
+
+
+def first_steps() -> None:
+    for number, (column, (title, meaning)) in enumerate(zip(st.columns(3, border=True), _HOW_IT_WORKS, strict=True), 1):
+        with column:
+            text.step(number, title, meaning)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        wanted = st.button("Explore the example", type="primary", icon=":material/explore:")
+        if st.button("New comparison", icon=":material/add:"):
+            session.go("new")
+        st.caption("The example needs no key: its judge is simulated.")
+    if wanted:
+        from workbench.api.example import example
+
+        with st.spinner("Running the example"):
+            example(workspace=session.workspace())
+        st.rerun()
+
+
+def cards(entries: Sequence[StudyEntry], kind: str) -> None:
+    key = f"{kind} shown"
+    shown = st.session_state.get(key, _SHOWN_AT_ONCE)
+    for entry in entries[:shown]:
+        with st.container(border=True, gap="xsmall"):
+            text.heading(entry.name)
+            with session.errors():
+                _card(entry, analysed(session.workspace(), entry.name))
+    if len(entries) > shown and st.button(f"Show older {kind} ({len(entries) - shown:,})", type="tertiary"):
+        st.session_state[key] = shown + _SHOWN_AT_ONCE
+        st.rerun()
+
+
+def _card(entry: StudyEntry, found: Any) -> None:
+    busy = running.status(entry.name, session.workspace()).running
+    campaigns = " → ".join(filter(None, (entry.baseline_name, entry.candidate_name)))
+    judges = ", ".join(judge.label for judge in entry.protocol.judges)
+    with st.container(horizontal=True, horizontal_alignment="distribute", vertical_alignment="center"):
+        text.caption(" · ".join(filter(None, (campaigns, judges and f"judge: {judges}", entry.created[:10]))))
+        with st.container(width="content"):
+            text.badges(text.marks(found, running=busy))
+    text.lead(found.summary)
+    if not isinstance(found, Comparison):
+        run_panel(entry.name)
+        return
+    if detail := _detail(found):
+        text.caption(detail)
+    with st.container(horizontal=True, gap="medium"):
+        for place, (page, label) in enumerate(_next_steps(found, busy).items()):
+            session.link(page, label if place else f"**{label}** :material/arrow_forward:", comparison=entry.name)
+
+
+def _detail(found: Comparison) -> str:
+    figures, score = Figures(found.detail.protocol.width), found.score.calibrated
+    parts = (
+        score and f"Calibrated score {figures.estimate(score, signed=False)}.",
+        found.gain and found.drift and found.drift.summary,
+    )
+    return " ".join(part for part in parts if isinstance(part, str))
+
+
+def _next_steps(found: Comparison, busy: bool) -> dict[str, str]:
+    """By page, the most useful first."""
+    if found.state in ("sealed", "partial"):
+        if found.detail.protocol.by_people:
+            return {"review": "Vote on the duels", "results": "Results so far", "new": "Settings"}
+        return {"results": "Watch the run" if busy else "Run it" if found.state == "sealed" else "Resume the run"} | {
+            "new": "Settings"
+        }
+    steps = {"results": "See the results"}
+    if found.drift:
+        steps["drift"] = "System or judge?"
+    if found.duels and found.duels.disputed:
+        steps["duels"] = f"Read {count(found.duels.disputed, 'disputed duel')}"
+    return steps | {"report": "Report", "new": "Settings"}
+
+
+def bundle_upload() -> None:
+    loaded = st.session_state.pop("bundle loaded", None)
+    with st.expander("Add a bundle that someone sent you", expanded=bool(loaded), icon=":material/inventory_2:"):
+        st.caption("A bundle is the .zip from the Report page. It is verified first, and nothing in it is run.")
+        round_number = st.session_state.get("bundle round", 0)
+        file = st.file_uploader("Bundle", type="zip", key=f"bundle {round_number}", label_visibility="collapsed")
+        if loaded:
+            text.notice(f"{loaded.name} is verified, and is now in the workspace.", "success")
+            text.notices(loaded.warnings)
+        if file:
+            from workbench.api.bundles import load
+
+            with session.errors(), st.spinner("Verifying"):
+                st.session_state["bundle loaded"] = load(
+                    Upload(file.name, file.getvalue()), workspace=session.workspace()
+                )
+                st.session_state["bundle round"] = round_number + 1
+                st.rerun()
