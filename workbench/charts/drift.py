@@ -38,7 +38,7 @@ def drift_chart(chain: Chain, dark: bool = False) -> Chart:
     system, averages = _system_line(chain, firsts), _raw_averages(chain, firsts)
     if system is None:
         return Chart(key, title, "There is no result yet. Finish the comparison to see how steady its judge is.")
-    labels = [f"<b>{inert(chain.start, 14)}</b><br>start", *(_label(occasion) for occasion in occasions)]
+    labels = [f"<b>{inert(chain.start, 14)}</b><br>start", *(_label(one, len(occasions) > 1) for one in occasions)]
     scores, duels = _shifts(occasions)
     latest = chain.releases[-1].sittings
     if len(latest) == 1:
@@ -68,6 +68,8 @@ def _reading(rows: Sequence[Shifted], with_averages: bool) -> str:
     if any(row.shift and row.shift.mean is not None for row in rows):
         banded = any(row.band is not None for row in rows)
         parts.append(_BAND if banded else "A diamond whose whiskers clear zero is a real shift of the judge.")
+        if sum(row.shift is not None for row in rows) > 1:
+            parts.append("A release is set against the one before, and a later sitting against its first.")
     elif any(row.band is not None for row in rows):
         parts.append("Grey is how far repeat noise alone could move the result if the judge were asked again.")
     if any(row.shift and row.shift.mean is None for row in rows):
@@ -75,10 +77,12 @@ def _reading(rows: Sequence[Shifted], with_averages: bool) -> str:
     return " ".join(parts)
 
 
-def _label(occasion: Occasion) -> str:
+def _label(occasion: Occasion, timed: bool) -> str:
+    """A lone occasion needs no time, and without one the same files give the same report in any workspace."""
     name, sitting = inert(occasion.release.campaign, 14), occasion.sitting
     lead = f"<b>{name}</b>" if sitting.number == 1 else f"{name}<br>sitting {sitting.number}"
-    return f"{lead}<br>{when(sitting.opened)}{'' if sitting.finished else '<br>unfinished'}"
+    time = f"<br>{when(sitting.opened)}" if timed else ""
+    return f"{lead}{time}{'' if sitting.finished else '<br>unfinished'}"
 
 
 def _shifts(occasions: Sequence[Occasion]) -> tuple[list[Shifted], list[Shifted]]:
