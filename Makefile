@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 READY := $(VENV)/.ready
 
-.PHONY: run test lint benchmark pin
+.PHONY: run test lint benchmark pin reference
 
 run: $(READY)
 	$(BIN)/workbench example
@@ -20,6 +20,9 @@ lint: $(READY)
 
 benchmark: $(READY)
 	$(BIN)/python -m benchmarks $(ARGS)
+
+reference: $(READY)
+	$(BIN)/python -m tests.docs.reference
 
 pin: $(READY)
 	$(BIN)/uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 --no-header --no-annotate \

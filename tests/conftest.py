@@ -1,8 +1,12 @@
+import json
 import os
 from pathlib import Path
+from typing import NamedTuple
 
 import pytest
 from hypothesis import settings
+
+from workbench.cli import run_command
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
@@ -26,3 +30,25 @@ def shared_data():
     if not folder.is_dir():
         pytest.skip("the public data sets in ../shared/data are absent")
     return folder
+
+
+class Ran(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+
+@pytest.fixture
+def cli(capsys):
+    """Runs the command in this process."""
+
+    def run(*arguments):
+        capsys.readouterr()
+        status = run_command([str(argument) for argument in arguments])
+        return Ran(status, *capsys.readouterr())
+
+    return run

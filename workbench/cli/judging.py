@@ -13,9 +13,7 @@ commands = typer.Typer()
 
 Name = Annotated[str, typer.Argument(metavar="NAME", help="As `workbench list` shows it.")]
 Baseline = Annotated[str, typer.Argument(metavar="BASELINE", help="A file, a folder, or a campaign in the workspace.")]
-Candidate = Annotated[
-    str | None, typer.Argument(metavar="[CANDIDATE]", help="Not needed if the first file holds both.")
-]
+Candidate = Annotated[str | None, typer.Argument(metavar="CANDIDATE", help="Not needed if the first file holds both.")]
 
 
 @commands.command()

@@ -111,9 +111,7 @@ def gate(name: Name, **flags: Any) -> int:
     only(RUNNING, "price", "batch"),
 )
 def plan(
-    name: Annotated[
-        str | None, typer.Argument(metavar="[NAME]", help="Plan from this comparison's own figures.")
-    ] = None,
+    name: Annotated[str | None, typer.Argument(metavar="NAME", help="Plan from this comparison's own figures.")] = None,
     size: Annotated[list[int] | None, typer.Option(metavar="N", help="A number of tasks. Repeatable.")] = None,
     **flags: Any,
 ) -> None:

@@ -6,7 +6,6 @@ from datetime import timedelta
 from typing import TYPE_CHECKING, Self
 
 from workbench.cli.terminal import say
-from workbench.studies.phrases import dollars
 
 if TYPE_CHECKING:
     import rich.progress
@@ -40,6 +39,8 @@ class Meter:
             say(f"{self._label}: {text}")
 
     def __call__(self, progress: "Progress") -> None:
+        from workbench.studies.phrases import dollars
+
         notes = (
             progress.failed and f"{progress.failed:,} failed",
             progress.spend and f"{dollars(progress.spend)} spent",

@@ -15,10 +15,12 @@ BATCH_SHARE = 0.5
 
 def price_of(judge: Judge, override: tuple[float, float] | None = None) -> Price | None:
     """None where the price is unknown. The override is in dollars for a million input and output tokens."""
-    if not judge.paid:
+    if not judge.paid and judge.provider != "offline":
         return lambda tokens: 0.0
     if override is not None:
         return lambda tokens: (tokens.input * override[0] + tokens.output * override[1]) / 1e6
+    if judge.provider == "offline":
+        return None
     if judge.provider != "openai-compatible":
         return _listed(judge.model, provider_id=judge.provider)
     # Only hosted services are listed, and loading the list takes a good part of a second.

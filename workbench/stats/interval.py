@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from math import ceil, fsum, sqrt
 
-from scipy.special import stdtrit
-
 from workbench.stats.estimate import Estimate, Span
 
 ALPHA = 0.05
@@ -23,6 +21,8 @@ def variance(values: Sequence[float]) -> float:
 
 
 def t_quantile(freedom: int, alpha: float = ALPHA) -> float:
+    from scipy.special import stdtrit  # slow to import, and not needed until there are verdicts
+
     return float(stdtrit(freedom, 1 - alpha / 2))
 
 

@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from math import fsum, sqrt
 
-from scipy.special import stdtr
-
 from workbench.stats.interval import ALPHA, mean, variance
 
 Draws = Sequence[Sequence[float]]
@@ -26,6 +24,8 @@ class Reshuffle:
 
 def reshuffle(before: Draws, after: Draws) -> Reshuffle | None:
     """Tested only on items repeated under both conditions; None with fewer than three of those."""
+    from scipy.special import stdtr
+
     pairs = [(x, y) for x, y in zip(before, after, strict=True) if len(x) > 1 and len(y) > 1]
     n = len(pairs)
     if n < 3:

@@ -15,7 +15,15 @@ from workbench.studies.phrases import Figures, coefficient
 Decision = Literal["pass", "fail", "undecided"]
 
 _LEADS = {"pass": "Passed", "fail": "Failed", "undecided": "Cannot decide"}
-_WORTH_SAYING = ("probes_broken", "slice_worse", "people_differ", "model_changed", "one_order", "reference_judge")
+_WORTH_SAYING = (
+    "probes_broken",
+    "slice_worse",
+    "people_differ",
+    "model_changed",
+    "one_order",
+    "reference_judge",
+    "reasoning_in_output",
+)
 """Warnings that decide nothing, but that whoever ships should see."""
 
 

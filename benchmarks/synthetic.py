@@ -1,0 +1,101 @@
+"""Synthetic judges whose true gain is known, and comparisons made of their verdicts, in memory."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench.api.jobs import comparison_job
+from workbench.campaign import Submission
+from workbench.protocol import Sealed
+from workbench.question import MARGINS
+from workbench.studies.comparison.results import Comparison
+from workbench.studies.duel import analyse, plan
+from workbench.trial import Call, Label, Log, Outcome, Sitting, Usage
+
+Numbers = NDArray[Any]
+
+POINTS = np.array([0, 2, 5, 10])
+_MARGIN_OF_STEPS = {steps: margin for margin, steps in MARGINS.items()}
+_SITTING = Sitting("synthetic", 1, "")
+
+
+@dataclass(frozen=True)
+class SyntheticJudge:
+    """It sees a task's true difference, N(mu, 1), with a lasting error, a liking for seat A, and noise in each draw."""
+
+    lasting_error: float = 0.4
+    seat_bias: float = 0.2
+    noise: float = 0.5
+    cuts: tuple[float, float, float] = (0.38, 1.15, 2.15)
+    """Where slight, clear and decisive begin."""
+
+    def steps(self, random: np.random.Generator, truth: Numbers, draws: int) -> Numbers:
+        """In the candidate's favour, by task, order (the baseline first, then the candidate first) and draw."""
+        seen = truth + random.normal(0, self.lasting_error, len(truth))
+        seats = np.array([-self.seat_bias, self.seat_bias])
+        felt = seen[:, None, None] + seats[None, :, None] + random.normal(0, self.noise, (len(truth), 2, draws))
+        return np.asarray(np.sign(felt).astype(int) * np.searchsorted(self.cuts, np.abs(felt)))
+
+
+def in_points(steps: Numbers) -> Numbers:
+    return np.asarray(np.sign(steps) * POINTS[np.abs(steps)])
+
+
+@cache
+def true_gain(judge: SyntheticJudge, mu: float) -> float:
+    """By the normal distribution itself, apart from the product's code."""
+    from scipy.special import ndtr
+
+    spread = float(np.sqrt(1 + judge.lasting_error**2 + judge.noise**2))
+    centres = mu + np.array([[-judge.seat_bias], [judge.seat_bias]])
+    cuts = np.array(judge.cuts)
+    beyond = ndtr((centres - cuts) / spread) - ndtr((-centres - cuts) / spread)
+    return float((beyond @ np.diff(POINTS)).mean())
+
+
+def mu_for(judge: SyntheticJudge, gain: float) -> float:
+    from scipy.optimize import brentq
+
+    return float(brentq(lambda mu: true_gain(judge, mu) - gain, -5, 5))
+
+
+@cache
+def sealed_for(tasks: int, **settings: Any) -> Sealed:
+    """Sealed by the product itself, with its defaults but for the settings."""
+    old, new = ([{"task_id": n, "prompt": "?", "output": word, "score": 50} for n in range(tasks)] for word in "ab")
+    rescored = {"rescored": old} if settings.pop("rescored", False) else {}
+    with TemporaryDirectory() as folder:
+        return comparison_job(old, new, Path(folder), {"judge": "offline:synthetic"} | rescored | settings).sealed
+
+
+def with_scores(sealed: Sealed, baseline: Numbers, candidate: Numbers, rescored: Numbers) -> Sealed:
+    names = ("baseline_score", "candidate_score", "rescored")
+    scores = [dict(zip(names, row, strict=True)) for row in np.column_stack([baseline, candidate, rescored]).tolist()]
+    return replace(
+        sealed, attachments={"items": [one | scores[int(one["key"])] for one in sealed.attachments["items"]]}
+    )
+
+
+def findings(sealed: Sealed, steps: Numbers, failed: Numbers | None = None, labels: Sequence[Label] = ()) -> Comparison:
+    """`failed` has the shape of `steps`, and marks the calls that gave no verdict."""
+    table, lost = steps.tolist(), None if failed is None else failed.tolist()
+    outcomes = []
+    for trial in plan(sealed, _SITTING):
+        task, order, draw = int(trial.item), int(trial.first == "candidate"), trial.draw - 1
+        margin = _MARGIN_OF_STEPS[table[task][order][draw] * (1 if order else -1)]
+        outcomes.append(Outcome(*trial, None if lost and lost[task][order][draw] else margin))
+    return analyse(sealed, Log([(_SITTING, outcomes)], list(labels), Usage(), {}, _no_texts, _no_calls))
+
+
+def _no_texts(digest: str, key: str) -> Submission:
+    raise LookupError("a synthetic comparison has no texts")
+
+
+def _no_calls(sitting_id: str) -> Iterator[Call]:
+    return iter(())

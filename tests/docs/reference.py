@@ -1,0 +1,50 @@
+"""Writes docs/commands.md from the command line's own definitions: `make reference`."""
+
+from collections import defaultdict
+from pathlib import Path
+
+import typer
+
+from workbench.cli import app
+
+PAGE = Path(__file__).parents[2] / "docs" / "commands.md"
+
+
+def _cell(text):
+    return text.replace("|", "\\|")
+
+
+def _row(option):
+    value = "" if option.is_flag else f" {option.metavar or 'N'}"
+    return f"| `{_cell(', '.join(option.opts) + value)}` | {_cell(option.help or '')} |"
+
+
+def reference():
+    commands = typer.main.get_command(app).commands
+    lines = [
+        "# Commands",
+        "",
+        "`workbench COMMAND --help` says the same. [Protocol and findings](protocol.md) explains it.",
+        "",
+    ]
+    lines += ["| Command | Does |", "|---|---|"]
+    takers = defaultdict(list)
+    for name, command in commands.items():
+        arguments = [one for one in command.params if one.param_type_name == "argument"]
+        usage = "".join(f" {one.metavar}" if one.required else f" [{one.metavar}]" for one in arguments)
+        lines.append(f"| `{_cell(name + usage)}` | {_cell(' '.join(command.help.split()))} |")
+        for option in command.params:
+            if option not in arguments:
+                takers[_row(option)].append(name)
+    groups = defaultdict(list)
+    for row, names in takers.items():
+        groups[tuple(names)].append(row)
+    for names, rows in sorted(groups.items(), key=lambda group: -len(group[0])):
+        others = [name for name in commands if name not in names]
+        title = ", ".join(names) if len(others) > 2 else "every command" + "".join(f" but {name}" for name in others)
+        lines += ["", f"## Flags of {title}", "", "| Flag | Meaning |", "|---|---|", *rows]
+    return "\n".join(lines) + "\n"
+
+
+if __name__ == "__main__":
+    PAGE.write_text(reference(), encoding="utf-8")

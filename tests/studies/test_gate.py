@@ -1,0 +1,69 @@
+import pytest
+
+import workbench
+from tests.builders import G, campaign, judged, verdict, verdicts
+
+
+@pytest.mark.parametrize(
+    ("gains", "require", "decision"),
+    [
+        (G * 3, "better", "pass"),
+        (G, "not-worse", "undecided"),
+        ([0] * 50, "not-worse", "pass"),
+        ([0] * 50, "better", "undecided"),
+        ([-2, 0, 0, 0] * 100, "not-worse", "pass"),
+        ([-2, 0, 0, 0] * 100, "better", "fail"),
+        ([-5] * 20, "not-worse", "fail"),
+        (G * 3 + [None] * 2, "better", "pass"),
+        (G * 3 + [None] * 3, "better", "undecided"),
+        ([-5] * 20 + [None] * 5, "not-worse", "undecided"),
+        ([None] * 5, "not-worse", "undecided"),
+    ],
+)
+def test_decisions(gains, require, decision):
+    assert workbench.gate(judged(gains).name, require=require).decision == decision
+
+
+def test_an_undecided_gate_says_how_many_tasks_would_help():
+    more = workbench.gate(judged(G).name).more_tasks
+    assert 0 < more <= 8
+    assert workbench.gate(judged(G * 2).name).decision == "pass"
+
+
+def test_no_gate_passes_on_simulated_verdicts():
+    old, new = campaign("old", 40, reference="the right words"), campaign("the right words", 40)
+    found = workbench.compare(old, new, judge="simulated")
+    assert found.verdict == "candidate_better"
+    assert workbench.gate(found.name).decision == "undecided"
+
+
+def test_no_gate_passes_on_a_judge_that_picks_a_seat():
+    rows = [
+        verdict(task, points, first) for task in range(60) for first, points in (("candidate", 10), ("baseline", -2))
+    ]
+    found = workbench.compare(campaign("old", 60), campaign("new", 60), verdicts=rows)
+    assert found.gain.low > 0
+    assert workbench.gate(found.name).decision == "undecided"
+
+
+def test_an_unfinished_comparison_is_undecided():
+    old, new = campaign("old", 60, reference="the right words"), campaign("the right words", 60)
+    found = workbench.compare(old, new, judge="reference", repeats=0, max_calls=118)
+    assert (found.state, found.verdict, found.fragile) == ("partial", "candidate_better", False)
+    assert workbench.gate(found.name).decision == "undecided"
+
+
+def test_a_sealed_rule_holds_and_a_changed_one_is_named():
+    name = judged([0] * 50, require="better").name
+    assert (workbench.gate(name).decision, workbench.gate(name).sealed_rule) == ("undecided", True)
+    loosened = workbench.gate(name, require="not-worse")
+    assert (loosened.decision, loosened.sealed_rule) == ("pass", False)
+    assert "This is not the rule that was sealed." in loosened.reasons
+
+
+def test_a_least_self_agreement_can_be_required():
+    rows = [row for row in verdicts([10, 2] * 20) if row["first"] == "baseline"]
+    rows += [row for row in verdicts([2, 10] * 20) if row["first"] == "candidate"]
+    name = workbench.compare(campaign("old", 40), campaign("new", 40), verdicts=rows).name
+    assert (workbench.gate(name).decision, workbench.gate(name, min_self_agreement=0.5).decision) == ("pass", "fail")
+    assert workbench.gate(judged(G * 3).name, min_self_agreement=0.5).decision == "pass"
