@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from math import floor
+from math import floor, remainder
 
 from workbench.charts.canvas import Canvas, Chart, inert
 from workbench.charts.forest import no_duels
@@ -14,7 +14,7 @@ from workbench.studies.scoring import Scoring
 from workbench.trial import SIDES
 
 _SIZES = ("Tie", "Slight", "Clear", "Decisive")
-_OPACITIES = (0.6, 0.5, 0.75, 1.0)
+_OPACITIES = (0.6, 0.6, 0.8, 1.0)
 _MANY = 200
 """With this many scores, finer bins are worth having."""
 
@@ -116,6 +116,10 @@ def _series(found: Comparison | Scoring) -> tuple[list[Series], str]:
 
 
 def _bin_width(scores: Sequence[float], width: float) -> float:
-    """Whole scores get bins of a whole width, or some bins would hold more possible values than others."""
+    """Round scores get bins of a round width, or some bins would hold more possible values than others."""
     step = width / (50 if len(scores) >= _MANY and width > 20 else 20)
-    return max(1.0, round(step)) if width >= 4 and all(float(score).is_integer() for score in scores) else step
+    values = set(scores)
+    for grain in (1, 0.5, 0.25, 0.1, 0.05):
+        if grain <= width / 4 and all(abs(remainder(value, grain)) < 1e-9 for value in values):
+            return grain * max(1, round(step / grain))
+    return step

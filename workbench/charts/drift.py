@@ -64,7 +64,7 @@ def drift_chart(chain: Chain, dark: bool = False) -> Chart:
 def _reading(rows: Sequence[Shifted], with_averages: bool) -> str:
     parts = ["Blue is the system, with its 95% interval."]
     if with_averages:
-        parts.append("The dashed raw average also moves with the judge.")
+        parts.append("The dashed raw averages are not comparable.")
     if any(row.shift and row.shift.mean is not None for row in rows):
         banded = any(row.band is not None for row in rows)
         parts.append(_BAND if banded else "A diamond whose whiskers clear zero is a real shift of the judge.")

@@ -11,7 +11,7 @@ from workbench.stats.estimate import Estimate
 from workbench.studies.comparison.results import Comparison
 from workbench.studies.phrases import Figures, coefficient
 
-MOST_SLICES = 24
+MOST_SLICES = 16
 
 
 class Row(NamedTuple):
@@ -57,8 +57,10 @@ def slices_chart(found: Comparison, dark: bool = False) -> Chart:
     if found.state == "stopped_early":
         reading += " They do not allow for the early stop."
     if len(parts) > MOST_SLICES:
-        # Small slices have the wildest means, so the ones to keep are those with a verdict, then the largest.
-        kept = sorted(parts, key=lambda part: (part.gain.low <= 0 <= part.gain.high, -part.tasks))[:MOST_SLICES]
+        if all(part.gain.high - part.gain.low >= 2 * found.detail.protocol.most for part in parts):
+            return Chart(key, title, f"The {len(parts):,} categories are too small to say anything. Use fewer.")
+        # Never by their means, which would pick the small and lucky ones.
+        kept = sorted(parts, key=lambda p: (p.gain.low <= 0 <= p.gain.high, -p.tasks, p.category))[:MOST_SLICES]
         parts = [part for part in parts if part in kept]
         reading += f" Shown are {MOST_SLICES}: those that clear zero, then the largest."
     rows = [Row(f"{inert(p.category, 24)} ({p.tasks:,})", p.gain, category=p.category) for p in parts]

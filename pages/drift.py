@@ -1,0 +1,78 @@
+"""Did the system change, or its judge? And does the judge agree with itself, today and over time?"""
+
+import streamlit as st
+
+from workbench import charts
+from workbench.api.chains import chain_ending_in
+from workbench.ui import panels, session, steadiness, text
+from workbench.ui.run_panel import run_panel
+from workbench.ui.scoring import pick_scoring, show_scoring
+
+ABOUT_DRIFT = (
+    *("simulated", "unfinished", "sitting_unfinished", "judge_shifted", "judge_reshuffled", "model_changed"),
+    *("conflict", "seat_bias", "seat_preference", "steady_but_seat_biased", "low_self_agreement", "attractors"),
+    *("long_chain", "rescored_partial", "rescored_unchecked", "fragile", "stopped_early"),
+)
+
+panels.style()
+title = st.container(horizontal=True, vertical_alignment="center")
+title.title("Drift")
+scorings = [entry.name for entry in session.studies() if entry.protocol.study == "score"]
+comparing = bool(session.comparisons())
+top = st.container(horizontal=True, vertical_alignment="center")
+
+if scorings and ("scoring" in st.query_params or not comparing):
+    with top:
+        scoring = pick_scoring(scorings)
+        text.badges(text.marks(scoring))
+    if comparing:
+        with title:
+            session.link("drift", "Open a comparison")
+    show_scoring(scoring)
+    st.stop()
+
+with top:
+    name = session.pick_comparison()
+    found, dark = session.findings(name), session.is_dark()
+    text.badges(text.marks(found))
+if scorings:
+    with title:
+        session.link("drift", "Open a scoring", scoring=scorings[0])
+
+if found.gain is None and found.drift is None:
+    text.headline(found.summary)
+    text.body("Once there are verdicts, this page tells a change in the system from a change in its judge.")
+    run_panel(name)
+    session.link("results", "Results", comparison=name)
+    st.stop()
+
+text.headline(found.drift.summary if found.drift else "Without both campaigns' scores, the judge's part is unknown.")
+panels.tiles(steadiness.parts(found))
+if found.drift is None:
+    text.body(f"The duels measure the system alone. {found.summary}")
+elif found.drift.assumption:
+    text.caption(found.drift.assumption)
+panels.warnings([notice for notice in found.warnings if notice.code in ABOUT_DRIFT])
+
+chain = chain_ending_in(session.workspace(), found, session.findings)
+with panels.row("drift"):
+    panels.chart(charts.drift_chart(chain, dark))
+with panels.row("next"):
+    steadiness.next_steps(found)
+
+made = (charts.waterfall_chart, charts.then_now_chart, charts.change_chart, charts.histogram_chart)
+# What the other charts lack has just been said.
+drawn = [chart for make in made if (chart := make(found, dark)).figure]
+for place, chart in zip(panels.places("charts", len(drawn)), drawn, strict=True):
+    with place:
+        panels.chart(chart)
+
+if found.gain and not found.detail.protocol.by_people:
+    with panels.row("agreement"):
+        steadiness.self_agreement(found)
+if len(found.sittings) > 1:
+    with panels.row("sittings"):
+        steadiness.sittings(found)
+if len(chain.releases) > 1:
+    with panels.row("chain"):
+        steadiness.releases(chain)

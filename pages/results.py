@@ -1,0 +1,70 @@
+"""A comparison's answer, and all that is needed to weigh it."""
+
+from collections.abc import Callable
+from functools import partial
+
+import streamlit as st
+
+from workbench import charts
+from workbench.ui import checks, panels, session, text
+from workbench.ui.answer import answer_tiles, locked_protocol
+from workbench.ui.run_panel import run_panel
+
+panels.style()
+st.title("Results")
+with st.container(horizontal=True, vertical_alignment="center"):
+    name = session.pick_comparison()
+    found, dark = session.findings(name), session.is_dark()
+    text.badges(text.marks(found))
+protocol = found.detail.protocol
+
+text.headline(found.summary)
+if found.state in ("sealed", "partial"):
+    run_panel(name)
+    if protocol.by_people:
+        session.link("review", "Vote on the duels", comparison=name)
+answer_tiles(found)
+panels.warnings(found.warnings)
+
+with st.container(horizontal=True):
+    if found.gain or found.drift:
+        session.link("drift", "System or judge, in full", comparison=name)
+    if duels := found.duels:
+        for show, label, number in (
+            ("disputed", f"Disputed duels ({duels.disputed:,})", duels.disputed),
+            ("losses", "Largest losses", duels.losses),
+            ("wins", "Largest wins", duels.wins),
+        ):
+            if number:
+                session.link("duels", label, comparison=name, show=show)
+        session.link("report", "Make a report", comparison=name)
+
+
+def opens_duels(chart: charts.Chart, by: str) -> None:
+    if (clicked := panels.chart(chart, clickable=True)) is not None:
+        session.go("duels", comparison=name, **{by: clicked})
+
+
+def drawn(*made: charts.Chart) -> list[Callable[[], object]]:
+    """The Drift page explains the charts that lack their evidence."""
+    return [partial(panels.chart, chart) for chart in made if chart.figure]
+
+
+shown: list[Callable[[], object]] = []
+if found.gain:
+    shown += [*drawn(charts.gain_chart(found, dark)), partial(opens_duels, charts.margins_chart(found, dark), "margin")]
+if found.slices:
+    shown.append(partial(opens_duels, charts.slices_chart(found, dark), "category"))
+shown += drawn(charts.waterfall_chart(found, dark), charts.evidence_chart(found, dark), charts.jury_chart(found, dark))
+if not protocol.judges:
+    shown += drawn(charts.histogram_chart(found, dark))
+if found.probes:
+    shown.append(partial(checks.probes, found, found.probes))
+if found.human:
+    shown.append(partial(checks.people, found, found.human))
+if found.gain:
+    shown.append(partial(checks.robustness, found))
+shown.append(partial(locked_protocol, found))
+for place, show_panel in zip(panels.places("results", len(shown)), shown, strict=True):
+    with place, session.errors():
+        show_panel()

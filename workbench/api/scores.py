@@ -1,0 +1,32 @@
+"""One scored submission in full: what the judge saw and said, and the trace that it never saw."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from workbench.blinding import Material
+from workbench.errors import WorkbenchError
+from workbench.store import Store
+from workbench.studies.posing import material_of, submission_of
+from workbench.trial import Call
+
+
+@dataclass(frozen=True)
+class ScoreRecord:
+    material: Material
+    trace: str | None
+    calls: list[tuple[int, Call]]
+    """Every attempt with the number of its sitting, by sitting, judge and draw."""
+
+
+def score_record(folder: Path, name: str, key: str) -> ScoreRecord:
+    with Store(folder, create=False) as store:
+        sealed = store.sealed(name)
+        if key not in sealed.items:
+            raise WorkbenchError("unknown_submission", f"{name} has no submission {key!r}. Pick one from the table.")
+        item = sealed.items[key]
+        calls = [(sitting.number, call) for sitting in store.sittings(sealed) for call in store.calls(sitting.id, key)]
+        return ScoreRecord(
+            material=material_of(sealed, item, store.submission, ["candidate"]),
+            trace=submission_of(sealed, item, "candidate", store.submission).trace,
+            calls=sorted(calls, key=lambda one: (one[0], one[1].trial.judge, one[1].trial.draw)),
+        )

@@ -1,0 +1,48 @@
+"""The top of the Results page, and the locked protocol at its foot: in the same words as a report."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from workbench.protocol import GateRule
+from workbench.reports.dossier import Dossier
+from workbench.reports.front import front_of
+from workbench.reports.sections.record import protocol_section, usage_section
+from workbench.store import Store
+from workbench.studies.comparison.results import Comparison
+from workbench.studies.gate import decide
+from workbench.studies.scoring import Scoring
+from workbench.ui import panels, session, text
+from workbench.ui.cache import analysed
+
+
+def answer_tiles(found: Comparison) -> None:
+    if found.gain is None and found.drift is None:
+        return
+    audits = [
+        analysed(session.workspace(), entry.name)
+        for entry in session.studies()
+        if (target := entry.protocol.target) and (target.name, target.seal) == (found.name, found.seal)
+    ]
+    gate = decide(found, found.detail.protocol.gate or GateRule(), {audit.kind: audit.flagged for audit in audits})
+    with Store(session.workspace(), create=False) as store:
+        dossier = Dossier(data=found, store=store, gate=gate)
+        front = front_of(replace(dossier, audits=[replace(dossier, data=audit) for audit in audits]))
+    text.caption(front.setting)
+    with st.container(gap="xsmall"):
+        # The three answers, then the tests that pass or fail.
+        panels.tiles(front.tiles[:3])
+        panels.tiles(front.tiles[3:])
+
+
+def locked_protocol(found: Comparison | Scoring) -> None:
+    panels.title("Protocol and seal", "Locked. The seal shows any later edit, but does not prove a date.")
+    st.code(found.seal, language=None, wrap_lines=True)
+    fold = st.expander("The sealed settings", icon=":material/lock:", on_change="rerun", key="sealed settings")
+    if fold.open:
+        with fold, Store(session.workspace(), create=False) as store:
+            section = protocol_section(Dossier(data=found, store=store, sealed=store.sealed(found.name)))
+            text.facts([*section.facts, *usage_section(found.usage).facts])
+            for passage in section.texts:
+                text.caption(passage.label)
+                st.code(passage.text, language=None, wrap_lines=True)

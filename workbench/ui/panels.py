@@ -1,0 +1,105 @@
+"""The pieces that findings are shown with: tiles, tables, charts and warnings. Users' text stays text in all."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from html import escape
+from pathlib import Path
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from workbench.charts import Chart
+from workbench.errors import Notice, count
+from workbench.reports.outline import Tile
+from workbench.ui import text
+
+_GRAVE = (
+    *("seat_bias", "fragile", "conflict", "jury_split", "people_differ", "prediction_failed"),
+    *("probes_broken", "preferred_failing", "judge_shifted", "model_changed", "slice_worse"),
+)
+"""These put the answer itself in doubt, and come first and are never folded."""
+_REMARKS = frozenset(
+    (
+        *("amended", "anchor_partial", "anchor_suggested", "attractors", "beyond_range", "brief_from_vars"),
+        *("column_chosen", "encoding_guessed", "imported", "no_anchor", "one_reviewer", "paired_by_prompt"),
+        *("renamed", "seat_preference", "sheet_chosen"),
+    )
+)
+"""These are always folded. A code that is in neither list counts as a warning."""
+_MOST_WARNINGS = 3
+
+
+def style() -> None:
+    st.html(Path(__file__).with_suffix(".css"))
+
+
+def tiles(shown: Iterable[Tile]) -> None:
+    cards = ""
+    for label, value, words, tone in shown:
+        if not value and ". " in words:
+            value, words = words.split(". ", 1)
+        figure = " figure" if value.lstrip("+−")[:1].isdigit() else ""
+        cards += (
+            f'<section class="wb-tile {tone}"><p class="label">{escape(label)}</p>'
+            f'<p class="value{figure}">{escape(value)}</p><p>{escape(words)}</p></section>'
+        )
+    if cards:
+        st.html(f'<div class="wb-tiles">{cards}</div>')
+
+
+def table(columns: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    head = "".join(f'<th scope="col">{escape(column)}</th>' for column in columns)
+    body = "".join("<tr>" + "".join(f"<td>{escape(cell)}</td>" for cell in row) + "</tr>" for row in rows)
+    st.html(f'<div class="wb-table"><table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>')
+
+
+def warnings(notices: Sequence[Notice]) -> None:
+    grave = [one for one in notices if one.code in _GRAVE]
+    remarks = [one for one in notices if one.code in _REMARKS]
+    others = [one for one in notices if one.code not in _GRAVE and one.code not in _REMARKS]
+    room = max(_MOST_WARNINGS - len(grave), 1)
+    folded = {"more warning": others[room:], "remark": remarks}
+    with st.container(gap="xsmall"):
+        text.notices([*grave, *others[:room]])
+        if label := " and ".join(count(len(group), noun) for noun, group in folded.items() if group):
+            with st.expander(label, icon=":material/info:"):
+                text.notices(others[room:])
+                for one in remarks:
+                    text.notice(one.message, "info")
+
+
+def title(heading: str, reading: str) -> None:
+    with st.container(gap="xxsmall"):
+        text.heading(heading)
+        text.caption(reading)
+
+
+def chart(shown: Chart, *, clickable: bool = False) -> str | None:
+    """With `clickable`, returns the `customdata` of the mark that was clicked."""
+    hint = " Click one to open its duels." if clickable and shown.figure else ""
+    title(shown.title, shown.reading + hint)
+    if shown.figure is None:
+        return None
+    options = {"theme": None, "config": {"displayModeBar": False}}
+    if not clickable:
+        st.plotly_chart(shown.figure, key=f"chart-{shown.key}", **options)
+        return None
+    event = st.plotly_chart(
+        shown.figure, key=f"wb-clickable-{shown.key}", on_select="rerun", selection_mode="points", **options
+    )
+    return next((str(point["customdata"][0]) for point in event.selection.points if point.get("customdata")), None)
+
+
+def places(key: str, number: int) -> Iterator[DeltaGenerator]:
+    """Room for this many panels, two abreast where the window is wide enough."""
+    for start in range(0, number, 2):
+        with row(f"{key}-{start}"):
+            columns = st.columns(min(2, number - start), gap="medium")
+        yield from columns
+
+
+@contextmanager
+def row(key: str) -> Iterator[None]:
+    """A block with some air above it."""
+    with st.container(key=f"wb-row-{key}"):
+        yield

@@ -1,0 +1,108 @@
+"""A scoring on the Drift page: how the judge uses the range, and why each submission got its score."""
+
+import streamlit as st
+
+from workbench import charts
+from workbench.api.scores import ScoreRecord, score_record
+from workbench.studies.phrases import Figures
+from workbench.studies.scoring import Scoring
+from workbench.ui import panels, session, steadiness, text
+from workbench.ui.answer import locked_protocol
+from workbench.ui.cache import analysed
+from workbench.ui.exhibits import AS_JUDGED, side_by_side
+from workbench.ui.run_panel import run_panel
+
+
+def pick_scoring(names: list[str]) -> Scoring:
+    asked = st.query_params.get("scoring")
+    if asked and asked not in names:
+        text.notice(f"There is no scoring named “{asked}” here.")
+    place = names.index(asked) if asked in names else None if asked else 0
+    name = st.selectbox(
+        "Scoring", names, place, placeholder="Choose a scoring", label_visibility="collapsed", width=440
+    )
+    if name is None:
+        st.stop()
+    if name != asked:
+        st.query_params.from_dict({"scoring": name})
+        st.rerun()
+    found: Scoring = analysed(session.workspace(), name)
+    return found
+
+
+def show_scoring(found: Scoring) -> None:
+    figures = Figures(found.range[1] - found.range[0])
+    text.headline(found.summary)
+    panels.warnings(found.warnings)
+    if found.score:
+        panels.tiles(steadiness.habits(found.judge, figures))
+        *pair, over_time = charts.scoring_charts(found, session.is_dark())
+        for place, chart in zip(panels.places("scoring", len(pair)), pair, strict=True):
+            with place:
+                panels.chart(chart)
+        with panels.row("over-time"):
+            panels.chart(over_time)
+            if len(found.sittings) > 1:
+                steadiness.score_sittings(found.sittings, figures)
+    run_panel(found.name, again=True)
+    with panels.row("submissions"), session.errors():
+        _submissions(found, figures)
+    with panels.row("protocol"):
+        locked_protocol(found)
+
+
+def _submissions(found: Scoring, figures: Figures) -> None:
+    panels.title("Each submission", "Lowest first. Select a row to read why it got its score.")
+    scores = sorted(found.scores, key=lambda one: (one.score is not None, one.score or 0))
+    columns = {
+        "Submission": [one.item for one in scores],
+        "Score": [one.score for one in scores],
+        "Draws": [", ".join(map(figures.plain, one.draws)) for one in scores],
+    }
+    event = st.dataframe(
+        columns,
+        height=min(250, 38 + 35 * len(scores)),
+        column_config={"Score": st.column_config.NumberColumn(format=f"%.{figures.decimals}f", alignment="left")},
+        on_select="rerun",
+        selection_mode=["single-row", "single-cell"],
+        # The order changes while scores come in, and a selection holds only a row's number.
+        key=f"scores {found.name} {found.usage.calls}",
+    )
+    for row in (*event.selection.rows, *(row for row, _ in event.selection.cells)):
+        st.query_params["submission"] = scores[row].item
+    key = st.query_params.get("submission", scores[0].item)
+    record = score_record(session.workspace(), found.name, key)
+    score = next(one.score for one in scores if one.item == key)
+    text.heading(f"{key}: {'no score' if score is None else figures.plain(score)}")
+    work, verdicts = panels.places("submission", 2)
+    with work:
+        _work(record)
+    with verdicts:
+        _verdicts(record, figures)
+
+
+def _work(record: ScoreRecord) -> None:
+    material = record.material
+    parts = [("The brief", material.brief), ("The reference", material.reference)]
+    parts += [
+        (" ".join((part.title or "The submission, as the judge saw it", part.status, part.remark)), part.text or " ")
+        for part, _ in side_by_side(material.exhibits, AS_JUDGED)
+    ]
+    parts.append(("The trace, withheld from the judge", record.trace))
+    for label, words in parts:
+        if words:
+            with st.container(gap="xxsmall"):
+                text.caption(label)
+                st.code(words, language=None, wrap_lines=True, height=400 if len(words) > 2000 else "content")
+
+
+def _verdicts(record: ScoreRecord, figures: Figures) -> None:
+    if not record.calls:
+        text.body("The judge has not been asked yet.")
+    for sitting, call in record.calls:
+        verdict = call.verdict
+        with st.container(border=True, gap="xxsmall"):
+            text.caption(f"{call.trial.judge} · sitting {sitting} · draw {call.trial.draw}")
+            rows = [("Score", figures.plain(verdict.value) if isinstance(verdict.value, int | float) else "none")]
+            rows += [("Why", words) for words in (verdict.justification, verdict.reason) if words]
+            text.facts([*rows, *(("Fault", fault) for fault in verdict.faults)])
