@@ -77,6 +77,14 @@ def report_bytes(folder: Path, name: str | None, suffix: str, *, text: bool = Tr
     return file.getvalue()
 
 
+def preview_html(folder: Path, name: str | None, *, text: bool = True) -> str:
+    """The HTML report without its single duels, a sight of which would spoil a blind review."""
+    from workbench.reports.page import as_page
+
+    with Store(folder, create=False) as store:
+        return as_page(_in_context(_dossier(store, name, text), None), appendix=False).decode()
+
+
 def _check(name: str | None, suffix: str, text: bool, withheld: bool) -> None:
     if suffix not in MEDIA_TYPES:
         what = f"{suffix} is no report format" if suffix else "The file's name has no suffix"

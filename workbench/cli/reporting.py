@@ -25,7 +25,7 @@ def report(
         Path,
         typer.Option("--output", "-o", metavar="FILE", help="Ends in .html, .pdf, .md, .json, .csv, .xlsx or .zip."),
     ],
-    name: Annotated[str | None, typer.Argument(metavar="[NAME]", help="A comparison, a scoring or an audit.")] = None,
+    name: Annotated[str | None, typer.Argument(metavar="NAME", help="A comparison, a scoring or an audit.")] = None,
     **flags: Any,
 ) -> None:
     """Write a report, or a bundle that anyone can verify. The file's suffix chooses the format."""

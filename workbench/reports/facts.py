@@ -6,11 +6,14 @@ from html import escape
 from typing import Any
 
 from workbench.errors import count
+from workbench.reports.audit_facts import audit_facts
+from workbench.studies.audits.results import Audit, Audits
 from workbench.studies.comparison.results import Comparison, SittingResult
 from workbench.studies.comparison.wording import trust
 from workbench.studies.gate import Gate
 from workbench.studies.history import History
 from workbench.studies.phrases import CONCLUSIONS, Figures, coefficient, dollars, percent
+from workbench.studies.results import PredictionResult
 from workbench.studies.scoring import ScoreHabits, ScoreSitting, Scoring
 from workbench.trial import Usage
 
@@ -74,7 +77,11 @@ def duel_facts(found: Comparison, figures: Figures) -> Iterator[Fact]:
             "To settle it",
             f"about {count(needed.more, 'more task')}, for a difference of {figures.plain(needed.gain)} points",
         )
-    for prediction in found.predictions:
+    yield from _predictions(found.predictions, figures)
+
+
+def _predictions(predictions: Sequence[PredictionResult], figures: Figures) -> Iterator[Fact]:
+    for prediction in predictions:
         yield (
             "Prediction",
             f"{prediction.name}: {held_word(prediction.held)}, with {figures.estimate(prediction.estimate)}",
@@ -187,6 +194,22 @@ def _scoring(found: Scoring) -> Iterator[Fact]:
     yield "Scale", f"scores from {found.range[0]:g} to {found.range[1]:g}"
     yield "Name", found.name
     yield "Seal", found.seal
+
+
+@facts.register
+def _audit(found: Audit) -> Iterator[Fact]:
+    yield from audit_facts(found)
+    yield from _predictions(found.predictions, Figures(found.detail.protocol.width))
+    yield from _usage(found.usage)
+    yield "Name", found.name
+    yield "Seal", found.seal
+
+
+@facts.register
+def _audits(found: Audits) -> Iterator[Fact]:
+    for audit in found.audits:
+        yield audit.kind, f"{audit.summary} [{audit.name}]"
+        yield from _predictions(audit.predictions, Figures(audit.detail.protocol.width))
 
 
 @facts.register

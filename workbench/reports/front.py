@@ -17,6 +17,8 @@ from workbench.studies.phrases import Figures
 from workbench.studies.results import PredictionResult
 from workbench.studies.scoring import Scoring
 
+GATE = "Release gate"
+
 _MARKS = {
     "simulated": "Simulated",
     "imported": "Imported",
@@ -29,8 +31,7 @@ _DECISIONS: dict[str, tuple[str, Tone]] = {
     "fail": ("Failed", "bad"),
     "undecided": ("Cannot decide", "doubt"),
 }
-_RULES = {"not-worse": "is not worse", "better": "is better"}
-_MOVEMENTS = {"moved": "moved", "stable": "steady", "open": "unclear", None: "unknown"}
+_MOVEMENTS = {"moved": "changed", "stable": "steady", "open": "unclear", None: "unknown"}
 _HELD: dict[bool | None, Tone] = {True: "good", False: "bad", None: "doubt"}
 
 
@@ -70,16 +71,20 @@ def _judges(protocol: Protocol) -> str:
 
 def _comparison_setting(found: Comparison) -> str:
     protocol = found.detail.protocol
-    pair = f"{found.candidate} (the candidate) with {found.baseline} (the baseline)"
+    new, old = (
+        f"the {side}" if name == side else f"{name} (the {side})"
+        for side, name in (("candidate", found.candidate), ("baseline", found.baseline))
+    )
+    pair = f"the new version, {new}, with the old, {old},"
     if not protocol.judges:
-        return f"This compares {pair} by their scores alone, on {count(found.tasks.judged, 'task')}. No duel was held."
+        return f"This compares {pair} by their scores alone on {count(found.tasks.judged, 'task')}. No duel was held."
     if found.duels is None:
-        return f"{_judges(protocol)} is to compare {pair} on {count(found.tasks.paired, 'task')}."
-    duels, blind = found.duels, "" if protocol.imported else ", without knowing which was which"
+        return f"The plan is to compare {pair} on {count(found.tasks.paired, 'task')}."
+    duels, blind = found.duels, "" if protocol.imported else ", without being told which was which"
     return (
-        f"{_judges(protocol)} compared {pair} side by side on {count(found.tasks.judged, 'task')}{blind}. The "
-        f"candidate won {duels.wins:,}, tied {duels.ties:,} and lost {duels.losses:,}. Points are on a scale from "
-        f"{found.range[0]:g} to {found.range[1]:g}."
+        f"{_judges(protocol)} compared {pair} on {count(found.tasks.judged, 'task')}. In each of these duels the two "
+        f"answers sat side by side in seats A and B{blind}. The candidate won {duels.wins:,}, tied {duels.ties:,} and "
+        f"lost {duels.losses:,}. Scores run from {found.range[0]:g} to {found.range[1]:g}."
     )
 
 
@@ -97,24 +102,34 @@ def _comparison_tiles(found: Comparison, dossier: Dossier) -> Iterator[Tile]:
         text = f"95% interval {figures.span(found.gain)}. With no baseline score there is no calibrated score."
         yield Tile("Gain in the duels", figures.signed(found.gain.mean), text)
     if drift := found.drift:
-        value = f"System {_MOVEMENTS[drift.system_status]}, judge {_MOVEMENTS[drift.judge_status]}"
+        value = f"System: {_MOVEMENTS[drift.system_status]}. Judge: {_MOVEMENTS[drift.judge_status]}"
         yield Tile("Did the system change, or the judge?", value, drift.summary)
     elif found.gain:
         text = "That takes both versions' earlier scores. The duels measure the system alone."
         yield Tile("Did the system change, or the judge?", "Not measured", text)
     if found.gain:
-        yield Tile("How far can the judge be trusted?", "", trust(found), "bad" if found.judge.picks_seat else "plain")
+        yield _trust_tile(found)
     if dossier.gate and found.detail.protocol.judges:
-        yield _gate_tile(dossier.gate)
+        yield _gate_tile(dossier.gate, figures)
     yield from _prediction_tiles(found.predictions, figures)
     if dossier.audits:
         yield _audits_tile([audit.data for audit in dossier.audits])
 
 
-def _gate_tile(gate: Gate) -> Tile:
+def _trust_tile(found: Comparison) -> Tile:
+    """The first sentence is the grade."""
+    label = "How far can the judge be trusted?"
+    if found.judge.picks_seat:
+        return Tile(label, "", trust(found), "bad")
+    grade, _, rest = trust(found).partition(". ")
+    return Tile(label, grade, rest)
+
+
+def _gate_tile(gate: Gate, figures: Figures) -> Tile:
     word, tone = _DECISIONS[gate.decision]
-    rule = f"The rule ({gate.require}{', sealed' if gate.sealed_rule else ''}): show that the candidate"
-    return Tile("Release gate", word, f"{rule} {_RULES[gate.require]}. {' '.join(gate.reasons)}", tone)
+    aim = f"not worse by {figures.plain(-gate.threshold)} points or more" if gate.threshold else "better"
+    rule = f"the {'sealed ' if gate.sealed_rule else ''}rule {gate.require}"
+    return Tile(GATE, word, f"To pass {rule}, the candidate must be shown to be {aim}. {' '.join(gate.reasons)}", tone)
 
 
 def _prediction_tiles(predictions: Iterable[PredictionResult], figures: Figures) -> Iterator[Tile]:

@@ -41,7 +41,7 @@ def summary_rows(dossier: Dossier) -> Iterator[tuple[str, str]]:
     yield "Answer", front.summary
     yield from ((mark.label, mark.text) for mark in front.marks)
     yield "What was done", front.setting
-    yield from ((tile.label, f"{tile.value}. {tile.text}".removeprefix(". ")) for tile in front.tiles)
+    yield from ((tile.label, tile.line) for tile in front.tiles)
     yield from facts(dossier.data)
     yield from ((f"Audit {audit.data.name}", audit.data.summary) for audit in dossier.audits)
     yield from (("Warning", notice.message) for notice in front.warnings)

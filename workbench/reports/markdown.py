@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from workbench.reports.dossier import Dossier
 from workbench.reports.facts import Fact, facts
-from workbench.reports.front import front_of
+from workbench.reports.front import GATE, front_of
 from workbench.reports.shortening import shortened
 
 _MOST_CHARACTERS = 600
@@ -55,8 +55,8 @@ def _labelled(rows: Iterable[Fact]) -> Iterator[str]:
 
 def as_markdown(dossier: Dossier) -> str:
     front = front_of(dossier)
-    tiles = sorted(front.tiles, key=lambda tile: tile.label != "Release gate")
-    headline = ((tile.label, f"{tile.value}. {tile.text}" if tile.value else tile.text) for tile in tiles)
+    tiles = sorted(front.tiles, key=lambda tile: tile.label != GATE)
+    headline = ((tile.label, tile.line) for tile in tiles)
     marks = _listed(_labelled((mark.label, mark.text) for mark in front.marks))
     figures = _listed(_labelled(facts(dossier.data)))
     audits = _listed(_labelled((audit.data.name, audit.data.summary) for audit in dossier.audits))

@@ -18,7 +18,6 @@ class Mark(NamedTuple):
 
     label: str
     text: str
-    tone: Tone = "doubt"
 
 
 class Tile(NamedTuple):
@@ -26,6 +25,10 @@ class Tile(NamedTuple):
     value: str
     text: str
     tone: Tone = "plain"
+
+    @property
+    def line(self) -> str:
+        return f"{self.value}. {self.text}".strip() if self.value else self.text
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -62,16 +65,28 @@ class Pane(NamedTuple):
     passages: Sequence[Passage]
 
 
+class Opinion(NamedTuple):
+    """A judge's verdict or a reviewer's vote."""
+
+    side: str
+    """The winner, for its colour."""
+    result: str
+    source: str
+    reason: str
+
+
 class Card(NamedTuple):
-    """One duel, or one scored submission."""
+    """One duel."""
 
     key: str
     outcome: str
     side: str
-    """The winner, for its colour."""
-    briefs: Sequence[Passage]
-    panes: Sequence[Pane]
-    tables: Sequence[Table]
+    opinions: Sequence[Opinion]
+    more: int
+    """Opinions that are not shown."""
+    glimpse: str = ""
+    briefs: Sequence[Passage] = ()
+    panes: Sequence[Pane] = ()
 
 
 class Deck(NamedTuple):
@@ -93,6 +108,8 @@ class Section:
     texts: Sequence[Passage] = ()
     """Shown folded."""
     parts: Sequence["Section"] = ()
+    appendix: bool = False
+    """Printed last, being long."""
 
     def __bool__(self) -> bool:
         return any((self.tiles, self.charts, self.facts, self.tables, self.points, self.decks, self.texts, self.parts))

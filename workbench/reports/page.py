@@ -3,9 +3,7 @@
 import base64
 import hashlib
 import json
-from collections.abc import Iterator, Sequence
 from importlib.resources import files
-from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
@@ -19,7 +17,7 @@ from workbench.reports.sections import sections_of
 from workbench.reports.shortening import encoded, shortened
 
 _MOST_ROWS = 200
-_MOST_CHARACTERS = 2_100
+_MOST_CHARACTERS = 2_000
 
 _templates = Environment(
     loader=PackageLoader("workbench.reports"),
@@ -33,10 +31,8 @@ _templates.filters["figure"] = lambda figure: json.loads(figure.to_json())
 _templates.globals.update(most_rows=_MOST_ROWS, palette=palette)
 
 
-def _figures(sections: Sequence[Section]) -> Iterator[Any]:
-    for section in sections:
-        yield from (chart.figure for chart in section.charts if chart.figure is not None)
-        yield from _figures(section.parts)
+def _has_chart(section: Section) -> bool:
+    return any(chart.figure is not None for chart in section.charts) or any(map(_has_chart, section.parts))
 
 
 def _asset(name: str) -> str:
@@ -47,9 +43,9 @@ def _allowed(script: str) -> str:
     return f"'sha256-{base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()}'"
 
 
-def as_page(dossier: Dossier) -> bytes:
-    sections = sections_of(dossier)
-    scripts = [get_plotlyjs()] if any(True for _ in _figures(sections)) else []
+def as_page(dossier: Dossier, *, appendix: bool = True) -> bytes:
+    sections = [section for section in sections_of(dossier) if appendix or not section.appendix]
+    scripts = [get_plotlyjs()] if any(map(_has_chart, sections)) else []
     scripts.append(_asset("report.js"))
     # Only these very scripts may run, and nothing may be fetched.
     policy = (

@@ -1,6 +1,6 @@
 """The duels that deserve a look, in full, within a size that does not grow with the campaigns."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from heapq import nsmallest
 
 from markupsafe import escape
@@ -10,7 +10,7 @@ from workbench.errors import count
 from workbench.question import MARGIN_NAMES, Exhibit
 from workbench.reports.dossier import Dossier
 from workbench.reports.grids import final_calls
-from workbench.reports.outline import Card, Deck, Pane, Passage, Section, Table
+from workbench.reports.outline import Card, Deck, Opinion, Pane, Passage, Section, Table
 from workbench.reports.shortening import encoded, shortened
 from workbench.studies.comparison.analysis import margin_of
 from workbench.studies.comparison.results import WINNERS, Comparison, Duel
@@ -21,7 +21,7 @@ from workbench.studies.tally import sign
 from workbench.trial import SIDES, Call, Label, unseat
 
 _DISPUTES, _NOTED, _EXTREMES, _LISTED = 40, 20, 5, 200
-_EXHIBIT, _REMARK, _PASSAGES, _ROWS = 6_000, 2_000, 40, 24
+_EXHIBIT, _REMARK, _PASSAGES, _OPINIONS = 6_000, 3_000, 40, 24
 _BYTES = 4_000_000
 """For all cards together, once escaped."""
 
@@ -52,6 +52,7 @@ def duels_section(dossier: Dossier) -> Section:
         title="Duels",
         lead=f"This report shows {shown} in detail. {texts} The CSV and Excel reports have a row for every duel.",
         decks=decks,
+        appendix=True,
         tables=[_listing(found)] if duels else [],
     )
 
@@ -83,13 +84,18 @@ def _choices(found: Comparison, duels: dict[str, Duel]) -> Iterator[tuple[str, s
 
 def _result(found: Comparison, steps: int) -> str:
     if not steps:
-        return "tie"
-    side = WINNERS[sign(steps)]
-    return f"{_name(found, side)}, {MARGIN_NAMES[abs(steps)]} win"
+        return "Tie"
+    return f"{MARGIN_NAMES[abs(steps)].capitalize()} win for {_name(found, WINNERS[sign(steps)])}"
 
 
 def _name(found: Comparison, side: str) -> str:
-    return f"{shortened(getattr(found, side), 80)} ({side})"
+    """Campaigns that share a name go by their sides."""
+    return f"the {side}" if found.baseline == found.candidate else shortened(getattr(found, side), 80)
+
+
+def _titled(found: Comparison, side: str) -> str:
+    name = shortened(getattr(found, side), 80)
+    return name if name == side else f"{name} ({side})"
 
 
 def _listing(found: Comparison) -> Table:
@@ -113,27 +119,32 @@ def _card(dossier: Dossier, duel: Duel) -> Card:
     found, sealed, item = dossier.data, dossier.study, duel.item
     gain = Figures(sealed.protocol.width).signed(_gain(duel))
     calls = final_calls(dossier, dossier.store.sittings(sealed)[0].id, item.key)
-    tables = [
-        _draws(dossier, [call for call in calls if call.trial.arm == DUEL]),
-        _votes(dossier, found.detail.votes.get(item.key, [])),
+    verdicts = [_verdict(found, call) for call in calls if call.trial.arm == DUEL]
+    votes = [_vote(found, vote) for vote in found.detail.votes.get(item.key, ())]
+    opinions = [
+        one._replace(source=shortened(one.source, 500), reason=shortened(one.reason, _REMARK) if dossier.text else "")
+        for one in (*verdicts[:_OPINIONS], *votes[:_OPINIONS])
     ]
-    briefs, panes = [], []
-    if dossier.text:
-        material = material_of(sealed, item, dossier.store.submission)
-        given = (("Brief", material.brief), ("Reference", material.reference))
-        briefs = [Passage(label, shortened(text, _EXHIBIT)) for label, text in given if text]
-        panes = [
-            Pane(side, _name(found, side), _passages(exhibit))
-            for side, exhibit in zip(SIDES, material.exhibits, strict=True)
-        ]
-    outcome = f"{_result(found, margin_of(_gain(duel), found.scale))}; gain {gain}"
-    return Card(
+    outcome = f"{_result(found, margin_of(_gain(duel), found.scale))}, gain {gain}"
+    card = Card(
         key=shortened(item.key, 200),
-        outcome=outcome + ("; simulated" if found.simulated else ""),
+        outcome=outcome + (" (simulated)" if found.simulated else ""),
         side=WINNERS[sign(_gain(duel))],
-        briefs=briefs,
-        panes=panes,
-        tables=[table for table in tables if table.rows],
+        opinions=opinions,
+        more=len(verdicts) + len(votes) - len(opinions),
+    )
+    if not dossier.text:
+        return card
+    material = material_of(sealed, item, dossier.store.submission)
+    given = (("Brief", material.brief), ("Reference", material.reference))
+    opening = material.brief or next((turn.text for turn in material.exhibits[0].turns), "")
+    return card._replace(
+        glimpse=opening[:200],
+        briefs=[Passage(label, shortened(text, _EXHIBIT)) for label, text in given if text],
+        panes=[
+            Pane(side, _titled(found, side), _passages(exhibit))
+            for side, exhibit in zip(SIDES, material.exhibits, strict=True)
+        ],
     )
 
 
@@ -168,36 +179,19 @@ def _within(passages: Sequence[Passage], room: int) -> Iterator[Passage]:
         yield Passage("", f"[shortened: {count(more, 'more part')}]", "context")
 
 
-def _table(dossier: Dossier, title: str, columns: Sequence[str], rows: Iterable[Sequence[str]]) -> Table:
-    """The last column may quote the work."""
-    every, end = list(rows), None if dossier.text else -1
-    kept = [[shortened(cell, _REMARK) for cell in row[:end]] for row in every[:_ROWS]]
-    note = f"The first {len(kept)} of {len(every):,}. The Excel report has them all." if len(every) > _ROWS else ""
-    return Table(title, columns[:end], kept, note)
+def _verdict(found: Comparison, call: Call) -> Opinion:
+    trial, verdict = call.trial, call.verdict
+    seats = "Seats not recorded; A stands for the baseline"
+    if trial.first:
+        seats = f"Seat A: {_name(found, trial.first)}, seat B: {_name(found, SIDES[trial.first == 'baseline'])}"
+    source = f"{seats} · raw verdict {verdict.value or 'none'} · {trial.judge}, draw {trial.draw}"
+    if verdict.value is None:
+        return Opinion("tie", "No verdict", source, verdict.reason or "")
+    steps = unseat(str(verdict.value), trial.first)
+    return Opinion(WINNERS[sign(steps)], _result(found, steps), source, verdict.justification)
 
 
-def _draws(dossier: Dossier, calls: Sequence[Call]) -> Table:
-    found, rows = dossier.data, []
-    for call in calls:
-        trial, verdict = call.trial, call.verdict
-        seats = "not recorded; A stands for the baseline"
-        if trial.first:
-            seats = f"A: {_name(found, trial.first)}\nB: {_name(found, SIDES[trial.first == 'baseline'])}"
-        won = "none" if verdict.value is None else _result(found, unseat(str(verdict.value), trial.first))
-        reason = verdict.justification or verdict.reason or ""
-        rows.append((f"{trial.judge}\ndraw {trial.draw}", seats, str(verdict.value or "no verdict"), won, reason))
-    return _table(dossier, "Verdicts", ("Judge", "Seats", "Raw verdict", "Winner", "The judge's reason"), rows)
-
-
-def _votes(dossier: Dossier, votes: Sequence[Label]) -> Table:
-    rows = (
-        (
-            vote.reviewer,
-            _result(dossier.data, vote.steps or 0)
-            + ("; both are bad" if vote.both_bad else "")
-            + ("; not blind" if vote.unblinded else ""),
-            vote.note,
-        )
-        for vote in votes
-    )
-    return _table(dossier, "Reviewers", ("Reviewer", "Vote", "Note"), rows)
+def _vote(found: Comparison, vote: Label) -> Opinion:
+    remarks = [text for text, true in (("found both bad", vote.both_bad), ("was not blind", vote.unblinded)) if true]
+    source = " · ".join([f"Reviewer {vote.reviewer}", *remarks])
+    return Opinion(WINNERS[sign(vote.steps or 0)], _result(found, vote.steps or 0), source, vote.note)

@@ -2,7 +2,9 @@
 const charts = [...document.querySelectorAll(".chart")];
 const PAPER_WIDTH = 680; // what A4 and Letter both leave between the margins
 let onPaper = location.hash === "#print";
-let opened = [];
+const opened = [];
+const appendix = document.querySelector(".appendix");
+const afterAppendix = appendix?.nextElementSibling;
 
 function draw() {
   for (const chart of charts) {
@@ -15,6 +17,7 @@ function draw() {
 function unfold() {
   opened.push(...document.querySelectorAll("details:not([open])"));
   for (const part of opened) part.open = true;
+  if (appendix) appendix.parentNode.append(appendix);
 }
 
 addEventListener("beforeprint", () => {
@@ -26,9 +29,18 @@ addEventListener("beforeprint", () => {
 });
 addEventListener("afterprint", () => {
   for (const part of opened.splice(0)) part.open = false;
+  afterAppendix?.before(appendix);
   onPaper = false;
   draw();
 });
+
+// In the app's preview, a link to a fragment would lead to the app's own address.
+for (const link of document.querySelectorAll("nav a")) {
+  link.addEventListener("click", (event) => {
+    event.preventDefault();
+    document.querySelector(link.getAttribute("href")).scrollIntoView();
+  });
+}
 
 let width = innerWidth;
 let waiting;
