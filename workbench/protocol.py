@@ -120,7 +120,7 @@ class Prediction(Frozen):
 
 class Probe(Frozen):
     name: str
-    command: str
+    command: str = Field(min_length=1)
     tasks: tuple[str, ...] | None = None
     """The task ids that it is for; None for all."""
 

@@ -36,13 +36,9 @@ def reference():
         for option in command.params:
             if option not in arguments:
                 takers[_row(option)].append(name)
-    groups = defaultdict(list)
-    for row, names in takers.items():
-        groups[tuple(names)].append(row)
-    for names, rows in sorted(groups.items(), key=lambda group: -len(group[0])):
-        others = [name for name in commands if name not in names]
-        title = ", ".join(names) if len(others) > 2 else "every command" + "".join(f" but {name}" for name in others)
-        lines += ["", f"## Flags of {title}", "", "| Flag | Meaning |", "|---|---|", *rows]
+    lines += ["", "## Flags", "", "| Flag | Meaning | Commands |", "|---|---|---|"]
+    for row, names in sorted(takers.items()):
+        lines.append(f"{row} {'all' if len(names) == len(commands) else ', '.join(names)} |")
     return "\n".join(lines) + "\n"
 
 

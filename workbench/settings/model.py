@@ -24,7 +24,7 @@ def _many(value: Any) -> Any:
 
 def _pair(text: Any, form: str = "NAME=VALUE") -> tuple[str, str]:
     name, equals, value = str(text).partition("=")
-    if not (equals and name.strip() and value.strip()):
+    if not (equals and name.strip()):
         raise ValueError(f"{text!r} should have the form {form}")
     return name.strip(), value.strip()
 
