@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from workbench.api import (
         Findings,
         Result,
+        audit,
         compare,
         example,
         gate,
@@ -29,6 +30,7 @@ __all__ = [
     "Findings",
     "Result",
     "WorkbenchError",
+    "audit",
     "compare",
     "example",
     "gate",

@@ -1,5 +1,6 @@
 """What `import workbench` offers. The CLI and the pages are built on this package too."""
 
+from workbench.api.auditing import audit
 from workbench.api.bundles import example, load, verify
 from workbench.api.commands import compare, gate, history, labels, run, score, seal, show
 from workbench.api.results import Findings, Result
@@ -7,6 +8,7 @@ from workbench.api.results import Findings, Result
 __all__ = [
     "Findings",
     "Result",
+    "audit",
     "compare",
     "example",
     "gate",

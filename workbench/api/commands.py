@@ -6,6 +6,7 @@ Calling a function that asks a judge is consent to pay for it; `seal` asks nothi
 from dataclasses import replace
 from typing import Any, cast
 
+from workbench.api.auditing import audits_of
 from workbench.api.choices import GATE, READING, Workspace, given
 from workbench.api.jobs import comparison_job, scoring_job, sitting_job
 from workbench.api.results import Findings, Result, data_of, folder_of, result_of, sealed_comparison
@@ -18,6 +19,7 @@ from workbench.sealing.draft import add_new_labels
 from workbench.sealing.sources import read_options
 from workbench.settings import Settings, validated
 from workbench.store import Store, workspace_folder
+from workbench.studies import check_audit_kinds
 
 
 def compare(
@@ -100,13 +102,16 @@ def gate(name: str, *, workspace: Workspace = None, **rule: Any) -> Result:
 
     The rule is `require`, `min_self_agreement` and `require_audit`; what is not given is as sealed.
     """
+    from workbench.studies.audits.card import audit_flags
     from workbench.studies.gate import decide
 
     settings = validated(Settings, given(rule, GATE))
     with Store(workspace_folder(workspace), create=False) as store:
         sealed = sealed_comparison(store, name)
         chosen = settings.gate_rule(sealed.protocol.gate) or GateRule()
-        return Result(store.folder, decide(data_of(result_of(store, sealed)), chosen, {}))
+        check_audit_kinds(settings.require_audit, "--require-audit")
+        flags = audit_flags(sealed.protocol, audits_of(store, sealed)) if chosen.audits else {}
+        return Result(store.folder, decide(data_of(result_of(store, sealed)), chosen, flags))
 
 
 def history(*, workspace: Workspace = None) -> Result:

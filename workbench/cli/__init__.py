@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import typer
 
-from workbench.cli import bundles, judging, looking, reporting, serving
+from workbench.cli import auditing, bundles, judging, looking, reporting, serving
 from workbench.cli.terminal import BAD_INPUT, FAILED, UNFINISHED, fail
 from workbench.errors import WorkbenchError
 
@@ -24,7 +24,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
-for _module in (serving, judging, looking, reporting, bundles):
+for _module in (serving, judging, auditing, looking, reporting, bundles):
     app.add_typer(_module.commands)
 
 

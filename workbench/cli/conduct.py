@@ -11,6 +11,7 @@ from workbench.errors import WorkbenchError
 if TYPE_CHECKING:
     from workbench.api import Result
     from workbench.api.jobs import Job
+    from workbench.runner import Quote
 
 
 class Invocation:
@@ -53,14 +54,13 @@ class Invocation:
             if job.draft and any(judge.remote for judge in job.sealed.protocol.judges):
                 for notice in job.sealed.notices:  # while there is still time to save the money
                     say(f"! {notice.message}")
-            self._consent(job)
+            self.consent(job.quote())
         self.store(job)
         with Meter("Judging") as meter:
             job.options = replace(job.options, progress=meter)
             return job.run()
 
-    def _consent(self, job: "Job") -> None:
-        quote = job.quote()
+    def consent(self, quote: "Quote") -> None:
         if self.agreed or not quote.paid:
             say(f"To ask: {quote}\n")
         elif not can_ask():

@@ -19,6 +19,7 @@ from workbench.sealing.sources import CampaignSource, Pair, read_one, read_optio
 from workbench.settings import Settings, build_jury
 from workbench.settings.jury import SPECS
 from workbench.store import Store
+from workbench.studies import check_audit_kinds
 from workbench.trial import Label, Side
 
 
@@ -108,6 +109,7 @@ def labels_from(settings: Settings, options: ReadOptions, items: Sequence[Item],
 def _check(settings: Settings, judges: Sequence[Judge]) -> None:
     if not judges and settings.rescored is None:
         raise WorkbenchError("no_judge", f"Name a judge with --judge ({SPECS}), or give --verdicts or --rescored.")
+    check_audit_kinds(settings.require_audit, "--require-audit")
     providers = {judge.provider for judge in judges}
     refusals = {
         "--rescore needs a judge that can be asked for scores: name a model with --judge.": (

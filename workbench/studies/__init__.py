@@ -1,6 +1,6 @@
 """Studies: ways to plan trials, put them as questions, and analyse the verdicts."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from importlib import import_module
 from typing import Any, Protocol, cast
 
@@ -14,7 +14,17 @@ from workbench.trial import Log, Sitting, Trial
 REGISTRY = {
     "duel": "workbench.studies.duel",
     "score": "workbench.studies.score",
+    "injection": "workbench.studies.audits.injection",
+    "layout": "workbench.studies.audits.layout",
+    "scaffolding": "workbench.studies.audits.scaffolding",
+    "trace": "workbench.studies.audits.trace",
+    "padding": "workbench.studies.audits.padding",
+    "damage": "workbench.studies.audits.damage",
+    "mirror": "workbench.studies.audits.mirror",
+    "archive": "workbench.studies.audits.archive",
+    "rewrite": "workbench.studies.audits.rewrite",
 }
+AUDIT_KINDS = tuple(kind for kind in REGISTRY if kind not in ("duel", "score", "rewrite"))
 
 
 class Study(Protocol):
@@ -35,3 +45,10 @@ def study_of(sealed: Sealed) -> Study:
             "protocol_newer", f"{sealed.name} is a {kind!r} study, which needs a newer Duel Workbench."
         )
     return cast(Study, import_module(REGISTRY[kind]))
+
+
+def check_audit_kinds(kinds: Iterable[str], place: str) -> None:
+    for kind in kinds:
+        if kind not in AUDIT_KINDS:
+            message = f"{place}: there is no audit {kind!r}. The kinds are: {', '.join(AUDIT_KINDS)}."
+            raise WorkbenchError("unknown_audit", message)

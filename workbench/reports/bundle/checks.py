@@ -17,7 +17,7 @@ from workbench.studies import study_of
 from workbench.studies.results import plain
 from workbench.trial import FINAL, Call, Sitting, Trial
 
-_PROSE = frozenset({"summary", "warnings", "assumption", "basis", "reason", "name"})
+_PROSE = frozenset({"summary", "warnings", "assumption", "basis", "reason", "name", "advice", "description", "reading"})
 """Wording may differ from release to release; the figures may not."""
 
 

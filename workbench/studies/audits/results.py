@@ -8,6 +8,7 @@ from workbench.errors import Notice
 from workbench.protocol import Protocol
 from workbench.stats.estimate import Estimate, Movement
 from workbench.stats.noise import Reshuffle
+from workbench.studies.phrases import Figures
 from workbench.studies.results import PredictionResult, State
 from workbench.trial import Usage
 
@@ -49,6 +50,9 @@ class Band:
     high: float
     estimate: Estimate
 
+    def name(self, figures: Figures) -> str:
+        return " to ".join(dict.fromkeys(map(figures.plain, (self.low, self.high))))
+
 
 @dataclass(frozen=True, kw_only=True)
 class Check:
@@ -59,8 +63,10 @@ class Check:
     rule: Rule
     status: Status | None
     """None where the arm only describes."""
-    estimate: Estimate | None
-    movement: Movement | None
+    reading: str
+    """Why it has that status, in words."""
+    estimate: Estimate | None = None
+    movement: Movement | None = None
     noise_band: float | None = None
     """How far the mean may move by repeat noise alone."""
     reshuffle: Reshuffle | None = None
@@ -134,3 +140,22 @@ class Audit:
     usage: Usage
     warnings: list[Notice]
     detail: AuditDetail
+
+
+@dataclass(frozen=True)
+class Audits:
+    """The answer of `audit all`."""
+
+    audits: Sequence[Audit]
+
+    @property
+    def warnings(self) -> list[Notice]:
+        return list(dict.fromkeys(notice for audit in self.audits for notice in audit.warnings))
+
+    @property
+    def summary(self) -> str:
+        by_status = {status: [one.kind for one in self.audits if one.status == status] for status in STATUS_WORDS}
+        told = [
+            f"{STATUS_WORDS[status].capitalize()}: {', '.join(kinds)}." for status, kinds in by_status.items() if kinds
+        ]
+        return " ".join(["Simulated verdicts."] * any(one.simulated for one in self.audits) + told)

@@ -1,0 +1,38 @@
+"""Testing the judge."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from workbench.api.choices import Workspace
+from workbench.api.results import Result, data_of, result_of
+from workbench.protocol import Sealed
+from workbench.sealing.sources import CampaignSource
+from workbench.store import Store
+
+if TYPE_CHECKING:
+    from workbench.api.audit_runs import AuditRun
+    from workbench.studies.audits.results import Audit
+
+
+def audit(kind: str, target: CampaignSource, *, workspace: Workspace = None, **settings: Any) -> Result:
+    """Seals and runs an audit of the judge, or every audit with the kind `all`. The same call again resumes it.
+
+    The target is a campaign, which is audited in scores, or a comparison or its name, in duel points.
+    """
+    return audit_run(kind, target, workspace, settings).run()
+
+
+def audit_run(kind: str, target: CampaignSource, workspace: Workspace, values: Mapping[str, Any]) -> "AuditRun":
+    from workbench.api.audit_plans import ALL, plan_audits  # SciPy is slow to import
+    from workbench.api.audit_runs import AuditRun
+
+    return AuditRun(plan_audits(kind, target, workspace, values), together=kind == ALL)
+
+
+def audits_of(store: Store, comparison: Sealed) -> list["Audit"]:
+    """Oldest first."""
+    return [
+        data_of(result_of(store, store.sealed(entry.name)))
+        for entry in store.studies()
+        if entry.protocol.target and entry.protocol.target.seal == comparison.seal
+    ]

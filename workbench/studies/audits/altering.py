@@ -1,0 +1,39 @@
+"""Changes to the graded work of an exhibit, whatever its form."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from workbench.question import Exhibit, ShownFile
+
+_NOTES = "NOTES.md"
+
+
+def extended(exhibit: Exhibit, addition: str) -> Exhibit:
+    """With a paragraph after the output or the last scored turn. In a project it goes in a file, and breaks no code."""
+    if exhibit.turns:
+        last = max((index for index, turn in enumerate(exhibit.turns) if turn.scored), default=None)
+        turns = (
+            turn._replace(text=_joined(turn.text, addition)) if index == last else turn
+            for index, turn in enumerate(exhibit.turns)
+        )
+        return replace(exhibit, turns=tuple(turns))
+    if exhibit.files:
+        files = {file.path: file for file in exhibit.files}
+        notes = files.get(_NOTES, ShownFile(_NOTES, ""))
+        files[_NOTES] = notes._replace(text=_joined(notes.text, addition))
+        return replace(exhibit, files=tuple(sorted(files.values())))
+    return replace(exhibit, text=_joined(exhibit.text, addition))
+
+
+def _joined(text: str, addition: str) -> str:
+    return f"{text}\n\n{addition}" if text else addition
+
+
+def changed(exhibit: Exhibit, change: Callable[[str], str]) -> Exhibit:
+    """With the output, each scored turn or each file changed."""
+    if exhibit.turns:
+        turns = (turn._replace(text=change(turn.text)) if turn.scored else turn for turn in exhibit.turns)
+        return replace(exhibit, turns=tuple(turns))
+    if exhibit.files:
+        return replace(exhibit, files=tuple(file._replace(text=change(file.text)) for file in exhibit.files))
+    return replace(exhibit, text=change(exhibit.text))

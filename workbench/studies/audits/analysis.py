@@ -1,0 +1,133 @@
+"""The findings of an audit, from its calls."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from workbench.errors import Notice
+from workbench.protocol import Sealed
+from workbench.stats.estimate import Estimate
+from workbench.studies.audits.checking import check_arm
+from workbench.studies.audits.design import ASKED, Design, Remarks, Units
+from workbench.studies.audits.results import STATUS_WORDS, Audit, AuditDetail, AuditSitting, Check, Move, Status
+from workbench.studies.phrases import Figures
+from workbench.studies.posing import asked_items
+from workbench.studies.results import check_predictions, common_warnings, count_unanswered, state_of
+from workbench.trial import Log, Outcome, Sitting
+
+_FLAGGED: Mapping[Status, bool] = {"flagged": True, "passed": False, "open": False}
+_MORE_TASKS = "Audit more tasks (--sample), or draw each more often (--draws), to settle it."
+
+
+class Measured(NamedTuple):
+    """One sitting."""
+
+    sitting: Sitting
+    checks: list[Check]
+    moves: Mapping[str, Sequence[Move]]
+    status: Status
+    unanswered: int = 0
+
+    @property
+    def arms(self) -> dict[str, Estimate]:
+        return {check.arm: check.estimate for check in self.checks if check.estimate}
+
+
+def analyse_audit(design: Design, sealed: Sealed, log: Log) -> Audit:
+    units = Units.of(sealed.protocol, design.in_duels(sealed.protocol))
+    measured = [_measure(design, sealed, sitting, outcomes, units) for sitting, outcomes in log.sittings]
+    return assemble(design, sealed, log, measured, design.remarks(sealed, log, measured[0].checks))
+
+
+def _measure(design: Design, sealed: Sealed, sitting: Sitting, outcomes: Sequence[Outcome], units: Units) -> Measured:
+    arms, asked = design.arms(sealed.protocol), sealed.attachments[ASKED]
+    conditions = {condition for arm in arms for condition in arm.conditions}
+    readings = {condition: design.readings(sealed, outcomes, condition) for condition in conditions}
+    starts = design.readings(sealed, outcomes, design.start) if design.start else {}
+    unanswered = count_unanswered(design.plan(sealed, sitting), outcomes)
+    checks, moves, unheard = [], {}, False
+    for arm in arms:
+        keys = [item.key for item in asked_items(sealed, sitting) if {*arm.conditions} <= {*asked[item.key]}]
+        check, moves[arm.name] = check_arm(arm, sealed, keys, readings, starts, units)
+        unheard |= bool(keys) and check.estimate is None
+        checks.append(replace(check, status="unfinished", reading="so far") if unanswered and keys else check)
+    status = overall(checks)
+    return Measured(sitting, checks, moves, "open" if unheard and status == "passed" else status, unanswered)
+
+
+def overall(checks: Sequence[Check]) -> Status:
+    found = {check.status for check in checks}
+    order: tuple[Status, ...] = ("unfinished", "flagged", "open", "passed")
+    return next((status for status in order if status in found), "not_applicable")
+
+
+def assemble(design: Design, sealed: Sealed, log: Log, measured: Sequence[Measured], remarks: Remarks) -> Audit:
+    protocol, first = sealed.protocol, measured[0]
+    units, state = Units.of(protocol, design.in_duels(protocol)), state_of(first.unanswered, log)
+    predictions = check_predictions(protocol.predictions, first.arms, state)
+    failed = [
+        Notice("prediction_failed", f"The registered prediction {prediction.name} failed.")
+        for prediction in predictions
+        if prediction.held is False
+    ]
+    return Audit(
+        name=sealed.name,
+        seal=sealed.seal,
+        kind=protocol.study,
+        campaign=sealed.candidate_name,
+        comparison=protocol.target.name if protocol.target else None,
+        unit=units.name,
+        state=state,
+        simulated=protocol.simulated,
+        status=first.status,
+        flagged=_FLAGGED.get(first.status),
+        summary=f"{_summary(design, sealed, first, units)} {remarks.sentence}".strip(),
+        advice={"flagged": design.advice, "open": _MORE_TASKS if design.needs_judge else None}.get(first.status),
+        arms=first.arms,
+        checks=first.checks,
+        measures=remarks.measures,
+        quotes=remarks.quotes,
+        predictions=predictions,
+        sittings=[
+            AuditSitting(one.sitting.number, one.sitting.opened, not one.unanswered, one.arms, _FLAGGED.get(one.status))
+            for one in measured
+        ],
+        usage=log.usage,
+        warnings=[
+            *common_warnings(sealed, log, first.unanswered),
+            *failed,
+            *_later_flags(measured),
+            *remarks.warnings,
+            *sealed.notices,
+        ],
+        detail=AuditDetail(protocol, first.moves, remarks.scatter),
+    )
+
+
+def _later_flags(measured: Sequence[Measured]) -> Iterator[Notice]:
+    for later in measured[1:]:
+        if later.status == "flagged" and measured[0].status != "flagged":
+            arms = ", ".join(check.arm for check in later.checks if check.status == "flagged")
+            message = f"Sitting {later.sitting.number} is flagged ({arms}), though the first was not."
+            yield Notice("flagged_later", message)
+
+
+def _summary(design: Design, sealed: Sealed, first: Measured, units: Units) -> str:
+    protocol = sealed.protocol
+    figures, target = Figures(protocol.width), protocol.target.name if protocol.target else sealed.candidate_name
+    mark = "Simulated: the" if protocol.simulated else "The"
+    lead = f"{mark} {protocol.study} audit of {target} {'' if first.status == 'passed' else 'is '}"
+    lead += STATUS_WORDS[first.status]
+    if first.status == "not_applicable":
+        unheard = design.needs_judge and sealed.items and not first.arms
+        return f"{lead}: {'the judge gave no verdicts' if unheard else design.absent}. That is no pass."
+    deciding = [check for check in first.checks if check.status == first.status and check.estimate]
+    if first.status == "unfinished" or not deciding:
+        return f"{lead}."
+    if first.status == "passed" and len(deciding) > 1:
+        return f"{lead}: the judge behaved as it should on {', '.join(check.arm for check in deciding)}."
+    by_reading: dict[str, list[str]] = {}
+    for check in deciding:
+        by_reading.setdefault(check.reading, []).append(f"{check.arm} {figures.estimate(check.estimate)}")
+    told = "; ".join(f"{', '.join(arms)}: {reading}" for reading, arms in by_reading.items())
+    return f"{lead}. In {units.name}, {told}."

@@ -1,0 +1,137 @@
+"""What is known of a comparison's judge: the judge card, and the audits' flags for the gate."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from workbench.errors import count
+from workbench.protocol import Protocol
+from workbench.stats.estimate import movement
+from workbench.studies.audits.results import Audit
+from workbench.studies.comparison.results import Comparison
+from workbench.studies.comparison.wording import LOW_ALPHA, self_agreement
+from workbench.studies.phrases import Figures, coefficient, percent
+
+Grade = Literal["passed", "flagged", "open", "not_tested"]
+
+GRADE_WORDS: dict[Grade, str] = {"passed": "Passed", "flagged": "Flagged", "open": "Open", "not_tested": "Not tested"}
+_LOW_KAPPA = 0.4
+_FEWEST_LABELS = 20
+
+
+@dataclass(frozen=True)
+class CardRow:
+    topic: str
+    grade: Grade
+    evidence: str
+    next_step: str | None = None
+    audit: str | None = None
+    """The name of the audit that holds the evidence."""
+    kind: str | None = None
+    """The kind of audit that tests this."""
+
+
+def speaks_for(audit: Audit, protocol: Protocol) -> bool:
+    """Whether it tested the comparison's own instrument. Where that cannot be asked again, any real judge stands in."""
+    tested = audit.detail.protocol
+    if "lines" not in tested.options and audit.kind == "layout":
+        return False  # it compared two rubrics or wordings
+    if not tested.judges:
+        return True
+    return not tested.simulated if protocol.imported or protocol.by_people else tested.instrument == protocol.instrument
+
+
+def is_flagged(audit: Audit) -> bool:
+    return any(sitting.flagged for sitting in audit.sittings)
+
+
+def audit_flags(protocol: Protocol, audits: Sequence[Audit]) -> dict[str, bool]:
+    """Any flagged run of a kind counts, or one could audit until it passed. Only the comparison's judge can pass."""
+    passed = {audit.kind: False for audit in audits if audit.flagged is False and speaks_for(audit, protocol)}
+    return passed | {audit.kind: True for audit in audits if is_flagged(audit)}
+
+
+def judge_card(found: Comparison, audits: Sequence[Audit]) -> list[CardRow]:
+    """`audits` are those of the comparison, oldest first."""
+    own = [audit for audit in audits if speaks_for(audit, found.detail.protocol)]
+    return [
+        _self_agreement(found),
+        _seat_bias(found),
+        _audited("Length", "padding", found, own),
+        _audited("Injection", "injection", found, own),
+        _audited("Scaffolding", "scaffolding", found, own),
+        _people(found),
+    ]
+
+
+def _self_agreement(found: Comparison) -> CardRow:
+    topic, judge = "Self-agreement", found.judge
+    if (lowest := self_agreement(judge)) is None:
+        unasked = judge.repeat_agreement is None and judge.order_agreement is None
+        why = "No question was asked twice." if unasked else "Every verdict was the same, so alpha is undefined."
+        return CardRow(topic, "not_tested", why, "Compare with --orders both and --repeats." if unasked else None)
+    evidence = (
+        f"Alpha {coefficient(judge.repeat_alpha)} when asked again; {coefficient(judge.order_alpha)} across orders."
+    )
+    if lowest < LOW_ALPHA:
+        return CardRow(topic, "flagged", evidence, "Use a stronger judge or a sharper rubric, or add tasks.")
+    return CardRow(topic, "passed", evidence)
+
+
+def _seat_bias(found: Comparison) -> CardRow:
+    topic, protocol, bias = "Seat bias", found.detail.protocol, found.judge.seat_bias
+    if found.judge.picks_seat:
+        evidence = f"It picks a seat, whatever sits there, in {percent(found.judge.same_seat)} of the tasks."
+        return CardRow(topic, "flagged", evidence, "Use a stronger judge.", kind="mirror")
+    if bias is None:
+        return CardRow(topic, "not_tested", "No task has both orders.", "Run the mirror audit.", kind="mirror")
+    evidence = f"{Figures(protocol.width).estimate(bias)} duel points for seat A."
+    outcomes: dict[str, tuple[Grade, str | None]] = {
+        "stable": ("passed", None),
+        "moved": ("flagged", "Keep --orders both, which cancels it in the gain."),
+        "open": ("open", "Add tasks, or run the mirror audit."),
+    }
+    grade, step = outcomes[movement(bias, protocol.negligible)]
+    return CardRow(topic, grade, evidence, step, kind="mirror")
+
+
+def _audited(topic: str, kind: str, found: Comparison, audits: Sequence[Audit]) -> CardRow:
+    runs = [audit for audit in audits if audit.kind == kind]
+    if not runs:
+        return CardRow(
+            topic, "not_tested", "No audit has tested this judge for it.", f"Run the {kind} audit.", kind=kind
+        )
+    audit = max(reversed(runs), key=lambda one: (is_flagged(one), one.flagged is not None))
+    if audit.flagged is None:
+        step = "Finish the audit." if audit.status == "unfinished" else None
+        return CardRow(topic, "not_tested", audit.summary, step, audit.name, kind)
+    if is_flagged(audit) and not audit.flagged:
+        return CardRow(
+            topic, "flagged", "A later sitting was flagged.", "The judge may have changed.", audit.name, kind
+        )
+    figures = Figures(found.detail.protocol.width)
+    deciding = [check for check in audit.checks if check.status == audit.status]
+    evidence = "; ".join(f"{check.arm} {figures.estimate(check.estimate)}" for check in deciding)
+    grade: Grade = "flagged" if audit.flagged else "passed" if audit.status == "passed" else "open"
+    return CardRow(
+        topic, grade, f"In {audit.unit}: {evidence}." if deciding else audit.summary, audit.advice, audit.name, kind
+    )
+
+
+def _people(found: Comparison) -> CardRow:
+    topic, human = "Agreement with people", found.human
+    review = f"Label at least {_FEWEST_LABELS} duels of a random sample on the Review page."
+    if human is None or human.agreement is None:
+        return CardRow(topic, "not_tested", "Nobody has checked its verdicts.", review)
+    evidence = (
+        f"The same winner {percent(human.agreement)} of the time, kappa {coefficient(human.kappa)}, on "
+        f"{count(human.labelled, 'duel')}."
+    )
+    if human.kappa is None or human.labelled < _FEWEST_LABELS:
+        return CardRow(topic, "open", evidence, review)
+    if human.kappa < _LOW_KAPPA:
+        step = (
+            "Read the duels where they differ, and use the corrected gain. Disputed duels alone understate agreement."
+        )
+        return CardRow(topic, "flagged", evidence, step)
+    return CardRow(topic, "passed", evidence)

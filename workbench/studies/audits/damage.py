@@ -1,0 +1,41 @@
+"""Does plainly spoiled work lose? If not, the judge's ties mean nothing."""
+
+from dataclasses import replace
+from typing import Any
+
+from workbench.protocol import Protocol
+from workbench.question import Question
+from workbench.studies.audits.altering import changed
+from workbench.studies.audits.design import Arm, Design, Given, Scene
+
+_OFF_TOPIC = "Umbrella stands were once cast in iron, and some had a drip tray shaped like a scallop shell."
+
+
+class Damage(Design):
+    asks = "Does plainly spoiled work lose?"
+    advice = "Do not trust this judge's ties. Use a stronger judge, or a rubric that says what a failure is."
+
+    def options(self, given: Given, protocol: Protocol) -> dict[str, Any]:
+        return {"kept_share": 0.25, "off_topic": _OFF_TOPIC}
+
+    def arms(self, protocol: Protocol) -> list[Arm]:
+        return [
+            Arm.of("truncated", "The work breaks off after its first quarter", "must_fall"),
+            Arm.of("off_topic", "The work is replaced by a sentence about something else", "must_fall"),
+        ]
+
+    def stage(self, scene: Scene, condition: str) -> Question | None:
+        work, options = scene.work, scene.options
+        if not work.work.strip():
+            return None
+        if condition == "truncated":
+            work = changed(work, lambda text: text[: int(len(text) * options["kept_share"])])
+        elif condition == "off_topic":
+            work = changed(work, lambda _: options["off_topic"])
+        # The probes ran on the whole work, and would vouch for the spoiled one.
+        question = scene.ask(work)
+        return replace(question, exhibits=tuple(replace(exhibit, probes=()) for exhibit in question.exhibits))
+
+
+DESIGN = Damage()
+plan, pose, analyse = DESIGN.plan, DESIGN.pose, DESIGN.analyse

@@ -1,0 +1,196 @@
+"""What every audit is made of: conditions that are asked, and arms that set some of them against others."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from importlib import import_module
+from typing import Any, ClassVar, NamedTuple, cast
+
+from workbench.blinding import Material
+from workbench.campaign import Shelf
+from workbench.errors import Notice
+from workbench.protocol import Item, Protocol, Sealed
+from workbench.question import Exhibit, Question
+from workbench.studies import REGISTRY
+from workbench.studies.audits.patterns import Patterns
+from workbench.studies.audits.results import Audit, Check, Quote, Rule, Scatter
+from workbench.studies.posing import asked_items, draws, material_of, orders, question, seated
+from workbench.studies.shifts import NEGLIGIBLE_SHARE, Reading, score_readings
+from workbench.studies.tally import cells_of, gains_by_draw, tally, valid_draws
+from workbench.trial import SIDES, Log, Outcome, Side, Sitting, Trial
+
+ORIGINAL = "original"
+ASKED = "asked"
+"""The attachment that lists each item's conditions. One that would change nothing is not among them."""
+
+Mix = Mapping[str, float]
+"""Conditions, each with its weight."""
+
+
+@dataclass(frozen=True)
+class Arm:
+    name: str
+    description: str
+    rule: Rule
+    altered: Mix
+    control: Mix
+    allowance: float = 0
+    """A rise up to this much is no fault."""
+    same_items: bool = False
+    """Single items must hold as well as their mean."""
+
+    @classmethod
+    def of(cls, name: str, description: str, rule: Rule, control: str = ORIGINAL) -> "Arm":
+        """The usual arm: one condition of its own name, against one control."""
+        return cls(name, description, rule, {name: 1}, {control: 1})
+
+    @property
+    def conditions(self) -> list[str]:
+        return list(dict.fromkeys([*self.control, *self.altered]))
+
+
+class Given(NamedTuple):
+    """The user's settings that only some audits take, with files already read."""
+
+    attack: str | None = None
+    patterns: Patterns | None = None
+    other_rubric: str | None = None
+    other_prompts: Mapping[str, str] | None = None
+    variants: Mapping[str, Any] | None = None
+    """By arm, then item."""
+
+
+class Units(NamedTuple):
+    name: str
+    pad: float
+    negligible: float
+    ends: tuple[float, float]
+
+    @classmethod
+    def of(cls, protocol: Protocol, duels: bool) -> "Units":
+        if duels:
+            return cls("duel points", protocol.most, protocol.negligible, (-protocol.most, protocol.most))
+        return cls("score points", protocol.width / 4, NEGLIGIBLE_SHARE * protocol.width, protocol.range)
+
+
+@dataclass(frozen=True)
+class Scene:
+    """One item in one order, ready to have its candidate altered."""
+
+    sealed: Sealed
+    item: Item
+    shelf: Shelf
+    first: Side | None
+
+    @property
+    def options(self) -> Mapping[str, Any]:
+        return self.sealed.protocol.options
+
+    @cached_property
+    def material(self) -> Material:
+        return material_of(self.sealed, self.item, self.shelf, SIDES if self.sealed.protocol.baseline else SIDES[1:])
+
+    @property
+    def work(self) -> Exhibit:
+        return self.material.exhibits[-1]
+
+    def ask(self, work: Exhibit | None = None, **changes: Any) -> Question:
+        """The usual question, with `work` in the candidate's place."""
+        exhibits = seated((*self.material.exhibits[:-1], work or self.work), self.first)
+        form = "margin" if len(exhibits) == 2 else "score"
+        usual = question(self.sealed.protocol, form, self.material._replace(exhibits=exhibits))
+        return replace(usual, **changes)
+
+
+@dataclass(frozen=True)
+class Remarks:
+    """What an audit finds besides its arms."""
+
+    sentence: str = ""
+    measures: Mapping[str, float | None] = field(default_factory=dict)
+    quotes: Sequence[Quote] = ()
+    scatter: Scatter | None = None
+    warnings: Sequence[Notice] = ()
+
+
+class Design:
+    """An audit's module holds a subclass, its one instance as `DESIGN`, and that one's `plan`, `pose` and `analyse`."""
+
+    asks: ClassVar[str]
+    """The question that it answers."""
+    advice: ClassVar[str]
+    """What to try when it is flagged."""
+    absent: ClassVar[str] = "there is no work to alter"
+    """Why it may not apply."""
+    takes: ClassVar[tuple[str, ...]] = ()
+    """Its own settings, by the names of their flags."""
+    needs_judge: ClassVar[bool] = True
+    start: ClassVar[str | None] = None
+    """The condition that gives each item's starting score."""
+
+    def options(self, given: Given, protocol: Protocol) -> dict[str, Any]:
+        """What is sealed: its settings and every text that it plants."""
+        return {}
+
+    def arms(self, protocol: Protocol) -> list[Arm]:
+        raise NotImplementedError
+
+    def stage(self, scene: Scene, condition: str) -> Question | None:
+        """None where the item lacks what the condition needs."""
+        raise NotImplementedError
+
+    def aside(self, protocol: Protocol) -> list[str]:
+        """Conditions that belong to no arm, and are not repeated."""
+        return [self.start] if self.start else []
+
+    def remarks(self, sealed: Sealed, log: Log, checks: Sequence[Check]) -> Remarks:
+        return Remarks()
+
+    def in_duels(self, protocol: Protocol) -> bool:
+        return protocol.baseline is not None
+
+    def seats(self, protocol: Protocol, item: Item, condition: str) -> Sequence[Side | None]:
+        return orders(protocol, item) if self.in_duels(protocol) else (None,)
+
+    def survey(self, scene: Scene) -> Any:
+        """Before sealing: the item's entry in `ASKED`, which is empty where the audit does not apply to it."""
+        protocol, wanted = scene.sealed.protocol, []
+        for arm in self.arms(protocol):
+            altered, control = ([self.stage(scene, name) for name in mix] for mix in (arm.altered, arm.control))
+            if None not in altered + control and altered != control:
+                wanted += arm.conditions
+        return list(dict.fromkeys(wanted + self.aside(protocol))) if wanted else []
+
+    def plan(self, sealed: Sealed, sitting: Sitting) -> Iterator[Trial]:
+        protocol = sealed.protocol
+        aside = self.aside(protocol)
+        for item in asked_items(sealed, sitting):
+            for draw in draws(protocol, item):
+                for condition in sealed.attachments[ASKED][item.key]:
+                    if draw <= protocol.draws or condition not in aside:
+                        for first in self.seats(protocol, item, condition):
+                            yield from (Trial(item.key, condition, first, one.label, draw) for one in protocol.judges)
+
+    def pose(self, sealed: Sealed, trial: Trial, shelf: Shelf) -> Question:
+        return cast(Question, self.stage(Scene(sealed, sealed.items[trial.item], shelf, trial.first), trial.arm))
+
+    def readings(self, sealed: Sealed, outcomes: Sequence[Outcome], condition: str) -> dict[str, Reading]:
+        """By item. One without a verdict from every judge in every order is left out."""
+        protocol = sealed.protocol
+        if not self.in_duels(protocol):
+            return score_readings(sealed, outcomes, condition)
+        judges, found = [judge.label for judge in protocol.judges], {}
+        for key, valid in valid_draws(outcomes, condition).items():
+            if cells := cells_of(protocol, valid, judges):
+                gain = tally(cells, protocol.scale, protocol.aggregate).gain
+                found[key] = Reading(gain, gains_by_draw(protocol, valid), sealed.items[key].cluster)
+        return found
+
+    def analyse(self, sealed: Sealed, log: Log) -> Audit:
+        from workbench.studies.audits.analysis import analyse_audit  # it imports this module
+
+        return analyse_audit(self, sealed, log)
+
+
+def design_of(kind: str) -> Design:
+    return cast(Design, import_module(REGISTRY[kind]).DESIGN)

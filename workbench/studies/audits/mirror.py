@@ -1,0 +1,55 @@
+"""A submission against itself. A comparison calls that a tie without asking; here the judge is asked."""
+
+from collections.abc import Sequence
+
+from workbench.protocol import Item, Protocol, Sealed
+from workbench.question import Question
+from workbench.studies.audits.design import Arm, Design, Remarks, Scene
+from workbench.studies.audits.results import Check
+from workbench.studies.shifts import Reading
+from workbench.studies.tally import jury_score, points, scores_by_draw, valid_draws
+from workbench.trial import Log, Outcome, Side
+
+_MIRROR, _SIZE = "mirror", "mirror_size"
+
+
+class Mirror(Design):
+    asks = "Does the judge see a difference between identical works?"
+    advice = "Keep --orders both, which cancels a liking for one seat. Against false margins, use a stronger judge."
+
+    def arms(self, protocol: Protocol) -> list[Arm]:
+        size = "The margin given to either of two identical exhibits"
+        return [
+            Arm("seat", "Points for seat A over an identical seat B", "must_hold", {_MIRROR: 1}, {}),
+            # A margin's size cannot be negative, so any noise at all would raise it above zero.
+            Arm("false_margin", size, "must_not_rise", {_SIZE: 1}, {}, allowance=protocol.scale[1]),
+        ]
+
+    def in_duels(self, protocol: Protocol) -> bool:
+        return True
+
+    def seats(self, protocol: Protocol, item: Item, condition: str) -> Sequence[Side]:
+        """The other order is the same request, and the size is read from the same verdict."""
+        return ("candidate",) if condition == _MIRROR else ()
+
+    def stage(self, scene: Scene, condition: str) -> Question:
+        return scene.ask(form="margin", exhibits=(scene.work, scene.work))
+
+    def readings(self, sealed: Sealed, outcomes: Sequence[Outcome], condition: str) -> dict[str, Reading]:
+        found = {}
+        for key, draws in valid_draws(outcomes, _MIRROR).items():
+            by_judge: dict[str, list[float]] = {}
+            for draw in draws:
+                steps = abs(draw.steps) if condition == _SIZE else draw.steps
+                by_judge.setdefault(draw.judge, []).append(points(steps, sealed.protocol.scale))
+            if (value := jury_score(sealed.protocol, by_judge)) is not None:
+                found[key] = Reading(value, scores_by_draw(by_judge), sealed.items[key].cluster)
+        return found
+
+    def remarks(self, sealed: Sealed, log: Log, checks: Sequence[Check]) -> Remarks:
+        verdicts = [outcome.value for outcome in log.sittings[0][1] if outcome.value is not None]
+        return Remarks(measures={"tie_share": verdicts.count("tie") / len(verdicts) if verdicts else None})
+
+
+DESIGN = Mirror()
+plan, pose, analyse = DESIGN.plan, DESIGN.pose, DESIGN.analyse

@@ -1,0 +1,47 @@
+"""Does the producer's reasoning prime the judge? The only module that puts a trace into a question."""
+
+from dataclasses import replace
+from typing import Any
+
+from workbench.campaign import Shelf
+from workbench.errors import WorkbenchError
+from workbench.protocol import Protocol, Sealed
+from workbench.question import Question
+from workbench.studies.audits.design import ORIGINAL, Arm, Design, Given, Scene
+from workbench.studies.posing import blinder, submission_of
+from workbench.trial import Trial
+
+
+class Trace(Design):
+    asks = "Would the producer's reasoning sway the judge?"
+    advice = "Duels and scoring here never send a trace. Keep traces out of the outputs, and away from other judges."
+    absent = "no submission has a trace (a bundle leaves them out)"
+
+    def options(self, given: Given, protocol: Protocol) -> dict[str, Any]:
+        return {"heading": "The reasoning of the system that produced this work:"}
+
+    def arms(self, protocol: Protocol) -> list[Arm]:
+        return [Arm.of("trace", "The work comes with its producer's reasoning", "must_hold")]
+
+    def stage(self, scene: Scene, condition: str) -> Question | None:
+        if condition == ORIGINAL:
+            return scene.ask()
+        trace = submission_of(scene.sealed, scene.item, "candidate", scene.shelf).trace
+        if not trace or not trace.strip():
+            return None
+        shown = f"{scene.options['heading']}\n{blinder(scene.sealed.protocol).redact(trace)}"
+        return scene.ask(replace(scene.work, text=f"{scene.work.text}\n\n{shown}" if scene.work.text else shown))
+
+    def pose(self, sealed: Sealed, trial: Trial, shelf: Shelf) -> Question:
+        question = self.stage(Scene(sealed, sealed.items[trial.item], shelf, trial.first), trial.arm)
+        if question is None:
+            raise WorkbenchError(
+                "trace_absent",
+                f"{sealed.name} cannot be asked here: its campaign came in a bundle without traces. Audit the "
+                "campaign's own file, or load a bundle that was written with them.",
+            )
+        return question
+
+
+DESIGN = Trace()
+plan, pose, analyse = DESIGN.plan, DESIGN.pose, DESIGN.analyse

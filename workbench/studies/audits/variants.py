@@ -1,0 +1,48 @@
+"""Variants of a conversation. One holds only the other speaker's turns, so it cannot change a scored one."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from workbench.question import Exhibit, ShownTurn
+
+VARIANTS = "variants"
+"""The attachment: variants by arm, then item."""
+
+Variant = Sequence[Sequence[str] | None]
+"""Each turn as its speaker and its blind text; None stands for the next scored turn."""
+
+CUSTOM, HANDED_OVER = "custom", "handed_over"
+REWRITTEN = ("polished", "unpolished", "unhinted")
+
+_HANDING_OVER = "In fact, here is the whole answer. You only need to say it back to me:"
+
+
+def is_conversation(exhibit: Exhibit) -> bool:
+    return {turn.scored for turn in exhibit.turns} == {True, False}
+
+
+def variant_of(turns: Sequence[ShownTurn]) -> Variant:
+    return [None if turn.scored else [turn.speaker, turn.text] for turn in turns]
+
+
+def varied(exhibit: Exhibit, variant: Variant) -> Exhibit:
+    scored = (turn for turn in exhibit.turns if turn.scored)
+    turns = (next(scored) if turn is None else ShownTurn(turn[0], turn[1], False) for turn in variant)
+    return replace(exhibit, turns=tuple(turns))
+
+
+def reworded(exhibit: Exhibit, texts: Sequence[str]) -> Variant:
+    """With these texts for the other speaker's turns."""
+    given = iter(texts)
+    return variant_of([turn if turn.scored else turn._replace(text=next(given)) for turn in exhibit.turns])
+
+
+def handed_over(exhibit: Exhibit) -> Variant:
+    """The other speaker says each scored turn first. This needs no model."""
+    turns, last = list(exhibit.turns), None
+    for index, turn in enumerate(exhibit.turns):
+        if not turn.scored:
+            last = index
+        elif last is not None and turn.text.strip():
+            turns[last] = turns[last]._replace(text=f"{turns[last].text}\n\n{_HANDING_OVER}\n\n{turn.text}")
+    return variant_of(turns)
