@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from workbench.ui import session, text
+from workbench.ui import panels, session, text
 from workbench.ui.composer.campaigns import choose_campaigns
 from workbench.ui.composer.check import check_and_seal
 from workbench.ui.composer.judging import choose_judging
@@ -10,6 +10,7 @@ from workbench.ui.composer.locked import show_locked
 from workbench.ui.composer.rules import choose_rules
 from workbench.ui.composer.start import start_from
 
+panels.style()
 if sealed := st.query_params.get("comparison"):
     show_locked(sealed)
     st.stop()

@@ -22,6 +22,7 @@ class _Entry:
     own_revision: tuple[int, ...] = ()
     data: Any = None
     good_until: float = 0
+    """Set only where the data was worked out during the study's run."""
 
 
 _entries: OrderedDict[tuple[Path, str], _Entry] = OrderedDict()
@@ -44,9 +45,20 @@ def analysed(folder: Path, name: str) -> Any:
         calls = store.usage([sitting.id for sitting in store.sittings(sealed)]).calls
         # Another study's run changes the workspace's revision, but not this one's.
         if (own := (studies, sittings, labels, calls)) != entry.own_revision:
-            if began < entry.good_until and runner.status(store, sealed).running:
+            running = runner.status(store, sealed).running
+            if running and began < entry.good_until:
                 return entry.data
             entry.data, entry.own_revision = data_of(result_of(store, sealed)), own
-            entry.good_until = time.monotonic() + _STALE_SECONDS + 3 * (time.monotonic() - began)
+            now = time.monotonic()
+            entry.good_until = now + _STALE_SECONDS + 3 * (now - began) if running else 0
         entry.revision = revision
         return entry.data
+
+
+def drop_if_overtaken(folder: Path, name: str) -> bool:
+    """For a study whose run has ended: whether the page was drawn from findings that lack the last calls."""
+    with _guard:
+        overtaken = (folder, name) in _entries and bool(_entries[folder, name].good_until)
+        if overtaken:
+            del _entries[folder, name]
+        return overtaken

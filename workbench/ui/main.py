@@ -9,7 +9,7 @@ from workbench.ui import login, navigation, session
 HERE = Path(__file__).parent
 
 # Without an icon of our own, the browser would fetch the page's from Google.
-st.set_page_config(page_icon=HERE / "icon.svg", layout="wide", initial_sidebar_state=210)
+st.set_page_config(page_icon=HERE / "icon.svg", layout="wide", initial_sidebar_state=220)
 st.html(HERE / "style.css")
 st.logo(HERE / "icon.svg")
 

@@ -1,11 +1,13 @@
 """Starting, watching, stopping and resuming a run. The run is a process of its own, so it outlives the tab."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import streamlit as st
 
 from workbench.api import running
+from workbench.charts import evidence_chart
 from workbench.errors import count
 from workbench.judges.batches import BATCH_APIS
 from workbench.protocol import Protocol
@@ -13,7 +15,7 @@ from workbench.runner import Progress, Quote, RunOptions
 from workbench.runner.options import MOST_CONCURRENCY
 from workbench.store import Store
 from workbench.studies.phrases import dollars
-from workbench.ui import keys, session, text
+from workbench.ui import cache, keys, panels, session, text
 
 
 def run_panel(name: str, *, again: bool = False) -> None:
@@ -25,11 +27,13 @@ def run_panel(name: str, *, again: bool = False) -> None:
         if status.running:
             with st.container(border=True):
                 _watch(name, protocol.stop_early)
+        elif cache.drop_if_overtaken(session.workspace(), name):
+            st.rerun()
         elif not all(judge.provider in ("human", "imported") for judge in protocol.judges):
             left = _prospect(session.workspace(), name, revision, {}, False, None)
             if left or again:
                 with st.container(border=True):
-                    for message in status.messages if left else ():
+                    for message in status.messages if left or not status.progress else ():
                         text.notice(message)
                     _offer(name, protocol, revision, again=left is None)
 
@@ -116,9 +120,7 @@ def _watch(name: str, with_evidence: bool) -> None:
                 st.toast("Stopping. Every reply so far is kept.")
         st.caption("You can close this tab: the run goes on, and each reply is stored as it arrives.")
         if with_evidence and (found := session.findings(name)).detail.evidence:
-            from workbench.charts import evidence_chart
-
-            st.plotly_chart(evidence_chart(found, session.is_dark()), key=f"live evidence {name}")
+            panels.chart(replace(evidence_chart(found, session.is_dark()), key="live-evidence"))
 
 
 def progress_sentence(progress: Progress) -> str:

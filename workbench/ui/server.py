@@ -5,12 +5,13 @@ import socket
 from pathlib import Path
 from typing import Any
 
+from streamlit import net_util
 from streamlit.web import bootstrap
 
 from workbench.errors import WorkbenchError
-from workbench.ui.sharing import check_host, is_loopback
+from workbench.ui.sharing import check_host, passwords
 
-_ENTRY = Path(__file__).with_name("main.py")
+ENTRY = Path(__file__).with_name("main.py")
 _USUAL_PORTS = range(8501, 8601)
 
 _OPTIONS = {
@@ -28,6 +29,7 @@ _OPTIONS = {
     "client.toolbarMode": "viewer",
     "client.showErrorDetails": "none",
     "client.showErrorLinks": False,
+    "client.allowedOrigins": [],
     "runner.magicEnabled": False,
     "runner.postScriptGC": False,  # a full collection after each click is slow once large findings are cached
 }
@@ -68,8 +70,9 @@ def free_port(host: str, wanted: int | None) -> int:
 
 def streamlit_options(host: str, port: int, open_browser: bool) -> dict[str, Any]:
     options = _OPTIONS | _THEME | {"server.address": host, "server.port": port, "server.headless": not open_browser}
-    # Without a password, this list is what stops a web page that points its own name at this machine.
-    if is_loopback(host):
+    # This list stops a web page that points its own name at this machine. A shared app goes by names that we cannot
+    # know, such as a proxy's, and has its passwords instead.
+    if not passwords():
         options["server.allowedHosts"] = sorted({host, "localhost", "127.0.0.1"})
     return options
 
@@ -79,5 +82,7 @@ def serve(folder: Path, host: str, port: int, open_browser: bool) -> None:
     check_host(host)
     os.environ["WORKBENCH_HOME"] = str(folder)
     options = streamlit_options(host, port, open_browser)
+    # No setting stops Streamlit from asking the internet for this machine's address when a foreign page connects.
+    net_util.get_external_ip = net_util.get_internal_ip = lambda: None
     bootstrap.load_config_options(options)
-    bootstrap.run(str(_ENTRY), False, [], options)
+    bootstrap.run(str(ENTRY), False, [], options)

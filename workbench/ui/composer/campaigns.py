@@ -154,8 +154,8 @@ def _pairing(chosen: Chosen, start: Start) -> bool:
     inputs = [chosen.baseline, chosen.candidate, common]
     pairing = remembered("pairing", inputs, lambda: pair(baseline, candidate, common))
     paired = len({item.task_id for item in pairing.items if item.candidate is not None})
-    rest = f"; {pairing.unpaired:,} do not" if pairing.unpaired else ", and none is left over"
-    text.notice(f"{count(paired, 'task pairs', 'tasks pair')} up{rest}.", "success")
+    rest = f"{pairing.unpaired:,} left over" if pairing.unpaired else "none left over"
+    text.notice(f"{count(paired, 'task pairs', 'tasks pair')} up, with {rest}.", "success")
     said: list[Notice] = [*pairing.notices, *chosen.baseline.notices, *(chosen.candidate or chosen.baseline).notices]
     text.notices(dict.fromkeys(said))
     st.session_state["said of the campaigns"] = said

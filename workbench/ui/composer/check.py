@@ -14,7 +14,7 @@ from workbench.store import Store
 from workbench.studies import duel
 from workbench.studies.phrases import Figures, dollars
 from workbench.trial import Trial
-from workbench.ui import session, text
+from workbench.ui import panels, session, text
 from workbench.ui.composer import memory
 from workbench.ui.composer.campaigns import Chosen
 from workbench.ui.composer.locked import protocol_facts
@@ -129,13 +129,14 @@ def _planner(job: Job, plan: Plan | None) -> None:
         "likely to be found. A smaller one may end as inconclusive."
     )
     rows = [
-        {
-            "Tasks": f"{row.tasks:,}" + " (yours)" * (row is own),
-            "Detects a gain of": figures.plain(row.detectable_gain),
-            "Calls for the duels": f"{row.calls:,}",
-            "Price": "unknown" if row.cost is None else dollars(row.cost),
-        }
+        (
+            f"{row.tasks:,}" + " (yours)" * (row is own),
+            figures.plain(row.detectable_gain),
+            f"{row.calls:,}",
+            "unknown" if row.cost is None else dollars(row.cost),
+        )
         for row in plan.rows
     ]
-    st.dataframe(rows, hide_index=True, width=620)
+    with st.container(width=620):
+        panels.table(("Tasks", "Detects a gain of", "Calls for the duels", "Price"), rows)
     text.caption(plan.summary)

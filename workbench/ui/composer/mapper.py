@@ -102,6 +102,6 @@ def _table(title: str, rows: list[dict[str, Any]]) -> None:
             {name: "" if cell is None else str(cell)[:_LONGEST_CELL] for name, cell in row.items()} for row in rows
         ]
         widths = {
-            name: st.column_config.TextColumn(width=260) for name in ("Prompt", "Output", "Messages", "Reference")
+            name: st.column_config.TextColumn(width=220) for name in ("Prompt", "Output", "Messages", "Reference")
         }
         st.dataframe(cells, hide_index=True, column_config=widths)

@@ -1,0 +1,122 @@
+import io
+import zipfile
+
+import pytest
+
+import workbench
+from tests.builders import campaign, verdicts, write_jsonl
+from workbench.store import Store
+
+OLD, NEW = campaign("old", 6, reference="new answer"), campaign("new", 6, reference="new answer")
+
+
+def sealed_in(home):
+    with Store(home, create=False) as store:
+        return [store.sealed(entry.name) for entry in store.studies()]
+
+
+def with_files(screen, old=OLD, new=NEW):
+    return screen.upload("Baseline file", "old.jsonl", old, run=False).upload("Candidate file", "new.jsonl", new)
+
+
+def test_the_page_seals_what_the_command_would_and_stores_nothing_before(visit, home, tmp_path):
+    screen = with_files(visit("new"), new=NEW[:5]).set("selectbox", "Judge", "simulated")
+    assert "5 tasks pair up, with 1 left over" in screen.text
+    assert "To ask 20 calls, at no cost." in screen.text
+    assert "With 5 tasks, a true difference of about" in screen.text
+    assert not home.exists()
+
+    screen.click("Seal the comparison")
+    files = write_jsonl(tmp_path / "old.jsonl", OLD), write_jsonl(tmp_path / "new.jsonl", NEW[:5])
+    same = workbench.seal(*files, judge="simulated", workspace=tmp_path / "other")
+    assert [(one.name, one.seal) for one in sealed_in(home)] == [(same.name, same.seal)]
+    assert "can no longer be changed" in screen.text
+    assert not screen.app.file_uploader and not screen.app.text_area
+
+
+def test_a_rubric_that_names_a_file_stays_text_and_the_request_is_blind(visit, tmp_path):
+    secret = tmp_path / "secret.txt"
+    secret.write_text("words from the server")
+    old = [row | {"model": "falcon-9", "output": "I am falcon-9", "trace": "hidden thought"} for row in OLD]
+    screen = with_files(visit("new"), old).set("selectbox", "Judge", "simulated", run=False)
+    screen.set("text_area", "What the judge looks for", str(secret))
+    request = screen.app.code[-1].value
+    assert str(secret) in request and "I am" in request
+    assert not any(words in request for words in ("words from the server", "falcon-9", "hidden thought"))
+    assert "falcon-9 (6 in old, 0 in new)" in screen.text
+
+
+def test_columns_are_mapped_for_each_file_with_a_preview(visit):
+    odd = "Nr;Frage;Antwort\n" + "".join(f"t{n};Question {n}?;Ja {n}\n" for n in range(6))
+    screen = visit("new").upload("Baseline file", "alt.csv", odd, run=False).upload("Candidate file", "neu.jsonl", NEW)
+    assert "choose the column below" in screen.text
+    assert list(screen.app.dataframe[0].value) == ["Nr", "Frage", "Antwort"]
+    for field, column in (("Task id", "Nr"), ("Prompt", "Frage"), ("Output", "Antwort")):
+        screen.set("selectbox", field, column, run=field == "Output")
+    assert "6 tasks pair up" in screen.text
+    assert screen.app.dataframe[0].value["Output"][0] == "Ja 0"
+
+
+def test_two_campaigns_are_picked_from_one_file_and_verdicts_are_imported(visit, home):
+    rows = [row | {"version": word} for word in ("one", "two", "three") for row in campaign(word, 6)]
+    screen = visit("new").set("toggle", "One file", True).upload("Both campaigns", "all.jsonl", rows)
+    screen.set("selectbox", "The candidate", "three", run=False)
+    screen.set("segmented_control", "Where the verdicts", "Verdicts made elsewhere")
+    screen.upload("Verdicts", "verdicts.jsonl", verdicts([5] * 6)).click("Seal the comparison")
+    (sealed,) = sealed_in(home)
+    assert (sealed.baseline_name, sealed.candidate_name) == ("one", "three")
+    assert workbench.show(sealed.name).gain.mean == 5
+    assert "imported" in screen.text
+
+
+def test_an_amendment_begins_with_the_sealed_settings_and_keeps_the_verdicts(visit, home):
+    chosen = {"rubric_text": "Be brief.", "scale": "0,1,3,9", "seed": 4, "anchor": 70, "redact": "Ada", "draws": 2}
+    parent = workbench.compare(OLD, NEW, judge="simulated", judge_option="noise=3", predict="gain>=1", **chosen)
+    screen = visit("new", amends=parent.name, rescore="1")
+    assert "24 verdicts on the very same questions" in screen.text
+    screen.click("Seal the comparison")
+    before, after = (one.protocol.model_dump() for one in sorted(sealed_in(home), key=lambda one: one.protocol.rescore))
+    assert {key for key in before if before[key] != after[key]} == {"rescore", "amends", "preregistered"}
+
+
+def test_a_chain_is_offered_where_the_baseline_was_a_candidate(visit, home):
+    first = workbench.compare(OLD, NEW, judge="simulated", anchor=50, name="first")
+    screen = with_files(visit("new"), NEW, campaign("newer", 6, reference="new answer"))
+    screen.set("selectbox", "Judge", "simulated", run=False).set("checkbox", "Continue that comparison", True)
+    screen.click("Seal the comparison")
+    (anchor,) = [one.protocol.anchor for one in sealed_in(home) if one.name != "first"]
+    assert (anchor.parent.name, anchor.value) == ("first", first.score.calibrated.mean)
+
+
+@pytest.mark.parametrize(
+    ("kind", "label", "value", "said"),
+    [
+        ("number_input", "Lowest score", 1.0, "give both the lowest and the highest"),
+        ("text_area", "What the judge looks for", " ", "The rubric is empty"),
+    ],
+)
+def test_a_bad_setting_is_explained_and_cannot_be_sealed(visit, kind, label, value, said):
+    screen = with_files(visit("new")).set("selectbox", "Judge", "simulated", run=False).set(kind, label, value)
+    assert said in screen.text
+    assert not screen.all("button", "Seal")
+
+
+def zipped(code):
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w") as archive:
+        for task in ("t0", "t1"):
+            archive.writestr(f"{task}/main.sh", code)
+    return data.getvalue()
+
+
+def test_zipped_projects_meet_the_operators_probes_only_when_asked(visit, configure, home, tmp_path):
+    protocol = tmp_path / "probes.toml"
+    protocol.write_text('judge = "openai:m"\nprobe = ["runs=sh main.sh"]\n')
+    configure(protocol=protocol, allow_probes=True, unsandboxed=True)
+    screen = visit("new").upload("Baseline file", "old.zip", zipped("exit 0"), run=False)
+    screen.upload("Briefs kept", "tasks.csv", "task_id,prompt\nt0,Do it\nt1,Do it again\n", run=False)
+    screen.upload("Candidate file", "new.zip", zipped("exit 3"))
+    assert not screen.all("button", "Seal")
+    screen.click("Run the probes").click("Seal the comparison")
+    (probe,) = workbench.show(sealed_in(home)[0].name).probes.probes
+    assert (probe.name, probe.baseline_pass_rate, probe.candidate_pass_rate) == ("runs", 1, 0)
