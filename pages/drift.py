@@ -15,8 +15,7 @@ ABOUT_DRIFT = (
 )
 
 panels.style()
-title = st.container(horizontal=True, vertical_alignment="center")
-title.title("Drift")
+st.title("Drift")
 scorings = [entry.name for entry in session.studies() if entry.protocol.study == "score"]
 comparing = bool(session.comparisons())
 top = st.container(horizontal=True, vertical_alignment="center")
@@ -25,9 +24,8 @@ if scorings and ("scoring" in st.query_params or not comparing):
     with top:
         scoring = pick_scoring(scorings)
         text.badges(text.marks(scoring))
-    if comparing:
-        with title:
-            session.link("drift", "Open a comparison")
+        if comparing:
+            session.link("drift", "Comparisons")
     show_scoring(scoring)
     st.stop()
 
@@ -35,9 +33,8 @@ with top:
     name = session.pick_comparison()
     found, dark = session.findings(name), session.is_dark()
     text.badges(text.marks(found))
-if scorings:
-    with title:
-        session.link("drift", "Open a scoring", scoring=scorings[0])
+    if scorings:
+        session.link("drift", "Scorings", scoring=scorings[0])
 
 if found.gain is None and found.drift is None:
     text.headline(found.summary)
@@ -49,7 +46,7 @@ if found.gain is None and found.drift is None:
 text.headline(found.drift.summary if found.drift else "Without both campaigns' scores, the judge's part is unknown.")
 panels.tiles(steadiness.parts(found))
 if found.drift is None:
-    text.body(f"The duels measure the system alone. {found.summary}")
+    text.body(f"The duels measure the system alone: {found.summary}")
 elif found.drift.assumption:
     text.caption(found.drift.assumption)
 panels.warnings([notice for notice in found.warnings if notice.code in ABOUT_DRIFT])

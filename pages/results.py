@@ -24,7 +24,8 @@ if found.state in ("sealed", "partial"):
     if protocol.by_people:
         session.link("review", "Vote on the duels", comparison=name)
 answer_tiles(found)
-panels.warnings(found.warnings)
+# The run panel says what is unfinished.
+panels.warnings([notice for notice in found.warnings if notice.code != "unfinished" or protocol.by_people])
 
 with st.container(horizontal=True):
     if found.gain or found.drift:

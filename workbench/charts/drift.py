@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from workbench.charts.canvas import Canvas, Chart, inert, padded, whiskers
+from workbench.charts.canvas import Canvas, Chart, inert, padded, ref, whiskers
 from workbench.charts.palette import BASELINE, CANDIDATE, NEUTRAL, tint
 from workbench.charts.timeline import Shifted, agreement_panel, set_range, shift_panel, stack, when
 from workbench.studies.comparison.results import Calibrated, SittingResult
@@ -53,6 +53,8 @@ def drift_chart(chain: Chain, dark: bool = False) -> Chart:
     heights = [190, *(110 for _ in shifts), *([90] if repeats or orders else [])]
     simulated = any(release.simulated for release in chain.releases)
     canvas = stack(heights, labels, [0, *(o.place for o in firsts)], dark=dark, simulated=simulated)
+    if len(occasions) == 1:
+        del canvas.layout[ref("xaxis", len(heights))]["title"]  # it speaks of times, and none is shown
     _score_panel(canvas, system, averages, len(labels), figures)
     for panel, (heading, rows) in enumerate(shifts, 2):
         shift_panel(canvas, panel, heading, rows, figures)

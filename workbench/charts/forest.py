@@ -32,7 +32,7 @@ def gain_chart(found: Comparison, dark: bool = False) -> Chart:
     key, title = "gain", "The gain"
     if found.gain is None:
         return Chart(key, title, no_duels(found))
-    rows = [Row("<b>Sealed finding</b>", found.gain, main=True)]
+    rows = [Row("<b>So far</b>" if found.state == "partial" else "<b>Sealed finding</b>", found.gain, main=True)]
     if found.human and found.human.corrected_gain and not found.detail.protocol.by_people:
         rows.append(Row("Corrected by people", found.human.corrected_gain))
     if found.bounds:

@@ -1,6 +1,6 @@
 """From the sealed score, through the judge and the system, to the observed score."""
 
-from workbench.charts.canvas import Canvas, Chart, inert, padded, whiskers
+from workbench.charts.canvas import Canvas, Chart, Spec, inert, padded, whiskers
 from workbench.charts.palette import BASELINE, CANDIDATE, JUDGE, NEUTRAL, tint
 from workbench.charts.timeline import hatched
 from workbench.stats.estimate import Estimate, Span
@@ -78,12 +78,12 @@ def _level(canvas: Canvas, place: int, score: float, colour: str, figures: Figur
 
 def _step(canvas: Canvas, place: int, start: float, part: Estimate, colour: str, figures: Figures) -> None:
     end = Calibrated(start + part.mean, start + part.low, start + part.high)
-    bar = {"x": [place], "y": [part.mean], "base": [start], "width": _WIDTH}
+    bar: Spec = {"x": [place], "y": [part.mean], "base": [start], "width": _WIDTH}
     canvas.add("bar", **bar, marker={"color": tint(colour, 0.85)}, hovertext=[figures.estimate(part)])
     interval = whiskers([end], [end.mean], canvas.ink)
     canvas.add("scatter", x=[place], y=[end.mean], mode="markers", marker={"size": 1}, error_y=interval)
 
 
 def _range(canvas: Canvas, start: float, part: Span, figures: Figures) -> None:
-    bar = {"x": [1], "y": [part.high - part.low], "base": [start + part.low], "width": _WIDTH}
+    bar: Spec = {"x": [1], "y": [part.high - part.low], "base": [start + part.low], "width": _WIDTH}
     canvas.add("bar", **bar, marker=hatched(), hovertext=[f"Somewhere from {figures.span(part)}"])

@@ -9,33 +9,41 @@ from workbench.reports.dossier import Dossier
 from workbench.reports.front import front_of
 from workbench.reports.sections.record import protocol_section, usage_section
 from workbench.store import Store
+from workbench.studies.audits.card import audit_flags
+from workbench.studies.audits.results import Audit
 from workbench.studies.comparison.results import Comparison
 from workbench.studies.gate import decide
 from workbench.studies.scoring import Scoring
-from workbench.ui import panels, session, text
+from workbench.ui import panels, session, steadiness, text
 from workbench.ui.cache import analysed
 
 
 def answer_tiles(found: Comparison) -> None:
     if found.gain is None and found.drift is None:
         return
+    protocol = found.detail.protocol
     audits = [
         analysed(session.workspace(), entry.name)
-        for entry in session.studies()
-        if (target := entry.protocol.target) and (target.name, target.seal) == (found.name, found.seal)
+        for entry in reversed(session.studies())
+        if entry.protocol.target and entry.protocol.target.seal == found.seal
     ]
-    gate = decide(found, found.detail.protocol.gate or GateRule(), {audit.kind: audit.flagged for audit in audits})
+    # What `workbench gate` decides, from findings that are already at hand.
+    rule = protocol.gate or GateRule()
+    gate = decide(found, rule, audit_flags(protocol, audits) if rule.audits else {})
     with Store(session.workspace(), create=False) as store:
         dossier = Dossier(data=found, store=store, gate=gate)
         front = front_of(replace(dossier, audits=[replace(dossier, data=audit) for audit in audits]))
     text.caption(front.setting)
     with st.container(gap="xsmall"):
-        # The three answers, then the tests that pass or fail.
-        panels.tiles(front.tiles[:3])
-        panels.tiles(front.tiles[3:])
+        if found.gain is None:
+            panels.tiles(steadiness.parts(found))
+        else:
+            # The three answers; the gate, which has most to say; predictions and audits.
+            for row in (front.tiles[:3], front.tiles[3:4], front.tiles[4:]):
+                panels.tiles(row)
 
 
-def locked_protocol(found: Comparison | Scoring) -> None:
+def locked_protocol(found: Comparison | Scoring | Audit) -> None:
     panels.title("Protocol and seal", "Locked. The seal shows any later edit, but does not prove a date.")
     st.code(found.seal, language=None, wrap_lines=True)
     fold = st.expander("The sealed settings", icon=":material/lock:", on_change="rerun", key="sealed settings")

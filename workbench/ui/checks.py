@@ -45,7 +45,7 @@ def robustness(found: Comparison) -> None:
                 "any real gain that comes with length."
             )
         rows.append(("Length", f"The candidate's work is typically {length.ratio:.2f} times as long. {level}"))
-    if needed := found.tasks_needed:
+    if (needed := found.tasks_needed) and found.state != "partial":
         more = count(needed.more, "more task")
         rows.append(("To settle it", f"About {more} would detect a difference of {figures.plain(needed.gain)} points."))
     text.facts(rows)

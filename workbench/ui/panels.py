@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from html import escape
 from pathlib import Path
+from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -80,7 +81,11 @@ def chart(shown: Chart, *, clickable: bool = False) -> str | None:
     title(shown.title, shown.reading + hint)
     if shown.figure is None:
         return None
-    options = {"theme": None, "config": {"displayModeBar": False}}
+    options: dict[str, Any] = {
+        "theme": None,
+        "alt": f"{shown.title}. {shown.reading}",
+        "config": {"displayModeBar": False},
+    }
     if not clickable:
         st.plotly_chart(shown.figure, key=f"chart-{shown.key}", **options)
         return None

@@ -67,7 +67,7 @@ def _open_questions(found: Comparison) -> Iterator[tuple[str, str]]:
             "The baseline scored again by the candidate's own jury (--rescored)" if drift.assumption else "More tasks"
         )
         yield "Did the judge move?", f"{advice} would narrow its interval."
-    if needed := found.tasks_needed:
+    if (needed := found.tasks_needed) and found.state != "partial":
         yield "Did the system move?", f"About {count(needed.more, 'more task')} should tell."
     if not protocol.judges:
         yield "How steady is the judge?", "Scores alone cannot say. Compare the campaigns with a judge."
