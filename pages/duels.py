@@ -6,10 +6,11 @@ from workbench.ui import duel_table, session, text, visitor
 from workbench.ui.duel_view import show_duel
 
 visitor.recognise()
-with st.container(horizontal=True, vertical_alignment="bottom"):
-    st.title("Duels")
+st.title("Duels")
+with st.container(horizontal=True, vertical_alignment="center"):
     name = session.pick_comparison()
-found = session.findings(name)
+    found = session.findings(name)
+    text.badges(text.marks(found))
 
 if not found.detail.protocol.judges:
     text.body("This comparison has scores only, so it has no duels. Make one with a judge to see them.")
@@ -22,11 +23,8 @@ if key := st.query_params.get("duel"):
         show_duel(table, key, duel_table.selected(table))
         st.stop()
 
-text.badges(text.marks(found))
 if found.state == "sealed" and found.detail.protocol.by_people:
-    text.notice(
-        "People judge this comparison, and nobody has voted yet. A duel that you open here is unblinded.", "info"
-    )
+    text.notice("People judge this comparison, and nobody has voted yet.", "info")
     session.link("review", "Start reviewing")
 elif found.state == "sealed":
     text.notice("The judge has not been asked yet, so no duel has a verdict.", "info")

@@ -23,14 +23,14 @@ def ask_name() -> None:
 
 
 visitor.recognise()
-with st.container(horizontal=True, vertical_alignment="bottom"):
-    st.title("Review")
-    view = VOTE
+st.title("Review")
+with st.container(horizontal=True, vertical_alignment="center"):
+    view, picker = VOTE, st.container(width=440)
     if session.viewer().role == "operator":
-        view = st.segmented_control(
-            "View", (VOTE, AGREEMENT), default=VOTE, required=True, label_visibility="collapsed"
-        )
-    name = session.pick_comparison(neutral=True)
+        views = (VOTE, AGREEMENT)
+        view = st.segmented_control("View", views, default=VOTE, required=True, label_visibility="collapsed")
+    with picker:
+        name = session.pick_comparison(neutral=view == VOTE)
 found = session.findings(name)
 
 if not found.detail.protocol.judges:

@@ -95,6 +95,9 @@ class Texts:
                     self._glimpses[key] = _glimpse(self.material(store, self.sealed.items[key]))
         return {key: self._glimpses[key] for key in keys}
 
+    def unread(self, keys: Iterable[str]) -> list[str]:
+        return [key for key in keys if key not in self._glimpses]
+
     def material(self, store: Store, item: Item) -> Material:
         return material_of(self.sealed, item, store.submission, _sides(item))
 

@@ -18,11 +18,10 @@ _ABOUT_PEOPLE = ("unblinded_votes", "labels_disputed_only")
 
 
 def show_agreement(found: Comparison) -> None:
-    text.heading(found.name)
     text.badges(text.marks(found))
     human = found.human
     if human is None:
-        text.body("Nobody has voted yet. Vote on the queue, send this page's link to colleagues, or add labels below.")
+        text.body("Nobody has voted yet. Choose Vote and send that link to colleagues, or add labels below.")
         return
     _gains(found, human)
     text.notices(notice for notice in found.warnings if notice.code in _ABOUT_PEOPLE)

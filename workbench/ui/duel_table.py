@@ -15,6 +15,7 @@ from workbench.ui import session, sheets, text
 
 PAGE_SIZE = 50
 
+_QUICK_TO_READ = 200
 _ALWAYS_OFFERED = ("all", "disputed", "wins", "losses", "addressed")
 _ORDERS = {"all": ", disputes first", "disputed": ", most conflicted first", "wins": ", largest first"}
 _ORDERS["losses"] = _ORDERS["wins"]
@@ -50,8 +51,14 @@ def asked_filters() -> Filters:
 
 
 def selected(table: DuelTable) -> list[str]:
-    with st.spinner("Reading every submission. This is done once."):
-        return table.select(asked_filters())
+    filters, waiting = asked_filters(), st.empty()
+    if filters.show == "addressed":
+        unread = table.texts.unread(table.select(filters._replace(show="all")))
+        for start in range(0, len(unread), _QUICK_TO_READ):
+            waiting.progress(start / len(unread), "Reading every submission. This is done once.")
+            table.texts.glimpses(unread[start : start + _QUICK_TO_READ])
+        waiting.empty()
+    return table.select(filters)
 
 
 def _bound(name: str, options: Sequence[str] | None = None) -> dict[str, Any]:
@@ -70,7 +77,9 @@ def _bound(name: str, options: Sequence[str] | None = None) -> dict[str, Any]:
 
 
 def _with_count(table: DuelTable, show: str) -> str:
-    return f"{SHOWS[show]} · {len(table.groups[show]):,}" if show in table.groups else SHOWS[show]
+    if show not in table.groups and len(table.duels) > _QUICK_TO_READ:
+        return SHOWS[show]
+    return f"{SHOWS[show]} · {len(table.groups[show] if show in table.groups else table.select(Filters(show))):,}"
 
 
 def filter_controls(table: DuelTable) -> None:

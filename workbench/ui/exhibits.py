@@ -46,18 +46,21 @@ def pick_view() -> str:
 
 
 def side_by_side(exhibits: Sequence[Exhibit], view: str) -> list[list[Part]]:
-    """With one exhibit, the second column is empty."""
-    sides = [dict(_parts(exhibit)) for exhibit in exhibits] + [{}] * (2 - len(exhibits))
-    pairs = []
-    for place in sorted({*sides[0], *sides[1]}, key=lambda place: (_KINDS.index(place[0]), place[1:])):
-        absent = Part("absent", remark=f"No such {place[0]} on this side." if sides[1] else "No submission.")
-        pair = [side.get(place, absent) for side in sides]
+    """Rows of two parts, or of one where both sides have the same context. A lone exhibit faces an empty column."""
+    left, right = [dict(_parts(exhibit)) for exhibit in exhibits] + [{}] * (2 - len(exhibits))
+
+    def order(place: tuple[str, int | str]) -> tuple[int, bool, int | str]:
+        return _KINDS.index(place[0]), place[0] == "file" and not (place in left and place in right), place[1]
+
+    rows = []
+    for place in sorted({*left, *right}, key=order):
+        absent = Part("absent", remark=f"No such {place[0]} on this side." if right else "No submission.")
+        pair = [left.get(place, absent), right.get(place, absent)]
         texts = [part.text.translate(_CONTROLS) for part in pair]
         marked = differences(*texts) if view == DIFFERENCES else (None, None)
-        pairs.append(
-            [part._replace(body=_body(part, *own, view)) for part, *own in zip(pair, texts, marked, strict=True)]
-        )
-    return pairs
+        row = [part._replace(body=_body(part, texts[side], marked[side], view)) for side, part in enumerate(pair)]
+        rows.append(row[:1] if pair[0] == pair[1] and pair[0].kind == "context" else row)
+    return rows
 
 
 def _parts(exhibit: Exhibit) -> Iterator[tuple[tuple[str, int | str], Part]]:

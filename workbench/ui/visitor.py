@@ -34,6 +34,7 @@ def recognise() -> None:
 
 def _adopt(token: str) -> None:
     _visitor(token).opened.update(current().opened)
+    _visitor(token).reviewer = _visitor(token).reviewer or current().reviewer
     st.session_state["visitor"] = token
 
 

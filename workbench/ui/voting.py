@@ -7,7 +7,7 @@ from typing import Any
 
 import streamlit as st
 
-from workbench.api.review import BOTH_BAD, EXTENSION, Progress, Queue, seat_a
+from workbench.api.review import BOTH_BAD, EXTENSION, Progress, Queue
 from workbench.errors import WorkbenchError, count
 from workbench.question import MARGINS
 from workbench.studies.comparison.analysis import margin_of
@@ -92,21 +92,19 @@ def _draw(queue: Queue, found: Comparison, desk: Desk, progress: Progress) -> No
     last = desk.last if desk.last and desk.last.action == "vote" and session.viewer().role == "operator" else None
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.progress(done / max(progress.total, 1), f"{tally} &ensp; :gray[{desk.said}]")
-        hint = "Who was who in your last duel, and what the judge said. If you then change that vote, it is marked."
-        reveal = last is not None and st.button("Reveal last", help=hint, key=f"reveal_{desk.ticket}")
+        hint = "Your last vote beside the judge's. If you then change it, the new vote is marked as unblinded."
+        reveal = last is not None and st.button("Reveal last", type="tertiary", help=hint, key=f"reveal_{desk.ticket}")
         view = exhibits.pick_view()
     # Always there, so that the ballot keeps its place among the elements, and with it a half-typed note.
     with st.container():
         if last and reveal:
-            _reveal(queue, found, desk.reviewer, last)
+            _reveal(queue, found, last)
         if desk.error:
             text.notice(f"That was not saved. {desk.error}", "error")
         if desk.key is None:
             _finished(found, desk, progress)
         elif desk.key in progress.seen:
-            text.notice(
-                "You have seen this duel unblinded. Your vote is marked, and enters no figure.", "info"
-            )
+            text.notice("You have seen this duel unblinded. Your vote is marked, and enters no figure.", "info")
     values: dict[str, Any] = {"material": None, "can_undo": desk.last is not None}
     if desk.key is not None:
         material = queue.blind(desk.reviewer, desk.key)
@@ -120,12 +118,11 @@ def _draw(queue: Queue, found: Comparison, desk: Desk, progress: Progress) -> No
     sheets.mount("ballot", "ballot", data, partial(_answer, queue, desk))
 
 
-def _reveal(queue: Queue, found: Comparison, reviewer: str, vote: Label) -> None:
+def _reveal(queue: Queue, found: Comparison, vote: Label) -> None:
     visitor.note_opened(queue.sealed, vote.item)
     tally = next((duel.tally for duel in queue.duels if duel.item.key == vote.item), None)
     sheets.sheet(
         "reveal",
-        first=seat_a(queue.sealed, reviewer, vote.item),
         steps=vote.steps,
         judged=margin_of(tally.gain, found.scale) if tally and not found.detail.protocol.by_people else None,
         address=sheets.address("duels", comparison=found.name, duel=vote.item),

@@ -9,6 +9,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
     const link = event.target.closest("a") ?? event.target.closest(".duels tr")?.querySelector("a");
     if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
+    if (link.hash) return sheet.querySelector(link.hash).scrollIntoView({ behavior: "smooth" });
     const page = link.getAttribute("href").split("?")[0];
     setTriggerValue("event", { page, query: Object.fromEntries(new URLSearchParams(link.search)) });
   };
