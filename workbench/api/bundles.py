@@ -113,8 +113,10 @@ def load(source: BundleSource, *, workspace: Workspace = None) -> Result:
             with store.transaction():
                 for head in unpacked.manifest.campaigns:
                     store.add_campaign(scratch.campaign(head.digest, head.name))
-                studies = [_copy(scratch, scratch.sealed(name), store, notices) for name in unpacked.claimed]
-            return result_of(store, studies[0], notices)
+                subject, *others = unpacked.claimed
+                # The subject comes last, which makes it the newest, and so the one that the app opens on.
+                studies = [_copy(scratch, scratch.sealed(name), store, notices) for name in (*others, subject)]
+            return result_of(store, studies[-1], notices)
 
 
 def _copy(scratch: Store, theirs: Sealed, store: Store, notices: list[Notice]) -> Sealed:

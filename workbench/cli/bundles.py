@@ -42,4 +42,4 @@ def example(**flags: Any) -> None:
     from workbench import api
 
     show_result(api.example(workspace=flags["workspace"]), flags["json"])
-    say("\nThe example's campaigns are invented, and its verdicts model-labelled. Explore it with `workbench app`.")
+    say("\nExplore it with `workbench app`.")

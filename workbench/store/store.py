@@ -84,10 +84,10 @@ class Store(Campaigns, Calls):
                 self.add_sitting(sealed, sitting)
 
     def studies(self) -> list[StudyEntry]:
-        """Oldest first."""
+        """In the order in which they came into the workspace."""
         rows = self.db.execute(
             "SELECT name, seal, protocol, baseline_name, candidate_name, created FROM studies "
-            "WHERE name IS NOT NULL ORDER BY created, id"
+            "WHERE name IS NOT NULL ORDER BY id"
         )
         return [StudyEntry(row[0], row[1], parse_protocol(row[0], row[2]), *row[3:]) for row in rows]
 
