@@ -40,9 +40,10 @@ class App:
 
     @staticmethod
     def settle(page):
-        """Waits until the page's script has run to its end."""
+        """Waits until the page's script has run to its end, and its widgets have loaded."""
         page.locator('[data-testid="stMain"] [data-testid="stElementContainer"]').first.wait_for(state="attached")
         page.locator('[data-testid="stApp"][data-test-script-state="notRunning"]').wait_for()
+        expect(page.locator('[data-testid="stSkeleton"]')).to_have_count(0)
 
 
 @contextmanager

@@ -49,7 +49,7 @@ def test_a_rubric_that_names_a_file_stays_text_and_the_request_is_blind(visit, t
 def test_columns_are_mapped_for_each_file_with_a_preview(visit):
     odd = "Nr;Frage;Antwort\n" + "".join(f"t{n};Question {n}?;Ja {n}\n" for n in range(6))
     screen = visit("new").upload("Baseline file", "alt.csv", odd, run=False).upload("Candidate file", "neu.jsonl", NEW)
-    assert "choose the column below" in screen.text
+    assert "Choose the column below" in screen.text and "--field" not in screen.text
     assert list(screen.app.dataframe[0].value) == ["Nr", "Frage", "Antwort"]
     for field, column in (("Task id", "Nr"), ("Prompt", "Frage"), ("Output", "Antwort")):
         screen.set("selectbox", field, column, run=field == "Output")

@@ -18,8 +18,8 @@ _STALE_SECONDS = 2.0
 @dataclass
 class _Entry:
     lock: threading.Lock = field(default_factory=threading.Lock)
-    revision: tuple[int, ...] = ()
-    own_revision: tuple[int, ...] = ()
+    revision: tuple[object, ...] = ()
+    own_revision: tuple[object, ...] = ()
     data: Any = None
     good_until: float = 0
     """Set only where the data was worked out during the study's run."""
@@ -37,14 +37,16 @@ def analysed(folder: Path, name: str) -> Any:
         if len(_entries) > _MOST_KEPT:
             _entries.popitem(last=False)
     with entry.lock, Store(folder, create=False) as store:
-        revision = store.revision()
+        # A workspace that was deleted and filled again can reach the same revision.
+        born = [study.created for study in store.studies() if study.name == name]
+        revision = (born, *store.revision())
         if revision == entry.revision:
             return entry.data
         sealed, began = store.sealed(name), time.monotonic()
-        studies, sittings, _, labels = revision
+        _, studies, sittings, _, labels = revision
         calls = store.usage([sitting.id for sitting in store.sittings(sealed)]).calls
         # Another study's run changes the workspace's revision, but not this one's.
-        if (own := (studies, sittings, labels, calls)) != entry.own_revision:
+        if (own := (born, studies, sittings, labels, calls)) != entry.own_revision:
             running = runner.status(store, sealed).running
             if running and began < entry.good_until:
                 return entry.data

@@ -16,7 +16,7 @@ st.logo(HERE / "icon.svg")
 viewer = session.viewer()
 # Every path is known to every visitor, so that a deep link outlives the login; what is run is decided here.
 page = st.navigation(
-    [navigation.page_at(path) for path in navigation.SCREENS if navigation.exists(path)],
+    [navigation.page_at(path) for path in navigation.SCREENS],
     position="sidebar" if viewer.role == "operator" else "hidden",
 )
 st.set_page_config(page_title=f"{page.title} · Duel Workbench")

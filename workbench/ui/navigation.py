@@ -26,10 +26,6 @@ SCREENS = {
 }
 
 
-def exists(path: str) -> bool:
-    return (shipped("pages") / SCREENS[path].file).exists()
-
-
 def page_at(path: str) -> StreamlitPage:
     file, title, icon = SCREENS[path]
     script = shipped("pages") / file

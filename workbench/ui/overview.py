@@ -13,7 +13,6 @@ from workbench.studies.comparison.results import Comparison
 from workbench.studies.phrases import Figures
 from workbench.ui import session, text
 from workbench.ui.cache import analysed
-from workbench.ui.run_panel import run_panel
 
 _SHOWN_AT_ONCE = 6
 _HOW_IT_WORKS = (
@@ -33,7 +32,7 @@ def first_steps() -> None:
             session.go("new")
         st.caption("The example needs no key: its judge is simulated.")
     if wanted:
-        from workbench.api.example import example
+        from workbench.api import example
 
         with st.spinner("Running the example"):
             example(workspace=session.workspace())
@@ -63,7 +62,7 @@ def _card(entry: StudyEntry, found: Any) -> None:
             text.badges(text.marks(found, running=busy))
     text.lead(found.summary)
     if not isinstance(found, Comparison):
-        run_panel(entry.name)
+        session.link("drift", "**See the scores** :material/arrow_forward:", scoring=entry.name)
         return
     if detail := _detail(found):
         text.caption(detail)
@@ -86,9 +85,8 @@ def _next_steps(found: Comparison, busy: bool) -> dict[str, str]:
     if found.state in ("sealed", "partial"):
         if found.detail.protocol.by_people:
             return {"review": "Vote on the duels", "results": "Results so far", "new": "Settings"}
-        return {"results": "Watch the run" if busy else "Run it" if found.state == "sealed" else "Resume the run"} | {
-            "new": "Settings"
-        }
+        label = "Watch the run" if busy else "Run it" if found.state == "sealed" else "Resume the run"
+        return {"results": label, "new": "Settings"}
     steps = {"results": "See the results"}
     if found.drift:
         steps["drift"] = "System or judge?"

@@ -47,7 +47,7 @@ _THEME = {
     "theme.light.textColor": "#1f2933",
     "theme.light.borderColor": "#dde1e5",
     "theme.light.linkColor": "#0f766e",
-    "theme.dark.primaryColor": "#128577",
+    "theme.dark.primaryColor": "#16917f",
     "theme.dark.backgroundColor": "#12161b",
     "theme.dark.secondaryBackgroundColor": "#1c222a",
     "theme.dark.textColor": "#e4e8ec",
@@ -83,6 +83,6 @@ def serve(folder: Path, host: str, port: int, open_browser: bool) -> None:
     os.environ["WORKBENCH_HOME"] = str(folder)
     options = streamlit_options(host, port, open_browser)
     # No setting stops Streamlit from asking the internet for this machine's address when a foreign page connects.
-    net_util.get_external_ip = net_util.get_internal_ip = lambda: None
+    net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
     bootstrap.load_config_options(options)
     bootstrap.run(str(ENTRY), False, [], options)

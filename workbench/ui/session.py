@@ -124,8 +124,9 @@ def go(page: str, **query: object) -> None:
 
 def link(page: str, label: str, **query: object) -> None:
     """The label is Markdown, so it must hold no user's text. A reviewer is shown no link that leads out of bounds."""
-    if navigation.exists(page) and (viewer().role == "operator" or page == "review"):
-        st.page_link(navigation.page_at(page), label=label, query_params=_query(query))
+    if viewer().role == "operator" or page == "review":
+        icon = ":material/lock:" if page == "new" and "comparison" in query else None  # the sealed settings
+        st.page_link(navigation.page_at(page), label=label, icon=icon, query_params=_query(query))
 
 
 @contextmanager

@@ -109,17 +109,7 @@ def _source(side: str, start: Start) -> Upload | Path | CampaignEntry | None:
 def _read(source: Upload | Path | CampaignEntry, options: ReadOptions, side: str, key: str, mappers: Any) -> Imported:
     if isinstance(source, CampaignEntry):
         return remembered(f"{side} stored", [source], lambda: _from_store(source))
-    # Opened for the user when the file needs attention, and then left open while it is being mended.
-    panel, failed = f"{key} {side} mapper", f"{key} {side} failed"
-    with mappers.expander(f"{_TITLES[side]}: columns and preview", st.session_state.get(failed, False), key=panel):
-        try:
-            return read_with_mapper(source, options, f"{key} {side}", both=side == "both")
-        except WorkbenchError as error:
-            if not st.session_state.get(failed):
-                st.session_state[failed] = True
-                st.rerun()
-            hint = " Here, choose the column below." * ("--field" in error.message)
-            raise WorkbenchError(error.code, error.message + hint) from None
+    return read_with_mapper(source, options, f"{key} {side}", mappers, _TITLES[side], both=side == "both")
 
 
 def _from_store(entry: CampaignEntry) -> Imported:
@@ -159,7 +149,7 @@ def _pairing(chosen: Chosen, start: Start) -> bool:
     said: list[Notice] = [*pairing.notices, *chosen.baseline.notices, *(chosen.candidate or chosen.baseline).notices]
     text.notices(dict.fromkeys(said))
     st.session_state["said of the campaigns"] = said
-    if not pairing.unpaired:
-        return start.settings.common_tasks
+    if not common and all(item.candidate is not None for item in pairing.items):
+        return False
     label = "Leave out the baseline's tasks that the candidate lacks, instead of counting them as missing"
     return st.checkbox(label, start.settings.common_tasks, key=key)

@@ -126,7 +126,7 @@ def _planner(job: Job, plan: Plan | None) -> None:
     own = next(row for row in plan.rows if row.tasks == paired)
     text.body(
         f"With {count(paired, 'task')}, a true difference of about {figures.plain(own.detectable_gain)} points is "
-        "likely to be found. A smaller one may end as inconclusive."
+        "likely to be found, if this judge is as steady as a typical one. A smaller one may end as inconclusive."
     )
     rows = [
         (
@@ -138,5 +138,5 @@ def _planner(job: Job, plan: Plan | None) -> None:
         for row in plan.rows
     ]
     with st.container(width=620):
-        panels.table(("Tasks", "Detects a gain of", "Calls for the duels", "Price"), rows)
+        panels.table(("Tasks", "Detects a gain of", "Calls", "Price"), rows)
     text.caption(plan.summary)

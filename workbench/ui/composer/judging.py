@@ -14,7 +14,7 @@ from workbench.ui.judge_form import judge_form
 from workbench.ui.sharing import setup
 
 _ASK, _IMPORT, _SCORES = "Ask a judge", "Verdicts made elsewhere", "Scores only"
-_RESCORED = "The baseline, scored again by the judge that scored the candidate"
+_RESCORED = "The baseline, re-scored by the candidate's judge"
 
 
 def choose_judging(start: Start, chosen: Chosen | None) -> dict[str, Any] | None:
@@ -43,18 +43,19 @@ def choose_judging(start: Start, chosen: Chosen | None) -> dict[str, Any] | None
     else:
         st.caption("No duels: this splits a change in the average score into the system's part and the judge's.")
         values["rescored"] = _file(_RESCORED, f"{key} scores", own.rescored)
-    with st.expander("Other evidence: people's labels, and scores given later", key=f"{key} evidence"):
+    prefilled = own.same_judge or own.labels is not None or (own.rescored is not None and way != _SCORES)
+    with st.expander("Other evidence: people's labels, and scores given later", prefilled, key=f"{key} evidence"):
         left, right = st.columns(2)
         with left:
             values["labels"] = _file("Labels, with task_id, reviewer and winner", f"{key} labels", own.labels)
             if values["labels"] is not None:
                 label = "The labelled tasks are a random sample"
                 values["random_labels"] = st.checkbox(label, own.random_labels, key=f"{key} random labels")
-        with right:
-            if way != _SCORES:
+        if way != _SCORES:
+            with right:
                 values["rescored"] = _file(_RESCORED, f"{key} rescored", own.rescored)
-            label = "The candidate's own scores came from this judge and rubric"
-            values["same_judge"] = st.checkbox(label, own.same_judge, key=f"{key} same judge")
+        label = "The candidate's own scores came from this judge and rubric"
+        values["same_judge"] = st.checkbox(label, own.same_judge, key=f"{key} same judge")
     if any(values.get(name) is not None for name in ("verdicts", "labels", "rescored")):
         values["field"] = st.text_input(
             "Columns of these files, where they are not recognised",

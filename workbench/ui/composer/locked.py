@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from workbench.api import running
 from workbench.api.results import sealed_comparison
 from workbench.api.sealing import draft_facts, seal_record
 from workbench.errors import count
@@ -28,6 +29,7 @@ def _design_facts(protocol: Protocol) -> list[tuple[str, str]]:
         count(protocol.draws, "draw"),
         protocol.repeats and f"up to {count(protocol.repeats, 'task')} asked twice",
         protocol.rescore and "both campaigns scored again",
+        protocol.same_scorer and "the candidate's scores are this judge's",
         protocol.stop_early and "stops early",
         f"seed {protocol.seed}",
     )
@@ -49,7 +51,7 @@ def show_locked(name: str) -> None:
     found, protocol = session.findings(name), sealed.protocol
     st.title(":material/lock: Sealed")
     text.heading(name)
-    text.badges(text.marks(found))
+    text.badges(text.marks(found, running=running.status(name, session.workspace()).running))
     run_panel(name)
     if protocol.by_people and found.state != "complete":
         session.link("review", "**Vote on the duels** :material/arrow_forward:", comparison=name)

@@ -1,11 +1,14 @@
 """Reading one file: which column holds which field, with a preview of what comes out."""
 
+import re
+from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from workbench.campaign import Campaign, Submission
 from workbench.errors import WorkbenchError
@@ -19,36 +22,66 @@ _ROWS_SHOWN = 5
 _LONGEST_CELL = 400
 
 
-def read_with_mapper(source: Upload | Path, options: ReadOptions, key: str, *, both: bool) -> Imported:
-    """Draws the mapper, then gives what was read or raises why nothing could be."""
-    stamp = source.stat().st_mtime_ns if isinstance(source, Path) and source.exists() else None
-    key, main = f"{key} {source.name}", (*_MAIN_FIELDS, *_FIELDS_OF_BOTH) if both else _MAIN_FIELDS
-    slot = key.removesuffix(source.name)
-    grid, row = st.container(), st.container(horizontal=True)
-    more = row.popover("More fields", key=f"{key} more")
-    with row.popover("How the file is read", key=f"{key} reading"):
-        options = replace(options, **_reading(key, options))
-    found = remembered(f"{slot} described", [source, stamp, options], lambda: describe(source, options))
-    fields = dict(options.fields)
-    with grid:
-        st.caption("Grey names are the columns that were recognised. Choose another where one is wrong or missing.")
-        for first in range(0, len(main) if found.columns else 0, 3):
-            for column, name in zip(st.columns(3), main[first : first + 3], strict=False):
-                with column:
-                    fields |= _column_for(name, found, key)
+def read_with_mapper(
+    source: Upload | Path, options: ReadOptions, slot: str, place: DeltaGenerator, title: str, *, both: bool
+) -> Imported:
+    """Draws the mapper in `place`, then gives what was read or raises why nothing could be."""
+    key, file = f"{slot} {source.name}", [source, _changed(source)]
+
+    def read(options: ReadOptions) -> Imported:
+        return remembered(f"{slot} read", [*file, options], lambda: read_campaigns(source, options))
+
+    def needs_help() -> bool:
+        try:
+            return len(read(options).campaigns) < 1 + both
+        except WorkbenchError:
+            return True
+
+    # Judged by the file as it came, so that the mapper stays open while it is being used.
+    opened = remembered(f"{slot} opened", file, needs_help)
+    with place.expander(f"{title}: columns and preview", opened, key=f"{key} mapper"):
+        grid, row = st.container(), st.container(horizontal=True)
+        more = row.popover("More fields", key=f"{key} more")
+        with row.popover("How the file is read", key=f"{key} reading"):
+            chosen = replace(options, **_reading(key, options))
+        found = remembered(f"{slot} described", [*file, chosen], lambda: describe(source, chosen))
+        fields = _fields(found, key, grid, more, both) if found.columns else {}
+        try:
+            imported = read(replace(chosen, fields={**options.fields, **fields}))
+        except WorkbenchError as error:
+            _table("The file's first rows", found.rows)
+            raise WorkbenchError(error.code, _for_the_page(error.message)) from None
+        for campaign in imported.campaigns[:2]:
+            _preview(campaign, found.format)
+    return imported
+
+
+def _for_the_page(message: str) -> str:
+    """The readers' advice on --field is for the command line."""
+    fault, *rest = re.split(r"(?<=\.) ", message)
+    kept = [sentence for sentence in rest if "--field" not in sentence]
+    return " ".join([fault, *kept, *["Choose the column below."] * (kept != rest)])
+
+
+def _changed(source: Upload | Path) -> int | None:
+    with suppress(OSError, ValueError, RuntimeError):  # the reader will say what is wrong with the path
+        return source.expanduser().stat().st_mtime_ns if isinstance(source, Path) else None
+    return None
+
+
+def _fields(found: Description, key: str, grid: DeltaGenerator, more: DeltaGenerator, both: bool) -> dict[str, str]:
+    main = (*_MAIN_FIELDS, *_FIELDS_OF_BOTH) if both else _MAIN_FIELDS
+    fields: dict[str, str] = {}
+    grid.caption("Grey names are the columns that were recognised. Choose another where one is wrong or missing.")
+    for first in range(0, len(main), 3):
+        for column, name in zip(grid.columns(3), main[first : first + 3], strict=False):
+            with column:
+                fields |= _column_for(name, found, key)
     with more:
         for name in FIELDS:
-            if name not in main and name not in _FIELDS_OF_BOTH:
+            if name not in (*_MAIN_FIELDS, *_FIELDS_OF_BOTH):
                 fields |= _column_for(name, found, key)
-    options = replace(options, fields=fields)
-    try:
-        read = remembered(f"{slot} read", [source, stamp, options], lambda: read_campaigns(source, options))
-    except WorkbenchError:
-        _table("The file's first rows", found.rows)
-        raise
-    for campaign in read.campaigns[:2]:
-        _preview(campaign, found.format)
-    return read
+    return fields
 
 
 def _reading(key: str, options: ReadOptions) -> dict[str, Any]:

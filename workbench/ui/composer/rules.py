@@ -12,8 +12,15 @@ from workbench.ui.composer.start import Start
 
 _OWN_RUBRIC = "own"
 _MEAN, _NUMBER, _CHAIN = "The baseline's mean score", "A number", "An earlier comparison's calibrated score"
-_ORDERS = {"both": "Both orders, which cancels seat bias", "random": "One order a task, at half the calls"}
-_RULES = {None: "None", "not-worse": "The candidate is not worse", "better": "The candidate is better"}
+_ORDERS: dict[str | None, str] = {
+    "both": "Both orders, which cancels seat bias",
+    "random": "One order a task, at half the calls",
+}
+_RULES: dict[str | None, str] = {
+    None: "None",
+    "not-worse": "The candidate is not worse",
+    "better": "The candidate is better",
+}
 _PASSED_ON = ("amends", "max_project_chars", "min_self_agreement", "require_audit")
 
 
@@ -138,7 +145,7 @@ def _design(start: Start) -> dict[str, Any]:
         (right, "require", "Rule for the release gate", _RULES),
     ):
         place = list(options).index(getattr(own, name))
-        values[name] = column.selectbox(label, options, place, format_func=options.get, key=f"{key} {name}")
+        values[name] = column.selectbox(label, options, place, format_func=options.__getitem__, key=f"{key} {name}")
     numbers = (
         ("sample", "Tasks to judge", 1, "A seeded sample of the tasks."),
         ("draws", "Draws", 1, "How often each question is asked."),

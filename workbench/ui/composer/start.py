@@ -33,6 +33,7 @@ def start_from(amends: str | None, rescore: bool) -> Start:
         return Start("new", Settings(**setup.defaults), setup.judges, probes=setup.probes)
     with Store(session.workspace(), create=False) as store:
         parent, stored = sealed_comparison(store, amends), store.campaigns()
+        _, scorer = store.campaign_facts(parent.protocol.candidate)
     protocol = parent.protocol
 
     def entry(digest: str | None, name: str | None) -> CampaignEntry | None:
@@ -48,7 +49,7 @@ def start_from(amends: str | None, rescore: bool) -> Start:
         "rescored": entry(protocol.rescored, None),
         "rescore": rescore or protocol.rescore,
         "rescore_sample": None if rescore else protocol.rescore_sample,
-        "same_judge": protocol.same_scorer,
+        "same_judge": protocol.same_scorer and scorer is None,  # a known scorer is checked afresh
     }
     if gate:
         values |= {"require": gate.require, "min_self_agreement": gate.min_self_agreement, "require_audit": gate.audits}
