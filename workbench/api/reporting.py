@@ -170,9 +170,7 @@ def _in_context(dossier: Dossier, decided: Gate | None) -> Dossier:
     found, store = dossier.data, dossier.store
     if not isinstance(found, Comparison):
         return dossier
-    audits = sorted(
-        entry.name for entry in store.studies() if (target := entry.protocol.target) and target.seal == found.seal
-    )
+    audits = [one.name for one in store.studies() if one.protocol.target and one.protocol.target.seal == found.seal]
     return replace(
         dossier,
         gate=decided or data_of(gate(found.name, workspace=store.folder)),

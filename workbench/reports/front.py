@@ -8,12 +8,15 @@ from workbench.protocol import Protocol
 from workbench.reports.dossier import Dossier
 from workbench.reports.facts import held_word
 from workbench.reports.outline import Front, Mark, Tile, Tone
-from workbench.studies.audits.results import STATUS_WORDS, Audit
+from workbench.studies import AUDIT_KINDS
+from workbench.studies.audits.card import is_flagged
+from workbench.studies.audits.design import design_of
+from workbench.studies.audits.results import STATUS_WORDS, Audit, Status
 from workbench.studies.comparison.results import Comparison
-from workbench.studies.comparison.wording import trust
+from workbench.studies.comparison.wording import self_agreement, trust
 from workbench.studies.gate import Gate
 from workbench.studies.history import History
-from workbench.studies.phrases import Figures
+from workbench.studies.phrases import Figures, coefficient
 from workbench.studies.results import PredictionResult
 from workbench.studies.scoring import Scoring
 
@@ -80,7 +83,7 @@ def _comparison_setting(found: Comparison) -> str:
         return f"This compares {pair} by their scores alone on {count(found.tasks.judged, 'task')}. No duel was held."
     if found.duels is None:
         return f"The plan is to compare {pair} on {count(found.tasks.paired, 'task')}."
-    duels, blind = found.duels, "" if protocol.imported else ", without being told which was which"
+    duels, blind = found.duels, "" if protocol.imported else ", unnamed"
     return (
         f"{_judges(protocol)} compared {pair} on {count(found.tasks.judged, 'task')}. In each of these duels the two "
         f"answers sat side by side in seats A and B{blind}. The candidate won {duels.wins:,}, tied {duels.ties:,} and "
@@ -103,7 +106,8 @@ def _comparison_tiles(found: Comparison, dossier: Dossier) -> Iterator[Tile]:
         yield Tile("Gain in the duels", figures.signed(found.gain.mean), text)
     if drift := found.drift:
         value = f"System: {_MOVEMENTS[drift.system_status]}. Judge: {_MOVEMENTS[drift.judge_status]}"
-        yield Tile("Did the system change, or the judge?", value, drift.summary)
+        apart = " Scores and duels count their points differently." if found.gain and drift.evidence != "duels" else ""
+        yield Tile("Did the system change, or the judge?", value, drift.summary + apart)
     elif found.gain:
         text = "That takes both versions' earlier scores. The duels measure the system alone."
         yield Tile("Did the system change, or the judge?", "Not measured", text)
@@ -122,12 +126,14 @@ def _trust_tile(found: Comparison) -> Tile:
     if found.judge.picks_seat:
         return Tile(label, "", trust(found), "bad")
     grade, _, rest = trust(found).partition(". ")
-    return Tile(label, grade, rest)
+    if (alpha := self_agreement(found.judge)) is not None:
+        rest = f"It has alpha {coefficient(alpha)}, where 1 is perfect and 0 is chance. {rest}"
+    return Tile(label, grade.partition(" (")[0], rest)
 
 
 def _gate_tile(gate: Gate, figures: Figures) -> Tile:
     word, tone = _DECISIONS[gate.decision]
-    aim = f"not worse by {figures.plain(-gate.threshold)} points or more" if gate.threshold else "better"
+    aim = f"less than {figures.plain(-gate.threshold)} points worse, if at all" if gate.threshold else "better"
     rule = f"the {'sealed ' if gate.sealed_rule else ''}rule {gate.require}"
     return Tile(GATE, word, f"To pass {rule}, the candidate must be shown to be {aim}. {' '.join(gate.reasons)}", tone)
 
@@ -138,8 +144,13 @@ def _prediction_tiles(predictions: Iterable[PredictionResult], figures: Figures)
         yield Tile(f"Prediction {one.name}", held_word(one.held).capitalize(), text, _HELD[one.held])
 
 
+def _status(audit: Audit) -> Status:
+    """A flag in a later sitting counts, as it does for the gate."""
+    return "flagged" if is_flagged(audit) else audit.status
+
+
 def _audits_tile(audits: list[Audit]) -> Tile:
-    by_status = {status: [audit.kind for audit in audits if audit.status == status] for status in STATUS_WORDS}
+    by_status = {status: [audit.kind for audit in audits if _status(audit) == status] for status in STATUS_WORDS}
     sentences = [f"{STATUS_WORDS[status].capitalize()}: {some(kinds)}." for status, kinds in by_status.items() if kinds]
     held = [prediction.held for audit in audits for prediction in audit.predictions]
     if held:
@@ -149,13 +160,14 @@ def _audits_tile(audits: list[Audit]) -> Tile:
         sentences.append("Simulated verdicts.")
     flagged = len(by_status["flagged"])
     tone: Tone = "bad" if flagged or False in held else "plain"
-    return Tile("Audits of the judge", f"{flagged} of {len(audits)} flagged", " ".join(sentences), tone)
+    failed = f"; {count(held.count(False), 'prediction')} failed" if False in held else ""
+    return Tile("Audits of the judge", f"{flagged} of {len(audits)} flagged{failed}", " ".join(sentences), tone)
 
 
 def audit_tiles(audit: Audit) -> list[Tile]:
     tones: dict[str, Tone] = {"flagged": "bad", "passed": "good"}
-    word = STATUS_WORDS[audit.status].capitalize()
-    status = Tile(f"The {audit.kind} audit", word, audit.advice or "", tones.get(audit.status, "doubt"))
+    word = STATUS_WORDS[_status(audit)].capitalize()
+    status = Tile(f"The {audit.kind} audit", word, audit.advice or "", tones.get(_status(audit), "doubt"))
     return [status, *_prediction_tiles(audit.predictions, Figures(audit.detail.protocol.width))]
 
 
@@ -169,7 +181,9 @@ def _scoring_setting(found: Scoring, protocol: Protocol) -> str:
 def _audit_setting(dossier: Dossier) -> str:
     protocol = dossier.study.protocol
     material = f"the comparison {protocol.target.name}" if protocol.target else dossier.study.candidate_name
-    return f"An audit tests the judge, not the system. {_judges(protocol)} was tested on the work in {material}."
+    asks = f" This one asks: {design_of(protocol.study).asks}" if protocol.study in AUDIT_KINDS else ""
+    judges = f" {_judges(protocol)} was tested." if protocol.judges else ""
+    return f"An audit tests the judge, not the system.{asks} It uses the work in {material}.{judges}"
 
 
 def _history_front(history: History) -> Front:
@@ -195,6 +209,8 @@ def _history_front(history: History) -> Front:
         summary=history.summary,
         setting="Each release was duelled against the one before. Its calibrated score is that one's score plus its "
         "gain, so the scores in one chain can be compared even where the judge has changed.",
-        marks=[Mark(label, f"{some(list(dict.fromkeys(names)))}.") for label, names in kinds.items() if names],
+        marks=[
+            Mark(label, f"This goes for {some(list(dict.fromkeys(names)))}.") for label, names in kinds.items() if names
+        ],
         tiles=tiles[-6:],
     )

@@ -10,10 +10,12 @@ from workbench.reports.outline import Section, Table
 from workbench.reports.sections.duels import duels_section
 from workbench.reports.sections.others import audit_part, charts_section
 from workbench.reports.sections.record import protocol_section, usage_section
+from workbench.studies.audits.card import GRADE_WORDS, judge_card
 from workbench.studies.comparison.results import Comparison
 from workbench.studies.phrases import CONCLUSIONS, Figures, percent
 
 _MOST_NAMED = 100
+_MOST_SLICES = 30
 
 
 def comparison_sections(dossier: Dossier) -> list[Section]:
@@ -30,11 +32,7 @@ def comparison_sections(dossier: Dossier) -> list[Section]:
         _slices(found, figures),
         duels_section(dossier),
         _probes(found),
-        Section(
-            title="Audits",
-            lead="Tests of the judge itself, on this comparison's work.",
-            parts=[audit_part(audit) for audit in dossier.audits],
-        ),
+        _audits(dossier),
         Section(title="What was left out", points=list(_left_out(dossier))),
         usage_section(found.usage),
         protocol_section(dossier),
@@ -42,21 +40,21 @@ def comparison_sections(dossier: Dossier) -> list[Section]:
 
 
 def _slices(found: Comparison, figures: Figures) -> Section:
+    foremost = sorted(found.slices, key=lambda part: (part.verdict == "inconclusive", part.gain.mean))[:_MOST_SLICES]
     rows = [
-        (
-            part.category,
-            f"{part.tasks:,}",
-            figures.signed(part.gain.mean),
-            figures.span(part.gain),
-            CONCLUSIONS[part.verdict],
-        )
-        for part in sorted(found.slices, key=lambda part: part.gain.mean)
+        (part.category, f"{part.tasks:,}", figures.estimate(part.gain), CONCLUSIONS[part.verdict])
+        for part in sorted(foremost, key=lambda part: part.gain.mean)
     ]
+    note = (
+        f"{len(rows)} of {len(found.slices):,} slices: those with a verdict, then those with the lowest gain. The JSON "
+        "report has them all."
+    )
+    table = Table("", ("Category", "Tasks", "Gain", "Verdict"), rows, note if len(rows) < len(found.slices) else "")
     return Section(
         title="Slices",
-        lead="The gain in each category of task, lowest first. The intervals are widened for the number of slices, so "
-        "that none stands out by chance.",
-        tables=[Table("", ("Category", "Tasks", "Gain", "Interval", "Verdict"), rows)] if rows else [],
+        lead="The gain in each category of task, lowest first. The intervals in brackets are widened for the number of "
+        "slices, so that none stands out by chance.",
+        tables=[table] if rows else [],
     )
 
 
@@ -85,6 +83,18 @@ def _probes(found: Comparison) -> Section:
     return Section(title="Probes", lead=lead, tables=[table for table in tables if table.rows])
 
 
+def _audits(dossier: Dossier) -> Section:
+    found, audits = dossier.data, [audit.data for audit in dossier.audits]
+    card = judge_card(found, audits) if found.gain and not found.detail.protocol.by_people else []
+    rows = [(row.topic, GRADE_WORDS[row.grade], row.evidence, row.next_step or "") for row in card]
+    return Section(
+        title="Audits",
+        lead="Tests of the judge itself, on this comparison's work.",
+        tables=[Table("", ("Test", "Result", "Evidence", "Next step"), rows)] if rows else [],
+        parts=[audit_part(audit, found) for audit in audits],
+    )
+
+
 def _left_out(dossier: Dossier) -> Iterator[str]:
     found: Comparison = dossier.data
     protocol, tasks, duels = found.detail.protocol, found.tasks, found.detail.duels
@@ -106,8 +116,6 @@ def _left_out(dossier: Dossier) -> Iterator[str]:
         yield "Later sittings test the judge. The answer rests on the first alone."
     if found.length and found.length.reason:
         yield f"The check for a liking for length: {found.length.reason}"
-    if not dossier.audits and protocol.judges:
-        yield "No audit has tested the judge on this comparison."
     yield "Traces, such as a system's private reasoning, never appear in a report."
     if not dossier.text:
         yield "On request: the submissions, the briefs, and all that may quote them."

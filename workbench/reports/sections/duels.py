@@ -103,8 +103,8 @@ def _listing(found: Comparison) -> Table:
     judged = [duel for duel in found.detail.duels if duel.tally]
     rows = [
         (
-            duel.item.key,
-            duel.item.category or "",
+            shortened(duel.item.key, 200),
+            shortened(duel.item.category or "", 200),
             _result(found, margin_of(_gain(duel), found.scale)),
             figures.signed(_gain(duel)),
             "disputed" if duel.tally and duel.tally.disputed else "identical work" if duel.item.identical else "",

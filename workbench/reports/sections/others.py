@@ -1,15 +1,19 @@
 """The sections of the reports on audits, scorings and the history."""
 
-from dataclasses import replace
+from dataclasses import astuple, replace
 from heapq import nsmallest
 
 from workbench.charts import Chart, drift_chart, scoring_charts
+from workbench.charts.audits import audit_charts
+from workbench.reports.audit_facts import audit_facts, check_facts, measure_facts, verdict_on
 from workbench.reports.dossier import Dossier
 from workbench.reports.facts import facts, sitting_text
 from workbench.reports.front import audit_tiles
 from workbench.reports.outline import Section, Table
 from workbench.reports.sections.record import protocol_section, usage_section
-from workbench.studies.audits.results import STATUS_WORDS, Audit
+from workbench.studies.audits.card import speaks_for
+from workbench.studies.audits.results import Audit
+from workbench.studies.comparison.results import Comparison
 from workbench.studies.history import Chain, History
 from workbench.studies.phrases import CONCLUSIONS, Figures
 from workbench.studies.scoring import Scoring
@@ -23,37 +27,45 @@ def charts_section(charts: list[Chart]) -> Section:
     return Section(title="Charts", charts=[chart for chart in charts if chart.figure is not None], points=absent)
 
 
-def _findings(dossier: Dossier) -> Section:
-    audit: Audit = dossier.data
+def _findings(audit: Audit) -> Section:
     figures = Figures(audit.detail.protocol.width)
-    checks = [
-        (
-            check.arm,
-            check.description,
-            figures.estimate(check.estimate),
-            STATUS_WORDS[check.status] if check.status else "",
-        )
-        for check in audit.checks
+    arms = [
+        (check.arm, check.description, figures.estimate(check.estimate), verdict_on(check)) for check in audit.checks
     ]
-    quotes = [(quote.item, quote.kind, quote.quote) for quote in audit.quotes]
     tables = (
-        Table("", ("Arm", "What was changed", f"Effect, in {audit.unit}", "Result"), checks),
-        Table("Passages found", ("Task", "Kind", "Words"), quotes),
+        Table("", ("Arm", "What was changed", f"Effect, in {audit.unit}", "Result"), arms),
+        Table("Passages found", ("Task", "Kind", "Words"), [astuple(quote) for quote in audit.quotes], folded=True),
     )
-    return Section(title="Findings", tables=[table for table in tables if table.rows], charts=[])
+    details = [
+        (check.arm, "\n".join(f"{label.capitalize()}: {text}" for label, text in found))
+        for check in audit.checks
+        if (found := list(check_facts(check, figures)))
+    ]
+    return Section(
+        title="Findings",
+        charts=[chart for chart in audit_charts(audit) if chart.figure is not None],
+        tables=[table for table in tables if table.rows],
+        facts=[
+            *details,
+            *measure_facts(audit),
+            *(fact for fact in audit_facts(audit) if fact[0].startswith("Sitting ")),
+        ],
+    )
 
 
 def audit_sections(dossier: Dossier) -> list[Section]:
-    return [_findings(dossier), usage_section(dossier.data.usage), protocol_section(dossier)]
+    return [_findings(dossier.data), usage_section(dossier.data.usage), protocol_section(dossier)]
 
 
-def audit_part(dossier: Dossier) -> Section:
-    """An audit within its comparison's report."""
-    audit: Audit = dossier.data
+def audit_part(audit: Audit, found: Comparison) -> Section:
+    """An audit within its comparison's report, with its main chart alone."""
+    own = speaks_for(audit, found.detail.protocol)
+    findings = _findings(audit)
     return replace(
-        _findings(dossier),
+        findings,
+        charts=findings.charts[:1],
         title=f"{audit.kind.capitalize()} ({audit.name})",
-        lead=audit.summary,
+        lead=audit.summary + ("" if own else " It did not test this comparison's own judge and wording."),
         tiles=audit_tiles(audit),
         points=[notice.message for notice in audit.warnings],
     )

@@ -29,6 +29,8 @@ TERMS = Section(
         ("95% interval", "The range of values that the evidence supports. Brackets after a figure hold one."),
         ("Alpha, kappa", "Agreement beyond chance: 1 is perfect, and 0 is no better than a coin."),
         ("Disputed", "At least a third of a duel's draws clearly favour each side."),
+        ("Arm, control", "An audit alters the work in some way (an arm), and sets it against the control."),
+        ("Open", "The evidence is too thin to say either way."),
         ("Seal", "A fingerprint of the settings and the work. It shows any later edit, but does not prove a date."),
     ],
 )

@@ -1,0 +1,94 @@
+import json
+import os
+import zipfile
+
+import pytest
+
+import workbench
+from tests.reports.support import plain_comparison
+from workbench.cli import run_command
+from workbench.errors import WorkbenchError
+from workbench.reports import markdown
+
+
+def refusal(capsys, *arguments):
+    assert run_command(["report", *map(str, arguments), "--json"]) == 2
+    return json.loads(capsys.readouterr().out)["error"]
+
+
+def test_the_json_is_what_show_prints_and_missing_folders_are_made(tmp_path, capsys):
+    plain_comparison()
+    path = tmp_path / "new" / "deeper" / "out.JSON"
+    assert run_command(["report", "demo", "-o", str(path), "--json"]) == 0
+    assert json.loads(capsys.readouterr().out) == {"path": str(path), "bytes": path.stat().st_size}
+    run_command(["show", "demo", "--json"])
+    assert path.read_text() == capsys.readouterr().out
+
+
+def test_a_zip_is_a_bundle_that_verifies(tmp_path):
+    path = plain_comparison().report(tmp_path / "out.zip")
+    assert zipfile.is_zipfile(path)
+    assert run_command(["verify", str(path)]) == 0
+
+
+@pytest.mark.parametrize(
+    ("arguments", "code", "said"),
+    [
+        (["demo", "-o", "out/r.docx"], "unknown_format", ".html, .pdf, .md, .json, .csv, .xlsx, .zip"),
+        (["demo", "-o", "out/r"], "unknown_format", "no suffix"),
+        (["nope", "-o", "out/r.md"], "unknown_name", "demo"),
+        (["demo", "-o", "out/r.zip", "--no-text"], "bad_setting", "cannot leave out the text"),
+        (["demo", "-o", "out/r.html", "--include-withheld"], "bad_setting", "only for a bundle"),
+        (["--history", "-o", "out/r.zip"], "bad_setting", "one study"),
+        (["-o", "out/r.md"], "usage", "NAME or --history"),
+        (["demo", "--history", "-o", "out/r.md"], "usage", "NAME or --history"),
+        (["--history", "-o", "out/r.md", "--require", "better"], "usage", "no gate"),
+    ],
+)
+def test_a_bad_request_says_why_and_writes_nothing(tmp_path, monkeypatch, capsys, arguments, code, said):
+    plain_comparison()
+    monkeypatch.chdir(tmp_path)
+    error = refusal(capsys, *arguments)
+    assert error["code"] == code and said in error["message"]
+    assert not (tmp_path / "out").exists()
+
+
+def test_a_failed_write_keeps_the_earlier_file_and_leaves_no_other(tmp_path, monkeypatch):
+    found = plain_comparison()
+    path = found.report(tmp_path / "out" / "r.md")
+    earlier = path.read_bytes()
+
+    def fail(dossier):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr(markdown, "as_markdown", fail)
+    with pytest.raises(WorkbenchError, match="No space left"):
+        found.report(path)
+    assert path.read_bytes() == earlier and list(path.parent.iterdir()) == [path]
+
+
+def test_a_folder_or_a_file_in_the_way_is_named(tmp_path, capsys):
+    plain_comparison()
+    (tmp_path / "taken.md").mkdir()
+    (tmp_path / "file").write_text("mine")
+    for path in (tmp_path / "taken.md", tmp_path / "file" / "r.md"):
+        error = refusal(capsys, "demo", "-o", path)
+        assert error["code"] == "cannot_write" and str(path) in error["message"]
+    assert not list(tmp_path.glob(".report*"))
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs POSIX modes")
+def test_a_private_report_stays_private_when_written_again(tmp_path):
+    found = plain_comparison()
+    path = found.report(tmp_path / "r.md")
+    path.chmod(0o600)
+    assert found.report(path).stat().st_mode & 0o777 == 0o600
+
+
+def test_the_report_states_the_gate_that_was_asked_for(tmp_path):
+    plain_comparison()
+    run_command(["report", "demo", "-o", str(tmp_path / "cli.md"), "--min-self-agreement", "0.99"])
+    gate = workbench.gate("demo", min_self_agreement=0.99)
+    assert gate.decision == "fail"
+    assert "**Release gate:** Failed" in (tmp_path / "cli.md").read_text()
+    assert gate.report(tmp_path / "api.md").read_bytes() == (tmp_path / "cli.md").read_bytes()

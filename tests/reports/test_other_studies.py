@@ -1,0 +1,56 @@
+import json
+
+import pytest
+
+import workbench
+from tests.builders import campaign
+from tests.reports.support import csv_rows, everything_in, words, written
+from workbench.cli import run_command
+
+
+def test_a_scoring_is_reported_in_every_format():
+    found = workbench.score(campaign("new", 6), judge="simulated", name="marks")
+    said = words(written("marks", ".html"))
+    assert said.index("Simulated.") < said.index(found.summary)
+    rows = csv_rows(written("marks", ".csv"))
+    assert [float(row["score"]) for row in rows] == [one.score for one in found.scores]
+    assert all("averages" in everything_in("marks", suffix) for suffix in (".md", ".xlsx"))
+
+
+def test_a_comparison_holds_its_own_audits_with_failed_predictions_as_prominent_as_held_ones():
+    for name, word in (("demo", "new"), ("other", "newer")):
+        workbench.compare(campaign("old"), campaign(word), judge="simulated", name=name)
+    audit = workbench.audit("injection", "demo", predict=["praise>=90", "praise<=90"])
+    for name in ("demo", audit.name):
+        page = written(name, ".html")
+        assert audit.summary in words(page)
+        assert "Prediction praise>=90 Failed" in words(page) and "Prediction praise<=90 Held" in words(page)
+    assert "Predictions: 1 FAILED, 1 held" in words(written("demo", ".html").partition(b"</header>")[0])
+    assert "1 FAILED, 1 held" in written("demo", ".md").decode()
+    assert audit.name not in words(written("other", ".html"))
+    effects = {row["arm"]: float(row["effect"]) for row in csv_rows(written(audit.name, ".csv"))}
+    assert effects == {arm: estimate.mean for arm, estimate in audit.arms.items()}
+
+
+def test_the_history_follows_a_chain(tmp_path, capsys):
+    old, middle, new = campaign("old", scores=range(60, 68)), campaign("new"), campaign("newer")
+    workbench.compare(old, middle, judge="simulated", name="first")
+    last = workbench.compare(middle, new, judge="simulated", anchor="first", name="second")
+    for suffix in (".html", ".md", ".json", ".csv", ".xlsx"):
+        assert run_command(["report", "--history", "-o", str(tmp_path / f"h{suffix}")]) == 0
+    assert json.loads((tmp_path / "h.json").read_text()) == workbench.history().to_dict()
+    rows = csv_rows((tmp_path / "h.csv").read_bytes())
+    assert [(row["comparison"], row["simulated"]) for row in rows] == [("first", "True"), ("second", "True")]
+    assert float(rows[1]["calibrated"]) == last.score.calibrated.mean
+    said = words((tmp_path / "h.html").read_bytes())
+    assert "Simulated. This goes for first, second." in said and f"{last.score.calibrated.mean:.1f}" in said
+
+
+@pytest.mark.parametrize("suffix", [".html", ".md", ".xlsx"])
+def test_studies_with_no_duels_and_an_empty_history_say_so(suffix):
+    assert "no history yet" in everything_in(None, suffix)
+    workbench.seal(campaign("old"), campaign("new"), judge="human", name="waiting")
+    assert "has no verdicts yet" in everything_in("waiting", suffix)
+    old, new, again = (campaign(word, scores=range(low, low + 8)) for word, low in (("o", 60), ("n", 50), ("o", 45)))
+    workbench.compare(old, new, rescored=again, name="scores")
+    assert "No duel was held" in everything_in("scores", suffix)
