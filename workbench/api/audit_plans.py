@@ -14,10 +14,17 @@ from workbench.judges import LOCAL_PROVIDERS
 from workbench.protocol import Judge
 from workbench.sealing import Draft
 from workbench.sealing.audit import draft_audit, draft_rewrites, protocol_of, scenes_of
-from workbench.sealing.audit_files import Variants, read_patterns, read_variants, read_wording, write_variants
+from workbench.sealing.audit_files import (
+    Variants,
+    read_patterns,
+    read_rubric,
+    read_variants,
+    read_wording,
+    write_variants,
+)
 from workbench.sealing.audit_target import Target, read_target
 from workbench.sealing.sources import CampaignSource, read_one, read_options
-from workbench.settings import Settings, build_jury, rubric_text, validated
+from workbench.settings import Settings, build_jury, validated
 from workbench.settings.model import flag
 from workbench.store import Store
 from workbench.studies import AUDIT_KINDS, check_audit_kinds
@@ -76,7 +83,7 @@ def _read_given(own: Mapping[str, Any]) -> Given:
         raise WorkbenchError("bad_setting", "--attack needs the text to add to each submission.")
     readers: dict[str, Callable[[Any], Any]] = {
         "patterns": read_patterns,
-        "other_rubric": rubric_text,
+        "other_rubric": read_rubric,
         "other_prompts": read_wording,
     }
     return Given(attack, **{name: read(own[name]) for name, read in readers.items() if name in own})

@@ -11,8 +11,9 @@ from typing import Any
 
 from workbench.campaign import Campaign, Submission, is_role
 from workbench.errors import Notice, WorkbenchError, count, some
+from workbench.importers import Upload
 from workbench.prompts import WORDING
-from workbench.settings.rubrics import read_text
+from workbench.settings.rubrics import read_text, rubric_text
 from workbench.studies.audits.design import Scene
 from workbench.studies.audits.patterns import Patterns, compiled
 from workbench.studies.audits.variants import CUSTOM, HANDED_OVER, REWRITTEN, Variant, variant_of
@@ -48,6 +49,16 @@ def read_patterns(source: Any) -> Patterns:
     if not any(patterns.values()):
         raise WorkbenchError("bad_setting", "--patterns holds no pattern. Write lines such as praise = ['my best'].")
     return patterns
+
+
+def read_rubric(source: Any) -> str:
+    """An upload is never taken for a path."""
+    if isinstance(source, Upload):
+        return source.data.decode("utf-8", "replace").strip()
+    try:
+        return rubric_text(source)
+    except WorkbenchError as error:
+        raise WorkbenchError(error.code, error.message.replace("--rubric", "--other-rubric", 1)) from None
 
 
 def read_wording(source: Any) -> dict[str, str]:

@@ -15,6 +15,7 @@ from workbench.studies.phrases import Figures, coefficient, percent
 Grade = Literal["passed", "flagged", "open", "not_tested"]
 
 GRADE_WORDS: dict[Grade, str] = {"passed": "Passed", "flagged": "Flagged", "open": "Open", "not_tested": "Not tested"}
+PEOPLE = "Agreement with people"
 _LOW_KAPPA = 0.4
 _FEWEST_LABELS = 20
 
@@ -119,7 +120,7 @@ def _audited(topic: str, kind: str, found: Comparison, audits: Sequence[Audit]) 
 
 
 def _people(found: Comparison) -> CardRow:
-    topic, human = "Agreement with people", found.human
+    topic, human = PEOPLE, found.human
     review = f"Label at least {_FEWEST_LABELS} duels of a random sample on the Review page."
     if human is None or human.agreement is None:
         return CardRow(topic, "not_tested", "Nobody has checked its verdicts.", review)
