@@ -1,4 +1,7 @@
+import re
+
 import pytest
+from streamlit.testing.v1 import AppTest
 
 import workbench
 from tests.builders import G, campaign, judged, served
@@ -85,3 +88,17 @@ def test_a_scoring_shows_each_verdict_beside_the_work_and_its_trace(visit):
     assert "Worth 80" in visit("drift", scoring="marks", submission="t2").text
     assert "has no submission 'gone'" in visit("drift", scoring="marks", submission="gone").text
     assert "no scoring named" in visit("drift", scoring="gone").text
+
+
+def test_grave_warnings_come_first_and_none_is_lost():
+    def page():
+        from workbench.errors import Notice
+        from workbench.ui import panels
+
+        codes = ["renamed", "new_a", "new_b", *["judge_shifted"] * 3, "fragile"]
+        panels.warnings([Notice(code, f"<{number}>") for number, code in enumerate(codes)])
+
+    app = AppTest.from_function(page).run()
+    assert [re.search(r"&lt;(.)", one.proto.body)[1] for one in app.get("html")] == list("4561230")
+    (fold,) = app.get("expander")
+    assert (fold.label, len(fold.get("html"))) == ("2 more warnings and 1 remark", 3)

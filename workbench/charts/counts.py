@@ -69,8 +69,10 @@ def histogram_chart(found: Comparison | Scoring, dark: bool = False) -> Chart:
     canvas = Canvas(340, dark=dark, simulated=found.simulated)
     low, high = found.range
     step = _bin_width([score for _, _, scores in series for score in scores], high - low)
+    tallest = 0
     for number, (name, colour, scores) in enumerate(series):
         bins = sorted(Counter(round(low + floor((s - low) / step + 0.5) * step, 9) for s in scores).items())
+        tallest = max(tallest, *(times for _, times in bins))
         width = 0.88 * step / len(series)
         canvas.add(
             "bar",
@@ -88,8 +90,21 @@ def histogram_chart(found: Comparison | Scoring, dark: bool = False) -> Chart:
         canvas.rule("x", attractor.value, dash="dot", colour=JUDGE)
         text = f"<b>{attractor.value:g}</b> takes {percent(attractor.share)}"
         side = "right" if attractor.value > (low + high) / 2 else "left"
-        canvas.note(text, attractor.value, 1, "x", "y domain", xanchor=side, yshift=-16 * number, bgcolor=canvas.paper)
-    canvas.axes({"title": axis, "range": [low - step, high + step], "showgrid": False}, {"title": "Submissions"})
+        canvas.note(
+            text,
+            attractor.value,
+            1,
+            "x",
+            "y domain",
+            xanchor=side,
+            yanchor="top",
+            yshift=-17 * number,
+            bgcolor=canvas.paper,
+        )
+    canvas.axes(
+        {"title": axis, "range": [low - step, high + step], "showgrid": False},
+        {"title": "Submissions", "range": [0, tallest * (1.05 + 0.1 * len(attractors))]},
+    )
     reading = "Scores that crowd into a few values leave little room to show a change."
     if attractors:
         reading = "Dotted lines mark attractors: the few values that take most of this judge's scores."

@@ -14,7 +14,8 @@ from workbench.studies.scoring import Scoring
 _IN_SCORES = "<b>The judge's shift in scores</b>  below 0 is stricter"
 _IN_DUELS = "<b>The judge's shift in duel points</b>  above 0 leans more to the candidate"
 _NEXT = "if asked<br>again"
-_BAND = "A diamond whose whiskers clear zero is a real shift of the judge; grey is what its own repeat noise explains."
+_SHIFT = "A diamond whose whiskers clear zero says that the judge shifted (one in 20 may by chance)."
+_BAND = f"{_SHIFT} Grey is what its own repeat noise explains."
 
 
 class Occasion(NamedTuple):
@@ -69,7 +70,7 @@ def _reading(rows: Sequence[Shifted], with_averages: bool) -> str:
         parts.append("The dashed raw averages are not comparable.")
     if any(row.shift and row.shift.mean is not None for row in rows):
         banded = any(row.band is not None for row in rows)
-        parts.append(_BAND if banded else "A diamond whose whiskers clear zero is a real shift of the judge.")
+        parts.append(_BAND if banded else _SHIFT)
         if sum(row.shift is not None for row in rows) > 1:
             parts.append("A release is set against the one before, and a later sitting against its first.")
     elif any(row.band is not None for row in rows):

@@ -75,7 +75,7 @@ def jury_chart(found: Comparison, dark: bool = False) -> Chart:
     if not any(juror.gain for juror in jury.judges):
         return Chart(key, title, no_duels(found))
     rows = [*(Row(inert(j.label, 28), j.gain) for j in jury.judges), Row("<b>Together</b>", found.gain, main=True)]
-    canvas = _forest(found, rows, dark, least_height=250, right=0.62)
+    canvas = _forest(found, rows, dark, least_height=150 + 36 * len(rows), right=0.62)
     marks = (
         ("With itself, asked again", ASKED_AGAIN, list(enumerate(j.judge.repeat_alpha for j in jury.judges))),
         ("With itself, seats swapped", SEATS_SWAPPED, list(enumerate(j.judge.order_alpha for j in jury.judges))),

@@ -51,7 +51,11 @@ def stack(
     total = sum(heights) + _GAP * (len(heights) - 1)
     canvas = Canvas(total + 160, dark=dark, simulated=simulated)
     shown = _labelled(len(labels), foremost)
-    x: Spec = {"range": [-0.5, len(labels) - 0.5], "tickvals": shown, "ticktext": [labels[i] for i in shown]}
+    x: Spec = {
+        "range": [-max(0.5, len(labels) / 14), len(labels) - 0.5],
+        "tickvals": shown,
+        "ticktext": [labels[i] for i in shown],
+    }
     top = total
     for panel, height in enumerate(heights, 1):
         y = {"domain": [(top - height) / total, top / total], "nticks": 5, "ticksuffix": " "}

@@ -86,4 +86,6 @@ def _step(canvas: Canvas, place: int, start: float, part: Estimate, colour: str,
 
 def _range(canvas: Canvas, start: float, part: Span, figures: Figures) -> None:
     bar: Spec = {"x": [1], "y": [part.high - part.low], "base": [start + part.low], "width": _WIDTH}
+    nearest = start + min(max(0, part.low), part.high)
+    canvas.add("scatter", x=[1, 1], y=[start, nearest], mode="lines", line={"color": JUDGE, "width": 2})
     canvas.add("bar", **bar, marker=hatched(), hovertext=[f"Somewhere from {figures.span(part)}"])

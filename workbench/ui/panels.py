@@ -18,7 +18,7 @@ _GRAVE = (
     *("seat_bias", "fragile", "conflict", "jury_split", "people_differ", "prediction_failed"),
     *("probes_broken", "preferred_failing", "judge_shifted", "model_changed", "slice_worse"),
 )
-"""These put the answer itself in doubt, and come first and are never folded."""
+"""These put the answer itself in doubt, and come first."""
 _REMARKS = frozenset(
     (
         *("amended", "anchor_partial", "anchor_suggested", "attractors", "beyond_range", "brief_from_vars"),
@@ -37,8 +37,6 @@ def style() -> None:
 def tiles(shown: Iterable[Tile]) -> None:
     cards = ""
     for label, value, words, tone in shown:
-        if not value and ". " in words:
-            value, words = words.split(". ", 1)
         figure = " figure" if value.lstrip("+−")[:1].isdigit() else ""
         cards += (
             f'<section class="wb-tile {tone}"><p class="label">{escape(label)}</p>'
@@ -55,16 +53,19 @@ def table(columns: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
 
 
 def warnings(notices: Sequence[Notice]) -> None:
-    grave = [one for one in notices if one.code in _GRAVE]
+    # Every nightly sitting may repeat these; the latest speak for the rest.
+    earlier = [one for one in notices if one.code in ("judge_shifted", "judge_reshuffled")][:-2]
+    grave = [one for one in notices if one.code in _GRAVE and one not in earlier]
     remarks = [one for one in notices if one.code in _REMARKS]
-    others = [one for one in notices if one.code not in _GRAVE and one.code not in _REMARKS]
+    others = [one for one in notices if one not in (*earlier, *grave, *remarks)]
     room = max(_MOST_WARNINGS - len(grave), 1)
-    folded = {"more warning": others[room:], "remark": remarks}
+    more = [*others[room:], *earlier]
+    folded = {"more warning": more, "remark": remarks}
     with st.container(gap="xsmall"):
         text.notices([*grave, *others[:room]])
         if label := " and ".join(count(len(group), noun) for noun, group in folded.items() if group):
             with st.expander(label, icon=":material/info:"):
-                text.notices(others[room:])
+                text.notices(more)
                 for one in remarks:
                     text.notice(one.message, "info")
 

@@ -52,7 +52,7 @@ def show_scoring(found: Scoring) -> None:
 
 
 def _submissions(found: Scoring, figures: Figures) -> None:
-    panels.title("Each submission", "Lowest first. Select a row to read why it got its score.")
+    panels.title("Each submission", "Lowest first. Click one to read why it got its score.")
     scores = sorted(found.scores, key=lambda one: (one.score is not None, one.score or 0))
     columns = {
         "Submission": [one.item for one in scores],
@@ -64,11 +64,11 @@ def _submissions(found: Scoring, figures: Figures) -> None:
         height=min(250, 38 + 35 * len(scores)),
         column_config={"Score": st.column_config.NumberColumn(format=f"%.{figures.decimals}f", alignment="left")},
         on_select="rerun",
-        selection_mode=["single-row", "single-cell"],
+        selection_mode="single-cell",
         # The order changes while scores come in, and a selection holds only a row's number.
         key=f"scores {found.name} {found.usage.calls}",
     )
-    for row in (*event.selection.rows, *(row for row, _ in event.selection.cells)):
+    for row, _ in event.selection.cells:
         st.query_params["submission"] = scores[row].item
     key = st.query_params.get("submission", scores[0].item)
     record = score_record(session.workspace(), found.name, key)
