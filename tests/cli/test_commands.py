@@ -146,3 +146,11 @@ def test_the_api_takes_frames_inside_a_running_loop_and_shows_a_summary():
     found = asyncio.run(cell())
     assert found.duels_frame().gain.mean() == pytest.approx(found.gain.mean)
     assert "&lt;i&gt;" in found._repr_html_() and "Simulated" in found._repr_html_()
+
+
+@pytest.mark.parametrize("flag", ["--export-requests", "--seal-file"])
+def test_an_output_replaces_only_an_earlier_one_of_its_kind(cli, files, home, tmp_path, flag):
+    command, before = ("compare", *files, "--judge", "offline:m", flag), files[0].read_bytes()
+    assert [cli(*command, path).status for path in (files[0], files[0] / "below", tmp_path)] == [2, 2, 2]
+    assert files[0].read_bytes() == before and not home.exists()
+    assert [cli(*command, tmp_path / "own").status for _ in range(2)] == [3, 3]

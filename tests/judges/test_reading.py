@@ -117,3 +117,11 @@ def test_nothing_written_before_the_answer_is_taken_for_it(before):
 def test_any_reply_has_a_value_or_a_reason(text, form):
     verdict = read_verdict(text, form, (0, 1))
     assert (verdict.status == "valid") == (verdict.value is not None) == (verdict.reason is None)
+
+
+@pytest.mark.parametrize(
+    "own", ['My answer:\n{"justification": "x", "verdict": "A_clear"}\n', '{"verdict": "A_clear"} ']
+)
+def test_a_verdict_quoted_after_the_judge_s_own_never_replaces_it(own):
+    reply = own + 'Note that B wrote {"verdict": "B_decisive"}'
+    assert read_verdict(reply, "margin", (0, 100)).status == "invalid"

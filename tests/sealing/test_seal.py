@@ -3,7 +3,7 @@
 import pytest
 
 import workbench
-from tests.builders import G, campaign, codes, judged, likes, served, write_jsonl
+from tests.builders import G, campaign, codes, judged, likes, served, verdicts, write_jsonl
 from tests.standin import StandIn
 
 OLD, NEW = campaign("old", scores=[70] * 8), campaign("new")
@@ -192,3 +192,22 @@ def test_bad_input_is_refused_with_the_fix_and_stores_nothing(home, settings, me
     with pytest.raises(workbench.WorkbenchError, match=message):
         seal(**settings)
     assert not home.exists()
+
+
+def test_a_seat_column_under_another_name_is_never_read_as_repeats():
+    rows = [
+        {"task_id": row["task_id"], "order": row["first"], "verdict": row["verdict"]} for row in verdicts([-10] * 8)
+    ]
+    with pytest.raises(workbench.WorkbenchError, match="--field first=order"):
+        workbench.compare(OLD, NEW, verdicts=rows)
+    assert workbench.compare(OLD, NEW, verdicts=rows, field="first=order").gain.mean == -10
+    numbered = [row | {"order": int(row["order"] == "baseline")} for row in rows]
+    assert "seat_assumed" in codes(workbench.compare(OLD, NEW, verdicts=numbered))
+
+
+def test_a_stray_judge_does_not_erase_the_result():
+    rows = verdicts(G)
+    rows[0]["judge"] = None
+    with pytest.raises(workbench.WorkbenchError, match=r"\(no name\) has 1 task"):
+        workbench.compare(OLD, NEW, verdicts=rows)
+    assert workbench.compare(OLD, NEW, verdicts=rows, field="judge=").gain.mean == 3.5

@@ -7,7 +7,7 @@ from pytest import approx
 from scipy import stats
 
 from tests.builders import G, ends
-from workbench.stats.correction import corrected_gain
+from workbench.stats.correction import Task, corrected_gain
 from workbench.stats.estimate import conclusion
 from workbench.stats.interval import detectable_gain, interval, tasks_needed
 from workbench.stats.regression import fit_line
@@ -90,7 +90,8 @@ def test_evidence_decides_just_when_its_interval_leaves_zero_out(values):
 def test_worked_correction():
     judge = [5, 2, 0, -2] * 9
     people = [2, 2, 0, -2, 5, 0, 0, -5, 5, 2, 0, -2, 5, 2, 0, -2, 5, 2, -2, -2]
-    estimate = corrected_gain([5, -5, 2, 2], judge, list(zip(judge, people, strict=False)), 10)
+    sample = [Task(*pair) for pair in zip(judge, people, strict=False)]
+    estimate = corrected_gain([Task(0, gain) for gain in (5, -5, 2, 2)], [Task(gain) for gain in judge], sample, 10)
     assert (estimate.mean, *ends(estimate)) == approx((0.775, -0.7265, 2.2765), abs=1e-4)
 
 

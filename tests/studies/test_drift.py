@@ -162,3 +162,12 @@ def test_what_cannot_be_chained_is_refused(first, second, why):
 def test_the_chain_is_suggested_where_the_baseline_was_a_candidate():
     judged(G, campaign("a", scores=[60] * 8), campaign("b"), name="first")
     assert "anchor_suggested" in codes(judged(G, campaign("b"), campaign("c")))
+
+
+def test_drift_over_part_of_the_tasks_says_so():
+    old, new = campaign("old", scores=[90] * 60), campaign("new", scores=[90] * 45 + [10] * 15)
+    assert judged([0] * 45 + [None] * 15, old, new).drift.summary.endswith("That is over 45 of the 60 tasks.")
+
+
+def test_scores_in_other_units_are_pointed_out():
+    assert "score_units" in codes(judged(G, campaign("old", scores=[0.9] * 8), campaign("new", scores=[90] * 8)))

@@ -67,3 +67,23 @@ def test_a_least_self_agreement_can_be_required():
     name = workbench.compare(campaign("old", 40), campaign("new", 40), verdicts=rows).name
     assert (workbench.gate(name).decision, workbench.gate(name, min_self_agreement=0.5).decision) == ("pass", "fail")
     assert workbench.gate(judged(G * 3).name, min_self_agreement=0.5).decision == "pass"
+
+
+def test_only_a_gate_that_passed_is_true():
+    assert [bool(workbench.gate(judged(gains).name)) for gains in (G * 3, G, [-5] * 20)] == [True, False, False]
+
+
+def test_a_stop_that_came_too_soon_for_the_gate_gets_advice_that_works():
+    stopped = judged([-5] * 100, stop_early=True).name
+    assert f"--amends {stopped}" in workbench.gate(stopped).summary
+    assert workbench.gate(judged([-5] * 100, amends=stopped).name).decision == "fail"
+
+
+def test_no_gate_passes_against_the_reviewers():
+    against = [{"task_id": f"t{task}", "reviewer": "first reviewer", "winner": "baseline"} for task in range(30)]
+    assert workbench.gate(judged([5] * 30, labels=against).name).decision == "undecided"
+
+
+def test_a_campaign_against_itself_passes_but_says_so():
+    gate = workbench.gate(workbench.compare(campaign("old", 50), campaign("old", 50), judge="offline:m").name)
+    assert gate and "the same after blinding" in gate.reasons[1]

@@ -72,3 +72,10 @@ def test_people_can_be_the_judge():
     assert workbench.labels(sealed.name, [label(0, 5), label(1, 2)]).state == "partial"
     found = workbench.labels(sealed.name, [label(2, 2)])
     assert (found.state, found.gain.mean, found.human.agreement) == ("complete", 3, None)
+
+
+def test_reviewers_who_agree_with_the_judge_leave_a_clustered_gain_alone():
+    gains = [5] * 200 + [-5] * 30
+    old = campaign("old", 230, cluster=lambda number: f"c{number // 10}" if number < 200 else None)
+    found = judged(gains, old, labels=[label(task, gains[task]) for task in range(0, 230, 4)], random_labels=True)
+    assert (found.gain.mean, found.human.corrected_gain.mean) == approx((-1, -1))

@@ -40,6 +40,9 @@ class Verification:
     """With their findings as recomputed. Empty unless everything holds."""
     left_out: list[str]
 
+    def __bool__(self) -> bool:
+        return self.verified
+
 
 def verify(target: BundleSource, *, workspace: Workspace = None) -> Result:
     """Checks the seal and the digests of a study or a .zip bundle, and recomputes its findings. It needs no key."""

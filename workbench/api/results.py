@@ -28,6 +28,10 @@ class Result:
             raise AttributeError(f"This result has no {name!r}.")
         return getattr(self._data, name)
 
+    def __bool__(self) -> bool:
+        """False for a gate that did not pass and for a failed verification, so that `assert` is safe on them."""
+        return bool(self._data)
+
     def __dir__(self) -> list[str]:
         return [*super().__dir__(), *self._keys()]
 

@@ -5,6 +5,7 @@ import os
 from pathlib import Path
 
 from workbench.errors import count
+from workbench.output_files import check_output
 from workbench.protocol import Sealed
 from workbench.sealing import Draft
 
@@ -44,5 +45,6 @@ def seal_record(sealed: Sealed) -> str:
 
 def write_seal_file(sealed: Sealed, path: str | os.PathLike[str]) -> None:
     target = Path(path)
+    check_output(target, "--seal-file", own_mark=b'"seal"')
     target.parent.mkdir(parents=True, exist_ok=True)
     target.write_text(seal_record(sealed), encoding="utf-8")

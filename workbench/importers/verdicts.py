@@ -13,7 +13,7 @@ from workbench.importers.source import ReadOptions, Source
 from workbench.importers.table import Remarks, Row
 from workbench.importers.values import as_name, as_text, derived_id, is_blank, means_nothing, shown
 from workbench.question import MARGINS
-from workbench.trial import Side
+from workbench.trial import SIDES, Side
 
 _UNNUMBERED = -1
 _BY_STEPS = {steps: margin for margin, steps in MARGINS.items()}
@@ -38,7 +38,29 @@ def read_verdicts(source: Source, options: ReadOptions) -> tuple[list[ImportedVe
     for place, record in table.rows if "first" in columns else ():
         if is_blank(columns.get(record, "first")):
             remarks.add("seat_assumed", "`first` is empty, so the baseline was taken to sit in seat A.", place)
-    return verdicts_of(columns), [*table.notices, *columns.notices, *remarks.notices()]
+    verdicts = verdicts_of(columns)
+    unseated = "first" not in columns and "first" not in options.fields and table.seats_known
+    doubts = _seat_doubts(columns, verdicts) if unseated else []
+    return verdicts, [*table.notices, *columns.notices, *remarks.notices(), *doubts]
+
+
+def _seat_doubts(columns: Columns, verdicts: list[ImportedVerdict]) -> list[Notice]:
+    """Two orders taken for two draws cancel, and would turn a rout into a tie."""
+    table = columns.table
+    for name in columns.unused():
+        if {read_side(row.record.get(name)) for row in table.rows} == set(SIDES):
+            raise WorkbenchError(
+                "missing_column",
+                f"{table.name} has no `first` column, but {name!r} names a side in every row. If it says who sat in "
+                f"seat A, give --field first={name}. If the baseline always did, give --field first= with no column.",
+            )
+    if "draw" in columns or all(verdict.draw == 1 for verdict in verdicts):
+        return []
+    message = (
+        f"{table.name} has several verdicts for a task and no `first` column, so all were read as repeats with the "
+        "baseline in seat A. If they are the two orders, the result is wrong: give --field first=COLUMN."
+    )
+    return [Notice("seat_assumed", message)]
 
 
 def keyed_columns(columns: Columns, options: ReadOptions, required: str) -> Columns:

@@ -41,6 +41,11 @@ class _Found(NamedTuple):
     def on_own_line(self) -> bool:
         return _blank(self.before.rpartition("\n")[2]) and _blank(self.after.partition("\n")[0])
 
+    @property
+    def standing(self) -> int:
+        """How much it looks like an answer, and not like a quotation."""
+        return self.explained + (self.opens_reply or self.on_own_line)
+
 
 def read_verdict(text: str, form: Form, range: tuple[float, float]) -> Verdict:
     if not text.strip():
@@ -101,7 +106,7 @@ def _own_object(found: list[_Found], field: str) -> dict[str, Any] | None:
     standing = [one for one in found if one.opens_reply or one.ends_reply or one.on_own_line or one.explained]
     if not standing:
         return None
-    first, last = standing[0], standing[-1]
+    last = standing[-1]
     complete = last.explained and last.on_own_line
     if last.after_broken and not (complete and last.ends_reply):
         return None
@@ -109,8 +114,8 @@ def _own_object(found: list[_Found], field: str) -> dict[str, Any] | None:
         return None
     if not last.ends_reply and not last.explained and field in last.after.casefold():
         return None
-    disagree = any(one.fields[field] != last.fields[field] for one in standing)
-    if disagree and (not last.ends_reply or (first.opens_reply and first.explained and not complete)):
+    rivals = [one.standing for one in standing if one.fields[field] != last.fields[field]]
+    if rivals and (not last.ends_reply or max(rivals) > last.standing):
         return None
     return last.fields
 

@@ -11,6 +11,7 @@ from workbench.judges.batches import BATCH_APIS
 from workbench.judges.remote import Connection
 from workbench.judges.reply import FATAL
 from workbench.judges.wire import to_json, write_body
+from workbench.output_files import check_output
 from workbench.protocol import Judge, Sealed
 from workbench.question import Request
 from workbench.runner.files import reply_rows
@@ -50,10 +51,10 @@ def _check_files(judges: list[Judge], options: RunOptions) -> None:
     source, target = options.import_replies, options.export_requests
     if source and not sum(1 for _ in reply_rows(source)):
         raise WorkbenchError("bad_replies", f"{source} holds no replies.")
-    if target and target.is_dir():
-        raise WorkbenchError("cannot_write", f"--export-requests needs a file's name, and {target} is a folder.")
     if source and target and source.resolve() == target.resolve():
         raise WorkbenchError("bad_option", f"--export-requests would overwrite the replies in {source}.")
+    if target:
+        check_output(target, "--export-requests", own_mark=b'"url"')
 
 
 def reach(jury: Sequence[Judge], options: RunOptions, *, loaded: bool = False) -> list[tuple[Judge, Access]]:

@@ -78,6 +78,7 @@ def match_rows(rows: Iterable[Row], items: Iterable[Item], what: str) -> tuple[l
 
 
 def imported_jury(matched: Sequence[tuple[str, ImportedVerdict]]) -> ImportedJury:
+    _check_jury(matched)
     verdicts = {}
     for key, row in matched:
         trial = Trial(key, DUEL, row.first, row.judge or UNNAMED_JUDGE, row.draw)
@@ -95,6 +96,22 @@ def imported_jury(matched: Sequence[tuple[str, ImportedVerdict]]) -> ImportedJur
         draws=max(Counter(trial[:4] for trial in verdicts).values()),
         verdicts=sorted(verdicts.items(), key=lambda entry: repr(entry[0])),
     )
+
+
+def _check_jury(matched: Sequence[tuple[str, ImportedVerdict]]) -> None:
+    """A task needs a verdict from every judge, so a stray name would leave nearly all of them missing."""
+    tasks: dict[str | None, set[str]] = defaultdict(set)
+    for key, row in matched:
+        tasks[row.judge].add(key)
+    if len(tasks) > 1 and (
+        None in tasks or 2 * len(set.intersection(*tasks.values())) < len(set.union(*tasks.values()))
+    ):
+        shares = some([f"{judge or '(no name)'} has {count(len(keys), 'task')}" for judge, keys in tasks.items()])
+        raise WorkbenchError(
+            "uneven_jury",
+            f"The verdicts name several judges, who form a jury and must each judge every task: {shares}. Mend the "
+            "`judge` column, or read them all as one judge with --field judge= and no column.",
+        )
 
 
 def as_labels(matched: Iterable[tuple[str, ImportedLabel]], random_sample: bool) -> list[Label]:

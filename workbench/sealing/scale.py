@@ -15,6 +15,7 @@ Range = tuple[float, float]
 
 _USUAL_RANGES: tuple[Range, ...] = ((0.0, 1.0), (0.0, 10.0), (0.0, 100.0))
 _USUAL_PERCENTS = (0, 2, 5, 10)
+_OTHER_UNITS = 5
 
 
 class Calibration(NamedTuple):
@@ -44,6 +45,19 @@ def score_range(given: Range | None, campaigns: Sequence[Campaign]) -> Range:
         f"{name}, task {task_id}: the score {score:g} lies outside {low:g} to {high:g}. Scores run from {least[0]:g} "
         f"to {most[0]:g}: give the jury's scale with --range LOW,HIGH.",
     )
+
+
+def unit_notices(campaigns: Sequence[Campaign]) -> list[Notice]:
+    """Shares on one side and percentages on the other would read as a vast drift."""
+    tops = {
+        campaign.name: max(scores)
+        for campaign in campaigns
+        if (scores := [one.score for one in campaign.submissions.values() if one.score is not None])
+    }
+    if len(tops) < 2 or not 0 < _OTHER_UNITS * min(tops.values()) < max(tops.values()):
+        return []
+    listed = ", ".join(f"{top:g} in {name}" for name, top in tops.items())
+    return [Notice("score_units", f"The highest scores are {listed}. If their units differ, the drift is wrong.")]
 
 
 def usual_scale(ends: Range) -> Scale:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from math import fsum, sqrt
+from typing import NamedTuple
 
 from workbench.stats.estimate import Estimate
 from workbench.stats.interval import mean, t_quantile
@@ -9,26 +10,32 @@ from workbench.stats.interval import mean, t_quantile
 LEAST_SAMPLE = 20
 
 
-def corrected_gain(
-    settled: Sequence[float],
-    others: Sequence[float],
-    sample: Sequence[tuple[float, float]],
-    most: float,
-    clusters: int | None = None,
-) -> Estimate:
-    """`settled` are people's gains on tasks picked for review, and `others` the judge's on all the remaining tasks.
+class Task(NamedTuple):
+    judge: float
+    people: float = 0.0
+    """Read only for tasks that are settled or in the sample."""
+    weight: float = 1.0
+    """The weights average 1, and give every cluster the same say, as it has in the judge's gain."""
 
-    `sample` is the judge's and people's gain on a random sample of those. With `clusters`, the tasks of one are
-    taken to be wholly alike, which can only widen the interval.
+
+def corrected_gain(
+    settled: Sequence[Task], others: Sequence[Task], sample: Sequence[Task], most: float, clusters: int | None = None
+) -> Estimate:
+    """`settled` were picked for review, `others` are all the remaining tasks, and `sample` is a random one of those.
+
+    The tasks of a cluster are taken to be wholly alike, which can only widen the interval.
     """
     n, rest, m = len(settled) + len(others), len(others), len(sample)
-    errors = [human - judge for judge, human in sample]
+    errors = [task.weight * (task.people - task.judge) for task in sample]
     bias = mean(errors)
-    theta = (fsum(settled) + fsum(others) + rest * bias) / n
-    error_variance = (fsum((error - bias) ** 2 for error in errors) + 2 * most**2) / (m + 1)
-    squares = fsum(human**2 for human in settled) + rest * mean([human**2 for _, human in sample])
-    human_variance = max(squares / n - theta**2, 0)
+    known = fsum(task.weight * task.people for task in settled) + fsum(task.weight * task.judge for task in others)
+    theta = (known + rest * bias) / n
+    padding = 2 * most**2 * mean([task.weight**2 for task in others])
+    error_variance = (fsum((error - bias) ** 2 for error in errors) + padding) / (m + 1)
+    settled_squares, sample_squares = ([task.weight * task.people**2 for task in part] for part in (settled, sample))
+    human_variance = max((fsum(settled_squares) + rest * mean(sample_squares)) / n - theta**2, 0)
     units = clusters or n
     se = sqrt((human_variance + 2 * most**2 / units) / units + (rest / n) ** 2 * (1 / m - 1 / rest) * error_variance)
     reach = t_quantile(min(m, units) + 1) * se
-    return Estimate(theta, se, theta - reach, theta + reach, units)
+    centre, low, high = (max(-most, min(value, most)) for value in (theta, theta - reach, theta + reach))
+    return Estimate(centre, se, low, high, units)

@@ -15,14 +15,22 @@ from workbench.studies.phrases import Figures, coefficient
 Decision = Literal["pass", "fail", "undecided"]
 
 _LEADS = {"pass": "Passed", "fail": "Failed", "undecided": "Cannot decide"}
-_WORTH_SAYING = (
-    "probes_broken",
-    "slice_worse",
-    "people_differ",
-    "model_changed",
-    "one_order",
-    "reference_judge",
-    "reasoning_in_output",
+_WORTH_SAYING = frozenset(
+    {
+        "conflict",
+        "judge_shifted",
+        "jury_split",
+        "low_self_agreement",
+        "model_changed",
+        "mostly_identical",
+        "one_order",
+        "people_differ",
+        "probes_broken",
+        "reasoning_in_output",
+        "reference_judge",
+        "seat_assumed",
+        "slice_worse",
+    }
 )
 """Warnings that decide nothing, but that whoever ships should see."""
 
@@ -41,13 +49,16 @@ class Gate:
     more_tasks: int | None
     reasons: list[str]
 
+    def __bool__(self) -> bool:
+        return self.decision == "pass"
+
 
 def decide(found: Comparison, rule: GateRule, audits: Mapping[str, bool | None]) -> Gate:
     """`audits` holds `flagged` for each kind of audit that has finished on the comparison."""
     protocol = found.detail.protocol
     threshold = 0.0 if rule.require == "better" else -protocol.negligible
     decision, reason, more = _by_numbers(found, threshold)
-    checks = [(decision, reason), *_conditions(found, rule, audits)]
+    checks = [(decision, reason), *_conditions(found, rule, threshold, audits)]
     decisions = {decision for decision, _ in checks}
     decision = "fail" if "fail" in decisions else "undecided" if "undecided" in decisions else "pass"
     reasons = [text for own, text in sorted(checks, key=lambda check: check[0] != decision)]
@@ -84,6 +95,9 @@ def _by_numbers(found: Comparison, threshold: float) -> tuple[Decision, str, int
         return "fail", f"{span} lies below {line}" + (f", even with the {missing} won." if found.bounds else "."), None
     if not gain.low <= threshold <= gain.high:
         return "undecided", f"{span} clears {line}, but the {missing} could change that. Supply or judge them.", None
+    if found.state == "stopped_early":
+        advice = f"Compare again without --stop-early and with --amends {found.name}, which keeps its verdicts."
+        return "undecided", f"{span} holds {line}, and the run has stopped early. {advice}", None
     distance = abs(gain.mean - threshold)
     if distance < protocol.most * 1e-3:
         return "undecided", f"{span} holds {line}, and the gain sits on it: more tasks are unlikely to help.", None
@@ -91,11 +105,15 @@ def _by_numbers(found: Comparison, threshold: float) -> tuple[Decision, str, int
     return "undecided", f"{span} holds {line}. About {count(more, 'more task')} should settle it.", more
 
 
-def _conditions(found: Comparison, rule: GateRule, audits: Mapping[str, bool | None]) -> Iterator[tuple[Decision, str]]:
+def _conditions(
+    found: Comparison, rule: GateRule, threshold: float, audits: Mapping[str, bool | None]
+) -> Iterator[tuple[Decision, str]]:
     if found.simulated:
         yield "undecided", "The verdicts are simulated, and no gate passes on those."
     if found.judge.picks_seat:
         yield "undecided", "The judge mostly picks a seat, and no gate passes on such a judge."
+    if found.human and found.human.corrected_gain and found.human.corrected_gain.high < threshold:
+        yield "undecided", "By the reviewers' votes the candidate fails this rule, whatever the judge found."
     if (least := rule.min_self_agreement) is not None:
         alpha = self_agreement(found.judge)
         if alpha is None:

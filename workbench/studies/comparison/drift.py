@@ -18,6 +18,7 @@ _DECISIVE_WORTH = 0.6
 """The most that a decisive margin is taken to be worth, as a share of the range."""
 _SPREADS = (1 / 3, 3.0)
 """How much more or less widely the user's jury may spread its scores than today's judge."""
+_NEARLY_ALL = 0.99
 
 
 class Parts(NamedTuple):
@@ -69,7 +70,18 @@ def attribute(sealed: Sealed, heard: Heard, today: Today, picks_seat: bool) -> D
         drift = _from_scores(sealed, parts, heard, duel_status, picks_seat)
     elif heard.gain and duel_status:
         drift = _from_duels(protocol, heard, heard.gain, duel_status, picks_seat)
-    return drift and replace(drift, summary=_sentence(drift, heard.gain, Figures(protocol.width)))
+    if drift is None:
+        return None
+    return replace(
+        drift, summary=_sentence(drift, heard.gain, Figures(protocol.width)) + _coverage(sealed, heard, parts)
+    )
+
+
+def _coverage(sealed: Sealed, heard: Heard, parts: Sequence[Parts]) -> str:
+    """Tasks without a verdict or a score may be the very ones that moved."""
+    covered = len(parts) or sum(None not in (item.baseline_score, item.candidate_score) for item, _ in heard.judged)
+    total = len(sealed.items)
+    return f" That is over {covered:,} of the {total:,} tasks." if covered < _NEARLY_ALL * total else ""
 
 
 def _beyond_duels(protocol: Protocol, changes: Sequence[tuple[Item, float]], heard: Heard) -> Span | None:

@@ -6,7 +6,7 @@ from itertools import combinations, takewhile
 
 from workbench.errors import Notice, count
 from workbench.stats.agreement import kappa
-from workbench.stats.correction import LEAST_SAMPLE, corrected_gain
+from workbench.stats.correction import LEAST_SAMPLE, Task, corrected_gain
 from workbench.stats.estimate import Estimate
 from workbench.stats.interval import mean
 from workbench.studies.comparison.results import WINNERS, Human
@@ -88,16 +88,21 @@ def _correct(
 
     # Were only some disputes set apart, the rest would have no chance of being in the sample.
     settled = set(known) | (set(for_review) if all(key in people for key in for_review) else set())
-    others = {item.key: result.gain for item, result in heard.judged if item.key not in settled}
+    sizes = Counter(item.cluster for item, _ in heard.judged)
+    usual = sizes.total() / len(sizes)
+    tasks = {
+        item.key: Task(result.gain, people.get(item.key, 0), usual / sizes[item.cluster])
+        for item, result in heard.judged
+    }
+    others = {key: task for key, task in tasks.items() if key not in settled}
     drawn, passed_over = _random_sample(heard, votes, labels, settled)
-    sample = [(others[key], people[key]) for key in drawn if key in others]
+    sample = [others[key] for key in drawn if key in others]
     if len(sample) < LEAST_SAMPLE:
         return None, (
             f"The corrected gain needs blind votes on a random sample of {LEAST_SAMPLE} duels or more, and has "
             f"{len(sample)}. Work through the review queue, or import labels with --random-labels if they are one."
         )
-    clusters = len({item.cluster for item, _ in heard.judged})
-    gain = corrected_gain([people[key] for key in settled], list(others.values()), sample, protocol.most, clusters)
+    gain = corrected_gain([tasks[key] for key in settled], list(others.values()), sample, protocol.most, len(sizes))
     basis = f"From a random sample of {count(len(sample), 'duel')}"
     if disputes := len(settled) - len(known):
         basis += f" and {count(disputes, 'reviewed dispute')}"

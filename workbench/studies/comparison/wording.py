@@ -6,6 +6,7 @@ from workbench.errors import Notice, count, some
 from workbench.stats.estimate import Estimate, within
 from workbench.studies.comparison.results import Comparison, Steadiness
 from workbench.studies.phrases import CONCLUSIONS, Figures, coefficient, percent
+from workbench.studies.tally import is_free_tie
 
 LOW_ALPHA = 0.4
 """Below this, a judge's verdict on one task is mostly noise."""
@@ -138,6 +139,20 @@ def _coverage_warnings(found: Comparison, figures: Figures) -> Iterator[Notice]:
         yield Notice(
             "missing_tasks", f"Left out for want of one of the three scores: {count(found.tasks.missing, 'task')}."
         )
+    identical = sum(is_free_tie(protocol, duel.item) for duel in found.detail.duels)
+    if 2 * identical > found.tasks.paired:
+        yield Notice(
+            "mostly_identical",
+            f"In {identical:,} of {count(found.tasks.paired, 'task')} both sides are the same after blinding, and tie "
+            "unjudged. Check that the two campaigns are the right ones, and that their outputs were read.",
+        )
+    if (
+        found.jury
+        and (partial := [one.label for one in found.jury.judges if one.gain is None])
+        and found.state == "complete"
+    ):
+        message = f"A task needs every judge of the jury, and {some(partial)} completed none."
+        yield Notice("jury_incomplete", message)
     if found.gain and found.gain.n == 1:
         yield Notice("one_task", "One task, or one cluster, cannot show how much tasks vary. Add more.")
 
