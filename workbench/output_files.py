@@ -10,7 +10,7 @@ def check_output(path: Path, flag: str, own_mark: bytes) -> None:
     if path.is_dir():
         raise WorkbenchError("cannot_write", f"{flag} needs a file's name, and {path} is a folder.")
     if not (above := next(parent for parent in path.absolute().parents if parent.exists())).is_dir():
-        raise WorkbenchError("cannot_write", f"{flag} cannot write {path}, because {above} is no folder.")
+        raise WorkbenchError("cannot_write", f"Cannot write {path} for {flag}, because {above} is no folder.")
     if path.is_file() and path.stat().st_size:
         with path.open("rb") as file:
             if own_mark not in file.read(300):
