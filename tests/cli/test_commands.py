@@ -135,7 +135,7 @@ def test_help_and_import_load_no_heavy_library():
     code = "import sys, workbench, workbench.cli as c; c.run_command(['compare', '--help']); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     loaded = loaded.splitlines()[-1].split()
-    assert not {"pandas", "streamlit", "openai", "anthropic", "numpy", "pydantic"} & set(loaded)
+    assert not {"pandas", "streamlit", "openai", "anthropic", "numpy", "plotly"} & set(loaded)
 
 
 def test_the_api_takes_frames_inside_a_running_loop_and_shows_a_summary():
