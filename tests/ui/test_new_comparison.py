@@ -5,6 +5,7 @@ import pytest
 
 import workbench
 from tests.builders import campaign, verdicts, write_jsonl
+from workbench.api.bundles import load
 from workbench.store import Store
 
 OLD, NEW = campaign("old", 6, reference="new answer"), campaign("new", 6, reference="new answer")
@@ -120,3 +121,11 @@ def test_zipped_projects_meet_the_operators_probes_only_when_asked(visit, config
     screen.click("Run the probes").click("Seal the comparison")
     (probe,) = workbench.show(sealed_in(home)[0].name).probes.probes
     assert (probe.name, probe.baseline_pass_rate, probe.candidate_pass_rate) == ("runs", 1, 0)
+
+
+def test_an_amendment_does_not_take_over_the_address_in_a_bundle(visit, tmp_path):
+    theirs = {"judge": "openai-compatible:m", "base_url": "http://127.0.0.1:9/theirs", "api_key_env": "SOME_KEY"}
+    load(workbench.seal(OLD, NEW, name="sent", workspace=tmp_path / "theirs", **theirs).report(tmp_path / "sent.zip"))
+    screen = visit("new", amends="sent")
+    values = [screen.all("text_input", label)[0].value for label in ("Model", "Address", "Environment")]
+    assert values == ["m", "", ""]

@@ -48,7 +48,7 @@ def test_the_command_refuses_a_port_in_use_and_probes_that_were_not_confirmed(cl
 
 
 def test_an_app_without_passwords_answers_to_loopback_names_alone():
-    assert server.streamlit_options("127.0.0.1", 1, False)["server.allowedHosts"] == ["127.0.0.1", "localhost"]
+    assert server.streamlit_options("127.0.0.1", 1)["server.allowedHosts"] == ["127.0.0.1", "localhost"]
 
 
 def test_wrong_passwords_cost_more_and_more_time_and_a_pass_expires(shared):

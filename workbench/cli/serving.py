@@ -1,5 +1,7 @@
 """The command that opens the browser app."""
 
+import sys
+from contextlib import redirect_stdout
 from typing import Annotated, Any
 
 import typer
@@ -32,8 +34,9 @@ def app(
     folder, as_json = workspace_folder(flags.pop("workspace")), flags.pop("json")
     port = server.free_port(host, port)
     sharing.configure(flags | {"allow_probes": flags["allow_probes"] or ask})
-    url = f"http://{f'[{host}]' if ':' in host else host}:{port}"
+    url = server.url_of(host, port)
     say(f"Duel Workbench is at {url}, on the workspace {folder}. Ctrl-C stops the app, but not its runs.")
     if as_json:
         out_json({"url": url})
-    server.serve(folder, host, port, open_browser=not no_browser)
+    with redirect_stdout(sys.stderr):
+        server.serve(folder, host, port, open_browser=not no_browser)

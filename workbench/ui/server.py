@@ -2,10 +2,13 @@
 
 import os
 import socket
+import threading
+import time
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from streamlit import net_util
+from streamlit import cli_util, net_util
 from streamlit.web import bootstrap
 
 from workbench.errors import WorkbenchError
@@ -16,6 +19,7 @@ _USUAL_PORTS = range(8501, 8601)
 
 _OPTIONS = {
     "browser.gatherUsageStats": False,
+    "server.headless": True,  # otherwise Streamlit offers its tools for developers, some of which write files
     "server.showEmailPrompt": False,
     "server.fileWatcherType": "none",
     "server.maxUploadSize": 200,
@@ -68,8 +72,22 @@ def free_port(host: str, wanted: int | None) -> int:
     raise WorkbenchError("cannot_listen", f"Cannot serve on {host}: {reason}. Choose another --port or --host.")
 
 
-def streamlit_options(host: str, port: int, open_browser: bool) -> dict[str, Any]:
-    options = _OPTIONS | _THEME | {"server.address": host, "server.port": port, "server.headless": not open_browser}
+def url_of(host: str, port: int) -> str:
+    return f"http://{f'[{host}]' if ':' in host else host}:{port}"
+
+
+def _open_when_ready(host: str, port: int) -> None:
+    host = "localhost" if host in ("0.0.0.0", "::", "") else host
+    for _ in range(600):
+        with suppress(OSError), socket.create_connection((host, port), timeout=1):
+            break
+        time.sleep(0.1)
+    with suppress(Exception):  # the address has been printed, so a machine without a browser loses nothing
+        cli_util.open_browser(url_of(host, port))
+
+
+def streamlit_options(host: str, port: int) -> dict[str, Any]:
+    options = _OPTIONS | _THEME | {"server.address": host, "server.port": port}
     # This list stops a web page that points its own name at this machine. A shared app goes by names that we cannot
     # know, such as a proxy's, and has its passwords instead.
     if not passwords():
@@ -81,7 +99,9 @@ def serve(folder: Path, host: str, port: int, open_browser: bool) -> None:
     """Returns when the server is stopped."""
     check_host(host)
     os.environ["WORKBENCH_HOME"] = str(folder)
-    options = streamlit_options(host, port, open_browser)
+    options = streamlit_options(host, port)
+    if open_browser:
+        threading.Thread(target=_open_when_ready, args=(host, port), daemon=True).start()
     # No setting stops Streamlit from asking the internet for this machine's address when a foreign page connects.
     net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
     bootstrap.load_config_options(options)
