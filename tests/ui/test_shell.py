@@ -74,3 +74,9 @@ def test_a_typed_key_goes_only_to_the_server_that_it_was_typed_for(visit):
         screen.set("text_input", "Address", second.base_url).click("Test the connection")
     assert first.requests[0].headers["authorization"] == "Bearer typed-secret"
     assert "typed-secret" not in str(second.requests[0].headers)
+
+
+def test_an_empty_workspace_offers_the_example(visit):
+    screen = visit("overview").click("Explore the example")
+    assert "95% interval" in screen.text
+    assert not screen.all("button", "Explore the example")

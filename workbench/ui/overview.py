@@ -30,11 +30,11 @@ def first_steps() -> None:
         wanted = st.button("Explore the example", type="primary", icon=":material/explore:")
         if st.button("New comparison", icon=":material/add:"):
             session.go("new")
-        st.caption("The example needs no key: its judge is simulated.")
+        st.caption("The example needs no key: its verdicts come with it.")
     if wanted:
         from workbench.api import example
 
-        with st.spinner("Running the example"):
+        with st.spinner("Adding the example"):
             example(workspace=session.workspace())
         st.rerun()
 
