@@ -11,7 +11,7 @@ from workbench.ui.scoring import pick_scoring, show_scoring
 ABOUT_DRIFT = (
     *("simulated", "unfinished", "sitting_unfinished", "judge_shifted", "judge_reshuffled", "model_changed"),
     *("conflict", "seat_bias", "seat_preference", "steady_but_seat_biased", "low_self_agreement", "attractors"),
-    *("long_chain", "rescored_partial", "rescored_unchecked", "fragile", "stopped_early"),
+    *("long_chain", "rescored_partial", "rescored_unchecked", "fragile", "stopped_early", "example"),
 )
 
 panels.style()

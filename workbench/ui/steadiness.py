@@ -77,6 +77,8 @@ def _open_questions(found: Comparison) -> Iterator[tuple[str, str]]:
             "Ask the sealed questions again in a new sitting, on all tasks or on a sample (under Limits). The work is "
             "the same, so any shift is the judge's.",
         )
+    elif _can_be_asked(found):
+        yield "Is the judge still the same?", "A new sitting checks that again, on all tasks or on a sample."
     elif protocol.imported:
         yield "Does the judge drift over time?", "Imported verdicts cannot be asked again. Compare with a live judge."
 
