@@ -113,7 +113,7 @@ def _comparison_tiles(found: Comparison, dossier: Dossier) -> Iterator[Tile]:
         yield Tile("Did the system change, or the judge?", "Not measured", text)
     if found.gain:
         yield _trust_tile(found)
-    if dossier.gate and found.detail.protocol.judges:
+    if dossier.gate is not None and found.detail.protocol.judges:
         yield _gate_tile(dossier.gate, figures)
     yield from _prediction_tiles(found.predictions, figures)
     if dossier.audits:
