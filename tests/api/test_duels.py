@@ -91,3 +91,10 @@ def test_text_for_the_judge_is_marked_and_a_task_that_the_candidate_lacks_opens(
     assert list(table.record("b").row.glimpse.addressed) == ["candidate"]
     lacking = table.record("c")
     assert (lacking.row.marks, list(lacking.submissions)) == (["missing"], ["baseline"])
+
+
+def test_every_slice_of_the_findings_is_a_filter(home):
+    old, new = ([*rows[:2], rows[2] | {"category": None}] for rows in (campaign("old", "abc"), campaign("new", "abc")))
+    found = data_of(workbench.compare(old, new, judge="simulated"))
+    table = table_of(home, found)
+    assert sorted(table.select(Filters(category=one.category)) for one in found.slices) == [["a"], ["b"], ["c"]]

@@ -16,6 +16,7 @@ from workbench.studies.audits.patterns import Match, matches
 from workbench.studies.comparison.analysis import margin_of
 from workbench.studies.comparison.results import MARGIN_KEYS, Comparison, Duel
 from workbench.studies.comparison.review import reviewers_differ
+from workbench.studies.comparison.sensitivity import NO_CATEGORY
 from workbench.studies.comparison.steadiness import judges_split
 from workbench.studies.duel import DUEL
 from workbench.studies.posing import material_of, submission_of
@@ -134,6 +135,10 @@ def _glimpse(material: Material) -> Glimpse:
     )
 
 
+def _category(duel: Duel) -> str:
+    return duel.item.category or NO_CATEGORY
+
+
 def _gain(duel: Duel) -> float:
     return duel.tally.gain if duel.tally else 0.0
 
@@ -174,7 +179,8 @@ class DuelTable:
 
     @cached_property
     def categories(self) -> list[str]:
-        return sorted({duel.item.category for duel in self.duels.values() if duel.item.category})
+        names = set(map(_category, self.duels.values()))
+        return [] if names == {NO_CATEGORY} else sorted(names)
 
     def _where(self, test: Callable[[Duel], bool]) -> set[str]:
         return {key for key, duel in self.duels.items() if test(duel)}
@@ -191,7 +197,7 @@ class DuelTable:
         chosen = self.groups.get(show, self.groups["all"])
         if search.strip():
             chosen = chosen & self.texts.holding(search.strip())
-        duels = [duel for key, duel in self.duels.items() if key in chosen and category in (None, duel.item.category)]
+        duels = [duel for key, duel in self.duels.items() if key in chosen and category in (None, _category(duel))]
         if margin:
             duels = [
                 duel for duel in duels if (steps := self._steps(duel)) is not None and MARGIN_KEYS[steps] == margin
