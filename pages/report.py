@@ -22,6 +22,6 @@ if name is not None:
 reporting.downloads(name, with_text, withheld)
 
 st.header("Preview")
-if name in (entry.name for entry in session.comparisons()):
+if any(entry.name == name for entry in session.comparisons()):
     st.caption("Single duels are in the download but not here, so that your votes on the Review page stay blind.")
 reporting.preview(name, with_text)

@@ -85,6 +85,15 @@ def test_a_private_report_stays_private_when_written_again(tmp_path):
     assert found.report(path).stat().st_mode & 0o777 == 0o600
 
 
+def test_the_report_uses_the_sealed_rule_as_the_gate_does(tmp_path):
+    found = plain_comparison(require="better", require_audit=["archive"])
+    for _ in ("before the audit", "after it"):
+        gate, said = workbench.gate("demo"), found.report(tmp_path / "r.md").read_text()
+        assert "the sealed rule better" in said and all(reason in said for reason in gate.reasons)
+        audit = workbench.audit("archive", "demo")
+    assert audit.summary in said
+
+
 def test_the_report_states_the_gate_that_was_asked_for(tmp_path):
     plain_comparison()
     run_command(["report", "demo", "-o", str(tmp_path / "cli.md"), "--min-self-agreement", "0.99"])

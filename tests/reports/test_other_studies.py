@@ -6,6 +6,7 @@ import workbench
 from tests.builders import campaign
 from tests.reports.support import csv_rows, everything_in, words, written
 from workbench.cli import run_command
+from workbench.errors import WorkbenchError
 
 
 def test_a_scoring_is_reported_in_every_format():
@@ -30,6 +31,12 @@ def test_a_comparison_holds_its_own_audits_with_failed_predictions_as_prominent_
     assert audit.name not in words(written("other", ".html"))
     effects = {row["arm"]: float(row["effect"]) for row in csv_rows(written(audit.name, ".csv"))}
     assert effects == {arm: estimate.mean for arm, estimate in audit.arms.items()}
+
+
+def test_several_audits_have_no_one_report(tmp_path):
+    audits = workbench.audit("all", campaign("new", 2), judge="simulated")
+    with pytest.raises(WorkbenchError, match=audits.audits[0].name):
+        audits.report(tmp_path / "r.html")
 
 
 def test_the_history_follows_a_chain(tmp_path, capsys):

@@ -10,15 +10,18 @@ from pathlib import Path
 from typing import BinaryIO
 
 from workbench.api.chains import chain_ending_in
-from workbench.api.commands import gate, history
+from workbench.api.commands import history
 from workbench.api.results import Result, data_of, folder_of, result_of
-from workbench.errors import WorkbenchError
+from workbench.errors import WorkbenchError, some
+from workbench.protocol import GateRule
 from workbench.reports.discretion import without_text
 from workbench.reports.dossier import Dossier
 from workbench.reports.shortening import encoded
 from workbench.store import Store
+from workbench.studies.audits.card import audit_flags
+from workbench.studies.audits.results import Audits
 from workbench.studies.comparison.results import Comparison
-from workbench.studies.gate import Gate
+from workbench.studies.gate import Gate, decide
 from workbench.studies.history import History
 from workbench.studies.results import plain
 
@@ -35,18 +38,13 @@ MEDIA_TYPES = {
 
 def write_report(result: Result, path: Path, *, text: bool, withheld: bool) -> Path:
     """A gate's result gives the report of its comparison, with that decision."""
-    return save_report(
-        folder_of(result), _name_of(result), path, text=text, withheld=withheld, decided=_gate_of(result)
-    )
-
-
-def _name_of(result: Result) -> str | None:
-    return None if isinstance(data_of(result), History) else str(result.name)
-
-
-def _gate_of(result: Result) -> Gate | None:
     data = data_of(result)
-    return data if isinstance(data, Gate) else None
+    if isinstance(data, Audits):
+        names = some([audit.name for audit in data.audits])
+        raise WorkbenchError("several_studies", f"Report on their comparison, or on one of these audits: {names}.")
+    name = None if isinstance(data, History) else data.name
+    decided = data if isinstance(data, Gate) else None
+    return save_report(folder_of(result), name, path, text=text, withheld=withheld, decided=decided)
 
 
 def save_report(
@@ -170,10 +168,8 @@ def _in_context(dossier: Dossier, decided: Gate | None) -> Dossier:
     found, store = dossier.data, dossier.store
     if not isinstance(found, Comparison):
         return dossier
-    audits = [one.name for one in store.studies() if one.protocol.target and one.protocol.target.seal == found.seal]
-    return replace(
-        dossier,
-        gate=decided or data_of(gate(found.name, workspace=store.folder)),
-        chain=chain_ending_in(store.folder, found),
-        audits=[_dossier(store, name, dossier.text) for name in audits],
-    )
+    names = [one.name for one in store.studies() if one.protocol.target and one.protocol.target.seal == found.seal]
+    audits, protocol = [_dossier(store, name, dossier.text) for name in names], found.detail.protocol
+    flags = audit_flags(protocol, [audit.data for audit in audits])
+    gate = decide(found, protocol.gate or GateRule(), flags) if decided is None else decided
+    return replace(dossier, gate=gate, chain=chain_ending_in(store.folder, found), audits=audits)

@@ -114,7 +114,8 @@ def _comparison_tiles(found: Comparison, dossier: Dossier) -> Iterator[Tile]:
     if found.gain:
         yield _trust_tile(found)
     if dossier.gate is not None and found.detail.protocol.judges:
-        yield _gate_tile(dossier.gate, figures)
+        warnings = (*found.warnings, *(dossier.sealed.notices if dossier.sealed else ()))
+        yield _gate_tile(dossier.gate, {notice.message for notice in warnings}, figures)
     yield from _prediction_tiles(found.predictions, figures)
     if dossier.audits:
         yield _audits_tile([audit.data for audit in dossier.audits])
@@ -131,11 +132,13 @@ def _trust_tile(found: Comparison) -> Tile:
     return Tile(label, grade.partition(" (")[0], rest)
 
 
-def _gate_tile(gate: Gate, figures: Figures) -> Tile:
+def _gate_tile(gate: Gate, warnings: set[str], figures: Figures) -> Tile:
+    """The gate repeats some warnings, which have their own place here and may have lost their text."""
+    reasons = " ".join(reason for reason in gate.reasons if reason not in warnings)
     word, tone = _DECISIONS[gate.decision]
     aim = f"less than {figures.plain(-gate.threshold)} points worse, if at all" if gate.threshold else "better"
     rule = f"the {'sealed ' if gate.sealed_rule else ''}rule {gate.require}"
-    return Tile(GATE, word, f"To pass {rule}, the candidate must be shown to be {aim}. {' '.join(gate.reasons)}", tone)
+    return Tile(GATE, word, f"To pass {rule}, the candidate must be shown to be {aim}. {reasons}", tone)
 
 
 def _prediction_tiles(predictions: Iterable[PredictionResult], figures: Figures) -> Iterator[Tile]:

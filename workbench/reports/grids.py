@@ -1,6 +1,6 @@
 """Any result as tables for a spreadsheet. The first is the one that a CSV file holds."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from workbench.question import MARGINS, Exhibit
@@ -9,11 +9,11 @@ from workbench.reports.facts import facts
 from workbench.reports.front import front_of
 from workbench.reports.rows import duel_rows
 from workbench.studies.audits.results import Audit
-from workbench.studies.comparison.results import MARGIN_KEYS, WINNERS, Comparison
+from workbench.studies.comparison.results import MARGIN_KEYS, WINNERS, Comparison, SittingResult
 from workbench.studies.history import History
 from workbench.studies.phrases import Bounded
 from workbench.studies.posing import material_of
-from workbench.studies.scoring import Scoring
+from workbench.studies.scoring import ScoreSitting, Scoring
 from workbench.studies.tally import points, sign
 from workbench.trial import SIDES, Call, Side, unseat
 
@@ -155,9 +155,11 @@ def _releases(history: History) -> Iterator[Row]:
 
 
 def _sittings(history: History) -> Iterator[Row]:
-    studies = {one.comparison: (one.sittings, one.simulated) for chain in history.chains for one in chain.releases}
-    scorings = {one.name: (one.sittings, one.simulated) for one in history.scorings}
-    for name, (sittings, simulated) in [*studies.items(), *scorings.items()]:
+    studies: dict[str, tuple[Sequence[SittingResult | ScoreSitting], bool]] = {
+        **{one.comparison: (one.sittings, one.simulated) for chain in history.chains for one in chain.releases},
+        **{one.name: (one.sittings, one.simulated) for one in history.scorings},
+    }
+    for name, (sittings, simulated) in studies.items():
         for sitting in sittings:
             row = {"name": name, "sitting": sitting.number, "opened": sitting.opened, "finished": sitting.finished}
             yield {**row, **_spread("shift", sitting.shift), "noise_band": sitting.noise_band, "simulated": simulated}

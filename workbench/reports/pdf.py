@@ -15,17 +15,16 @@ _WINDOWS = (
     "Chromium/Application/chrome.exe",
     "Microsoft/Edge/Application/msedge.exe",
 )
-_FLAGS = (
-    "--headless",
+QUIET_FLAGS = [
     "--disable-gpu",
     "--disable-quic",
     "--no-first-run",
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-sync",
-    "--no-pdf-header-footer",
-    "--virtual-time-budget=30000",  # lets the charts finish; the clock is simulated, so nobody waits for it
-)
+]
+# The time budget lets the charts finish. Its clock is simulated, so nobody waits for it.
+_FLAGS = ["--headless", *QUIET_FLAGS, "--no-pdf-header-footer", "--virtual-time-budget=30000"]
 _SECONDS = 180
 _INSTEAD = "or write an .html report and print it from your browser"
 

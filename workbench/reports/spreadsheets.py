@@ -113,8 +113,11 @@ class _Workbook:
 
 
 def write_excel(dossier: Dossier, file: BinaryIO) -> None:
-    with xlsxwriter.Workbook(file, {"constant_memory": True, "use_zip64": True}) as book:
-        workbook = _Workbook(book)
-        for grid in grids_of(dossier):
-            workbook.add(grid)
-        workbook.summarise(summary_rows(dossier))
+    try:
+        with xlsxwriter.Workbook(file, {"constant_memory": True, "use_zip64": True}) as book:
+            workbook = _Workbook(book)
+            for grid in grids_of(dossier):
+                workbook.add(grid)
+            workbook.summarise(summary_rows(dossier))
+    except xlsxwriter.exceptions.FileCreateError as error:
+        raise error.args[0] from None  # the OSError that it wraps, such as a full disk

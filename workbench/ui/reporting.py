@@ -113,4 +113,5 @@ def preview(name: str | None, with_text: bool) -> None:
     with Store(session.workspace(), create=False) as store:
         revision = store.revision()
     # The report escapes all text, and its own policy lets no other script run.
-    st.iframe(_page(session.workspace(), name, with_text, revision), height=900, alt="Preview of the report")
+    page = _page(session.workspace(), name, with_text, revision)
+    st.container(border=True).iframe(page, height=900, alt="Preview of the report")

@@ -105,7 +105,8 @@ def _left_out(dossier: Dossier) -> Iterator[str]:
     else:
         yield "No task lacks a result."
     if tasks.unpaired:
-        yield f"In one campaign only: {count(tasks.unpaired, 'task')}. The warnings say how they count."
+        lacking = "" if protocol.common_tasks else ", save that any which the candidate lacks count as missing"
+        yield f"In one campaign only, and so not compared{lacking}: {count(tasks.unpaired, 'task')}."
     if protocol.judges and (unasked := len(dossier.study.items) - len(duels)):
         yield f"Not reached, because judging stops early: {count(unasked, 'task')}."
     if protocol.sample:

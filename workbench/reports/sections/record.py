@@ -108,7 +108,7 @@ def _method(protocol: Protocol) -> Iterator[Fact]:
 def _amendments(dossier: Dossier) -> Iterator[Fact]:
     entries = dossier.store.studies()
     by_seal = {entry.seal: entry.protocol for entry in entries}
-    parent, rows = dossier.study.protocol.amends, []
+    parent, rows = dossier.study.protocol.amends, list[Fact]()
     while parent:
         when = "after it had verdicts" if parent.had_verdicts else "before any verdict"
         rows.append(("Which amends" if rows else "Amends", f"{parent.name} ({parent.seal}), {when}"))

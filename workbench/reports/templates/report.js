@@ -1,6 +1,6 @@
 "use strict";
 const charts = [...document.querySelectorAll(".chart")];
-const PAPER_WIDTH = 680; // what A4 and Letter both leave between the margins
+const PAPER_WIDTH = 850; // at the printed zoom, what A4 and Letter both leave between the margins
 let onPaper = location.hash === "#print";
 const opened = [];
 const appendix = document.querySelector(".appendix");
