@@ -12,7 +12,7 @@ _QUOTE_NOTHING = frozenset(
     """anchor_doubtful anchor_suggested briefs_differ column_chosen empty_output empty_outputs encoding_guessed
     failed_rows field_not_found no_brief no_reference no_score one_reviewer paired_by_prompt percent_scores
     project_trimmed reasoning_withheld references_differ rescored_partial rescored_unchecked rows_skipped same_family
-    seat_assumed several_campaigns several_scorers sheet_chosen short_rows unfinished_log unlabelled_rows
+    score_units seat_assumed several_campaigns several_scorers sheet_chosen short_rows unfinished_log unlabelled_rows
     unpaired_labels unpaired_rescores unpaired_verdicts verdicts_unused""".split()  # noqa: SIM905
 )
 _REWORDED = {
