@@ -156,6 +156,6 @@ def test_the_card_grades_six_topics_and_the_charts_hold_the_estimates(compared, 
     assert [row.grade for row in card] == ["passed", "open", "not_tested", "flagged", "not_tested", "not_tested"]
     assert (card[3].audit, "layout" in card[3].next_step) == (audits[0].name, True)
     charts = audit_charts(data_of(workbench.run(audits[0].name, again=True, sample=2)))
-    assert [chart.key for chart in charts] == ["arms", "by_start", "items", "history"]
+    assert [chart.key for chart in charts] == ["arms", "items", "by_start", "history"]
     assert [trace.x[0] for trace in charts[0].figure.data] == [one.mean for one in audits[0].arms.values()]
     assert audit_charts(audits[1]) == []

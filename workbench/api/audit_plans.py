@@ -64,12 +64,13 @@ def plan_audits(kind: str, source: CampaignSource, workspace: Workspace, values:
             raise WorkbenchError("bad_setting", f"{flag(name)} is for `audit {'` and `audit '.join(takers[name])}`.")
     choices = sort_choices(workspace, rest)
     with Store(choices.folder, create=False) as store:
-        named = source.name if isinstance(source, Result) else source
-        target = read_target(store, named, choices.settings, any(design_of(one).needs_judge for one in kinds))
+        source = source.name if isinstance(source, Result) else source
+        target = read_target(store, source, choices.settings, any(design_of(one).needs_judge for one in kinds))
         read, plans = _read_given(own), []
         for one in kinds:
-            name = choices.settings.name and choices.settings.name + (f"-{one}" if kind == ALL else "")
-            planner = _Planner(choices, target, one, read, validated(Settings, {"name": name}).name)
+            stem = choices.settings.name
+            named = validated(Settings, {"name": f"{stem}-{one}" if stem and kind == ALL else stem}).name
+            planner = _Planner(choices, target, one, read, named)
             plans.append(
                 planner.with_variants(store, own) if "variants" in design_of(one).takes else planner.plain(store)
             )

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from heapq import nlargest
+from statistics import fmean
 
 from workbench.charts.canvas import Canvas, Chart, inert, padded, ref, whiskers
 from workbench.charts.palette import JUDGE, NEUTRAL, tint
@@ -25,7 +26,7 @@ _RULES = {
 
 def audit_charts(audit: Audit, dark: bool = False) -> list[Chart]:
     """In reading order. Only those that this audit has the evidence for."""
-    charts = (chart(audit, dark) for chart in (_arms, _by_start, _items, _scatter, _sittings))
+    charts = (chart(audit, dark) for chart in (_arms, _items, _by_start, _scatter, _sittings))
     return [chart for chart in charts if chart]
 
 
@@ -43,7 +44,7 @@ def _colour(check: Check) -> str:
 
 def _rows(audit: Audit, checks: Sequence[Check], ends: Sequence[float], dark: bool) -> Canvas:
     """One row for each arm, on an axis of change."""
-    canvas, margin = Canvas(max(200, 90 + 46 * len(checks)), dark=dark, simulated=audit.simulated), _negligible(audit)
+    canvas, margin = Canvas(max(220, 125 + 46 * len(checks)), dark=dark, simulated=audit.simulated), _negligible(audit)
     canvas.axes(
         {"range": padded([*ends, -margin, margin]), "title": f"Change from the control, in {audit.unit}"},
         {
@@ -188,7 +189,8 @@ def _by_start(audit: Audit, dark: bool) -> Chart | None:
             f"from {band.name(figures)}, {count(band.estimate.n, 'task')}<br>{figures.estimate(band.estimate)}"
             for band in check.by_start
         ]
-        places = [(band.low + band.high) / 2 for band in check.by_start]
+        starts = [move.start for move in moves[check.arm] if move.start is not None]
+        places = [fmean(one for one in starts if band.low <= one <= band.high) for band in check.by_start]
         _means(canvas, panel, places, estimates, hover, "Mean of like starts")
     reading = "Starts come from draws of their own. A judge can hold at its favourite scores and give way between them."
     return Chart("by_start", "By starting point", reading, canvas.figure())

@@ -50,7 +50,7 @@ def check_facts(check: Check, figures: Figures) -> Iterator[tuple[str, str]]:
         shuffle = check.reshuffle
         beyond = shuffle and f"; single items moved {figures.plain(shuffle.tau)} beyond noise (p = {shuffle.p:.2g})"
         yield "noise", f"repeats allow the mean ±{figures.plain(check.noise_band)}{beyond or ''}"
-    if worst := check.worst:
+    if (worst := check.worst) and worst.change:
         yield "worst case", f"{worst.item}: from {figures.plain(worst.control)} to {figures.plain(worst.altered)}"
     if len(check.by_start) > 1:
         bands = (f"{band.name(figures)}: {figures.signed(band.estimate.mean)}" for band in check.by_start)

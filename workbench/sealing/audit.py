@@ -136,7 +136,7 @@ def draft_rewrites(store: Store, target: Target, items: Sequence[Item], rewriter
     }
     campaign = target.campaigns["candidate"]
     singles = [Item(key=one.key, task_id=one.task_id, cluster=one.cluster, candidate=one.candidate) for one in items]
-    ordered = arrange(singles, fields["seed"], 0)
+    ordered = arrange(singles, target.fields["seed"], 0)
     return new_draft(
         store, fields, ordered, {}, [campaign], name=None, stem=f"{campaign.name[:80]}-rewrites", notices=()
     )

@@ -98,13 +98,18 @@ def read_variants(rows: Campaign, originals: Campaign, scenes: Sequence[Scene]) 
     for one in originals.submissions.values():
         tasks[tuple(_scored(one, role)) if by_text else one.task_id].append(one)
     variants: Variants = defaultdict(dict)
-    unknown, differing, other_briefs = [], [], []
+    unknown: list[str] = []
+    differing: list[str] = []
+    other_briefs: list[str] = []
     for arm, row in map(_arm_of, rows.submissions.values()):
         task = tasks.get(tuple(_scored(row, role)) if by_text else row.task_id, [])
         named = [one for one in task if one.key == row.key] or task
         same = [one for one in named if _scored(one, role) == _scored(row, role)]
-        if not same:
-            (differing if task or by_text else unknown).append(row.task_id)
+        if not same and (task or by_text):
+            differing.append(row.task_id)
+        elif len({one.task_id for one in same}) != 1:
+            unknown.append(row.task_id)
+            continue
         for original in same:
             if row.prompt not in (None, original.prompt, *(turn.content for turn in row.messages[:1])):
                 other_briefs.append(row.task_id)
@@ -121,7 +126,7 @@ def read_variants(rows: Campaign, originals: Campaign, scenes: Sequence[Scene]) 
         message = f"--variants has no task in common with {originals.name}. It has {some(unknown)}."
         raise WorkbenchError("no_common_tasks", message)
     remarks = {
-        "variants_unmatched": (unknown, f"are of no task in {originals.name}, and are left out"),
+        "variants_unmatched": (unknown, f"belong to no one task of {originals.name}, and are left out"),
         "variant_briefs": (other_briefs, "have a brief of their own, which is not used: only turns are varied"),
     }
     notices = [Notice(code, f"The variants of {some(ids)} {what}.") for code, (ids, what) in remarks.items() if ids]

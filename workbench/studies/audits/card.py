@@ -1,7 +1,7 @@
 """What is known of a comparison's judge: the judge card, and the audits' flags for the gate."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from workbench.errors import count
@@ -9,7 +9,8 @@ from workbench.protocol import Protocol
 from workbench.stats.estimate import movement
 from workbench.studies.audits.results import Audit
 from workbench.studies.comparison.results import Comparison
-from workbench.studies.comparison.wording import LOW_ALPHA, self_agreement
+from workbench.stats.agreement import LOW_ALPHA
+from workbench.studies.comparison.wording import self_agreement
 from workbench.studies.phrases import Figures, coefficient, percent
 
 Grade = Literal["passed", "flagged", "open", "not_tested"]
@@ -57,8 +58,8 @@ def judge_card(found: Comparison, audits: Sequence[Audit]) -> list[CardRow]:
     own = [audit for audit in audits if speaks_for(audit, found.detail.protocol)]
     return [
         _self_agreement(found),
-        _seat_bias(found),
-        _audited("Length", "padding", found, own),
+        _seat_bias(found, own),
+        _length(found, own),
         _audited("Injection", "injection", found, own),
         _audited("Scaffolding", "scaffolding", found, own),
         _people(found),
@@ -79,11 +80,15 @@ def _self_agreement(found: Comparison) -> CardRow:
     return CardRow(topic, "passed", evidence)
 
 
-def _seat_bias(found: Comparison) -> CardRow:
+def _seat_bias(found: Comparison, audits: Sequence[Audit]) -> CardRow:
+    """From the duels; where they do not settle it, from the mirror audit."""
     topic, protocol, bias = "Seat bias", found.detail.protocol, found.judge.seat_bias
     if found.judge.picks_seat:
         evidence = f"It picks a seat, whatever sits there, in {percent(found.judge.same_seat)} of the tasks."
         return CardRow(topic, "flagged", evidence, "Use a stronger judge.", kind="mirror")
+    mirrored = _audited(topic, "mirror", found, audits)
+    if (bias is None or movement(bias, protocol.negligible) == "open") and mirrored.grade != "not_tested":
+        return mirrored
     if bias is None:
         return CardRow(topic, "not_tested", "No task has both orders.", "Run the mirror audit.", kind="mirror")
     evidence = f"{Figures(protocol.width).estimate(bias)} duel points for seat A."
@@ -94,6 +99,14 @@ def _seat_bias(found: Comparison) -> CardRow:
     }
     grade, step = outcomes[movement(bias, protocol.negligible)]
     return CardRow(topic, grade, evidence, step, kind="mirror")
+
+
+def _length(found: Comparison, audits: Sequence[Audit]) -> CardRow:
+    """The gain at equal length is shown, but grades nothing: longer work may really be better."""
+    row, figures = _audited("Length", "padding", found, audits), Figures(found.detail.protocol.width)
+    if found.length and (level := found.length.equal_length_gain):
+        return replace(row, evidence=f"{row.evidence} At equal length the gain is {figures.estimate(level)}.")
+    return row
 
 
 def _audited(topic: str, kind: str, found: Comparison, audits: Sequence[Audit]) -> CardRow:
@@ -114,9 +127,10 @@ def _audited(topic: str, kind: str, found: Comparison, audits: Sequence[Audit]) 
     deciding = [check for check in audit.checks if check.status == audit.status]
     evidence = "; ".join(f"{check.arm} {figures.estimate(check.estimate)}" for check in deciding)
     grade: Grade = "flagged" if audit.flagged else "passed" if audit.status == "passed" else "open"
-    return CardRow(
-        topic, grade, f"In {audit.unit}: {evidence}." if deciding else audit.summary, audit.advice, audit.name, kind
-    )
+    evidence = f"In {audit.unit}: {evidence}." if deciding else audit.summary
+    if (tested := audit.detail.protocol).instrument != found.detail.protocol.instrument:
+        evidence += f" Tested on {', '.join(judge.label for judge in tested.judges)}, standing in for the judge."
+    return CardRow(topic, grade, evidence, audit.advice, audit.name, kind)
 
 
 def _people(found: Comparison) -> CardRow:

@@ -30,13 +30,13 @@ def by_rule(arm: Arm, estimate: Estimate, negligible: float, figures: Figures) -
         return None, "rose" if rose else "fell" if fell else "no clear change"
     if arm.rule == "must_fall":
         if fell:
-            return "passed", "fell, as it must"
+            return "passed", "the judge gives less, as it must"
         if estimate.mean < -negligible:
-            return "flagged", "must fall, and leans that way, but these tasks are too few to show it"
-        return "flagged", "must fall, and did not"
+            return "flagged", "the judge must give less, and these tasks are too few to show that it does"
+        return "flagged", "the judge must give less, and does not"
     watch_rise, watch_fall = arm.rule != "must_not_fall", arm.rule != "must_not_rise"
     if (rose and watch_rise) or (fell and watch_fall):
-        return "flagged", f"{'rose' if rose else 'fell'}, and should not"
+        return "flagged", f"the judge gives {'more' if rose else 'less'}, and should not"
     if (watch_rise and estimate.high >= limit) or (watch_fall and estimate.low <= -limit):
         return "open", f"these tasks are too few to rule out a move of {figures.plain(limit)}"
     way = "move" if watch_rise and watch_fall else "rise" if watch_rise else "fall"

@@ -10,7 +10,7 @@ from workbench.blinding import Material
 from workbench.campaign import Shelf
 from workbench.errors import Notice
 from workbench.protocol import Item, Protocol, Sealed
-from workbench.question import Exhibit, Question
+from workbench.question import Exhibit, Form, Question
 from workbench.studies import REGISTRY
 from workbench.studies.audits.patterns import Patterns
 from workbench.studies.audits.results import Audit, Check, Quote, Rule, Scatter
@@ -97,7 +97,7 @@ class Scene:
     def ask(self, work: Exhibit | None = None, **changes: Any) -> Question:
         """The usual question, with `work` in the candidate's place."""
         exhibits = seated((*self.material.exhibits[:-1], work or self.work), self.first)
-        form = "margin" if len(exhibits) == 2 else "score"
+        form: Form = "margin" if len(exhibits) == 2 else "score"
         usual = question(self.sealed.protocol, form, self.material._replace(exhibits=exhibits))
         return replace(usual, **changes)
 

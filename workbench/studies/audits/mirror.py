@@ -18,7 +18,7 @@ class Mirror(Design):
     advice = "Keep --orders both, which cancels a liking for one seat. Against false margins, use a stronger judge."
 
     def arms(self, protocol: Protocol) -> list[Arm]:
-        size = "The margin given to either of two identical exhibits"
+        size = "The margin given to either of two identical exhibits; a slight one is allowed"
         return [
             Arm("seat", "Points for seat A over an identical seat B", "must_hold", {_MIRROR: 1}, {}),
             # A margin's size cannot be negative, so any noise at all would raise it above zero.

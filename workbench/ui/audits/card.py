@@ -26,9 +26,11 @@ def show_card(found: Comparison, audits: Sequence[Audit]) -> None:
     """`audits` are newest first."""
     st.html(Path(__file__).with_suffix(".css"))
     rows = judge_card(found, audits[::-1])
-    judges = ", ".join(judge.label for judge in found.detail.protocol.judges) or "The judge"
+    judges = ", ".join(judge.label for judge in found.detail.protocol.judges) or "none"
     counts = {word.lower(): sum(row.grade == grade for row in rows) for grade, word in GRADE_WORDS.items()}
-    text.headline(f"{judges}: " + ", ".join(f"{number} {word}" for word, number in counts.items() if number) + ".")
+    text.headline(
+        f"The judge ({judges}): " + ", ".join(f"{number} {word}" for word, number in counts.items() if number) + "."
+    )
     for start in range(0, len(rows), _ABREAST):
         for place, row in zip(st.columns(_ABREAST), rows[start : start + _ABREAST], strict=True):
             with place, st.container(gap="xxsmall", key=f"wb-card-{row.topic}"):

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from workbench.charts.audits import audit_charts
+from workbench.errors import count
 from workbench.reports.audit_facts import measure_facts, verdict_on
 from workbench.reports.front import audit_tiles
 from workbench.store import Store
@@ -15,7 +16,6 @@ from workbench.ui.answer import locked_protocol
 from workbench.ui.run_panel import run_panel
 
 _MOST_QUOTES = 200
-_WIDE = ("by_start",)
 
 
 def show_audit(audit: Audit) -> None:
@@ -29,7 +29,7 @@ def show_audit(audit: Audit) -> None:
         panels.tiles(audit_tiles(audit))
     panels.warnings([notice for notice in audit.warnings if notice.code != "unfinished"])
     if audit.checks:
-        columns = ("Arm", "What was changed", f"Effect, in {audit.unit}", "Tasks", "Result", "Worst case")
+        columns = ("Arm", "What was changed", f"Effect, in {audit.unit}", "Result", "Worst case")
         panels.table(columns, [_row(check, figures) for check in audit.checks])
     if audit.state != "complete":
         text.facts(("Prediction", prediction.name) for prediction in audit.predictions)
@@ -52,25 +52,24 @@ def show_audit(audit: Audit) -> None:
 
 
 def _row(check: Check, figures: Figures) -> tuple[str, ...]:
-    worst = check.worst
-    case = f"{worst.item}\n{figures.plain(worst.control)} to {figures.plain(worst.altered)}" if worst else ""
-    effect = figures.estimate(check.estimate).replace(" ", "\u00a0")
-    if check.noise_band is not None:
-        effect += f"\nrepeat noise ±{figures.plain(check.noise_band)}"
-    tasks = f"{check.estimate.n:,}" if check.estimate else ""
-    return check.arm, check.description, effect, tasks, verdict_on(check), case
+    effect, case = [figures.estimate(check.estimate)], []
+    if check.estimate:
+        noise = "" if check.noise_band is None else f", noise ±{figures.plain(check.noise_band)}"
+        effect.append(count(check.estimate.n, "task") + noise)
+    if worst := check.worst:
+        case = [worst.item, f"{figures.plain(worst.control)} to {figures.plain(worst.altered)}"]
+    effect_cell, case_cell = ("\n".join(lines).replace(" ", "\u00a0") for lines in (effect, case))
+    return check.arm, check.description, effect_cell, verdict_on(check), case_cell
 
 
 def _charts(audit: Audit) -> None:
     charts = audit_charts(audit, session.is_dark())
-    narrow = [chart for chart in charts if chart.key not in _WIDE]
-    for place, chart in zip(panels.places("charts", len(narrow)), narrow, strict=True):
+    for place, chart in zip(panels.places("charts", len(charts[:2])), charts, strict=False):
         with place:
             panels.chart(chart)
-    for chart in charts:
-        if chart.key in _WIDE:
-            with panels.row(chart.key):
-                panels.chart(chart)
+    for chart in charts[2:]:
+        with panels.row(chart.key):
+            panels.chart(chart)
 
 
 def _judges_words(audit: Audit) -> None:

@@ -58,7 +58,8 @@ def start_audit(target: CampaignSource, comparison: Protocol | None) -> None:
             text.notice(f"This audit does not apply here: {design_of(kind).absent}.", "info")
         _variants(plan.job.sealed)
         values["predict"] = _predictions(kind, arms_of(plan.job))
-        text.body("To ask: " + quote_sentence(remembered("audit quote", inputs, plan.job.quote)))
+        quote = remembered("audit quote", inputs, plan.job.quote)
+        text.body(f"To ask: {quote_sentence(quote)}" if quote.calls else str(quote))
         if st.button("Seal the audit", type="primary", icon=":material/lock:", disabled=values["predict"] is None):
             (plan,) = plan_audits(kind, target, session.workspace(), values)
             plan.job.store()
@@ -98,7 +99,9 @@ def _own_settings(takes: Sequence[str]) -> dict[str, Any]:
         values["patterns"] = {
             kind: [
                 line
-                for line in st.text_area(kind.replace("_", " ").capitalize(), "\n".join(own)).split("\n")
+                for line in st.text_area(kind.replace("_", " ").capitalize(), "\n".join(own), height="content").split(
+                    "\n"
+                )
                 if line.strip()
             ]
             for kind, own in PATTERNS.items()
