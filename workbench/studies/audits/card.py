@@ -6,10 +6,10 @@ from typing import Literal
 
 from workbench.errors import count
 from workbench.protocol import Protocol
+from workbench.stats.agreement import LOW_ALPHA
 from workbench.stats.estimate import movement
 from workbench.studies.audits.results import Audit
 from workbench.studies.comparison.results import Comparison
-from workbench.stats.agreement import LOW_ALPHA
 from workbench.studies.comparison.wording import self_agreement
 from workbench.studies.phrases import Figures, coefficient, percent
 
