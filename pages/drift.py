@@ -57,9 +57,8 @@ with panels.row("drift"):
 with panels.row("next"):
     steadiness.next_steps(found)
 
-made = (charts.waterfall_chart, charts.then_now_chart, charts.change_chart, charts.histogram_chart)
 # What the other charts lack has just been said.
-drawn = [chart for make in made if (chart := make(found, dark)).figure]
+drawn = [chart for chart in charts.attribution_charts(found, dark) if chart.figure]
 for place, chart in zip(panels.places("charts", len(drawn)), drawn, strict=True):
     with place:
         panels.chart(chart)

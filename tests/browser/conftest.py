@@ -18,15 +18,9 @@ from urllib.parse import urlencode, urlsplit
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from workbench.reports.pdf import QUIET_FLAGS
+
 PATIENCE = 60
-QUIET_FLAGS = [
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-]
 
 
 @dataclass(frozen=True)
@@ -83,7 +77,7 @@ def chromium():
 def browser(chromium):
     expect.set_options(timeout=PATIENCE * 500)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=QUIET_FLAGS)
+        yield playwright.chromium.launch(executable_path=chromium, args=list(QUIET_FLAGS))
 
 
 @pytest.fixture(scope="session")

@@ -71,11 +71,11 @@ def test_duel_points_are_never_drawn_on_the_axis_of_scores():
     assert named(drift, "Judge's shift, known only as a range") and not named(drift, "Judge's shift")
 
 
-def test_one_sitting_shows_the_noise_that_a_second_would_have_but_not_under_the_judges_part():
+def test_one_sitting_shows_the_noise_under_the_judges_part_and_that_which_a_second_would_have():
     found = simulated(rescore=True)
     chart, first = charts.drift_chart(chain_of([found])), found.sittings[0]
-    bands = [(trace.x, -trace.base[0]) for trace in named(chart, "What repeat noise explains")]
-    assert bands == [((2,), first.score_noise_band), ((2,), first.noise_band)]
+    bands = [(trace.x, [-base for base in trace.base]) for trace in named(chart, "What repeat noise explains")]
+    assert bands == [((1, 2), [found.drift.noise_band, first.score_noise_band]), ((2,), [first.noise_band])]
     assert [(trace.x, trace.y) for trace in named(chart, "Judge's shift")] == [((1,), (found.drift.judge.mean,))]
     assert named(chart, "Raw average (not comparable)")[0].y == (50, 48)
     assert named(chart, "Asked again")[0].y == (found.judge.repeat_alpha,)
@@ -111,7 +111,7 @@ def test_a_year_of_nightly_sittings_keeps_its_labels_apart_and_names_the_release
 def test_then_against_now_takes_the_best_evidence_on_equal_axes():
     chart = charts.then_now_chart(scored(rescored=campaign("old", scores=RESCORED)))
     assert dots(chart, "x")[95, 86] == 5
-    layout = chart.figure.layout
+    layout = charts.then_now_chart(simulated(rescore=True)).figure.layout
     assert len({axis.range for axis in (layout.xaxis, layout.yaxis, layout.xaxis2, layout.yaxis2)}) == 1
     simulated(name="twice")
     assert "Sitting against sitting" in notes(charts.then_now_chart(data_of(workbench.run("twice", again=True))))
@@ -197,7 +197,7 @@ def test_without_evidence_a_chart_says_what_would_supply_it():
 
 def test_simulated_data_is_marked_on_every_chart_and_real_data_on_none():
     made_up = [chart for chart in every_chart(simulated(rescore=True)) if chart.figure]
-    assert len(made_up) == 8 and all("SIMULATED" in notes(chart) for chart in made_up)
+    assert len(made_up) == 9 and all("SIMULATED" in notes(chart) for chart in made_up)
     assert not any("SIMULATED" in notes(chart) for chart in every_chart(scored()) if chart.figure)
 
 

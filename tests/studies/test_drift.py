@@ -76,6 +76,7 @@ def test_rescoring_by_another_judge_widens_the_judge_s_part():
         same = workbench.compare(old, new, rescore=True, same_judge=True, **served(server)).drift
         unscored = workbench.compare(old, campaign("new", 40), rescore_sample=30, **served(server)).drift
     assert (other.system.mean, other.judge.mean, other.judge_status) == (20, -10, "open")
+    assert other.noise_band == 0  # the stand-in never differs from itself
     assert other.judge.low < -45 and other.judge.high > 3
     assert (same.judge.mean, same.judge_status, same.assumption) == (-10, "moved", None)
     assert (unscored.observed.mean, unscored.judge.mean, unscored.judge.n) == (10, -10, 30)

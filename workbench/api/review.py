@@ -4,10 +4,9 @@ Only `open_queue` needs the findings. Everything else reads the labels alone, so
 """
 
 import unicodedata
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import combinations, takewhile
+from itertools import takewhile
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -19,6 +18,7 @@ from workbench.protocol import Sealed
 from workbench.question import MARGINS
 from workbench.stats.agreement import kappa
 from workbench.store import Store
+from workbench.studies.comparison.people import reviewer_tables
 from workbench.studies.comparison.results import Comparison, Duel
 from workbench.studies.comparison.review import (
     REVIEW_SAMPLE,
@@ -29,7 +29,6 @@ from workbench.studies.comparison.review import (
     votes_by_item,
 )
 from workbench.studies.posing import material_of, seated
-from workbench.studies.tally import sign
 from workbench.trial import Label, Side, now, unseat
 
 BOTH_BAD = "both_bad"
@@ -169,11 +168,7 @@ def open_queue(folder: Path, found: Comparison) -> Queue:
 
 def reviewer_pairs(found: Comparison) -> list[ReviewerPair]:
     """How far each two reviewers name the same winner, over the duels on which both voted blind."""
-    tables: dict[tuple[str, str], Counter[tuple[int, int]]] = {}
-    for votes in found.detail.votes.values():
-        for a, b in combinations([vote for vote in votes if not vote.unblinded], 2):
-            tables.setdefault((a.reviewer, b.reviewer), Counter())[sign(a.steps or 0), sign(b.steps or 0)] += 1
     return [
         ReviewerPair(*names, table.total(), sum(table[way, way] for way in (-1, 0, 1)) / table.total(), kappa(table))
-        for names, table in sorted(tables.items())
+        for names, table in sorted(reviewer_tables(found.detail.votes).items())
     ]

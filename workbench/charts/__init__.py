@@ -5,7 +5,7 @@ from workbench.charts.counts import histogram_chart, margins_chart
 from workbench.charts.drift import drift_chart, sittings_chart
 from workbench.charts.evidence import evidence_chart
 from workbench.charts.forest import gain_chart, jury_chart, slices_chart
-from workbench.charts.scatter import change_chart, retest_chart, then_now_chart
+from workbench.charts.scatter import change_chart, duels_again_chart, retest_chart, then_now_chart
 from workbench.charts.waterfall import waterfall_chart
 from workbench.studies.comparison.results import Comparison
 from workbench.studies.history import Chain
@@ -13,6 +13,7 @@ from workbench.studies.scoring import Scoring
 
 __all__ = [
     "Chart",
+    "attribution_charts",
     "change_chart",
     "comparison_charts",
     "drift_chart",
@@ -39,11 +40,14 @@ def comparison_charts(found: Comparison, chain: Chain, dark: bool = False) -> li
         slices_chart(found, dark=dark),
         *([jury_chart(found, dark=dark)] if found.jury else []),
         drift_chart(chain, dark=dark),
-        waterfall_chart(found, dark=dark),
-        then_now_chart(found, dark=dark),
-        *([change_chart(found, dark=dark)] if found.detail.rescored else []),
-        histogram_chart(found, dark=dark),
+        *attribution_charts(found, dark=dark),
     ]
+
+
+def attribution_charts(found: Comparison, dark: bool = False) -> list[Chart]:
+    rescored = [change_chart] if found.detail.rescored else []
+    duels_too = [duels_again_chart] if rescored and found.gain else []
+    return [make(found, dark) for make in (waterfall_chart, then_now_chart, *rescored, *duels_too, histogram_chart)]
 
 
 def scoring_charts(scoring: Scoring, dark: bool = False) -> list[Chart]:

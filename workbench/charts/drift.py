@@ -93,7 +93,7 @@ def _shifts(occasions: Sequence[Occasion]) -> tuple[list[Shifted], list[Shifted]
     scores, duels = [], []
     for place, release, sitting in occasions:
         if sitting.number == 1 and release.drift and release.drift.judge:
-            scores.append(Shifted(place, release.drift.judge, None, "the baseline's sealed scores"))
+            scores.append(Shifted(place, release.drift.judge, release.drift.noise_band, "the baseline's sealed scores"))
         first = f"the first sitting of {inert(release.comparison)}"
         if sitting.score_shift:
             scores.append(Shifted(place, sitting.score_shift, sitting.score_noise_band, first))

@@ -18,6 +18,7 @@ Pairs = Sequence[tuple[float, float]]
 _MOST_DOTS = 400
 _CELLS = 30
 _SIZES = "Larger dots hold more."
+_CHANGED = "If the left cloud leaves the diagonal more than the right, the judge changed."
 _POOLED = " Nearby values are pooled."
 
 
@@ -30,16 +31,24 @@ class Cloud(NamedTuple):
 
 
 def then_now_chart(found: Comparison, dark: bool = False) -> Chart:
-    """From the best evidence there is: scores given again, else a later sitting, else the two orders."""
-    key, detail = "then_now", found.detail
-    ends: tuple[float, float] | None = (-detail.protocol.most, detail.protocol.most)
-    title, reading = "Then against now", "If the left cloud leaves the diagonal more than the right, the judge changed."
-    if detail.rescored:
-        pairs = [(pair.then, pair.now) for pair in detail.rescored]
-        left, ends = Cloud("The baseline, scored again", "Sealed score", "Later score", pairs), None
-        again = _first_two(one.draws for side in detail.today.values() for one in side.values())
-    elif later := _latest_sitting(found):
-        left, again = later, _first_two(one.draws for one in detail.gains[0].values())
+    """From the best evidence there is: scores given again, else the duels."""
+    detail = found.detail
+    if not detail.rescored:
+        return duels_again_chart(found, dark)
+    pairs = [(pair.then, pair.now) for pair in detail.rescored]
+    clouds = [Cloud("The baseline, scored again", "Sealed score", "Later score", pairs)]
+    reading = "Dots below the diagonal were scored lower the second time. --rescore would set repeat noise beside them."
+    if again := _first_two(one.draws for side in detail.today.values() for one in side.values()):
+        clouds, reading = [*clouds, _draws_cloud(again)], _CHANGED
+    return _chart("then_now", "Then against now, in scores", reading, clouds, None, found, dark)
+
+
+def duels_again_chart(found: Comparison, dark: bool = False) -> Chart:
+    """A later sitting against the first, else the two orders."""
+    key, most = "duels_again", found.detail.protocol.most
+    title, reading = "Then against now, in duels", _CHANGED
+    if later := _latest_sitting(found):
+        left, again = later, _first_two(one.draws for one in found.detail.gains[0].values())
     else:
         swapped, again = _orders(found)
         left = Cloud("Seats swapped", "Points, baseline in seat A", "Points, candidate in seat A", swapped)
@@ -49,9 +58,24 @@ def then_now_chart(found: Comparison, dark: bool = False) -> Chart:
         return Chart(key, title, "Nothing was judged twice. A new sitting, or re-scoring, would show what changes.")
     if not left.pairs or not again:
         reading = "Dots on the diagonal got the same answer both times."
-    right = Cloud("Draw against draw", "First draw", "Second draw", again, NEUTRAL)
+    return _chart(key, title, reading, [left, _draws_cloud(again)], (-most, most), found, dark)
+
+
+def _draws_cloud(pairs: Pairs) -> Cloud:
+    return Cloud("Draw against draw", "First draw", "Second draw", pairs, NEUTRAL)
+
+
+def _chart(
+    key: str,
+    title: str,
+    reading: str,
+    clouds: Sequence[Cloud],
+    ends: tuple[float, float] | None,
+    found: Comparison,
+    dark: bool,
+) -> Chart:
     canvas = Canvas(370, dark=dark, simulated=found.simulated)
-    pooled = _clouds(canvas, [left, right], ends, Figures(detail.protocol.width))
+    pooled = _clouds(canvas, clouds, ends, Figures(found.detail.protocol.width))
     return Chart(key, title, f"{reading} {_SIZES}{pooled}", canvas.figure())
 
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from workbench.charts.canvas import Canvas, Spec, padded, ref, whiskers
 from workbench.charts.palette import JUDGE, NEUTRAL, tint
+from workbench.stats.agreement import LOW_ALPHA
 from workbench.stats.estimate import Estimate, Span
-from workbench.studies.comparison.wording import LOW_ALPHA
 from workbench.studies.phrases import Figures, coefficient
 
 ASKED_AGAIN = {"symbol": "circle", "size": 8, "color": JUDGE}

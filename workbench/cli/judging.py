@@ -32,6 +32,7 @@ def compare(baseline: Baseline, candidate: Candidate = None, **flags: Any) -> in
 def seal(baseline: Baseline, candidate: Candidate = None, **flags: Any) -> None:
     """Import, pair and seal a comparison, and say what running it would cost."""
     from workbench.api.jobs import comparison_job
+    from workbench.studies.results import run_command
 
     call = Invocation(flags)
     job = call.draft(lambda values: comparison_job(baseline, candidate, call.workspace, values))
@@ -43,7 +44,7 @@ def seal(baseline: Baseline, candidate: Candidate = None, **flags: Any) -> None:
     for notice in job.sealed.notices:
         say(f"! {notice.message}")
     name = job.sealed.name
-    out(f"Sealed {name} as {job.sealed.seal}\nTo come: {quote}\nNext: workbench run {name}")
+    out(f"Sealed {name} as {job.sealed.seal}\nTo come: {quote}\nNext: {run_command(name)}")
 
 
 @commands.command()

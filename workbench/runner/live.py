@@ -124,7 +124,8 @@ class Live:
             reply = await connection.ask(body, question.form, question.range)
         else:
             # Without the seats or the sitting's id: the same blind question gets the same answer in any comparison.
-            nonce = seeded(ledger.sealed.protocol.seed, ledger.sitting.number, trial.judge, trial.item, trial.draw)
+            protocol = ledger.sealed.protocol
+            nonce = seeded(protocol.seed, protocol.study, ledger.sitting.number, trial.judge, trial.item, trial.draw)
             reply = judge_locally(posed.judge, question, nonce)
         cost = ledger.record(posed, posed.key(ledger.sitting), body, reply, "live")
         pace.observe(trial.item, reply, began, again=again)

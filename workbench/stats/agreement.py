@@ -7,6 +7,10 @@ from itertools import combinations
 from math import fsum
 from statistics import StatisticsError, correlation
 
+LOW_ALPHA = 0.4
+"""Below this, a judge's verdict on one task is mostly noise."""
+HIGH_ALPHA = 0.667
+
 Units = Iterable[Sequence[float]]
 """For each thing, the values that it was given. Things with one value say nothing of agreement."""
 

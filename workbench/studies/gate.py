@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from shlex import quote
 from typing import Literal
 
 from workbench.errors import count
@@ -11,6 +12,7 @@ from workbench.studies.comparison.analysis import tasks_to_detect
 from workbench.studies.comparison.results import Comparison
 from workbench.studies.comparison.wording import self_agreement
 from workbench.studies.phrases import Figures, coefficient
+from workbench.studies.results import run_command
 
 Decision = Literal["pass", "fail", "undecided"]
 
@@ -83,7 +85,7 @@ def _by_numbers(found: Comparison, threshold: float) -> tuple[Decision, str, int
     protocol, gain = found.detail.protocol, found.gain
     figures = Figures(protocol.width)
     if found.state in ("sealed", "partial"):
-        return "undecided", f"The comparison is unfinished: go on with `workbench run {found.name}`.", None
+        return "undecided", f"The comparison is unfinished: go on with `{run_command(found.name)}`.", None
     if gain is None:
         return "undecided", "There are no duel verdicts to decide on.", None
     worst, best = (found.bounds.worst, found.bounds.best) if found.bounds else (gain, gain)
@@ -96,7 +98,7 @@ def _by_numbers(found: Comparison, threshold: float) -> tuple[Decision, str, int
     if not gain.low <= threshold <= gain.high:
         return "undecided", f"{span} clears {line}, but the {missing} could change that. Supply or judge them.", None
     if found.state == "stopped_early":
-        advice = f"Compare again without --stop-early and with --amends {found.name}, which keeps its verdicts."
+        advice = f"Compare again without --stop-early and with --amends {quote(found.name)}, which keeps its verdicts."
         return "undecided", f"{span} holds {line}, and the run has stopped early. {advice}", None
     distance = abs(gain.mean - threshold)
     if distance < protocol.most * 1e-3:
@@ -124,7 +126,7 @@ def _conditions(
         if audits.get(kind) is None:
             yield (
                 "undecided",
-                f"The {kind} audit is required, but has no result: run `workbench audit {kind} {found.name}`.",
+                f"The {kind} audit is required, but has no result: run `workbench audit {kind} {quote(found.name)}`.",
             )
         elif audits[kind]:
             yield "fail", f"The {kind} audit flagged the judge."

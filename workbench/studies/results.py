@@ -1,6 +1,7 @@
 """What the results of all studies share."""
 
 import operator
+import shlex
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields, is_dataclass
 from typing import Any, Literal
@@ -64,6 +65,11 @@ def served_models(outcomes: Iterable[Outcome]) -> dict[str, list[str]]:
     return {judge: [model for label, model in pairs if label == judge] for judge, _ in pairs}
 
 
+def run_command(name: str) -> str:
+    """Safe to paste into a shell, whatever the name."""
+    return f"workbench run {shlex.quote(name)}"
+
+
 def common_warnings(sealed: Sealed, log: Log, unanswered: int) -> list[Notice]:
     """What any study must say about how its verdicts came to be."""
     protocol, notices = sealed.protocol, []
@@ -76,7 +82,7 @@ def common_warnings(sealed: Sealed, log: Log, unanswered: int) -> list[Notice]:
         notices.append(Notice("reference_judge", message))
     if unanswered:
         what = count(unanswered, "duel" if protocol.by_people else "question")
-        how = "Vote on the Review page" if protocol.by_people else f"Go on with `workbench run {sealed.name}`"
+        how = "Vote on the Review page" if protocol.by_people else f"Go on with `{run_command(sealed.name)}`"
         notices.append(Notice("unfinished", f"Unfinished: no answer yet to {what}. {how}."))
     if log.problems:
         reasons = [f"{reason.rstrip('.')} ({times:,})" for reason, times in log.problems.items()]

@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 
 from workbench.errors import Notice, count
 from workbench.protocol import Sealed
-from workbench.stats.agreement import Attractor, Retest, attractors, retest
+from workbench.stats.agreement import LOW_ALPHA, Attractor, Retest, attractors, retest
 from workbench.stats.estimate import Estimate
 from workbench.stats.interval import cluster_means, interval, mean
 from workbench.stats.noise import Reshuffle
-from workbench.studies.phrases import Figures, percent
+from workbench.studies.phrases import Figures, coefficient, percent
 from workbench.studies.results import State, common_warnings, count_unanswered, state_of
 from workbench.studies.score import SCORE, plan
 from workbench.studies.shifts import NEGLIGIBLE_SHARE, Reading, score_readings, shift_between, shift_warnings
@@ -68,11 +68,15 @@ def score_habits(outcomes: Sequence[Outcome], arms: Sequence[str], width: float)
 
 
 def habit_warnings(habits: ScoreHabits) -> list[Notice]:
-    if not habits.attractors:
-        return []
-    values = ", ".join(f"{attractor.value:g}" for attractor in habits.attractors)
-    share = percent(sum(attractor.share for attractor in habits.attractors))
-    return [Notice("attractors", f"The judge has favourite scores ({values}), which take {share} of all that it gave.")]
+    notices = []
+    if habits.retest and (alpha := habits.retest.alpha) is not None and alpha < LOW_ALPHA:
+        message = f"The judge's scores for the same work hardly agree (alpha {coefficient(alpha)}). Use more --draws."
+        notices.append(Notice("low_self_agreement", message))
+    if habits.attractors:
+        values = ", ".join(f"{attractor.value:g}" for attractor in habits.attractors)
+        share = percent(sum(attractor.share for attractor in habits.attractors))
+        notices.append(Notice("attractors", f"The judge has favourite scores ({values}), which take {share} of all."))
+    return notices
 
 
 def _average(readings: Sequence[Reading], width: float) -> Estimate | None:

@@ -63,7 +63,7 @@ def shift_warnings(
         yield Notice(
             "judge_shifted",
             f"Sitting {number} asked the same questions and moved by {figures.estimate(shift.estimate)} {unit}. The "
-            "work is sealed, so the change is the judge's.",
+            "work is sealed, so the change is the judge's, or chance, as in at most one sitting of twenty.",
         )
     if shift.reshuffle and shift.reshuffle.found:
         yield Notice(

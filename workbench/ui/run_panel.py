@@ -15,6 +15,7 @@ from workbench.runner import Progress, Quote, RunOptions
 from workbench.runner.options import MOST_CONCURRENCY
 from workbench.store import Store
 from workbench.studies.phrases import dollars
+from workbench.studies.results import run_command
 from workbench.ui import cache, keys, panels, session, text
 
 
@@ -53,8 +54,8 @@ def _offer(name: str, protocol: Protocol, revision: tuple[int, ...], *, again: b
     key = f"run {name} {again}"
     if any(judge.provider == "offline" for judge in protocol.judges):
         text.body("This judge answers through files. Write its requests, run them, then bring the replies back:")
-        st.code(f"workbench run NAME{' --again' * again} --export-requests requests.jsonl", language=None)
-        st.code("workbench run NAME --import-replies replies.jsonl", language=None)
+        st.code(f"{run_command(name)}{' --again' * again} --export-requests requests.jsonl", language=None)
+        st.code(f"{run_command(name)} --import-replies replies.jsonl", language=None)
         return
     top = st.container()
     for judge in {(one.provider, one.base_url): one for one in protocol.judges if keys.lacks_key(one)}.values():

@@ -30,7 +30,7 @@ from workbench.studies.comparison.review import votes_by_item
 from workbench.studies.comparison.sitting import Heard, hear, verdict_of
 from workbench.studies.comparison.steadiness import assess
 from workbench.studies.phrases import Figures
-from workbench.studies.results import State, check_predictions, common_warnings, served_models, state_of
+from workbench.studies.results import State, check_predictions, common_warnings, run_command, served_models, state_of
 from workbench.studies.scoring import habit_warnings, score_habits
 from workbench.studies.shifts import NEGLIGIBLE_SHARE, Reading, score_readings, shift_between, shift_warnings
 from workbench.studies.tally import Scale, sign
@@ -206,7 +206,7 @@ def _sittings(
             sitting.number, "score points", score_shift, NEGLIGIBLE_SHARE * protocol.width, figures
         )
         if heard.unanswered and heard is not every[0]:
-            message = f"Sitting {sitting.number} is unfinished. Go on with `workbench run {sealed.name}`."
+            message = f"Sitting {sitting.number} is unfinished. Go on with `{run_command(sealed.name)}`."
             notices.append(Notice("sitting_unfinished", message))
         results.append(
             SittingResult(

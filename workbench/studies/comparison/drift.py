@@ -7,10 +7,12 @@ from typing import Literal, NamedTuple
 from workbench.protocol import Item, Protocol, Sealed
 from workbench.stats.estimate import Estimate, Movement, Span, movement
 from workbench.stats.interval import hull, interval, mean
+from workbench.stats.noise import noise_band
 from workbench.studies.comparison.results import Drift, ScorePair
 from workbench.studies.comparison.sitting import Heard
 from workbench.studies.phrases import Figures
 from workbench.studies.shifts import NEGLIGIBLE_SHARE, Reading
+from workbench.trial import SIDES
 
 Today = Mapping[str, Mapping[str, Reading]]
 
@@ -68,6 +70,8 @@ def attribute(sealed: Sealed, heard: Heard, today: Today, picks_seat: bool) -> D
         duel_status = "open" if picks_seat and duel_status == "stable" else duel_status
     if parts := score_parts(sealed, today):
         drift = _from_scores(sealed, parts, heard, duel_status, picks_seat)
+        if drift.judge and not protocol.rescored:
+            drift = replace(drift, noise_band=_rescoring_band(parts, today))
     elif heard.gain and duel_status:
         drift = _from_duels(protocol, heard, heard.gain, duel_status, picks_seat)
     if drift is None:
@@ -155,6 +159,18 @@ def _from_scores(
         assumption=assumption,
         summary="",
     )
+
+
+def _rescoring_band(parts: Sequence[Parts], today: Today) -> float | None:
+    """Each earlier score is taken for one draw of a judge as noisy as today's."""
+    pairs = [
+        ([score], today[side][part.item.key].draws)
+        for part in parts
+        for side in SIDES
+        if (score := getattr(part.item, f"{side}_score")) is not None
+    ]
+    band = noise_band([then for then, _ in pairs], [now for _, now in pairs])
+    return None if band is None else band * len(pairs) / len(parts)
 
 
 def _sealed_average(items: Sequence[Item]) -> float | None:

@@ -28,12 +28,17 @@ def human_gain(votes: Sequence[Label], scale: Scale) -> float:
     return mean([points(vote.steps or 0, scale) for vote in votes])
 
 
-def _reviewer_kappa(votes: Votes) -> float | None:
+def reviewer_tables(votes: Votes) -> dict[tuple[str, str], Counter[tuple[int, int]]]:
+    """For each two reviewers, the duels on which both voted blind, counted by the winners that they named."""
     tables: dict[tuple[str, str], Counter[tuple[int, int]]] = {}
     for own in votes.values():
-        for a, b in combinations(own, 2):
+        for a, b in combinations([vote for vote in own if not vote.unblinded], 2):
             tables.setdefault((a.reviewer, b.reviewer), Counter())[sign(a.steps or 0), sign(b.steps or 0)] += 1
-    kappas = [value for table in tables.values() if (value := kappa(table)) is not None]
+    return tables
+
+
+def _reviewer_kappa(votes: Votes) -> float | None:
+    kappas = [value for table in reviewer_tables(votes).values() if (value := kappa(table)) is not None]
     return mean(kappas) if kappas else None
 
 

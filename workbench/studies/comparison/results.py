@@ -113,6 +113,8 @@ class Drift:
     observed: Estimate | None
     system: Estimate
     judge: Estimate | Span | None
+    noise_band: float | None = None
+    """How far repeat noise alone could move the judge's part. Known only where today's judge scored work twice."""
     system_status: Movement
     judge_status: Movement | None
     conflict: bool | None

@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 
 from workbench.errors import Notice, count, some
+from workbench.stats.agreement import HIGH_ALPHA, LOW_ALPHA
 from workbench.stats.estimate import Estimate, within
 from workbench.studies.comparison.results import Comparison, Steadiness
 from workbench.studies.phrases import CONCLUSIONS, Figures, coefficient, percent
 from workbench.studies.tally import is_free_tie
 
-LOW_ALPHA = 0.4
-"""Below this, a judge's verdict on one task is mostly noise."""
 LONGEST_CHAIN = 3
 
 
@@ -23,7 +22,12 @@ def summary(found: Comparison) -> str:
     if found.judge.picks_seat:
         doubt = ", but the judge mostly picks a seat and should not be trusted"
     elif found.fragile:
-        doubt = f", but {count(found.tasks.missing, 'missing task')} could change that"
+        rest = (
+            f"{count(found.tasks.missing, 'task')} still to judge"
+            if found.state == "partial"
+            else count(found.tasks.missing, "missing task")
+        )
+        doubt = f", but {rest} could change that"
     return f"{lead}{_answer(found, found.gain)}{doubt}."
 
 
@@ -45,8 +49,9 @@ def _answer(found: Comparison, gain: Estimate) -> str:
     figure = f"gain {figures.signed(gain.mean)}, {span}"
     if found.verdict == "equivalent":
         return f"{found.candidate} and {found.baseline} are equivalent ({figure})"
-    lean = f"leans to {found.candidate if gain.mean > 0 else found.baseline}" if gain.mean else "leans neither way"
-    return f"{found.candidate} against {found.baseline} is inconclusive and {lean} ({figure})"
+    ahead, behind = (found.candidate, found.baseline) if gain.mean > 0 else (found.baseline, found.candidate)
+    lean = f"leans to {ahead} over {behind}" if gain.mean else f"leans to neither {ahead} nor {behind}"
+    return f"The result is inconclusive, and {lean} ({figure})"
 
 
 def trust(found: Comparison) -> str:
@@ -61,7 +66,7 @@ def trust(found: Comparison) -> str:
     told = " and ".join(f"{percent(share)} of the time {when}" for when, share in habits if share is not None)
     text = f"It names the same winner {told}." if told else "Its agreement with itself was not measured."
     if (lowest := self_agreement(judge)) is not None:
-        grade = "low" if lowest < LOW_ALPHA else "moderate" if lowest < 0.667 else "high"
+        grade = "low" if lowest < LOW_ALPHA else "moderate" if lowest < HIGH_ALPHA else "high"
         text = f"Self-agreement is {grade} (alpha {coefficient(lowest)}). {text}"
     if found.human and found.human.agreement is not None:
         return f"{text} It agrees with the reviewers {percent(found.human.agreement)} of the time."
@@ -97,7 +102,7 @@ def _judge_warnings(found: Comparison, figures: Figures) -> Iterator[Notice]:
                 f"{name} has a seat bias: it favours seat {'A' if bias.mean > 0 else 'B'} by "
                 f"{figures.plain(abs(bias.mean))} points. Asking both orders cancels this in the gain.",
             )
-        if (judge.repeat_alpha or 0) >= 0.667 and judge.order_alpha is not None and judge.order_alpha < LOW_ALPHA:
+        if (judge.repeat_alpha or 0) >= HIGH_ALPHA and judge.order_alpha is not None and judge.order_alpha < LOW_ALPHA:
             yield Notice(
                 "steady_but_seat_biased",
                 f"{name} is steady but seat-biased: it repeats itself (alpha {coefficient(judge.repeat_alpha)}), yet "
