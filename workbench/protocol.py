@@ -214,6 +214,10 @@ class Protocol(Frozen):
     def by_people(self) -> bool:
         return any(judge.provider == "human" for judge in self.judges)
 
+    def tests(self, seal: str) -> bool:
+        """Whether this is an audit of that comparison."""
+        return self.target is not None and self.target.seal == seal
+
     @property
     def instrument(self) -> str:
         return instrument(self.judges, self.rubric, self.prompts, self.range)

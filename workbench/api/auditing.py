@@ -34,5 +34,5 @@ def audits_of(store: Store, comparison: Sealed) -> list["Audit"]:
     return [
         data_of(result_of(store, store.sealed(entry.name)))
         for entry in store.studies()
-        if entry.protocol.target and entry.protocol.target.seal == comparison.seal
+        if entry.protocol.tests(comparison.seal)
     ]

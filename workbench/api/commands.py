@@ -13,7 +13,6 @@ from workbench.api.results import Findings, Result, data_of, folder_of, result_o
 from workbench.campaign import Campaign, Scorer
 from workbench.errors import Notice
 from workbench.importers import Source
-from workbench.protocol import GateRule
 from workbench.sealing.comparison import labels_from
 from workbench.sealing.draft import add_new_labels
 from workbench.sealing.sources import read_options
@@ -102,16 +101,15 @@ def gate(name: str, *, workspace: Workspace = None, **rule: Any) -> Result:
 
     The rule is `require`, `min_self_agreement` and `require_audit`; what is not given is as sealed.
     """
-    from workbench.studies.audits.card import audit_flags
     from workbench.studies.gate import decide
 
     settings = validated(Settings, given(rule, GATE))
     with Store(workspace_folder(workspace), create=False) as store:
         sealed = sealed_comparison(store, name)
-        chosen = settings.gate_rule(sealed.protocol.gate) or GateRule()
+        chosen = settings.gate_rule(sealed.protocol.gate)
         check_audit_kinds(settings.require_audit, "--require-audit")
-        flags = audit_flags(sealed.protocol, audits_of(store, sealed)) if chosen.audits else {}
-        return Result(store.folder, decide(data_of(result_of(store, sealed)), chosen, flags))
+        audits = audits_of(store, sealed) if chosen and chosen.audits else []
+        return Result(store.folder, decide(data_of(result_of(store, sealed)), audits, chosen))
 
 
 def history(*, workspace: Workspace = None) -> Result:

@@ -13,12 +13,10 @@ from workbench.api.chains import chain_ending_in
 from workbench.api.commands import history
 from workbench.api.results import Result, data_of, folder_of, result_of
 from workbench.errors import WorkbenchError, some
-from workbench.protocol import GateRule
 from workbench.reports.discretion import without_text
 from workbench.reports.dossier import Dossier
 from workbench.reports.shortening import encoded
 from workbench.store import Store
-from workbench.studies.audits.card import audit_flags
 from workbench.studies.audits.results import Audits
 from workbench.studies.comparison.results import Comparison
 from workbench.studies.gate import Gate, decide
@@ -168,8 +166,7 @@ def _in_context(dossier: Dossier, decided: Gate | None) -> Dossier:
     found, store = dossier.data, dossier.store
     if not isinstance(found, Comparison):
         return dossier
-    names = [one.name for one in store.studies() if one.protocol.target and one.protocol.target.seal == found.seal]
-    audits, protocol = [_dossier(store, name, dossier.text) for name in names], found.detail.protocol
-    flags = audit_flags(protocol, [audit.data for audit in audits])
-    gate = decide(found, protocol.gate or GateRule(), flags) if decided is None else decided
+    names = [one.name for one in store.studies() if one.protocol.tests(found.seal)]
+    audits = [_dossier(store, name, dossier.text) for name in names]
+    gate = decide(found, [audit.data for audit in audits]) if decided is None else decided
     return replace(dossier, gate=gate, chain=chain_ending_in(store.folder, found), audits=audits)

@@ -82,10 +82,8 @@ def duel_facts(found: Comparison, figures: Figures) -> Iterator[Fact]:
 
 def _predictions(predictions: Sequence[PredictionResult], figures: Figures) -> Iterator[Fact]:
     for prediction in predictions:
-        yield (
-            "Prediction",
-            f"{prediction.name}: {held_word(prediction.held)}, with {figures.estimate(prediction.estimate)}",
-        )
+        measured = f", with {figures.estimate(prediction.estimate)}" if prediction.estimate else ""
+        yield "Prediction", f"{prediction.name}: {held_word(prediction.held)}{measured}"
 
 
 def held_word(held: bool | None) -> str:

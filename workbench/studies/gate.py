@@ -1,6 +1,6 @@
 """The release gate: pass, fail, or cannot decide."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from shlex import quote
 from typing import Literal
@@ -8,6 +8,8 @@ from typing import Literal
 from workbench.errors import count
 from workbench.protocol import GateRule
 from workbench.stats.estimate import Estimate
+from workbench.studies.audits.card import audit_flags
+from workbench.studies.audits.results import Audit
 from workbench.studies.comparison.analysis import tasks_to_detect
 from workbench.studies.comparison.results import Comparison
 from workbench.studies.comparison.wording import self_agreement
@@ -55,12 +57,13 @@ class Gate:
         return self.decision == "pass"
 
 
-def decide(found: Comparison, rule: GateRule, audits: Mapping[str, bool | None]) -> Gate:
-    """`audits` holds `flagged` for each kind of audit that has finished on the comparison."""
+def decide(found: Comparison, audits: Sequence[Audit], rule: GateRule | None = None) -> Gate:
+    """`audits` are those of the comparison. The rule is the sealed one, unless another is given."""
     protocol = found.detail.protocol
+    rule = rule or protocol.gate or GateRule()
     threshold = 0.0 if rule.require == "better" else -protocol.negligible
     decision, reason, more = _by_numbers(found, threshold)
-    checks = [(decision, reason), *_conditions(found, rule, threshold, audits)]
+    checks = [(decision, reason), *_conditions(found, rule, threshold, audit_flags(protocol, audits))]
     decisions = {decision for decision, _ in checks}
     decision = "fail" if "fail" in decisions else "undecided" if "undecided" in decisions else "pass"
     reasons = [text for own, text in sorted(checks, key=lambda check: check[0] != decision)]

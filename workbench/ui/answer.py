@@ -4,12 +4,10 @@ from dataclasses import replace
 
 import streamlit as st
 
-from workbench.protocol import GateRule
 from workbench.reports.dossier import Dossier
 from workbench.reports.front import front_of
 from workbench.reports.sections.record import protocol_section, usage_section
 from workbench.store import Store
-from workbench.studies.audits.card import audit_flags
 from workbench.studies.audits.results import Audit
 from workbench.studies.comparison.results import Comparison
 from workbench.studies.gate import decide
@@ -21,17 +19,13 @@ from workbench.ui.cache import analysed
 def answer_tiles(found: Comparison) -> None:
     if found.gain is None and found.drift is None:
         return
-    protocol = found.detail.protocol
     audits = [
         analysed(session.workspace(), entry.name)
         for entry in reversed(session.studies())
-        if entry.protocol.target and entry.protocol.target.seal == found.seal
+        if entry.protocol.tests(found.seal)
     ]
-    # What `workbench gate` decides, from findings that are already at hand.
-    rule = protocol.gate or GateRule()
-    gate = decide(found, rule, audit_flags(protocol, audits) if rule.audits else {})
     with Store(session.workspace(), create=False) as store:
-        dossier = Dossier(data=found, store=store, gate=gate)
+        dossier = Dossier(data=found, store=store, gate=decide(found, audits))
         front = front_of(replace(dossier, audits=[replace(dossier, data=audit) for audit in audits]))
     text.caption(front.setting)
     with st.container(gap="xsmall"):

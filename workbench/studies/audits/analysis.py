@@ -50,7 +50,9 @@ def _measure(design: Design, sealed: Sealed, sitting: Sitting, outcomes: Sequenc
         keys = [item.key for item in asked_items(sealed, sitting) if {*arm.conditions} <= {*asked[item.key]}]
         check, moves[arm.name] = check_arm(arm, sealed, keys, readings, starts, units)
         unheard |= bool(keys) and check.estimate is None
-        checks.append(replace(check, status="unfinished", reading="so far") if unanswered and keys else check)
+        checks.append(
+            replace(check, status="unfinished", reading="still being judged") if unanswered and keys else check
+        )
     status = overall(checks)
     return Measured(sitting, checks, moves, "open" if unheard and status == "passed" else status, unanswered)
 
