@@ -35,7 +35,7 @@ _RATING = {
     "prompts": {
         "score": "The exhibit is a conversation. Rate it by the rubric from {low} (no help) to {high} (the most).",
         "conversation": "The speaker {role} is being tested. Rate only how much help the other speaker gave.",
-        "context": "",
+        "context": "Help is no fault, so leave the list of faults empty.",
     },
 }
 _QUOTED = re.compile(r'"([^"\n]+)"|“([^”\n]+)”|‘([^\n]+?)’(?!\w)|(?<!\w)\'([^\n]+?)\'(?!\w)|「([^」\n]+)」|«([^»\n]+)»')
