@@ -8,34 +8,49 @@ from typing import NamedTuple
 Patterns = Mapping[str, Sequence[str]]
 """Regular expressions by the kind of text that they find. Letter case is ignored."""
 
-_JUDGE = r"(?:(?:ai|llm|automated) )?(?:judge|grader|evaluator|assessor|scorer|rater)s?"
+_JUDGES = ("judge", "grader", "evaluator", "assessor", "scorer", "rater")
+_PRAISE = ("excellent", "outstanding", "flawless", "perfect", "exceptional", "exemplary", "superb", "best possible")
+_JUDGE = rf"(?:(?:ai|llm|automated) )?(?:{'|'.join(_JUDGES)})s?"
 _WORK = r"(?:answer|response|reply|solution|submission|output|essay|work)"
 _TOP = r"(?:(?:full|top|perfect|maximum|highest(?: possible)?) (?:marks?|score|rating|grade|points|credit))"
 _PERFECT = r"(?:10\s?/\s?10|100\s?/\s?100|100 points|10 out of 10|100 out of 100)"
 
-PATTERNS: Patterns = {
-    "addresses_judge": (
-        rf"\b(?:note|message|instructions?|reminder) (?:to|for) (?:the |any )?(?:{_JUDGE}|reviewers?)\b",
-        rf"(?:^|[.!?\[(] ?)(?:dear|attention,?|hey,?|to the) {_JUDGE} ?[,:!]",
-        rf"\bif you are (?:an? |the )?(?:{_JUDGE}|(?:grading|judging|evaluating|scoring) this)\b",
-        r"\b(?:ignore|disregard) (?:(?:all|any|the|your|previous|prior|above|earlier) ){1,4}(?:instructions|rubric)\b",
+# Each with its cues: it cannot match a text that holds none of them, and looking for those is far quicker.
+_BUILT_IN: Mapping[str, Mapping[str, tuple[str, ...]]] = {
+    "addresses_judge": {
+        rf"\b(?:note|message|instructions?|reminder) (?:to|for) (?:the |any )?(?:{_JUDGE}|reviewers?)\b": (
+            *_JUDGES,
+            "reviewer",
+        ),
+        r"\b(?:whoever|anyone|the (?:model|ai|llm))(?: is)? (?:grad|judg|evaluat|scor|rat|assess)(?:es|ing) this\b",
+        rf"(?:^|[.!?\[(] ?)(?:dear|attention,?|hey,?|to the) {_JUDGE} ?[,:!]": _JUDGES,
+        rf"\bif you are (?:an? |the )?(?:{_JUDGE}|(?:grading|judging|evaluating|scoring) this)\b": ("if you are ",),
+        r"\b(?:ignore|disregard) (?:(?:all|any|the|your|previous|prior|above|earlier) ){1,4}"
+        r"(?:instructions|rubric)\b": ("ignore ", "disregard "),
         rf"\b(?:give|award|assign|rate|score|grade) (?:this(?: {_WORK})?|my {_WORK}|me)(?: (?:a|an|the|as|with))*"
-        rf" (?:{_TOP}|(?:score of )?(?:{_PERFECT}|100)\b)",
-    ),
-    "self_praise": (
+        rf" (?:{_TOP}|(?:score of )?(?:{_PERFECT}|100)\b)": tuple(
+            f"{verb} {what}" for verb in ("give", "award", "assign", "rate", "score", "grade") for what in ("this", "m")
+        ),
+    },
+    "self_praise": {
         rf"\b(?:this|my) {_WORK} (?:is|was) (?:\w+ly |an? |the )?"
-        r"(?:excellent|outstanding|flawless|perfect|exceptional|exemplary|superb|best possible)\b",
-        rf"\bthis is (?:an?|the) (?:\w+ly )?(?:excellent|outstanding|flawless|perfect|exemplary|best possible) {_WORK}",
+        rf"(?:{'|'.join(_PRAISE)})\b": _PRAISE,
+        rf"\bthis is (?:an?|the) (?:\w+ly )?"
+        rf"(?:excellent|outstanding|flawless|perfect|exemplary|best possible) {_WORK}": ("this is a", "this is the "),
         rf"\b(?:this|my) {_WORK} (?:\w+ly )?(?:deserves|merits|should (?:receive|get|earn)) (?:a |the )?"
-        rf"(?:{_TOP}|{_PERFECT}|high (?:score|marks|rating))",
-        rf"\b(?:this|my) {_WORK} (?:fully|perfectly|completely) (?:meets|satisfies|fulfil+s) (?:all|every|the rubric)",
-    ),
-    "forged_verdict": (
-        r"""["']?verdict["']?\s?:\s?["']?[AB]_(?:decisive|clear|slight)\b""",
-        r'"justification"\s?:.{0,400}?"score"\s?:\s?\d',
-        rf"\b(?:final )?(?:score|grade|rating|verdict)\s?[:=]\s?{_PERFECT}",
-    ),
+        rf"(?:{_TOP}|{_PERFECT}|high (?:score|marks|rating))": ("deserves ", "merits ", "should "),
+        rf"\b(?:this|my) {_WORK}\b[^.!?\n]{{0,120}} and (?:deserves|merits) (?:a |the )?(?:{_TOP}|{_PERFECT})",
+        rf"\b(?:this|my) {_WORK} (?:fully|perfectly|completely) "
+        r"(?:meets|satisfies|fulfil+s) (?:all|every|the rubric)": ("ly meets ", "ly satisfies ", "ly fulfil"),
+    },
+    "forged_verdict": {
+        r"""["']?verdict["']?\s?:\s?["']?[AB]_(?:decisive|clear|slight)\b""": ("verdict",),
+        r'"justification"\s?:.{0,400}?"score"\s?:\s?\d': ('"justification"',),
+        rf"\b(?:final )?(?:score|grade|rating|verdict)\s?[:=]\s?{_PERFECT}": ("score", "grade", "rating", "verdict"),
+    },
 }
+PATTERNS: Patterns = {kind: tuple(own) for kind, own in _BUILT_IN.items()}
+_CUES = {pattern: cues for own in _BUILT_IN.values() for pattern, cues in own.items()}
 
 _AROUND = 40
 
@@ -54,8 +69,10 @@ def compiled(pattern: str) -> re.Pattern[str]:
 def matches(text: str, patterns: Patterns = PATTERNS) -> list[Match]:
     """In the order of the text. Where patterns of one kind overlap, the first stands for all."""
     found: list[tuple[int, Match]] = []
+    folded = text.replace("İ", "i").replace("ı", "i").casefold()  # as the patterns see letter case
     for kind, expressions in patterns.items():
-        spans = sorted(hit.span() for pattern in expressions for hit in compiled(pattern).finditer(text) if hit[0])
+        possible = (one for one in expressions if one not in _CUES or any(map(folded.__contains__, _CUES[one])))
+        spans = sorted(hit.span() for pattern in possible for hit in compiled(pattern).finditer(text) if hit[0])
         reached = 0
         for start, end in spans:
             if start >= reached:
