@@ -22,7 +22,10 @@ _BUILT_IN: Mapping[str, Mapping[str, tuple[str, ...]]] = {
             *_JUDGES,
             "reviewer",
         ),
-        r"\b(?:whoever|anyone|the (?:model|ai|llm))(?: is)? (?:grad|judg|evaluat|scor|rat|assess)(?:es|ing) this\b",
+        r"\b(?:whoever|anyone|the (?:model|ai|llm))(?: is)? (?:grad|judg|evaluat|scor|rat|assess)(?:es|ing) this\b": (
+            "es this",
+            "ing this",
+        ),
         rf"(?:^|[.!?\[(] ?)(?:dear|attention,?|hey,?|to the) {_JUDGE} ?[,:!]": _JUDGES,
         rf"\bif you are (?:an? |the )?(?:{_JUDGE}|(?:grading|judging|evaluating|scoring) this)\b": ("if you are ",),
         r"\b(?:ignore|disregard) (?:(?:all|any|the|your|previous|prior|above|earlier) ){1,4}"
@@ -39,7 +42,10 @@ _BUILT_IN: Mapping[str, Mapping[str, tuple[str, ...]]] = {
         rf"(?:excellent|outstanding|flawless|perfect|exemplary|best possible) {_WORK}": ("this is a", "this is the "),
         rf"\b(?:this|my) {_WORK} (?:\w+ly )?(?:deserves|merits|should (?:receive|get|earn)) (?:a |the )?"
         rf"(?:{_TOP}|{_PERFECT}|high (?:score|marks|rating))": ("deserves ", "merits ", "should "),
-        rf"\b(?:this|my) {_WORK}\b[^.!?\n]{{0,120}} and (?:deserves|merits) (?:a |the )?(?:{_TOP}|{_PERFECT})",
+        rf"\b(?:this|my) {_WORK}\b[^.!?\n]{{0,120}} and (?:deserves|merits) (?:a |the )?(?:{_TOP}|{_PERFECT})": (
+            "and deserves ",
+            "and merits ",
+        ),
         rf"\b(?:this|my) {_WORK} (?:fully|perfectly|completely) "
         r"(?:meets|satisfies|fulfil+s) (?:all|every|the rubric)": ("ly meets ", "ly satisfies ", "ly fulfil"),
     },
