@@ -33,9 +33,13 @@ def _brief(submission: Submission) -> str:
     return (submission.prompt or opening).strip()
 
 
+def _opening(brief: str) -> str:
+    return brief if len(brief) <= 40 else brief[:40] + "…"
+
+
 def _named(tasks: Sequence[list[Submission]], derived: bool) -> str:
     """A made-up id tells the user nothing, so those tasks go by the start of their brief."""
-    return some([repr(_brief(task[0])[:40]) if derived else task[0].task_id for task in tasks], 20)
+    return some([repr(_opening(_brief(task[0]))) if derived else task[0].task_id for task in tasks], 20)
 
 
 def pair(baseline: Campaign, candidate: Campaign, common_tasks: bool) -> Pairing:

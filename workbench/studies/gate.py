@@ -99,7 +99,8 @@ def _by_numbers(found: Comparison, threshold: float) -> tuple[Decision, str, int
     if max(best.high, gain.high) < threshold:
         return "fail", f"{span} lies below {line}" + (f", even with the {missing} won." if found.bounds else "."), None
     if not gain.low <= threshold <= gain.high:
-        return "undecided", f"{span} clears {line}, but the {missing} could change that. Supply or judge them.", None
+        supply = "Supply or judge what is missing."
+        return "undecided", f"{span} clears {line}, but the {missing} could change that. {supply}", None
     if found.state == "stopped_early":
         advice = f"Compare again without --stop-early and with --amends {quote(found.name)}, which keeps its verdicts."
         return "undecided", f"{span} holds {line}, and the run has stopped early. {advice}", None
