@@ -146,6 +146,16 @@ def test_a_gain_that_is_all_length_is_gone_at_equal_length():
     assert "30 tasks" in judged(G).length.reason
 
 
+@pytest.mark.parametrize("way", [1, -1])
+def test_a_gain_that_is_reversed_at_equal_length_is_warned_of(way):
+    gains = [way * (-5 if number % 5 == 0 else 5) for number in range(100)]
+    old = campaign("old", 100, output="x" * 199)
+    found = judged(gains, old, campaign("new", 100, output=lambda number: "y" * (799 if number % 5 else 189)))
+    level = found.length.equal_length_gain
+    assert found.gain.mean * way > 0 and max(level.low * way, level.high * way) < 0
+    assert "length_sensitive" in codes(found)
+
+
 def test_a_verdict_that_rests_on_the_scale_is_flagged():
     found = judged([10, 10, -2, -2, -2] * 12)
     assert found.verdict == "candidate_better"

@@ -205,7 +205,9 @@ def _sensitivity_warnings(found: Comparison, figures: Figures) -> Iterator[Notic
                     "scale_sensitive", f"With points of {scale} the verdict would be {CONCLUSIONS[other.verdict]}."
                 )
         level = found.length.equal_length_gain if found.length else None
-        if level and level.mean / found.gain.mean < 0.5 and level.low <= 0 <= level.high:
+        # The gain's sign must be in doubt at equal length, or reversed.
+        doubtful = level and (level.low <= 0 if found.gain.mean > 0 else level.high >= 0)
+        if level and doubtful and level.mean / found.gain.mean < 0.5:
             yield Notice(
                 "length_sensitive",
                 f"At equal length the gain would be {figures.estimate(level)}. The judge may reward length, or the "
