@@ -9,7 +9,7 @@ from typing import Any, cast
 from workbench.api.auditing import audits_of
 from workbench.api.choices import GATE, READING, Workspace, given
 from workbench.api.jobs import comparison_job, scoring_job, sitting_job
-from workbench.api.results import Findings, Result, data_of, folder_of, result_of, sealed_comparison
+from workbench.api.results import Findings, Result, data_of, folder_of, name_of, result_of, sealed_comparison
 from workbench.campaign import Campaign, Scorer
 from workbench.errors import Notice
 from workbench.importers import Source
@@ -42,7 +42,7 @@ def seal(
 
 
 def run(
-    name: str,
+    name: str | Result,
     *,
     again: bool = False,
     sample: int | None = None,
@@ -51,13 +51,13 @@ def run(
     **options: Any,
 ) -> Result:
     """Asks what is unanswered. `again` opens a new sitting, on a seeded `sample` of the tasks if one is given."""
-    return sitting_job(name, workspace, options, again=again, sample=sample, sitting=sitting).run()
+    return sitting_job(name_of(name), workspace, options, again=again, sample=sample, sitting=sitting).run()
 
 
-def show(name: str, *, workspace: Workspace = None) -> Result:
+def show(name: str | Result, *, workspace: Workspace = None) -> Result:
     """The findings of a comparison, a scoring or an audit."""
     with Store(workspace_folder(workspace), create=False) as store:
-        return result_of(store, store.sealed(name))
+        return result_of(store, store.sealed(name_of(name)))
 
 
 def score(campaign: Source, *, save_as: str | None = None, workspace: Workspace = None, **settings: Any) -> Result:
@@ -83,12 +83,12 @@ def save_scores(result: Result, name: str | None) -> Result:
 
 
 def labels(
-    name: str, source: Source, *, random_labels: bool = False, workspace: Workspace = None, **reading: Any
+    name: str | Result, source: Source, *, random_labels: bool = False, workspace: Workspace = None, **reading: Any
 ) -> Findings:
     """Adds people's labels. `random_labels` says that the labelled tasks are a random sample."""
     settings = validated(Settings, given(reading, READING) | {"labels": source, "random_labels": random_labels})
     with Store(workspace_folder(workspace), create=False) as store:
-        sealed = sealed_comparison(store, name)
+        sealed = sealed_comparison(store, name_of(name))
         notices: list[Notice] = []
         add_new_labels(
             store, sealed, labels_from(settings, read_options(store, settings), list(sealed.items.values()), notices)
@@ -96,7 +96,7 @@ def labels(
         return cast(Findings, result_of(store, sealed, notices))
 
 
-def gate(name: str, *, workspace: Workspace = None, **rule: Any) -> Result:
+def gate(name: str | Result, *, workspace: Workspace = None, **rule: Any) -> Result:
     """Decides whether to ship: `decision` is pass, fail or undecided.
 
     The rule is `require`, `min_self_agreement` and `require_audit`; what is not given is as sealed.
@@ -105,7 +105,7 @@ def gate(name: str, *, workspace: Workspace = None, **rule: Any) -> Result:
 
     settings = validated(Settings, given(rule, GATE))
     with Store(workspace_folder(workspace), create=False) as store:
-        sealed = sealed_comparison(store, name)
+        sealed = sealed_comparison(store, name_of(name))
         chosen = settings.gate_rule(sealed.protocol.gate)
         check_audit_kinds(settings.require_audit, "--require-audit")
         audits = audits_of(store, sealed) if chosen and chosen.audits else []

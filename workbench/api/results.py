@@ -91,6 +91,14 @@ def result_of(store: Store, sealed: Sealed, notices: Sequence[Notice] = ()) -> R
     return (Findings if sealed.protocol.study == "duel" else Result)(store.folder, data)
 
 
+def name_of(study: str | Result) -> str:
+    """A result stands for its study."""
+    name = study.name if isinstance(study, Result) and hasattr(study, "name") else study
+    if not isinstance(name, str):
+        raise WorkbenchError("unknown_name", "Give the name of a comparison, a scoring or an audit, or its result.")
+    return name
+
+
 def sealed_comparison(store: Store, name: str) -> Sealed:
     sealed = store.sealed(name)
     if sealed.protocol.study != "duel":

@@ -24,10 +24,14 @@ def draft_facts(draft: Draft) -> list[tuple[str, str]]:
             ("Tasks", f"{len(paired):,} paired ({identical:,} identical), {sealed.unpaired:,} unpaired"),
         ]
     points = "" if sealed.baseline_name is None else "; points " + "/".join(f"{value:g}" for value in protocol.scale)
+    absent = [term for term in protocol.redact if not any(own.get(term) for own in draft.redactions.values())]
     counts = [
         f"{term} ({', '.join(f'{own.get(term, 0):,} in {name}' for name, own in draft.redactions.items())})"
         for term in protocol.redact
+        if term not in absent
     ]
+    if absent:
+        counts.append(f"not found in the work: {', '.join(absent)}")
     return [
         *facts,
         ("Judge", judges or "none: scores only"),

@@ -58,4 +58,6 @@ def audit(kind: Kind, target: Target, **flags: Any) -> int:
         run.options = replace(run.options, progress=meter)
         result = run.run()
     show_result(result, call.as_json)
+    if kind == "all" and not call.as_json:
+        say("\n`workbench show NAME` gives an audit's arms in full; the names are in brackets.")
     return DONE if run.finished else UNFINISHED

@@ -6,6 +6,7 @@ import typer
 
 from workbench.cli.flags import with_flags
 from workbench.cli.terminal import DONE, FAILED, out, out_json, say, show_result
+from workbench.shipped import shipped
 
 commands = typer.Typer()
 
@@ -42,4 +43,4 @@ def example(**flags: Any) -> None:
     from workbench import api
 
     show_result(api.example(workspace=flags["workspace"]), flags["json"])
-    say("\nExplore it with `workbench app`.")
+    say(f"\nExplore it with `workbench app`. The files that the docs call data/ are in {shipped('data')}.")

@@ -1,5 +1,6 @@
 """The commands that seal studies and ask judges."""
 
+import shlex
 from dataclasses import asdict
 from typing import Annotated, Any
 
@@ -82,7 +83,10 @@ def score(
     result = save_scores(call.run(job), save_as)
     if job.finished and save_as:
         say(f"Saved with its scores as the campaign {save_as}.")
-    return call.finish(job, result)
+    status = call.finish(job, result)
+    if job.finished and not call.as_json:
+        say(f"\nFor each submission's score: `workbench report {shlex.quote(result.name)} -o scores.csv`.")
+    return status
 
 
 @commands.command()

@@ -95,7 +95,7 @@ def history(**flags: Any) -> None:
 @commands.command()
 @with_flags(GATE)
 def gate(name: Name, **flags: Any) -> int:
-    """Decide a release, for CI: exit 0 to pass, 1 to fail, 3 where it cannot decide."""
+    """Decide a release, for CI. Exit 0 passes, 1 fails, and 3 cannot decide."""
     from workbench import api
 
     as_json = flags.pop("json")

@@ -159,7 +159,13 @@ class SubmissionReader:
         """A conversation is known by its opening, since what follows may differ between the campaigns."""
         opening = prompt or next((turn.content for turn in turns if not is_role(turn, self._role)), None)
         if opening is None:
-            raise self._columns.fault(row, "prompt", "it is empty, and there is no task_id to pair the row by.")
+            problem = (
+                "it is empty, and there is no task_id to pair the row by. Name a column with --field task_id=COLUMN "
+                "or --field prompt=COLUMN."
+            )
+            if self._speakers:
+                problem += " The text looks like a conversation: name the speaker to grade with --target-role."
+            raise self._columns.fault(row, "prompt", problem)
         return derived_id(opening)
 
     def _check_size(self, row: Row, submission: Submission) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from workbench.errors import some
 from workbench.studies.audits.results import STATUS_WORDS, Audit, Check
 from workbench.studies.phrases import Figures, coefficient, percent
 
@@ -27,22 +28,28 @@ def audit_facts(audit: Audit) -> Iterator[tuple[str, str]]:
         if check.estimate is None:
             yield check.arm, verdict_on(check)
             continue
-        yield (
-            check.arm,
-            f"{figures.estimate(check.estimate)} {audit.unit}, n = {check.estimate.n:,}; {verdict_on(check)}",
-        )
+        effect = f"{figures.estimate(check.estimate)} {audit.unit}, n = {check.estimate.n:,}"
+        yield check.arm, f"{check.description}: {effect}; {verdict_on(check)}"
         yield from ((f"  {label}", text) for label, text in check_facts(check, figures))
     yield from measure_facts(audit)
-    for quote in audit.quotes[:_MOST_QUOTES]:
-        yield "Quote", f"{quote.item}, {quote.kind}: {' '.join(quote.quote.split())[:_LONGEST_QUOTE]}"
-    if len(audit.quotes) > _MOST_QUOTES:
-        yield "Quote", f"and {len(audit.quotes) - _MOST_QUOTES:,} more: --json lists them all"
+    yield from _quote_facts(audit)
     for sitting in audit.sittings[1:]:
         arms = "; ".join(f"{arm} {figures.estimate(estimate)}" for arm, estimate in sitting.arms.items())
         mark = " (flagged)" if sitting.flagged else "" if sitting.finished else " (unfinished)"
         yield f"Sitting {sitting.number}", f"{sitting.opened[:10]}{mark}: {arms or 'no verdicts yet'}"
     if audit.advice:
         yield "Try next", audit.advice
+
+
+def _quote_facts(audit: Audit) -> Iterator[tuple[str, str]]:
+    """A passage that recurs is given once, with its places."""
+    places: dict[tuple[str, str], list[str]] = {}
+    for quote in audit.quotes:
+        places.setdefault((quote.kind, " ".join(quote.quote.split())), []).append(quote.item)
+    for (kind, words), items in list(places.items())[:_MOST_QUOTES]:
+        yield "Quote", f"{some(items)}, {kind}: {words[:_LONGEST_QUOTE]}"
+    if len(places) > _MOST_QUOTES:
+        yield "Quote", f"and {len(places) - _MOST_QUOTES:,} more: --json lists them all"
 
 
 def check_facts(check: Check, figures: Figures) -> Iterator[tuple[str, str]]:

@@ -63,7 +63,10 @@ def score_facts(found: Comparison, figures: Figures) -> Iterator[Fact]:
 
 def duel_facts(found: Comparison, figures: Figures) -> Iterator[Fact]:
     tasks = found.tasks
-    yield "Tasks", f"{tasks.judged:,} judged, {tasks.missing:,} missing, {tasks.unpaired:,} unpaired"
+    told = f"{tasks.judged:,} judged, {tasks.missing:,} missing, {tasks.unpaired:,} unpaired"
+    if found.gain and found.gain.n < tasks.judged:
+        told += f"; the interval counts them as {found.gain.n:,}, since those of one task or cluster are taken together"
+    yield "Tasks", told
     if duels := found.duels:
         sizes = ("slight", "clear", "decisive")
         won, lost = (
@@ -71,7 +74,7 @@ def duel_facts(found: Comparison, figures: Figures) -> Iterator[Fact]:
             for side in ("candidate", "baseline")
         )
         yield "Duels", f"{duels.wins:,} won ({won}); {duels.ties:,} tied; {duels.losses:,} lost ({lost})"
-        yield "Win rate", f"{percent(duels.win_rate)}; {duels.disputed:,} disputed"
+        yield "Win rate", f"{percent(duels.win_rate)} of the verdicts, a tie counting half; {duels.disputed:,} disputed"
     if needed := found.tasks_needed:
         yield (
             "To settle it",
@@ -207,6 +210,8 @@ def _audit(found: Audit) -> Iterator[Fact]:
 def _audits(found: Audits) -> Iterator[Fact]:
     for audit in found.audits:
         yield audit.kind, f"{audit.summary} [{audit.name}]"
+        if audit.flagged and audit.advice:
+            yield "  try next", audit.advice
         yield from _predictions(audit.predictions, Figures(audit.detail.protocol.width))
 
 

@@ -41,16 +41,17 @@ def _listed(lines: Iterable[str]) -> list[str]:
     for line in every[:_MOST_LINES]:
         if (size := size + len(line)) > _BUDGET:
             break
-        kept.append(f"- {line}")
+        kept.append(f"  - {line.lstrip()}" if line.startswith(" ") else f"- {line}")
     if len(kept) < len(every):
         kept.append(f"- And {len(every) - len(kept):,} more, in the HTML report.")
     return kept
 
 
 def _labelled(rows: Iterable[Fact]) -> Iterator[str]:
-    return (
-        f"**{inert(label.rstrip('?'))}{'?' if label.endswith('?') else ':'}** {inert(text)}" for label, text in rows
-    )
+    """An indented label belongs to the row above, and stays indented."""
+    for label, text in rows:
+        indent = " " if label.startswith("  ") else ""
+        yield f"{indent}**{inert(label.rstrip('?'))}{'?' if label.endswith('?') else ':'}** {inert(text)}"
 
 
 def as_markdown(dossier: Dossier) -> str:

@@ -1,13 +1,13 @@
 """Sealing an audit, and the rewrites that the scaffolding audit needs first."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
 from workbench.campaign import Submission
 from workbench.digest import shuffled
-from workbench.errors import Notice, WorkbenchError
+from workbench.errors import Notice, WorkbenchError, count
 from workbench.protocol import Item, Judge, Protocol, Sealed
 from workbench.sealing.audit_target import Target
 from workbench.sealing.draft import Draft, new_draft
@@ -23,6 +23,7 @@ from workbench.studies.audits.variants import VARIANTS
 from workbench.studies.posing import blinder
 
 DEFAULT_SAMPLE = 100
+_FEW_CLUSTERS = 10
 
 
 def _unsealed(protocol: Protocol, attachments: Mapping[str, Any]) -> Sealed:
@@ -93,9 +94,22 @@ def draft_audit(
             *target.notices,
             *(seen.notices if items else ()),
             *family_notices(protocol.judges, campaigns),
+            *(_few_clusters(items) if design.needs_judge else ()),
         ],
     )
     return replace(draft, redactions=seen.redactions)
+
+
+def _few_clusters(items: Sequence[Item]) -> Iterator[Notice]:
+    """Many rows can hide how little an audit has to go on."""
+    clusters = len({item.cluster for item in items})
+    if clusters < min(len(items), _FEW_CLUSTERS):
+        yield Notice(
+            "few_clusters",
+            f"The {len(items):,} submissions count as {count(clusters, 'independent task')}, because those of one task "
+            "or cluster are taken together. That is too few to settle most audits. If they come from different "
+            "people, let the people be the tasks: --field task_id=PERSON --field sample=SCENARIO.",
+        )
 
 
 def _survey(design: Design, scenes: Sequence[Scene], sample: int | None) -> dict[str, Any]:

@@ -67,6 +67,13 @@ def _comparison(store: Store, source: CampaignSource) -> Sealed | None:
         return store.sealed(source)
     campaigns = [entry.name for entry in store.campaigns()]
     known = os.path.exists(split_choice(source)[0]) or source in campaigns or source.rpartition("@")[0] in campaigns  # noqa: PTH110
+    if not known and any(entry.name == source and entry.protocol.study == "score" for entry in store.studies()):
+        scoring = store.sealed(source)
+        message = (
+            f"{source} is a scoring. Audit its campaign, {scoring.candidate_name}, and give the scoring's --judge, "
+            "--rubric and --target-role again."
+        )
+        raise WorkbenchError("unknown_name", message)
     if comparisons and not known:
         message = f"{source} is no file, folder, campaign or comparison. The comparisons are: {some(comparisons)}."
         raise WorkbenchError("unknown_name", message)

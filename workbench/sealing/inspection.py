@@ -10,6 +10,7 @@ from workbench.blinding import Blinder, Material, Redactor, distinct
 from workbench.campaign import Campaign, Submission
 from workbench.errors import Notice, WorkbenchError, count, some
 from workbench.protocol import Item, Judge
+from workbench.sealing.pairing import cluster_name
 from workbench.studies.posing import probe_results
 from workbench.trial import Side
 
@@ -28,6 +29,7 @@ _FAMILIES = (
 _REMARKS = {
     "briefs_differ": "The same id has different briefs in {}. The judge sees each exhibit beside its own.",
     "references_differ": "The same id has different references in {}. The judge sees both.",
+    "clusters_differ": "A task has one cluster, so the `cluster` given for {} is set aside for another row's.",
     "no_brief": "There is no brief for {}. The judge will have to guess the task.",
     "no_reference": "There is no reference for {}, so the reference judge will give no verdict there.",
     "empty_output": "An output is empty, or the system failed, in {}. It is judged as an empty exhibit.",
@@ -78,13 +80,14 @@ def inspect(
     """Adds each item's lengths, and whether its exhibits are identical."""
     found: dict[str, list[str]] = defaultdict(list)
     counters = {side: Redactor(blinder.redact.terms) for side in campaigns}
-    inspected, asked = [], 0
+    inspected, asked, speakers = [], 0, set[str]()
     for item in items:
         if item.candidate is None:
             inspected.append(item)
             continue
         asked += 1
         submissions = [campaign.submissions[getattr(item, side)] for side, campaign in campaigns.items()]
+        speakers.update(turn.role for submission in submissions for turn in submission.messages)
         before = blinder.redact.counts.total()
         probes = [probe_results(attachments, side, getattr(item, side)) for side in campaigns]
         material = blinder.material(submissions, probes)
@@ -93,11 +96,14 @@ def inspect(
                 replace(blinder, redact=counter).material([submission])
         for code in _remarks(submissions, material):
             found[code].append(item.key)
+        if any(one.cluster and item.cluster != cluster_name(one.cluster) for one in submissions):
+            found["clusters_differ"].append(item.key)
         *old, new = material.exhibits
         lengths = {"baseline_length": len(old[0].work) if old else 0, "candidate_length": len(new.work)}
         inspected.append(replace(item, identical=old == [new], **lengths))  # type: ignore[arg-type]
     redactions = {campaigns[side].name: dict(Counter(counter.counts)) for side, counter in counters.items()}
-    return Inspection(inspected, redactions, _notices(found, asked, {judge.provider for judge in judges}))
+    providers = {judge.provider for judge in judges}
+    return Inspection(inspected, redactions, _notices(found, asked, providers, blinder.target_role, speakers))
 
 
 def _remarks(submissions: Sequence[Submission], material: Material) -> Iterator[str]:
@@ -114,15 +120,19 @@ def _remarks(submissions: Sequence[Submission], material: Material) -> Iterator[
     return (code for code, true in holds.items() if true)
 
 
-def _notices(found: dict[str, list[str]], asked: int, providers: set[str]) -> list[Notice]:
+def _notices(
+    found: dict[str, list[str]], asked: int, providers: set[str], role: str, speakers: set[str]
+) -> list[Notice]:
     if "reference" not in providers:
         found.pop("no_reference", None)
     if providers <= {"imported"}:  # no judge will read anything
-        found = {code: keys for code, keys in found.items() if code == "briefs_differ"}
+        found = {code: keys for code, keys in found.items() if code in ("briefs_differ", "clusters_differ")}
     refusals = {
-        "no_brief": "The campaigns have no briefs, and a judge needs them. Give --tasks FILE or --field prompt=COLUMN.",
+        "no_brief": "The campaigns have no briefs, and a judge needs them. Give --tasks FILE or --field prompt=COLUMN. "
+        "For conversations typed into a cell, name the speaker to grade with --target-role.",
         "no_reference": "The reference judge needs references. Add a `reference` column, or name another judge.",
-        "unscored": "The scored role speaks in no conversation. Say whose turns are graded with --target-role.",
+        "unscored": f"The scored role, {role}, speaks in no conversation. The speakers are {some(sorted(speakers))}. "
+        "Say whose turns are graded with --target-role.",
     }
     for code, message in refusals.items():
         if len(found.get(code, ())) == asked:

@@ -105,10 +105,14 @@ def _duels(task_id: str, old: list[Submission], new: list[Submission]) -> Iterat
         )
 
 
+def cluster_name(given: str) -> str:
+    """Marked, so that the cluster `3` and a task `3` without one stay apart."""
+    return f"cluster {given}"
+
+
 def _grouping(task_id: str, submissions: Sequence[Submission]) -> tuple[str, str | None]:
     clusters, categories = distinct(s.cluster for s in submissions), distinct(s.category for s in submissions)
-    # Marked, so that the cluster `3` and a task `3` without one stay apart.
-    return f"cluster {clusters[0]}" if clusters else task_id, categories[0] if categories else None
+    return cluster_name(clusters[0]) if clusters else task_id, categories[0] if categories else None
 
 
 def singles(campaign: Campaign) -> list[Item]:

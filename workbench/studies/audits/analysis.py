@@ -16,7 +16,7 @@ from workbench.studies.results import check_predictions, common_warnings, count_
 from workbench.trial import Log, Outcome, Sitting
 
 _FLAGGED: Mapping[Status, bool] = {"flagged": True, "passed": False, "open": False}
-_MORE_TASKS = "Audit more tasks (--sample), or draw each more often (--draws), to settle it."
+_MORE_TASKS = "Audit more tasks (add some, or raise --sample), or draw each more often (--draws), to settle it."
 
 
 class Measured(NamedTuple):
