@@ -39,7 +39,7 @@ text.step(4, "Check and seal", "See what the judge will get and what it will cos
 if chosen is None:
     text.notice("Choose the campaigns in step 1 to go on.", "info")
 elif judging is None:
-    text.notice("Choose a judge in step 2, or give the file that it asks for, to go on.", "info")
+    text.notice("Complete step 2 to go on: a judge, with any model and address that it needs, or a file.", "info")
 elif rules is None:
     text.notice("Complete the scale in step 3 to go on.", "info")
 else:

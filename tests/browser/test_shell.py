@@ -65,6 +65,20 @@ def test_a_run_outlives_a_reload_and_is_stopped_and_resumed(app, page):
     assert workbench.show(name, workspace=app.workspace).state == "complete"
 
 
+def test_back_and_forward_take_one_press_for_each_page(start_app, page, home):
+    judged([5, -2, 5], name="steps")
+    app = start_app(home)
+    app.open(page, "new")
+    for title in ("Results", "Duels"):
+        page.get_by_test_id("stSidebar").get_by_role("link", name=title).click()
+        expect(page).to_have_url(f"{app.url}/{title.lower()}?comparison=steps")
+        app.settle(page)
+    for move, title in ((page.go_back, "Results"), (page.go_back, "New comparison"), (page.go_forward, "Results")):
+        move()
+        expect(page.get_by_role("heading", name=title, exact=True)).to_be_visible()
+        app.settle(page)
+
+
 def sign_in(page, password):
     page.get_by_role("textbox", name="Password").fill(password)
     button(page, "Sign in").click()

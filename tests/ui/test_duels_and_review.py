@@ -86,6 +86,13 @@ def test_uploaded_labels_stand_beside_the_finding(visit):
     assert findings().human.labelled == 3
 
 
+def test_notes_are_gathered_under_agreement(visit, home):
+    open_queue(home, compared(OUTCOMES)).vote("model", "lost", "tie", "<b>Invents</b> a policy")
+    screen = visit("review").set("button_group", "View", "Agreement")
+    assert "1 note lost model <b>Invents</b> a policy" in sheets(screen)
+    assert "random sample" in screen.text and "--random-labels" not in screen.text
+
+
 def test_comparisons_with_nothing_to_show_say_so(visit):
     workbench.seal(campaign("old", "ab"), campaign("new", "ab"), judge="simulated")
     assert "has not been asked yet" in visit("duels").text

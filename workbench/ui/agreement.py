@@ -14,6 +14,7 @@ from workbench.ui import session, sheets, text
 from workbench.ui.duel_table import looks, table_of
 
 _EXAMPLES = 10
+_MOST_NOTES = 50
 _ABOUT_PEOPLE = ("unblinded_votes", "labels_disputed_only")
 
 
@@ -26,6 +27,7 @@ def show_agreement(found: Comparison) -> None:
     _gains(found, human)
     text.notices(notice for notice in found.warnings if notice.code in _ABOUT_PEOPLE)
     differing = sorted(table_of(found).groups["reviewers-differ"])
+    noted = [vote for votes in found.detail.votes.values() for vote in votes if vote.note]
     sheets.sheet(
         "agreement",
         human=human,
@@ -33,7 +35,9 @@ def show_agreement(found: Comparison) -> None:
         pairs=reviewer_pairs(found),
         differing=len(differing),
         examples={key: found.detail.votes[key] for key in differing[:_EXAMPLES]},
-        address=partial(sheets.address, "duels", comparison=found.name, show="reviewers-differ"),
+        noted=len(noted),
+        notes=sorted(noted, key=lambda vote: vote.at, reverse=True)[:_MOST_NOTES],
+        address=partial(sheets.address, "duels", comparison=found.name),
         **looks(found),
     )
 

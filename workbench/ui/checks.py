@@ -18,7 +18,12 @@ def people(found: Comparison, human: Human) -> None:
         corrected = f"{figures.estimate(human.corrected_gain)}. " if human.corrected_gain else ""
         rows += [("Sealed gain", figures.estimate(found.gain)), ("Corrected gain", corrected + human.basis)]
     if human.agreement is not None:
-        rows.append(("With the judge", f"the same winner {percent(human.agreement)}; kappa {coefficient(human.kappa)}"))
+        rows.append(
+            (
+                "With the judge",
+                f"the same winner {percent(human.agreement)} of the time; kappa {coefficient(human.kappa)}",
+            )
+        )
     if human.reviewer_kappa is not None:
         rows.append(("With each other", f"kappa {coefficient(human.reviewer_kappa)}"))
     if human.both_bad:
@@ -29,7 +34,11 @@ def people(found: Comparison, human: Human) -> None:
 
 def robustness(found: Comparison) -> None:
     figures = Figures(found.detail.protocol.width)
-    panels.title("Does the verdict hold?", "The same duels under other points for tie, slight, clear and decisive.")
+    panels.title(
+        "Does the verdict hold?",
+        "The same duels under other points for tie, slight, clear and decisive. A gain shown to be within half a "
+        "slight win is called equivalent.",
+    )
     sealed = (_points(found.scale) + " (sealed)", figures.estimate(found.gain), CONCLUSIONS[found.verdict])
     others = [
         (_points(other.scale), Figures(10 * other.scale[3]).estimate(other.gain), CONCLUSIONS[other.verdict])

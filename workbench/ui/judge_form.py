@@ -110,7 +110,8 @@ def _server(key: str, provider: str, start: Judge | None) -> dict[str, str | Non
     elif provider in _WITH_ADDRESS or address or variable:
         left, right = st.columns(2)
         hint = "http://127.0.0.1:8000/v1" if provider == "openai-compatible" else "The usual one"
-        address = left.text_input("Address", address or "", key=f"{key} address", placeholder=hint).strip()
+        label = "Address, which usually ends in /v1" if provider == "openai-compatible" else "Address"
+        address = left.text_input(label, address or "", key=f"{key} address", placeholder=hint).strip()
         variable = right.text_input(
             "Environment variable with the key", variable or "", key=f"{key} variable", placeholder="Optional"
         ).strip()

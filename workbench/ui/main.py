@@ -12,6 +12,8 @@ HERE = Path(__file__).parent
 st.set_page_config(page_icon=HERE / "icon.svg", layout="wide", initial_sidebar_state=220)
 st.html(HERE / "style.css")
 st.logo(HERE / "icon.svg")
+with st.container(key="wb-unseen-history"):
+    st.html(f"<script>{(HERE / 'history.js').read_text(encoding='utf-8')}</script>", unsafe_allow_javascript=True)
 
 viewer = session.viewer()
 # Every path is known to every visitor, so that a deep link outlives the login; what is run is decided here.

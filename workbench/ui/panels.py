@@ -13,6 +13,7 @@ from workbench.charts import Chart
 from workbench.errors import Notice, count
 from workbench.reports.outline import Tile
 from workbench.ui import text
+from workbench.ui.controls import without_flags
 
 _GRAVE = (
     *("seat_bias", "fragile", "conflict", "jury_split", "people_differ", "prediction_failed"),
@@ -40,7 +41,7 @@ def tiles(shown: Iterable[Tile]) -> None:
         figure = " figure" if value.lstrip("+−")[:1].isdigit() else ""
         cards += (
             f'<section class="wb-tile {tone}"><p class="label">{escape(label)}</p>'
-            f'<p class="value{figure}">{escape(value)}</p><p>{escape(words)}</p></section>'
+            f'<p class="value{figure}">{escape(value)}</p><p>{escape(without_flags(words))}</p></section>'
         )
     if cards:
         st.html(f'<div class="wb-tiles">{cards}</div>')

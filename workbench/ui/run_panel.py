@@ -17,6 +17,7 @@ from workbench.store import Store
 from workbench.studies.phrases import dollars
 from workbench.studies.results import run_command
 from workbench.ui import cache, keys, panels, session, text
+from workbench.ui.controls import without_flags
 
 
 def run_panel(name: str, *, again: bool = False) -> None:
@@ -47,7 +48,7 @@ def _prospect(
 
 
 def quote_sentence(quote: Quote) -> str:
-    return str(quote).replace("with --price IN,OUT (US dollars a million tokens)", "under Limits when you run")
+    return without_flags(str(quote))
 
 
 def _offer(name: str, protocol: Protocol, revision: tuple[int, ...], *, again: bool) -> None:

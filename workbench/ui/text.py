@@ -8,6 +8,7 @@ import streamlit as st
 
 from workbench.charts.palette import BASELINE, CANDIDATE
 from workbench.errors import Notice
+from workbench.ui.controls import without_flags
 
 Severity = Literal["info", "success", "warning", "error"]
 
@@ -60,12 +61,12 @@ def body(text: str) -> None:
 
 
 def caption(text: str) -> None:
-    _show("p", "caption", text)
+    _show("p", "caption", without_flags(text))
 
 
 def notice(text: str, severity: Severity = "warning") -> None:
     role = "alert" if severity == "error" else "note"
-    st.html(f'<div class="wb-notice wb-{severity}" role="{role}" dir="auto">{escape(text)}</div>')
+    st.html(f'<div class="wb-notice wb-{severity}" role="{role}" dir="auto">{escape(without_flags(text))}</div>')
 
 
 def notices(found: Iterable[Notice]) -> None:
@@ -75,7 +76,9 @@ def notices(found: Iterable[Notice]) -> None:
 
 
 def facts(rows: Iterable[tuple[str, str]]) -> None:
-    cells = "".join(f'<dt>{escape(label)}</dt><dd dir="auto">{escape(value)}</dd>' for label, value in rows)
+    cells = "".join(
+        f'<dt>{escape(label)}</dt><dd dir="auto">{escape(without_flags(value))}</dd>' for label, value in rows
+    )
     st.html(f'<dl class="wb-facts">{cells}</dl>')
 
 

@@ -132,6 +132,8 @@ def _reveal(queue: Queue, found: Comparison, vote: Label) -> None:
 
 def _finished(found: Comparison, desk: Desk, progress: Progress) -> None:
     text.headline("You have finished the queue. Thank you." if progress.total else "There is nothing to review yet.")
+    if progress.total and session.viewer().role == "operator":
+        text.body("Choose Agreement, above, to see what the votes say of the judge and the gain.")
     if progress.beyond:
         text.body("More votes on the random sample make the result more precise.")
     with st.container(horizontal=True):

@@ -9,6 +9,7 @@ import streamlit as st
 from workbench.reports.outline import Tile, Tone
 from workbench.store.store import StudyEntry
 from workbench.studies.audits.card import GRADE_WORDS, PEOPLE, CardRow, Grade, judge_card
+from workbench.studies.audits.design import design_of
 from workbench.studies.audits.results import Audit
 from workbench.studies.comparison.results import Comparison
 from workbench.ui import panels, session, text
@@ -35,6 +36,8 @@ def show_card(found: Comparison, audits: Sequence[Audit]) -> None:
         for place, row in zip(st.columns(_ABREAST), rows[start : start + _ABREAST], strict=True):
             with place, st.container(gap="xxsmall", key=f"wb-card-{row.topic}"):
                 words = f"{row.evidence}\nNext: {row.next_step}" if row.next_step else row.evidence
+                if row.kind and row.grade == "not_tested":
+                    words = f"{design_of(row.kind).asks}\n{words}"
                 panels.tiles([Tile(row.topic, GRADE_WORDS[row.grade], words, _TONES[row.grade])])
                 _evidence_link(found, row)
 

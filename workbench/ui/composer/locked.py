@@ -19,6 +19,7 @@ def protocol_facts(draft: Draft) -> list[tuple[str, str]]:
     facts, protocol = dict(draft_facts(draft)), draft.sealed.protocol
     if not (protocol.redact and draft.redactions):  # the counts are not stored
         facts["Redacted"] = ", ".join(protocol.redact) or "nothing: no model is named"
+    facts["Scale"] += " for a tie and a slight, clear or decisive win"
     return [*facts.items(), *_design_facts(protocol)]
 
 

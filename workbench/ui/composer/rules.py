@@ -17,7 +17,7 @@ _ORDERS: dict[str | None, str] = {
     "random": "One order a task, at half the calls",
 }
 _RULES: dict[str | None, str] = {
-    None: "None",
+    None: "None sealed: results show whether it is not worse",
     "not-worse": "The candidate is not worse",
     "better": "The candidate is better",
 }
@@ -44,7 +44,7 @@ def choose_rules(start: Start, chosen: Chosen | None) -> dict[str, Any] | None:
         )
         if "anchor" not in values:
             values["anchor"] = _anchor(key, own.anchor)
-    with st.expander("Blinding, draws and predictions", key=f"{key} design"):
+    with st.expander("Blinding, draws, predictions and the release gate", key=f"{key} design"):
         values |= _design(start)
     with session.errors():
         values["range"] = _whole(
