@@ -102,7 +102,7 @@ def inspect(
         lengths = {"baseline_length": len(old[0].work) if old else 0, "candidate_length": len(new.work)}
         inspected.append(replace(item, identical=old == [new], **lengths))  # type: ignore[arg-type]
     redactions = {campaigns[side].name: dict(Counter(counter.counts)) for side, counter in counters.items()}
-    providers = {judge.provider for judge in judges}
+    providers: set[str] = {judge.provider for judge in judges}
     return Inspection(inspected, redactions, _notices(found, asked, providers, blinder.target_role, speakers))
 
 
