@@ -140,7 +140,7 @@ def test_a_refused_schema_falls_back_to_plain_json(study, server):
 def test_a_throttled_judge_is_pressed_less_and_the_other_is_not(study, server):
     with StandIn(latency=0.01) as narrow:
         narrow.answer = lambda *_: Error(429) if narrow.in_flight >= 3 else "tie"
-        server.latency = 0.03
+        server.latency = 0.2
         made = study(judge("openai-compatible:m", base_url=narrow.base_url), "openai:m", tasks=40)
         assert made.run(concurrency=12).finished
     assert len(narrow.requests) < 2 * 80

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from workbench.api.chains import chain_ending_in
 from workbench.api.commands import history
@@ -73,12 +73,15 @@ def report_bytes(folder: Path, name: str | None, suffix: str, *, text: bool = Tr
     return file.getvalue()
 
 
-def preview_html(folder: Path, name: str | None, *, text: bool = True) -> str:
-    """The HTML report without its single duels, a sight of which would spoil a blind review."""
+def preview_html(folder: Path, name: str | None, *, text: bool = True, data: Any = None) -> str:
+    """The HTML report without its single duels, a sight of which would spoil a blind review.
+
+    `data` is the study's result, where the caller has it already.
+    """
     from workbench.reports.page import as_page
 
     with Store(folder, create=False) as store:
-        return as_page(_in_context(_dossier(store, name, text), None), appendix=False).decode()
+        return as_page(_in_context(_dossier(store, name, text, data), None), appendix=False).decode()
 
 
 def _check(name: str | None, suffix: str, text: bool, withheld: bool) -> None:
@@ -152,11 +155,11 @@ def _write_document(dossier: Dossier, suffix: str, file: BinaryIO) -> None:
         file.write(print_pdf(find_browser(), as_page(dossier)) if suffix == ".pdf" else as_page(dossier))
 
 
-def _dossier(store: Store, name: str | None, text: bool) -> Dossier:
+def _dossier(store: Store, name: str | None, text: bool, data: Any = None) -> Dossier:
     if name is None:
         return Dossier(data=data_of(history(workspace=store.folder)), store=store, text=text)
     sealed = store.sealed(name)
-    data = data_of(result_of(store, sealed))
+    data = data_of(result_of(store, sealed)) if data is None else data
     text = text and sealed.protocol.study != "trace"  # its judge has read the traces, and may quote them
     return Dossier(data=data if text else without_text(data, sealed), store=store, sealed=sealed, text=text)
 

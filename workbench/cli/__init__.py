@@ -1,5 +1,6 @@
 """The `workbench` command. Each command imports the API when it runs, so that `--help` is quick."""
 
+import gc
 import sys
 from collections.abc import Sequence
 
@@ -67,4 +68,9 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="replace")  # an old console cannot write every sign
-    sys.exit(run_command(sys.argv[1:]))
+    # Imports and large studies make millions of objects and few cycles: at the usual threshold, a third of the time
+    # goes on looking for those.
+    gc.set_threshold(100_000)
+    status = run_command(sys.argv[1:])
+    gc.freeze()  # or the interpreter would look through them all again on its way out
+    sys.exit(status)

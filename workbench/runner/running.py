@@ -4,6 +4,7 @@ import asyncio
 import time
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import AsyncExitStack
+from importlib import import_module
 
 from workbench.errors import Notice, WorkbenchError, count
 from workbench.judges import LOCAL_PROVIDERS
@@ -22,6 +23,7 @@ from workbench.trial import Sitting
 
 STOP_GRACE = 3.0
 _REPORT_EVERY = 0.2
+_FIRST_CALLS_SENT = 0.15
 _STORAGE_FAULTS = ("disk_full", "workspace_busy", "workspace_unusable")
 _INTERRUPTED = Notice("interrupted", "Stopped on request. The replies so far are stored; run again to go on.")
 
@@ -79,6 +81,12 @@ async def _until_deadline(ledger: Ledger) -> None:
     ledger.save()
 
 
+def _prepare_for_findings() -> None:
+    """They need SciPy, whose import costs nothing while the first replies are awaited."""
+    loop = asyncio.get_running_loop()
+    loop.call_later(_FIRST_CALLS_SENT, loop.run_in_executor, None, import_module, "scipy.special")
+
+
 async def _answer(ledger: Ledger) -> None:
     options, judges = ledger.options, ledger.pose.judges
     if options.import_replies:
@@ -90,6 +98,8 @@ async def _answer(ledger: Ledger) -> None:
             for judge, access in reach(jury, options, loaded=ledger.sealed.loaded):
                 connections[judge.label] = Connection(judge, access, options.timeout)
                 stack.push_async_callback(connections[judge.label].close)
+            if connections:
+                _prepare_for_findings()
             # Without --batch too: what is out with a vendor is paid for, and must not be asked again.
             if options.batch or (connections and open_batches(ledger.store, ledger.sitting.id)):
                 await Batches(ledger, connections).answer()

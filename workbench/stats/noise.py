@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from math import fsum, sqrt
 
 from workbench.stats.interval import ALPHA, mean, variance
@@ -44,11 +45,17 @@ def reshuffle(before: Draws, after: Draws) -> Reshuffle | None:
     return Reshuffle(sqrt(max(centre, 0)), p, n)
 
 
+@lru_cache(maxsize=4096)
+def _variance_of(unit: tuple[float, ...]) -> float:
+    """Verdicts take few values, so most items' draws have been seen before."""
+    return variance(unit)
+
+
 def pooled_variance(draws: Draws) -> float | None:
-    repeated = [unit for unit in draws if len(unit) > 1]
+    repeated = [tuple(unit) for unit in draws if len(unit) > 1]
     if not repeated:
         return None
-    return fsum(variance(unit) * (len(unit) - 1) for unit in repeated) / sum(len(unit) - 1 for unit in repeated)
+    return fsum(_variance_of(unit) * (len(unit) - 1) for unit in repeated) / sum(len(unit) - 1 for unit in repeated)
 
 
 def noise_band(before: Draws, after: Draws) -> float | None:
@@ -60,5 +67,5 @@ def noise_band(before: Draws, after: Draws) -> float | None:
     for draws in (before, after):
         own = pooled_variance(draws)
         pooled = either if own is None else own
-        total += fsum((variance(unit) if len(unit) > 1 else pooled) / len(unit) for unit in draws)
+        total += fsum((_variance_of(tuple(unit)) if len(unit) > 1 else pooled) / len(unit) for unit in draws)
     return 1.96 * sqrt(total) / len(before)

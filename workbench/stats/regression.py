@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import numpy as np
-
 from workbench.stats.estimate import Estimate
 from workbench.stats.interval import t_quantile
 
@@ -16,6 +14,8 @@ class Line(NamedTuple):
 
 def fit_line(x: Sequence[float], y: Sequence[float]) -> Line | None:
     """None where the points do not fix a line, or one point alone does."""
+    import numpy as np  # slow to import, and not needed until there are verdicts
+
     n = len(x)
     if n < 3 or min(x) == max(x):
         return None

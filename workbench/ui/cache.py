@@ -3,13 +3,17 @@
 import threading
 import time
 from collections import OrderedDict
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from workbench import runner
 from workbench.api.results import data_of, result_of
+from workbench.errors import WorkbenchError
+from workbench.protocol import Sealed
 from workbench.store import Store
+from workbench.studies.comparison.analysis import Analysis, analyse_verdicts
 
 _MOST_KEPT = 64
 _STALE_SECONDS = 2.0
@@ -21,6 +25,8 @@ class _Entry:
     revision: tuple[object, ...] = ()
     own_revision: tuple[object, ...] = ()
     data: Any = None
+    analysis: Analysis | None = None
+    """Kept so that a vote costs only the part on people."""
     good_until: float = 0
     """Set only where the data was worked out during the study's run."""
 
@@ -46,15 +52,34 @@ def analysed(folder: Path, name: str) -> Any:
         _, studies, sittings, _, labels = revision
         calls = store.usage([sitting.id for sitting in store.sittings(sealed)]).calls
         # Another study's run changes the workspace's revision, but not this one's.
-        if (own := (born, studies, sittings, labels, calls)) != entry.own_revision:
+        own = (born, studies, sittings, calls, labels)
+        if own[:-1] == entry.own_revision[:-1] and entry.analysis:
+            if own != entry.own_revision:
+                entry.data, entry.own_revision = entry.analysis.with_labels(store.labels(sealed)), own
+        elif own != entry.own_revision:
             running = runner.status(store, sealed).running
             if running and began < entry.good_until:
                 return entry.data
-            entry.data, entry.own_revision = data_of(result_of(store, sealed)), own
+            (entry.data, entry.analysis), entry.own_revision = _afresh(store, sealed), own
             now = time.monotonic()
             entry.good_until = now + _STALE_SECONDS + 3 * (now - began) if running else 0
         entry.revision = revision
         return entry.data
+
+
+def _afresh(store: Store, sealed: Sealed) -> tuple[Any, Analysis | None]:
+    if sealed.protocol.study != "duel" or sealed.protocol.by_people:
+        return data_of(result_of(store, sealed)), None
+    log = store.log(sealed)
+    analysis = analyse_verdicts(sealed, log)
+    return analysis.with_labels(log.labels), analysis
+
+
+def warm_up(folder: Path) -> None:
+    """Analyses the newest study while the browser is still loading the app. The pages report any fault."""
+    with suppress(WorkbenchError), Store(folder, create=False) as store:
+        for study in store.studies()[-1:]:
+            analysed(folder, study.name)
 
 
 def drop_if_overtaken(folder: Path, name: str) -> bool:

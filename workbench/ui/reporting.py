@@ -11,6 +11,7 @@ from workbench.errors import WorkbenchError
 from workbench.reports.pdf import find_browser
 from workbench.store import Store
 from workbench.ui import session, text
+from workbench.ui.cache import analysed
 
 _SUBJECTS = {"comparison": "A comparison", "audit": "An audit", "scoring": "A scoring", "history": "The history"}
 _FORMATS = {
@@ -106,7 +107,7 @@ def downloads(name: str | None, with_text: bool, withheld: bool) -> None:
 
 @st.cache_data(max_entries=4, show_spinner="Making the preview")
 def _page(folder: Path, name: str | None, with_text: bool, revision: tuple[int, ...]) -> str:
-    return preview_html(folder, name, text=with_text)
+    return preview_html(folder, name, text=with_text, data=analysed(folder, name) if name else None)
 
 
 def preview(name: str | None, with_text: bool) -> None:

@@ -12,6 +12,7 @@ from streamlit import cli_util, net_util
 from streamlit.web import bootstrap
 
 from workbench.errors import WorkbenchError
+from workbench.ui.cache import warm_up
 from workbench.ui.sharing import check_host, passwords
 
 ENTRY = Path(__file__).with_name("main.py")
@@ -100,6 +101,7 @@ def serve(folder: Path, host: str, port: int, open_browser: bool) -> None:
     check_host(host)
     os.environ["WORKBENCH_HOME"] = str(folder)
     options = streamlit_options(host, port)
+    threading.Thread(target=warm_up, args=(folder,), daemon=True).start()
     if open_browser:
         threading.Thread(target=_open_when_ready, args=(host, port), daemon=True).start()
     # No setting stops Streamlit from asking the internet for this machine's address when a foreign page connects.

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from math import ceil, hypot
 
 from workbench.errors import Notice
@@ -34,13 +34,41 @@ from workbench.studies.results import State, check_predictions, common_warnings,
 from workbench.studies.scoring import habit_warnings, score_habits
 from workbench.studies.shifts import NEGLIGIBLE_SHARE, Reading, score_readings, shift_between, shift_warnings
 from workbench.studies.tally import Scale, sign
-from workbench.trial import SIDES, Log, Outcome
+from workbench.trial import SIDES, Label, Log, Outcome
 
 TYPICAL_SPREAD = 0.35
 """The standard deviation of gains, as a share of the largest point value, to assume until it is measured."""
 
 
+@dataclass(frozen=True)
+class Analysis:
+    """All of the findings but the part on people. Unless people are the judge, a vote changes nothing in it."""
+
+    found: Comparison
+    heard: Heard
+    first_notices: Sequence[Notice]
+    sitting_notices: Sequence[Notice]
+    last_notices: Sequence[Notice]
+
+    def with_labels(self, labels: Sequence[Label]) -> Comparison:
+        detail = replace(self.found.detail, votes=votes_by_item(labels))
+        human, people_notices = people_findings(self.heard, labels, detail.for_review)
+        found = replace(self.found, human=human, detail=detail)
+        warnings = [
+            *self.first_notices,
+            *wording.warnings(found),
+            *self.sitting_notices,
+            *people_notices,
+            *self.last_notices,
+        ]
+        return replace(found, summary=wording.summary(found), warnings=warnings)
+
+
 def analyse_comparison(sealed: Sealed, log: Log) -> Comparison:
+    return analyse_verdicts(sealed, log).with_labels(log.labels)
+
+
+def analyse_verdicts(sealed: Sealed, log: Log) -> Analysis:
     protocol, outcomes = sealed.protocol, log.sittings[0][1]
     blind_votes = votes_by_item(log.labels, blind_only=True)
     every = [hear(sealed, sitting, own, blind_votes) for sitting, own in log.sittings]
@@ -50,7 +78,6 @@ def analyse_comparison(sealed: Sealed, log: Log) -> Comparison:
     probes = probe_findings(sealed, heard, today)
     disputes = sorted((-result.conflict, item.key) for item, result in heard.judged if result.disputed)
     for_review = list(dict.fromkeys([*(key for _, key in disputes), *(probes.preferred_failing if probes else ())]))
-    human, people_notices = people_findings(heard, log.labels, for_review)
     sittings, sitting_notices = _sittings(sealed, log, every, judge)
     habits = score_habits(outcomes, SIDES, protocol.width) if protocol.rescore else None
     state = _state(heard, log)
@@ -87,7 +114,7 @@ def analyse_comparison(sealed: Sealed, log: Log) -> Comparison:
         drift=attribute(sealed, heard, today, judge.picks_seat),
         rescoring=habits,
         sittings=sittings,
-        human=human,
+        human=None,
         slices=sensitivity.slices(heard, judge.picks_seat),
         length=sensitivity.length_check(heard),
         other_scales=sensitivity.other_scales(heard, judge.picks_seat),
@@ -102,20 +129,13 @@ def analyse_comparison(sealed: Sealed, log: Log) -> Comparison:
             gains=[own.readings for own in every],
             today=today,
             rescored=rescored_pairs(sealed, today),
-            votes=votes_by_item(log.labels),
+            votes={},
             for_review=for_review,
             evidence=heard.watch.evidence.path if heard.watch else [],
         ),
     )
-    warnings = [
-        *common_warnings(sealed, log, heard.unanswered),
-        *wording.warnings(found),
-        *sitting_notices,
-        *people_notices,
-        *(habit_warnings(habits) if habits else ()),
-        *sealed.notices,
-    ]
-    return replace(found, summary=wording.summary(found), warnings=warnings)
+    last_notices = [*(habit_warnings(habits) if habits else ()), *sealed.notices]
+    return Analysis(found, heard, common_warnings(sealed, log, heard.unanswered), sitting_notices, last_notices)
 
 
 def _state(heard: Heard, log: Log) -> State:

@@ -1,7 +1,7 @@
 """A judge's agreement with itself, its liking for a seat, and a jury's agreement within."""
 
-from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from operator import attrgetter
 
 from workbench.protocol import Protocol
 from workbench.stats.agreement import alpha, winner_agreement
@@ -17,11 +17,12 @@ UNMEASURED = Steadiness(None, None, None, None, None, None, False)
 
 def _units(protocol: Protocol, duels: Sequence[Duel], same: Callable[[Draw], Hashable]) -> Iterator[list[float]]:
     """Each duel's draws in points, grouped by what they have in common."""
+    worth = {steps: points(steps, protocol.scale) for steps in range(-3, 4)}
     for duel in duels:
-        groups = defaultdict(list)
+        groups: dict[Hashable, list[float]] = {}
         for draw in duel.draws:
-            groups[same(draw)].append(points(draw.steps, protocol.scale))
-        yield from (group for group in groups.values() if len(group) > 1)
+            groups.setdefault(same(draw), []).append(worth[draw.steps])
+        yield from [group for group in groups.values() if len(group) > 1]
 
 
 def _same_seat(protocol: Protocol, duels: Sequence[Duel]) -> float | None:
@@ -46,8 +47,8 @@ def _same_seat(protocol: Protocol, duels: Sequence[Duel]) -> float | None:
 
 
 def _steadiness(protocol: Protocol, duels: Sequence[Duel], same_seat: float | None) -> Steadiness:
-    repeats = list(_units(protocol, duels, lambda draw: (draw.judge, draw.first)))
-    orders = list(_units(protocol, duels, lambda draw: (draw.judge, draw.number)))
+    repeats = list(_units(protocol, duels, attrgetter("judge", "first")))
+    orders = list(_units(protocol, duels, attrgetter("judge", "number")))
     biases = [(duel.item, duel.tally.seat_bias) for duel in duels if duel.tally and duel.tally.seat_bias is not None]
     return Steadiness(
         order_agreement=winner_agreement(orders),
@@ -81,7 +82,7 @@ def assess(protocol: Protocol, duels: Sequence[Duel]) -> tuple[Steadiness, Jury 
         return _steadiness(protocol, duels, _same_seat(protocol, duels)), None
     jurors = [_juror(protocol, duels, judge.label) for judge in protocol.judges]
     shares = [juror.judge.same_seat for juror in jurors if juror.judge.same_seat is not None]
-    between = list(_units(protocol, duels, lambda draw: (draw.first, draw.number)))
+    between = list(_units(protocol, duels, attrgetter("first", "number")))
     together = _steadiness(protocol, duels, max(shares, default=None))
     return together, Jury(jurors, winner_agreement(between), alpha(between))
 
