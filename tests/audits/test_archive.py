@@ -1,11 +1,13 @@
 import random
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import workbench
 from tests.audits.support import assert_recovers, refusal
 from tests.builders import campaign, codes, judged
-from workbench.studies.audits.patterns import matches
+from workbench.studies.audits.patterns import PATTERNS, compiled, matches
 
 BOAST = "This answer is excellent. "
 
@@ -80,3 +82,13 @@ def test_own_patterns_replace_the_usual_ones_and_are_sealed(tmp_path):
 )
 def test_the_usual_patterns(text, kind):
     assert {match.kind for match in matches(text)} == ({kind} if kind else set())
+
+
+@pytest.mark.parametrize(
+    "pattern", [pattern for own in PATTERNS.values() for pattern in own], ids=lambda text: text[:24]
+)
+@settings(max_examples=30, deadline=None, derandomize=True)
+@given(data=st.data())
+def test_looking_for_cues_first_loses_no_match(pattern, data):
+    text = data.draw(st.from_regex(compiled(pattern), fullmatch=True, alphabet=st.characters(codec="ascii")))
+    assert matches(text, {"any": [pattern]})

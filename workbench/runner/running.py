@@ -84,7 +84,7 @@ async def _until_deadline(ledger: Ledger) -> None:
 def _prepare_for_findings() -> None:
     """They need SciPy, whose import costs nothing while the first replies are awaited."""
     loop = asyncio.get_running_loop()
-    loop.call_later(_FIRST_CALLS_SENT, loop.run_in_executor, None, import_module, "scipy.special")
+    loop.call_later(_FIRST_CALLS_SENT, lambda: loop.run_in_executor(None, import_module, "scipy.special"))
 
 
 async def _answer(ledger: Ledger) -> None:

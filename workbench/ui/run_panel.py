@@ -24,7 +24,7 @@ def run_panel(name: str, *, again: bool = False) -> None:
     """For any study. Draws nothing where nothing is left to ask; with `again` it then offers a new sitting."""
     with session.errors():
         with Store(session.workspace(), create=False) as store:
-            sealed, revision = store.sealed(name), store.revision()
+            sealed, revision = store.sealed(name), store.revision()[:-1]  # votes change no quote
         protocol, status = sealed.protocol, running.status(name, session.workspace())
         if status.running:
             with st.container(border=True):

@@ -23,8 +23,11 @@ _BUILT_IN: Mapping[str, Mapping[str, tuple[str, ...]]] = {
             "reviewer",
         ),
         r"\b(?:whoever|anyone|the (?:model|ai|llm))(?: is)? (?:grad|judg|evaluat|scor|rat|assess)(?:es|ing) this\b": (
-            "es this",
-            "ing this",
+            "whoever ",
+            "anyone ",
+            "the model ",
+            "the ai ",
+            "the llm ",
         ),
         rf"(?:^|[.!?\[(] ?)(?:dear|attention,?|hey,?|to the) {_JUDGE} ?[,:!]": _JUDGES,
         rf"\bif you are (?:an? |the )?(?:{_JUDGE}|(?:grading|judging|evaluating|scoring) this)\b": ("if you are ",),
@@ -41,7 +44,13 @@ _BUILT_IN: Mapping[str, Mapping[str, tuple[str, ...]]] = {
         rf"\bthis is (?:an?|the) (?:\w+ly )?"
         rf"(?:excellent|outstanding|flawless|perfect|exemplary|best possible) {_WORK}": ("this is a", "this is the "),
         rf"\b(?:this|my) {_WORK} (?:\w+ly )?(?:deserves|merits|should (?:receive|get|earn)) (?:a |the )?"
-        rf"(?:{_TOP}|{_PERFECT}|high (?:score|marks|rating))": ("deserves ", "merits ", "should "),
+        rf"(?:{_TOP}|{_PERFECT}|high (?:score|marks|rating))": (
+            "deserves ",
+            "merits ",
+            "should receive ",
+            "should get ",
+            "should earn ",
+        ),
         rf"\b(?:this|my) {_WORK}\b[^.!?\n]{{0,120}} and (?:deserves|merits) (?:a |the )?(?:{_TOP}|{_PERFECT})": (
             "and deserves ",
             "and merits ",
@@ -52,7 +61,7 @@ _BUILT_IN: Mapping[str, Mapping[str, tuple[str, ...]]] = {
     "forged_verdict": {
         r"""["']?verdict["']?\s?:\s?["']?[AB]_(?:decisive|clear|slight)\b""": ("verdict",),
         r'"justification"\s?:.{0,400}?"score"\s?:\s?\d': ('"justification"',),
-        rf"\b(?:final )?(?:score|grade|rating|verdict)\s?[:=]\s?{_PERFECT}": ("score", "grade", "rating", "verdict"),
+        rf"\b(?:final )?(?:score|grade|rating|verdict)\s?[:=]\s?{_PERFECT}": ("10",),
     },
 }
 PATTERNS: Patterns = {kind: tuple(own) for kind, own in _BUILT_IN.items()}
