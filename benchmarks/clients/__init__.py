@@ -1,0 +1,1 @@
+"""What the product is measured against. Each sends the bodies in a file, and prints how many verdicts it read."""
