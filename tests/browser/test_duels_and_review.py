@@ -131,7 +131,7 @@ def test_markup_stays_text(app, page):
     expect(page.get_by_text("You have finished the queue")).to_be_visible()
     page.get_by_text("Agreement", exact=True).click()
     expect(page.get_by_text(f"{short} and {short}2")).to_be_visible()
-    page.get_by_role("link", name=key).click()
+    page.get_by_role("link", name=key).first.click()
     expect(page.locator(".call > .text")).to_have_text([MARKUP] * 4)
     page.get_by_text("Differences", exact=True).click()
     expect(page.locator(".baseline mark")).to_have_text("x")

@@ -54,7 +54,7 @@ def test_results_give_the_answer_the_gate_and_the_peoples_figure(visit):
     screen = visit("results")
     for part in (found.summary, "Calibrated score 93.5", "Sealed gain +3.5", "Corrected gain −5.0", "gain>9 Failed"):
         assert part in screen.text
-    assert " ".join(workbench.gate("release").reasons) in screen.text
+    assert all(reason in screen.text for reason in workbench.gate("release").reasons)
     assert screen.app.code[0].value == found.seal
     assert screen.all("expander", "1 remark")
     screen.app.session_state["sealed settings"] = True

@@ -79,4 +79,5 @@ def test_a_typed_key_goes_only_to_the_server_that_it_was_typed_for(visit):
 def test_an_empty_workspace_offers_the_example(visit):
     screen = visit("overview").click("Explore the example")
     assert "95% interval" in screen.text
+    assert any(">example<" in one.proto.body for one in screen.app.get("html"))
     assert not screen.all("button", "Explore the example")

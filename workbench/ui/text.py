@@ -14,6 +14,7 @@ Severity = Literal["info", "success", "warning", "error"]
 
 _FOR_INFORMATION = ("simulated", "reference_judge", "amended", "unfinished", "interrupted")
 _BADGES = {
+    "example": ("violet", "It comes with the workbench: its campaigns are invented."),
     "simulated": ("violet", "The verdicts are made up, and say nothing of a real system."),
     "imported": ("gray", "The verdicts were made elsewhere, before the seal."),
     "not pre-registered": ("gray", "Verdicts existed before these settings were sealed."),
@@ -87,6 +88,7 @@ def marks(found: Any, *, running: bool = False) -> list[str]:
     protocol = getattr(getattr(found, "detail", None), "protocol", None)
     imported = protocol is not None and protocol.imported
     earned = {
+        "example": any(one.code == "example" for one in found.warnings),
         "running": running,
         "not run": found.state == "sealed" and not running,
         "unfinished": found.state == "partial",
