@@ -66,6 +66,8 @@ def median_seconds(vendor: str, calls: int) -> dict[str, float]:
 
     with scratch() as folder, StandIn(answer, latency=LATENCY, record=False) as server:
         commands = _commands(folder, vendor, calls)
+        if vendor != "OpenAI" and calls > min(ROUNDS):
+            del commands["inspect"]  # It takes minutes.
         for _ in range(ROUNDS[calls]):
             for client, command in commands.items():
                 shutil.rmtree(folder / "output", ignore_errors=True)
@@ -74,7 +76,7 @@ def median_seconds(vendor: str, calls: int) -> dict[str, float]:
                 if len(asked) != calls or (client != "product" and measured.output.split()[-1] != str(calls)):
                     raise RuntimeError(f"{client} made {len(asked)} calls of {calls}, and said: {measured.output}")
                 seconds[client].append(measured.seconds)
-            commands.pop("inspect", None)  # It takes longer than all the rest together.
+            commands.pop("inspect", None)  # Once is enough to place it.
     return {client: median(own) for client, own in seconds.items()}
 
 
@@ -84,10 +86,12 @@ def main() -> bool:
     for calls, target in TARGETS.items():
         for vendor in JUDGES:
             seconds = median_seconds(vendor, calls)
-            aiohttp, sdk, product, inspect = (f"{value:.1f} s" for value in seconds.values())
+            times = {client: f"{value:.1f} s" for client, value in seconds.items()}
             ratios = [seconds["product"] / seconds[bare] for bare in ("aiohttp", "sdk")]
             holds = [vendor != "OpenAI" or ratio <= target for ratio in ratios]
             shown = (marked(f"{ratio:.2f}", held) for ratio, held in zip(ratios, holds, strict=True))
-            print_row(f"{calls:,}", vendor, aiohttp, sdk, product, *shown, inspect)
+            print_row(
+                f"{calls:,}", vendor, times["aiohttp"], times["sdk"], times["product"], *shown, times.get("inspect", "")
+            )
             met &= all(holds)
     return met

@@ -31,7 +31,6 @@ class Live:
         """The unsettled trials of each begun task, by the task's place in the order of asking."""
         self._changed = asyncio.Event()
         self._halted = asyncio.Event()
-        self._turnstile = asyncio.Lock()
 
     async def answer(self, trials: Iterable[Trial]) -> None:
         ledger = self._ledger
@@ -95,8 +94,6 @@ class Live:
             await pace.enter(again=again)
             pace.queued -= not again
             self._changed.set()
-            if connection:
-                await self._in_single_file()
             while pace.paused_for and not ledger.halted:
                 await self._rest(pace.paused_for)
             without = connection.without if connection else frozenset()
@@ -144,11 +141,6 @@ class Live:
         if ledger.finished:
             ledger.halt(None)
         return reply
-
-    async def _in_single_file(self) -> None:
-        """Calls that leave together come back together, and then each waits while all the others are handled."""
-        async with self._turnstile:
-            await asyncio.sleep(0)
 
     async def _hold_again(self, money: float) -> bool:
         allowance = self._ledger.allowance
