@@ -136,11 +136,11 @@ def main() -> bool:
             visitor.time("Opening the app", "First visit", partial(app.open, page))
             _at_rest(visitor)
             _during_a_run(visitor, app)
-    print_head("Page", *COLUMNS)
+    print_head("Page", *COLUMNS, "Slowest")
     met = True
     for action, columns in seconds.items():
         typical = {column: median(own) for column, own in columns.items()}
         cells = {column: marked(f"{value:.1f} s", value <= ABOUT_A_SECOND) for column, value in typical.items()}
-        print_row(action, *(cells.get(column, "") for column in COLUMNS))
+        print_row(action, *(cells.get(column, "") for column in COLUMNS), f"{max(map(max, columns.values())):.1f} s")
         met &= max(typical.values()) <= ABOUT_A_SECOND
     return met

@@ -3,6 +3,7 @@
 import re
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import streamlit as st
 
@@ -106,13 +107,15 @@ def downloads(name: str | None, with_text: bool, withheld: bool) -> None:
 
 
 @st.cache_data(max_entries=4, show_spinner="Making the preview")
-def _page(folder: Path, name: str | None, with_text: bool, revision: tuple[int, ...]) -> str:
-    return preview_html(folder, name, text=with_text, data=analysed(folder, name) if name else None)
+def _page(folder: Path, name: str | None, with_text: bool, revision: object, _data: Any) -> str:
+    return preview_html(folder, name, text=with_text, data=_data)
 
 
 def preview(name: str | None, with_text: bool) -> None:
     with Store(session.workspace(), create=False) as store:
         revision = store.revision()
+    data: Any = analysed(session.workspace(), name) if name else None
+    # During a run the findings can lag behind the revision, so their count of calls is part of the key.
+    page = _page(session.workspace(), name, with_text, (revision, name and data.usage.calls), data)
     # The report escapes all text, and its own policy lets no other script run.
-    page = _page(session.workspace(), name, with_text, revision)
     st.container(border=True).iframe(page, height=900, alt="Preview of the report")
