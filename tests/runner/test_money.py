@@ -79,9 +79,10 @@ def test_a_quote_is_honest_about_unknown_and_free_judges(study):
     unknown = quote(study("openai:no-such-model", "simulated"))
     assert (unknown.calls, unknown.cost, unknown.paid) == (16, None, True)
     assert "unknown" in str(unknown)
-    for spec in ("simulated", "ollama:m", "offline:m"):
-        free = quote(study(spec))
-        assert (free.cost, free.paid) == (0, False)
+    # What it costs to have exported requests answered is not ours to know.
+    for spec, cost in (("simulated", 0), ("ollama:m", 0), ("offline:m", None)):
+        unpaid = quote(study(spec))
+        assert (unpaid.cost, unpaid.paid) == (cost, False)
 
 
 def test_a_budget_needs_a_price(study, server):

@@ -211,3 +211,8 @@ def test_a_stray_judge_does_not_erase_the_result():
     with pytest.raises(workbench.WorkbenchError, match=r"\(no name\) has 1 task"):
         workbench.compare(OLD, NEW, verdicts=rows)
     assert workbench.compare(OLD, NEW, verdicts=rows, field="judge=").gain.mean == 3.5
+
+
+def test_a_guessed_range_that_the_scores_do_not_fill_is_pointed_out():
+    stars = campaign("old", scores=[1, 3, 5])
+    assert ["range_guessed" in codes(seal(stars, range=ends)) for ends in (None, "1,5")] == [True, False]

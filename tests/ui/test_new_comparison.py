@@ -105,7 +105,7 @@ def test_a_bad_setting_is_explained_and_cannot_be_sealed(visit, kind, label, val
 def test_a_guessed_scale_is_queried_where_the_scores_fall_well_short_of_it(visit):
     old, new = ([row | {"score": 2 + place % 4} for place, row in enumerate(rows)] for rows in (OLD, NEW))
     screen = with_files(visit("new"), old, new[:5]).set("selectbox", "Judge", "simulated")
-    assert "The scale 0 to 10 is a guess: your scores run from 2 to 5." in screen.text
+    assert "The scale 0 to 10 is a guess, and no score is above 5." in screen.text
     assert "count as missing (a box in step 1" in screen.text
     screen.set("number_input", "Lowest score", 1.0, run=False).set("number_input", "Highest score", 5.0)
     assert "scores from 1 to 5" in screen.text and "is a guess" not in screen.text

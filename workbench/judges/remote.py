@@ -98,7 +98,7 @@ class Connection:
         if reply.trouble == "model":
             return (
                 f"Check that {self.access.base_url} serves the model {self.judge.model}, then run again. "
-                "Another model needs a new comparison."
+                "A sealed comparison cannot change its model."
             )
         return f"Check the address {self.access.base_url}: redirects are not followed, so that the key stays there."
 

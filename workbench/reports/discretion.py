@@ -11,7 +11,7 @@ from workbench.studies.audits.results import Audit
 _QUOTE_NOTHING = frozenset(
     """anchor_doubtful anchor_suggested briefs_differ clusters_differ column_chosen empty_output empty_outputs
     encoding_guessed example failed_rows few_clusters field_not_found no_brief no_reference no_score one_reviewer
-    paired_by_prompt percent_scores project_trimmed reasoning_withheld references_differ rescored_partial
+    paired_by_prompt percent_scores project_trimmed range_guessed reasoning_withheld references_differ rescored_partial
     rescored_unchecked rows_skipped same_family score_units seat_assumed several_campaigns several_scorers
     sheet_chosen short_rows unfinished_log unlabelled_rows unpaired_labels unpaired_rescores unpaired_verdicts
     verdicts_unused""".split()  # noqa: SIM905

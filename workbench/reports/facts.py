@@ -63,7 +63,7 @@ def score_facts(found: Comparison, figures: Figures) -> Iterator[Fact]:
 
 def duel_facts(found: Comparison, figures: Figures) -> Iterator[Fact]:
     tasks = found.tasks
-    told = f"{tasks.judged:,} judged, {tasks.missing:,} missing, {tasks.unpaired:,} unpaired"
+    told = f"{tasks.judged:,} judged, {tasks.missing:,} missing; {tasks.unpaired:,} in one campaign only"
     if found.gain and found.gain.n < tasks.judged:
         told += f"; the interval counts them as {found.gain.n:,}, since those of one task or cluster are taken together"
     yield "Tasks", told

@@ -143,7 +143,7 @@ def _gate_tile(gate: Gate, warnings: set[str], figures: Figures) -> Tile:
 
 def _prediction_tiles(predictions: Iterable[PredictionResult], figures: Figures) -> Iterator[Tile]:
     for one in predictions:
-        text = f"Measured: {figures.estimate(one.estimate)}."
+        text = f"Measured: {figures.estimate(one.estimate)}. It is decided by the mean, whatever the interval."
         yield Tile(f"Prediction {one.name}", held_word(one.held).capitalize(), text, _HELD[one.held])
 
 

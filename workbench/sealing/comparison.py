@@ -14,7 +14,7 @@ from workbench.sealing.evidence import ImportedJury, as_labels, imported_jury, m
 from workbench.sealing.inspection import family_notices, inspect, redaction_terms
 from workbench.sealing.pairing import arrange, pair, sample_of
 from workbench.sealing.probing import ProbeSetup, probe_items
-from workbench.sealing.scale import calibrate, unit_notices
+from workbench.sealing.scale import calibrate, score_doubts
 from workbench.sealing.sources import CampaignSource, Pair, read_one, read_options, read_pair
 from workbench.settings import Settings, build_jury
 from workbench.settings.jury import SPECS
@@ -49,8 +49,9 @@ def draft_comparison(
         campaigns.append(again.campaigns[0])
         items, said = with_rescores(items, read.baseline, again.campaigns[0])
         notices += [*again.notices, *said]
-    notices += unit_notices(campaigns)
     calibration = calibrate(store, settings, campaigns, judges)
+    chosen = settings.range or isinstance(settings.anchor, str)
+    notices += score_doubts(campaigns, None if chosen else calibration.range)
 
     terms = redaction_terms(campaigns[:2], settings.redact)
     probed = probe_items(store, items, sides, settings.probe, fields["target_role"], setup)

@@ -1,6 +1,7 @@
 """A study that is ready to be stored, and the rules for its name."""
 
 import json
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -89,7 +90,7 @@ def new_draft(
         unpaired=unpaired,
     )
     # Letters, digits and a few marks, so that the name needs no quoting in a shell or a URL.
-    plain = "".join(character if character.isalnum() or character in "._-" else "-" for character in stem)
+    plain = re.sub(r"[^\w.]+", "-", stem)
     sealed = replace(sealed, name=name or f"{plain.strip('-')[:100]}-{short(sealed.seal)}")
     if _is_stored(store, sealed):
         stored = store.sealed(sealed.name)

@@ -16,6 +16,8 @@ Range = tuple[float, float]
 _USUAL_RANGES: tuple[Range, ...] = ((0.0, 1.0), (0.0, 10.0), (0.0, 100.0))
 _USUAL_PERCENTS = (0, 2, 5, 10)
 _OTHER_UNITS = 5
+_WELL_SHORT = 0.7
+"""Scores that reach no further into a guessed range may be on a shorter one, such as 1 to 5 or 1 to 7."""
 
 
 class Calibration(NamedTuple):
@@ -47,17 +49,27 @@ def score_range(given: Range | None, campaigns: Sequence[Campaign]) -> Range:
     )
 
 
-def unit_notices(campaigns: Sequence[Campaign]) -> list[Notice]:
-    """Shares on one side and percentages on the other would read as a vast drift."""
+def score_doubts(campaigns: Sequence[Campaign], guessed: Range | None) -> list[Notice]:
+    """`guessed` is the range, where nobody gave it."""
     tops = {
         campaign.name: max(scores)
         for campaign in campaigns
         if (scores := [one.score for one in campaign.submissions.values() if one.score is not None])
     }
-    if len(tops) < 2 or not 0 < _OTHER_UNITS * min(tops.values()) < max(tops.values()):
+    if not tops:
         return []
-    listed = ", ".join(f"{top:g} in {name}" for name, top in tops.items())
-    return [Notice("score_units", f"The highest scores are {listed}. If their units differ, the drift is wrong.")]
+    notices, highest = [], max(tops.values())
+    if 0 < _OTHER_UNITS * min(tops.values()) < highest:  # shares beside percentages would read as a vast drift
+        listed = ", ".join(f"{top:g} in {name}" for name, top in tops.items())
+        message = f"The highest scores are {listed}. If their units differ, the drift is wrong."
+        notices.append(Notice("score_units", message))
+    if guessed and highest <= _WELL_SHORT * guessed[1] and not any(campaign.scorer for campaign in campaigns):
+        message = (
+            f"The scale {guessed[0]:g} to {guessed[1]:g} is a guess, and no score is above {highest:g}. The points for "
+            "a win follow from it: if your scores are on another, say so with --range LOW,HIGH."
+        )
+        notices.append(Notice("range_guessed", message))
+    return notices
 
 
 def usual_scale(ends: Range) -> Scale:

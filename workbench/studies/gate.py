@@ -23,6 +23,7 @@ _WORTH_SAYING = frozenset(
     {
         "conflict",
         "judge_shifted",
+        "length_sensitive",
         "jury_split",
         "low_self_agreement",
         "model_changed",

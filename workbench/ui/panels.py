@@ -24,7 +24,7 @@ _REMARKS = frozenset(
     (
         *("amended", "anchor_partial", "anchor_suggested", "attractors", "beyond_range", "brief_from_vars"),
         *("column_chosen", "encoding_guessed", "imported", "no_anchor", "one_reviewer", "paired_by_prompt"),
-        *("renamed", "seat_preference", "sheet_chosen"),
+        *("renamed", "rows_skipped", "seat_preference", "sheet_chosen"),
     )
 )
 """These are always folded. A code that is in neither list counts as a warning."""
@@ -38,7 +38,7 @@ def style() -> None:
 def tiles(shown: Iterable[Tile]) -> None:
     cards = ""
     for label, value, words, tone in shown:
-        figure = " figure" if value.lstrip("+−")[:1].isdigit() else ""
+        figure = " figure" if value[-1:].isdigit() and " " not in value else ""
         cards += (
             f'<section class="wb-tile {tone}"><p class="label">{escape(label)}</p>'
             f'<p class="value{figure}">{escape(value)}</p><p>{escape(without_flags(words))}</p></section>'

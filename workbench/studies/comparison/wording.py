@@ -89,6 +89,7 @@ def _judge_warnings(found: Comparison, figures: Figures) -> Iterator[Notice]:
     judges = [(juror.label, juror.judge) for juror in found.jury.judges] if found.jury else [("The judge", found.judge)]
     for name, judge in judges:
         bias, lowest = judge.seat_bias, self_agreement(judge)
+        leans = bias is not None and (bias.low > 0 or bias.high < 0)
         if judge.picks_seat:
             how = "the same seat won both orders in" if bias else "one seat won more often than the other by"
             yield Notice(
@@ -96,7 +97,7 @@ def _judge_warnings(found: Comparison, figures: Figures) -> Iterator[Notice]:
                 f"{name} mostly picks a seat and is not reading the work: {how} {percent(judge.same_seat)} of the "
                 "tasks. No gate will pass. Use a stronger judge.",
             )
-        elif bias and (bias.low > 0 or bias.high < 0) and abs(bias.mean) >= protocol.negligible:
+        elif bias and leans and abs(bias.mean) >= protocol.negligible:
             yield Notice(
                 "seat_preference",
                 f"{name} has a seat bias: it favours seat {'A' if bias.mean > 0 else 'B'} by "
@@ -105,7 +106,8 @@ def _judge_warnings(found: Comparison, figures: Figures) -> Iterator[Notice]:
         if (judge.repeat_alpha or 0) >= HIGH_ALPHA and judge.order_alpha is not None and judge.order_alpha < LOW_ALPHA:
             yield Notice(
                 "steady_but_seat_biased",
-                f"{name} is steady but seat-biased: it repeats itself (alpha {coefficient(judge.repeat_alpha)}), yet "
+                f"{name} is steady but {'seat-biased' if leans else 'swayed by the order'}: "
+                f"it repeats itself (alpha {coefficient(judge.repeat_alpha)}), yet "
                 f"changes its mind when the seats are swapped (alpha {coefficient(judge.order_alpha)}).",
             )
         elif lowest is not None and lowest < LOW_ALPHA and not judge.picks_seat:

@@ -68,4 +68,4 @@ def list_audits(audits: Sequence[Audit]) -> None:
                 text.caption(
                     f"{audit.name} · {', '.join(one.label for one in audit.detail.protocol.judges) or 'no judge'}"
                 )
-            session.link("audits", "Open", audit=audit.name)
+            session.link("audits", "Read it", audit=audit.name)

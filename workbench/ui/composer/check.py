@@ -24,8 +24,6 @@ from workbench.ui.run_panel import quote_sentence
 _DRAFTED_UNASKED = 5000
 """Up to this many submissions, the draft follows every change at once."""
 _TRIALS_OFFERED = 400
-_WELL_SHORT = 0.7
-"""Scores that reach no further into a guessed range may be on a shorter one, such as 1 to 5 or 1 to 7."""
 
 
 def check_and_seal(start: Start, chosen: Chosen, values: dict[str, Any]) -> None:
@@ -50,8 +48,6 @@ def check_and_seal(start: Start, chosen: Chosen, values: dict[str, Any]) -> None
     job, quote, plan = memory.remembered("draft", inputs, lambda: _draft(chosen, values, button))
     button.empty()
     _describe(job, quote, plan)
-    if values["range"] is None and not isinstance(values["anchor"], str):
-        _doubt_range(chosen, *job.sealed.protocol.range)
     if job.draft and job.draft.stored:
         text.notice(f"These very settings are sealed already, as {job.sealed.name}.", "info")
         session.link("new", "Open it", comparison=job.sealed.name)
@@ -98,16 +94,6 @@ def _describe(job: Job, quote: Quote, plan: Plan | None) -> None:
     text.notices(one for one in sealed.notices if one not in said and one.code != "anchor_suggested")
     if sealed.protocol.amends and sealed.protocol.amends.had_verdicts:
         text.notice("The amended comparison has verdicts, so this one is marked as not pre-registered.", "info")
-
-
-def _doubt_range(chosen: Chosen, low: float, high: float) -> None:
-    scores = [one.score for own in chosen.campaigns for one in own.submissions.values() if one.score is not None]
-    if scores and max(scores) <= _WELL_SHORT * high and not any(own.scorer for own in chosen.campaigns):
-        text.notice(
-            f"The scale {low:g} to {high:g} is a guess: your scores run from {min(scores):g} to {max(scores):g}. If "
-            "they are on another, give its lowest and highest score under Scale and anchor in step 3. The points for "
-            "a win follow from it, and so does the calibrated score."
-        )
 
 
 def _request(job: Job) -> None:
