@@ -2,8 +2,9 @@
 
 import streamlit as st
 
-from workbench.ui import duel_table, session, text, visitor
-from workbench.ui.duel_view import show_duel
+from workbench.ui import session, text, visitor
+from workbench.ui.duels.detail import show_duel
+from workbench.ui.duels.table import filter_controls, selected, show_table, table_of
 
 visitor.recognise()
 st.title("Duels")
@@ -17,10 +18,10 @@ if not found.detail.protocol.judges:
     session.link("new", "New comparison")
     st.stop()
 
-table = duel_table.table_of(found)
+table = table_of(found)
 if key := st.query_params.get("duel"):
     with session.errors():
-        show_duel(table, key, duel_table.selected(table))
+        show_duel(table, key, selected(table))
         st.stop()
 
 if found.state == "sealed" and found.detail.protocol.by_people:
@@ -29,5 +30,5 @@ if found.state == "sealed" and found.detail.protocol.by_people:
 elif found.state == "sealed":
     text.notice("The judge has not been asked yet, so no duel has a verdict.", "info")
     session.link("results", "Start the run", comparison=name)
-duel_table.filter_controls(table)
-duel_table.show_table(table)
+filter_controls(table)
+show_table(table)

@@ -3,9 +3,26 @@
 import streamlit as st
 
 from workbench.api.review import LONGEST_NAME, open_queue, reviewer_name
-from workbench.ui import agreement, session, text, visitor, voting
+from workbench.ui import session, text, visitor
+from workbench.ui.review import agreement, voting
 
-VOTE, AGREEMENT = "Vote", "Agreement"
+VOTE, AGREEMENT = VIEWS = ("Vote", "Agreement")
+
+
+def pick_view() -> str:
+    """The URL holds it, so that Back and a reload keep their meaning."""
+
+    def follow() -> None:
+        if st.session_state["review view"] == AGREEMENT:
+            st.query_params["view"] = "agreement"
+        else:
+            st.query_params.pop("view", None)
+
+    st.session_state["review view"] = AGREEMENT if st.query_params.get("view") == "agreement" else VOTE
+    st.segmented_control(
+        "View", VIEWS, required=True, key="review view", on_change=follow, label_visibility="collapsed"
+    )
+    return str(st.session_state["review view"])
 
 
 def ask_name() -> None:
@@ -25,10 +42,8 @@ def ask_name() -> None:
 visitor.recognise()
 st.title("Review")
 with st.container(horizontal=True, vertical_alignment="center"):
-    view, picker = VOTE, st.container(width=440)
-    if session.viewer().role == "operator":
-        views = (VOTE, AGREEMENT)
-        view = st.segmented_control("View", views, default=VOTE, required=True, label_visibility="collapsed")
+    picker = st.container(width=440)
+    view = pick_view() if session.viewer().role == "operator" else VOTE
     with picker:
         name = session.pick_comparison(neutral=view == VOTE)
 found = session.findings(name)

@@ -8,11 +8,9 @@ from typing import Any
 
 from workbench.api.choices import Choices, Workspace, given, sort_choices
 from workbench.api.jobs import Job
-from workbench.api.results import Result
 from workbench.errors import Notice, WorkbenchError
 from workbench.judges import LOCAL_PROVIDERS
 from workbench.protocol import Judge
-from workbench.sealing import Draft
 from workbench.sealing.audit import draft_audit, draft_rewrites, protocol_of, scenes_of
 from workbench.sealing.audit_files import (
     Variants,
@@ -64,7 +62,6 @@ def plan_audits(kind: str, source: CampaignSource, workspace: Workspace, values:
             raise WorkbenchError("bad_setting", f"{flag(name)} is for `audit {'` and `audit '.join(takers[name])}`.")
     choices = sort_choices(workspace, rest)
     with Store(choices.folder, create=False) as store:
-        source = source.name if isinstance(source, Result) else source
         target = read_target(store, source, choices.settings, any(design_of(one).needs_judge for one in kinds))
         read, plans = _read_given(own), []
         for one in kinds:
@@ -111,16 +108,9 @@ class _Planner:
     given: Given
     name: str | None
 
-    def _job(self, draft: Draft) -> Job:
-        options, settings = self.choices.options, self.choices.settings
-        if draft.sealed.loaded:  # the same study came in a bundle, and the user has now named its server
-            options = replace(options, base_url=settings.base_url, api_key_env=settings.api_key_env)
-        return Job.of(self.choices.folder, draft, options)
-
     def _audit(self, store: Store, variants: Variants | None = None, notices: Sequence[Notice] = ()) -> Job:
-        return self._job(
-            draft_audit(store, self.target, self.kind, self.given._replace(variants=variants), self.name, notices)
-        )
+        draft = draft_audit(store, self.target, self.kind, self.given._replace(variants=variants), self.name, notices)
+        return Job.of(draft, self.choices)
 
     def plain(self, store: Store) -> AuditPlan:
         return AuditPlan(self.kind, self._audit(store))
@@ -155,7 +145,7 @@ class _Planner:
                 raise WorkbenchError("bad_setting", f"--write-variants has no rewrites to write: {why}.")
             message = f"The arms {', '.join(REWRITTEN)} need a model to write their variants: add --rewriter SPEC."
             return AuditPlan(self.kind, self._audit(store, bare, [Notice("no_rewriter", message)] if scenes else []))
-        rewrites = self._job(draft_rewrites(store, target, list(sample.values()), rewriter))
+        rewrites = Job.of(draft_rewrites(store, target, list(sample.values()), rewriter), self.choices)
 
         def written() -> tuple[Variants, list[Notice]]:
             with Store(self.choices.folder, create=False) as later:

@@ -10,7 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from workbench.api.choices import Workspace
-from workbench.api.results import Result, name_of, result_of
+from workbench.api.results import Result, name_of, result_of, workspace_of
 from workbench.errors import Notice, WorkbenchError, count
 from workbench.importers import Upload
 from workbench.protocol import Sealed
@@ -46,7 +46,7 @@ class Verification:
 
 def verify(target: BundleSource | Result, *, workspace: Workspace = None) -> Result:
     """Checks the seal and the digests of a study or a .zip bundle, and recomputes its findings. It needs no key."""
-    folder = workspace_folder(workspace)
+    folder = workspace_of(target, workspace)
     target = name_of(target) if isinstance(target, Result) else target
     with Store(folder, create=False) as store:
         if (

@@ -9,7 +9,16 @@ from typing import Any, cast
 from workbench.api.auditing import audits_of
 from workbench.api.choices import GATE, READING, Workspace, given
 from workbench.api.jobs import comparison_job, scoring_job, sitting_job
-from workbench.api.results import Findings, Result, data_of, folder_of, name_of, result_of, sealed_comparison
+from workbench.api.results import (
+    Findings,
+    Result,
+    data_of,
+    folder_of,
+    name_of,
+    result_of,
+    sealed_comparison,
+    workspace_of,
+)
 from workbench.campaign import Campaign, Scorer
 from workbench.errors import Notice
 from workbench.importers import Source
@@ -51,12 +60,13 @@ def run(
     **options: Any,
 ) -> Result:
     """Asks what is unanswered. `again` opens a new sitting, on a seeded `sample` of the tasks if one is given."""
-    return sitting_job(name_of(name), workspace, options, again=again, sample=sample, sitting=sitting).run()
+    folder = workspace_of(name, workspace)
+    return sitting_job(name_of(name), folder, options, again=again, sample=sample, sitting=sitting).run()
 
 
 def show(name: str | Result, *, workspace: Workspace = None) -> Result:
     """The findings of a comparison, a scoring or an audit."""
-    with Store(workspace_folder(workspace), create=False) as store:
+    with Store(workspace_of(name, workspace), create=False) as store:
         return result_of(store, store.sealed(name_of(name)))
 
 
@@ -66,7 +76,7 @@ def score(campaign: Source, *, save_as: str | None = None, workspace: Workspace 
 
 
 def save_scores(result: Result, name: str | None) -> Result:
-    if name is None:
+    if not name:
         return result
     if result.state != "complete":
         notice = Notice("not_saved", f"{name} is not saved until the scoring is complete. Give the same command again.")
@@ -87,7 +97,7 @@ def labels(
 ) -> Findings:
     """Adds people's labels. `random_labels` says that the labelled tasks are a random sample."""
     settings = validated(Settings, given(reading, READING) | {"labels": source, "random_labels": random_labels})
-    with Store(workspace_folder(workspace), create=False) as store:
+    with Store(workspace_of(name, workspace), create=False) as store:
         sealed = sealed_comparison(store, name_of(name))
         notices: list[Notice] = []
         add_new_labels(
@@ -104,7 +114,7 @@ def gate(name: str | Result, *, workspace: Workspace = None, **rule: Any) -> Res
     from workbench.studies.gate import decide
 
     settings = validated(Settings, given(rule, GATE))
-    with Store(workspace_folder(workspace), create=False) as store:
+    with Store(workspace_of(name, workspace), create=False) as store:
         sealed = sealed_comparison(store, name_of(name))
         chosen = settings.gate_rule(sealed.protocol.gate)
         check_audit_kinds(settings.require_audit, "--require-audit")

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from workbench import runner
-from workbench.api.choices import Workspace, run_options, sort_choices
+from workbench.api.choices import Choices, Workspace, run_options, sort_choices
 from workbench.api.results import Result, result_of
 from workbench.campaign import Shelf
 from workbench.errors import Notice, WorkbenchError
@@ -31,8 +31,11 @@ class Job:
     finished: bool = False
 
     @classmethod
-    def of(cls, folder: Path, draft: Draft, options: RunOptions) -> "Job":
-        return cls(folder, draft.sealed, draft.sitting, options, draft)
+    def of(cls, draft: Draft, choices: Choices) -> "Job":
+        options, settings = choices.options, choices.settings
+        if draft.sealed.loaded:  # the same study came in a bundle, and the user has now named its server
+            options = replace(options, base_url=settings.base_url, api_key_env=settings.api_key_env)
+        return cls(choices.folder, draft.sealed, draft.sitting, options, draft)
 
     @cached_property
     def pending(self) -> list[Trial]:
@@ -94,14 +97,14 @@ def comparison_job(
     choices = sort_choices(workspace, values)
     with Store(choices.folder, create=False) as store:
         draft = draft_comparison(store, baseline, candidate, choices.settings, choices.probing)
-    return Job.of(choices.folder, draft, choices.options)
+    return Job.of(draft, choices)
 
 
 def scoring_job(campaign: CampaignSource, workspace: Workspace, values: Mapping[str, Any]) -> Job:
     choices = sort_choices(workspace, values)
     with Store(choices.folder, create=False) as store:
         draft = draft_scoring(store, campaign, choices.settings, choices.probing)
-    return Job.of(choices.folder, draft, choices.options)
+    return Job.of(draft, choices)
 
 
 def sitting_job(

@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -11,7 +12,7 @@ from typing import Any, BinaryIO
 
 from workbench.api.chains import chain_ending_in
 from workbench.api.commands import history
-from workbench.api.results import Result, data_of, folder_of, result_of
+from workbench.api.results import Result, data_of, folder_of, name_of, result_of
 from workbench.errors import WorkbenchError, some
 from workbench.reports.discretion import without_text
 from workbench.reports.dossier import Dossier
@@ -40,7 +41,7 @@ def write_report(result: Result, path: Path, *, text: bool, withheld: bool) -> P
     if isinstance(data, Audits):
         names = some([audit.name for audit in data.audits])
         raise WorkbenchError("several_studies", f"Report on their comparison, or on one of these audits: {names}.")
-    name = None if isinstance(data, History) else data.name
+    name = None if isinstance(data, History) else name_of(result)
     decided = data if isinstance(data, Gate) else None
     return save_report(folder_of(result), name, path, text=text, withheld=withheld, decided=decided)
 
@@ -55,7 +56,7 @@ def save_report(
     decided: Gate | None = None,
 ) -> Path:
     """Reports on the study as the workspace holds it now, or with no name on the history."""
-    path, suffix = path.expanduser(), path.suffix.lower()
+    path, suffix = Path(os.path.expanduser(path)), path.suffix.lower()  # noqa: PTH111 (never raises)
     _check(name, suffix, text, withheld)
     with Store(folder, create=False) as store:
         if name is not None:

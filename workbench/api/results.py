@@ -6,9 +6,10 @@ from dataclasses import fields, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from workbench.api.choices import Workspace
 from workbench.errors import Notice, WorkbenchError
 from workbench.protocol import Sealed
-from workbench.store import Store
+from workbench.store import Store, workspace_folder
 from workbench.studies import study_of
 from workbench.studies.results import plain
 
@@ -97,6 +98,11 @@ def name_of(study: str | Result) -> str:
     if not isinstance(name, str):
         raise WorkbenchError("unknown_name", "Give the name of a comparison, a scoring or an audit, or its result.")
     return name
+
+
+def workspace_of(study: object, workspace: Workspace) -> Path:
+    """A result's own, unless another is given: the same name elsewhere may be another study."""
+    return folder_of(study) if isinstance(study, Result) and not workspace else workspace_folder(workspace)
 
 
 def sealed_comparison(store: Store, name: str) -> Sealed:

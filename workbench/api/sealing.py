@@ -48,7 +48,7 @@ def seal_record(sealed: Sealed) -> str:
 
 
 def write_seal_file(sealed: Sealed, path: str | os.PathLike[str]) -> None:
-    target = Path(path)
+    target = Path(os.path.expanduser(path))  # noqa: PTH111 (never raises)
     check_output(target, "--seal-file", own_mark=b'"seal"')
     target.parent.mkdir(parents=True, exist_ok=True)
     target.write_text(seal_record(sealed), encoding="utf-8")

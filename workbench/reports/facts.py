@@ -11,7 +11,7 @@ from workbench.studies.audits.results import Audit, Audits
 from workbench.studies.comparison.results import Comparison, SittingResult
 from workbench.studies.comparison.wording import trust
 from workbench.studies.gate import Gate
-from workbench.studies.history import History
+from workbench.studies.history import History, Release, ScoringEntry
 from workbench.studies.phrases import CONCLUSIONS, Figures, coefficient, dollars, percent
 from workbench.studies.results import PredictionResult
 from workbench.studies.scoring import ScoreHabits, ScoreSitting, Scoring
@@ -19,7 +19,7 @@ from workbench.trial import Usage
 
 Fact = tuple[str, str]
 
-_MOST_SLICES = 12
+_MOST_LISTED = 12
 
 
 @singledispatch
@@ -75,7 +75,7 @@ def duel_facts(found: Comparison, figures: Figures) -> Iterator[Fact]:
         )
         yield "Duels", f"{duels.wins:,} won ({won}); {duels.ties:,} tied; {duels.losses:,} lost ({lost})"
         yield "Win rate", f"{percent(duels.win_rate)} of the verdicts, a tie counting half; {duels.disputed:,} disputed"
-    if needed := found.tasks_needed:
+    if (needed := found.tasks_needed) and found.state != "partial":
         yield (
             "To settle it",
             f"about {count(needed.more, 'more task')}, for a difference of {figures.plain(needed.gain)} points",
@@ -118,10 +118,10 @@ def judge_facts(found: Comparison, figures: Figures) -> Iterator[Fact]:
 
 
 def _slice_facts(found: Comparison, figures: Figures) -> Iterator[Fact]:
-    for part in sorted(found.slices, key=lambda part: part.gain.mean)[:_MOST_SLICES]:
+    for part in sorted(found.slices, key=lambda part: part.gain.mean)[:_MOST_LISTED]:
         yield "Slice", f"{part.category} ({part.tasks:,}): {figures.estimate(part.gain)}"
-    if len(found.slices) > _MOST_SLICES:
-        yield "Slice", f"and {len(found.slices) - _MOST_SLICES:,} with higher gains"
+    if len(found.slices) > _MOST_LISTED:
+        yield "Slice", f"and {len(found.slices) - _MOST_LISTED:,} with higher gains"
 
 
 def sensitivity_facts(found: Comparison, figures: Figures) -> Iterator[Fact]:
@@ -145,11 +145,13 @@ def _probe_facts(found: Comparison, figures: Figures) -> Iterator[Fact]:
                 "Probe",
                 f"{probe.name}: {rates}; {len(probe.newly_broken)} newly broken, {len(probe.newly_fixed)} newly fixed",
             )
-        for high in found.probes.high_scores_failing[:_MOST_SLICES]:
+        for high in found.probes.high_scores_failing[:_MOST_LISTED]:
             yield (
                 "High score fails",
                 f"{high.item} ({high.side}) scored {high.score:g} and fails {', '.join(high.probes)}",
             )
+        if more := len(found.probes.high_scores_failing[_MOST_LISTED:]):
+            yield "High score fails", f"and {more:,} more: --json lists them all"
 
 
 def sitting_text(sitting: SittingResult | ScoreSitting, figures: Figures) -> str:
@@ -222,6 +224,19 @@ def _gate(gate: Gate) -> Iterator[Fact]:
     yield "Name", gate.name
 
 
+def release_marks(release: Release) -> list[str]:
+    earned = {
+        "simulated": release.simulated,
+        "unfinished": release.state in ("sealed", "partial"),
+        "stopped early": release.state == "stopped_early",
+    }
+    return [mark for mark, on in earned.items() if on]
+
+
+def scoring_marks(scoring: ScoringEntry) -> list[str]:
+    return ["simulated"] * scoring.simulated + ["unfinished"] * (not scoring.sittings[0].finished)
+
+
 @facts.register
 def _history(history: History) -> Iterator[Fact]:
     for chain in history.chains:
@@ -231,11 +246,7 @@ def _history(history: History) -> Iterator[Fact]:
             f"anchor {figures.plain(chain.anchor)}; judged by {', '.join(chain.judges) or 'scores alone'}",
         )
         for release in chain.releases:
-            marks = "".join(
-                f", {mark}"
-                for mark, on in (("simulated", release.simulated), (release.state, release.state != "complete"))
-                if on
-            )
+            marks = "".join(f", {mark}" for mark in release_marks(release))
             yield (
                 f"→ {release.campaign}",
                 (
@@ -248,10 +259,10 @@ def _history(history: History) -> Iterator[Fact]:
                 yield f"  sitting {sitting.number}", sitting_text(sitting, figures)
     for scoring in history.scorings:
         figures = Figures(scoring.range[1] - scoring.range[0])
-        mark = ", simulated" if scoring.simulated else ""
+        marks = "".join(f", {mark}" for mark in scoring_marks(scoring))
         yield (
             scoring.campaign,
-            f"scored {figures.estimate(scoring.sittings[0].score, signed=False)} [{scoring.name}{mark}]",
+            f"scored {figures.estimate(scoring.sittings[0].score, signed=False)} [{scoring.name}{marks}]",
         )
         for again in scoring.sittings[1:]:
             yield f"  sitting {again.number}", sitting_text(again, figures)

@@ -1,12 +1,12 @@
 """A report's first screen: the answer, and what a reader must know to weigh it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
 from workbench.errors import count, some
 from workbench.protocol import Protocol
 from workbench.reports.dossier import Dossier
-from workbench.reports.facts import held_word
+from workbench.reports.facts import held_word, release_marks, scoring_marks
 from workbench.reports.outline import Front, Mark, Tile, Tone
 from workbench.studies import AUDIT_KINDS
 from workbench.studies.audits.card import is_flagged
@@ -41,7 +41,7 @@ _HELD: dict[bool | None, Tone] = {True: "good", False: "bad", None: "doubt"}
 def front_of(dossier: Dossier) -> Front:
     data = dossier.data
     if isinstance(data, History):
-        return _history_front(data)
+        return _history_front(data, {entry.name for entry in dossier.store.studies() if entry.protocol.imported})
     if isinstance(data, Comparison):
         kind, setting, tiles = "Comparison", _comparison_setting(data), list(_comparison_tiles(data, dossier))
     elif isinstance(data, Scoring):
@@ -189,14 +189,13 @@ def _audit_setting(dossier: Dossier) -> str:
     return f"An audit tests the judge, not the system.{asks} It uses the work in {material}.{judges}"
 
 
-def _history_front(history: History) -> Front:
-    releases = [release for chain in history.chains for release in chain.releases]
-    kinds = {
-        "Simulated": [one.comparison for one in releases if one.simulated]
-        + [one.name for one in history.scorings if one.simulated],
-        "Unfinished": [one.comparison for one in releases if one.state in ("sealed", "partial")],
-        "Stopped early": [one.comparison for one in releases if one.state == "stopped_early"],
-    }
+def _history_front(history: History, imported: Collection[str]) -> Front:
+    earned = {
+        one.comparison: release_marks(one) + ["imported"] * (one.comparison in imported)
+        for chain in history.chains
+        for one in chain.releases
+    } | {one.name: scoring_marks(one) for one in history.scorings}
+    kinds = {label: [name for name, own in earned.items() if label.lower() in own] for label in _MARKS.values()}
     tiles = []
     for chain in history.chains:
         last, figures = chain.releases[-1], Figures(chain.range[1] - chain.range[0])
@@ -212,8 +211,6 @@ def _history_front(history: History) -> Front:
         summary=history.summary,
         setting="Each release was duelled against the one before. Its calibrated score is that one's score plus its "
         "gain, so the scores in one chain can be compared even where the judge has changed.",
-        marks=[
-            Mark(label, f"This goes for {some(list(dict.fromkeys(names)))}.") for label, names in kinds.items() if names
-        ],
+        marks=[Mark(label, f"This goes for {some(names)}.") for label, names in kinds.items() if names],
         tiles=tiles[-6:],
     )

@@ -7,7 +7,7 @@ from workbench.question import MARGINS, Exhibit
 from workbench.reports.dossier import Dossier
 from workbench.reports.facts import facts
 from workbench.reports.front import front_of
-from workbench.reports.rows import duel_rows
+from workbench.reports.rows import duel_rows, id_order
 from workbench.studies.audits.results import Audit
 from workbench.studies.comparison.results import MARGIN_KEYS, WINNERS, Comparison, SittingResult
 from workbench.studies.history import History
@@ -73,7 +73,7 @@ def _duels(dossier: Dossier) -> Iterator[Row]:
 
 
 def _scores(dossier: Dossier) -> Iterator[Row]:
-    for one in dossier.data.scores:
+    for one in sorted(dossier.data.scores, key=lambda one: id_order(one.item)):
         row = {"item": one.item, "task_id": one.task_id, "score": one.score, "draws": len(one.draws)}
         yield {**row, "simulated": dossier.data.simulated, **_texts(dossier, one.item, ("candidate",))}
 
@@ -81,7 +81,7 @@ def _scores(dossier: Dossier) -> Iterator[Row]:
 def _draws(dossier: Dossier) -> Iterator[Row]:
     sealed = dossier.study
     for sitting in dossier.store.sittings(sealed):
-        for key in sorted(sealed.items):
+        for key in sorted(sealed.items, key=id_order):
             for call in final_calls(dossier, sitting.id, key):
                 trial, verdict = call.trial, call.verdict
                 steps = unseat(str(verdict.value), trial.first) if verdict.value in MARGINS else None
@@ -103,8 +103,9 @@ def _draws(dossier: Dossier) -> Iterator[Row]:
 
 
 def _labels(dossier: Dossier) -> Iterator[Row]:
-    for key, votes in sorted(dossier.data.detail.votes.items()):
-        for vote in votes:
+    votes = dossier.data.detail.votes
+    for key in sorted(votes, key=id_order):
+        for vote in votes[key]:
             yield {
                 "duel": key,
                 "reviewer": vote.reviewer,

@@ -1,5 +1,6 @@
 """A comparison as a table."""
 
+import re
 from typing import Any
 
 from workbench.studies.comparison.analysis import margin_of
@@ -7,11 +8,18 @@ from workbench.studies.comparison.people import human_gain
 from workbench.studies.comparison.results import MARGIN_KEYS, WINNERS, Comparison
 from workbench.studies.tally import sign
 
+_NUMBER = re.compile("0*([0-9]+)")
+
+
+def id_order(key: str) -> tuple[str, str]:
+    """Puts t2 before t10, by writing each number's length before it."""
+    return _NUMBER.sub(lambda number: f"{len(number[1]):04}{number[1]}", key), key
+
 
 def duel_rows(found: Comparison) -> list[dict[str, Any]]:
     """One for each duel, by its key. A missing duel has no winner and no gain."""
     rows = []
-    for item, draws, tally in sorted(found.detail.duels, key=lambda duel: duel.item.key):
+    for item, draws, tally in sorted(found.detail.duels, key=lambda duel: id_order(duel.item.key)):
         votes = [vote for vote in found.detail.votes.get(item.key, ()) if not vote.unblinded]
         rows.append(
             {

@@ -27,7 +27,7 @@ def people(found: Comparison, human: Human) -> None:
     if human.reviewer_kappa is not None:
         rows.append(("With each other", f"kappa {coefficient(human.reviewer_kappa)}"))
     if human.both_bad:
-        rows.append(("Both bad", count(human.both_bad, "vote")))
+        rows.append(("Both bad", count(human.both_bad, "duel")))
     text.facts(rows)
     session.link("review", "Review duels blind", comparison=found.name)
 

@@ -22,7 +22,7 @@ page = st.navigation(
     position="sidebar" if viewer.role == "operator" else "hidden",
 )
 st.set_page_config(page_title=f"{page.title} · Duel Workbench")
-if viewer.shared and login.role() is None:
+if not session.admitted():
     login.sign_in()
     st.stop()
 if viewer.role == "reviewer" and page.url_path != "review":

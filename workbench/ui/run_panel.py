@@ -10,7 +10,7 @@ from workbench.api import running
 from workbench.charts import evidence_chart
 from workbench.errors import count
 from workbench.judges.batches import BATCH_APIS
-from workbench.protocol import Protocol
+from workbench.protocol import Protocol, Sealed
 from workbench.runner import Progress, Quote, RunOptions
 from workbench.runner.options import MOST_CONCURRENCY
 from workbench.store import Store
@@ -37,7 +37,7 @@ def run_panel(name: str, *, again: bool = False) -> None:
                 with st.container(border=True):
                     for message in status.messages if left or not status.progress else ():
                         text.notice(message)
-                    _offer(name, protocol, revision, again=left is None)
+                    _offer(sealed, revision, again=left is None)
 
 
 @st.cache_resource(max_entries=64, show_spinner=False)
@@ -51,15 +51,22 @@ def quote_sentence(quote: Quote) -> str:
     return without_flags(str(quote))
 
 
-def _offer(name: str, protocol: Protocol, revision: tuple[int, ...], *, again: bool) -> None:
-    key = f"run {name} {again}"
+def _offer(sealed: Sealed, revision: tuple[int, ...], *, again: bool) -> None:
+    name, protocol = sealed.name, sealed.protocol
+    key, judges = f"run {name} {again}", list(protocol.judges)
     if any(judge.provider == "offline" for judge in protocol.judges):
         text.body("This judge answers through files. Write its requests, run them, then bring the replies back:")
         st.code(f"{run_command(name)}{' --again' * again} --export-requests requests.jsonl", language=None)
         st.code(f"{run_command(name)} --import-replies replies.jsonl", language=None)
         return
+    if sealed.loaded:
+        if any(judge.base_url for judge in judges):
+            text.body("This came in a bundle, so nothing is sent to its judge until you give the address yourself:")
+            st.code(f"{run_command(name)}{' --again' * again} --base-url URL", language=None)
+            return
+        judges = [judge.model_copy(update={"api_key_env": None}) for judge in judges]  # the run ignores it too
     top = st.container()
-    for judge in {(one.provider, one.base_url): one for one in protocol.judges if keys.lacks_key(one)}.values():
+    for judge in {(one.provider, one.base_url): one for one in judges if keys.lacks_key(one)}.values():
         keys.key_input(judge, key)
     consent, row = st.container(), st.container(horizontal=True, vertical_alignment="center")
     start = row.container(width="content")
@@ -110,7 +117,7 @@ def _limits(key: str, protocol: Protocol) -> dict[str, Any]:
 def _watch(name: str, with_evidence: bool) -> None:
     with session.errors():
         status = running.status(name, session.workspace())
-        if not status.running:
+        if not (status.running and session.admitted()):
             st.rerun()
         progress = status.progress
         text.heading("The judge is at work")

@@ -37,6 +37,11 @@ def viewer() -> Viewer:
     return Viewer(login.role() or "reviewer", shared=True)
 
 
+def admitted() -> bool:
+    """Fragments and callbacks must ask too, since they run without the entry script's login."""
+    return not passwords() or login.role() is not None
+
+
 def is_dark() -> bool:
     return st.context.theme.type == "dark"
 
@@ -97,9 +102,9 @@ def pick_comparison(*, neutral: bool = False) -> str:
 
 
 def _follow_picker() -> None:
-    """The rest of the query, such as a duel's key, belonged to the comparison before."""
+    """All of the query but the page's view, such as a duel's key, belonged to the comparison before."""
     picked = st.session_state["picked"]
-    st.query_params.from_dict({"comparison": picked} if picked else {})
+    st.query_params.from_dict(_query({"comparison": picked, "view": st.query_params.get("view")}))
 
 
 def _nothing_yet() -> None:

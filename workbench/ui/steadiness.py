@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from workbench.charts.timeline import when
 from workbench.errors import count, some
+from workbench.reports.facts import release_marks
 from workbench.reports.outline import Tile
 from workbench.stats.estimate import Estimate, Movement, Span
 from workbench.stats.noise import Reshuffle
@@ -193,7 +194,7 @@ def releases(chain: Chain) -> None:
     rows = [(chain.start, figures.plain(chain.anchor), "—", figures.plain(chain.average), "—")]
     for one in chain.releases:
         gain = f"{figures.estimate(one.gain)}\n{CONCLUSIONS[one.verdict]}"
-        state = "" if one.state == "complete" else f"\n{one.state.replace('_', ' ')}"
+        name = "\n".join([one.comparison, *release_marks(one)])
         score = figures.estimate(one.calibrated, signed=False)
-        rows.append((one.campaign, score, gain, figures.plain(one.average), one.comparison + state))
+        rows.append((one.campaign, score, gain, figures.plain(one.average), name))
     panels.table(("Release", "Calibrated score", "Gain", "Raw average (not comparable)", "Comparison"), rows)

@@ -10,6 +10,7 @@ from workbench.errors import WorkbenchError
 from workbench.judges.reading import read_verdict
 from workbench.judges.wire import read_body
 from workbench.protocol import Sealed
+from workbench.reports.requests import turns_of
 from workbench.runner.requests import Posed, Poser
 from workbench.sealing.evidence import verdict_record
 from workbench.store import Store
@@ -75,10 +76,7 @@ def _fault(call: Call, sitting: Sitting, pose: Callable[[Trial], Posed]) -> str 
 
 
 def _sent(request: str) -> str:
-    """The words of a request's body, in either dialect."""
-    body = json.loads(request)
-    turns = [body.get("system") or "", *(message["content"] for message in body["messages"])]
-    return "".join(turn if isinstance(turn, str) else "".join(block["text"] for block in turn) for turn in turns)
+    return "".join(words for _, words in turns_of(json.loads(request)))
 
 
 def _differences(stated: Any, computed: Any, path: str) -> Iterator[tuple[str, Any, Any]]:

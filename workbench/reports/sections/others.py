@@ -7,7 +7,7 @@ from workbench.charts import Chart, drift_chart, scoring_charts
 from workbench.charts.audits import audit_charts
 from workbench.reports.audit_facts import audit_facts, check_facts, measure_facts, verdict_on
 from workbench.reports.dossier import Dossier
-from workbench.reports.facts import facts, sitting_text
+from workbench.reports.facts import facts, release_marks, sitting_text
 from workbench.reports.front import audit_tiles
 from workbench.reports.outline import Section, Table
 from workbench.reports.sections.record import protocol_section, usage_section
@@ -98,9 +98,7 @@ def _chain(chain: Chain) -> Section:
             f"{one.comparison}\n{one.sealed[:10]}",
             figures.estimate(one.calibrated, signed=False),
             figures.estimate(one.gain),
-            CONCLUSIONS[one.verdict]
-            + ("; simulated" if one.simulated else "")
-            + ("" if one.state == "complete" else f"; {one.state.replace('_', ' ')}"),
+            "; ".join([CONCLUSIONS[one.verdict], *release_marks(one)]),
             figures.plain(one.average),
         )
         for one in chain.releases

@@ -13,7 +13,7 @@ from workbench.studies.phrases import dollars
 from workbench.trial import Usage
 
 _MOST_CHARACTERS = 20_000
-_ORDERS = {"both": "both orders", "random": "one order, chosen at random", "fixed": "one fixed order"}
+SEATINGS = {"both": "both orders", "random": "one random order a task", "fixed": "one fixed order a task"}
 
 TERMS = Section(
     title="Terms",
@@ -82,7 +82,7 @@ def _method(protocol: Protocol) -> Iterator[Fact]:
     duels = bool(protocol.baseline and protocol.judges)
     if duels:
         yield "Points", "tie {:g}, slight {:g}, clear {:g}, decisive {:g}".format(*protocol.scale)
-        yield "Seats", _ORDERS[protocol.orders]
+        yield "Seats", SEATINGS[protocol.orders]
     if protocol.judges:
         repeats = f"; one more on up to {count(protocol.repeats, 'task')}" if protocol.repeats else ""
         yield "Draws", f"{protocol.draws} for each question{repeats}; combined by their {protocol.aggregate}"
@@ -101,7 +101,7 @@ def _method(protocol: Protocol) -> Iterator[Fact]:
         yield "Probes", some(list(dict.fromkeys(f"{probe.name}: {probe.command}" for probe in protocol.probes)))
     if protocol.redact:
         yield "Names blinded", f"{len(protocol.redact):,}"  # some may be people's
-    yield "Graded role", protocol.target_role
+    yield "Scored role", protocol.target_role
     yield "Seed", str(protocol.seed)
 
 

@@ -47,12 +47,10 @@ def _evidence_link(found: Comparison, row: CardRow) -> None:
         session.link("audits", "See the evidence", audit=row.audit)
     elif row.kind and row.grade == "not_tested":
         session.link("audits", "Set up this audit", comparison=found.name, start=row.kind)
+    elif row.topic == PEOPLE and found.human:
+        session.link("review", "See the evidence", comparison=found.name, view="agreement")
     elif row.topic == PEOPLE:
-        session.link(
-            "results" if found.human else "review",
-            "See the labels" if found.human else "Review duels",
-            comparison=found.name,
-        )
+        session.link("review", "Review duels", comparison=found.name)
     else:
         session.link("drift", "See the evidence", comparison=found.name)
 

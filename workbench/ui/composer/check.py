@@ -9,6 +9,7 @@ import streamlit as st
 from workbench.api.jobs import Job, comparison_job
 from workbench.api.planning import SIZES, Plan, plan_for
 from workbench.errors import count
+from workbench.reports.requests import turns_of
 from workbench.runner import Quote
 from workbench.store import Store
 from workbench.studies import duel
@@ -112,9 +113,7 @@ def _request(job: Job) -> None:
     if raw:
         st.code(json.dumps(body, indent=2, ensure_ascii=False), language="json", wrap_lines=True, height=460)
         return
-    contents = [body.get("system"), *(message["content"] for message in body["messages"])]
-    parts = [one if isinstance(one, str) else "".join(block["text"] for block in one) for one in contents if one]
-    st.code("\n\n".join(parts), language=None, wrap_lines=True, height=460)
+    st.code("\n\n".join(words for _, words in turns_of(body)), language=None, wrap_lines=True, height=460)
 
 
 def _planner(job: Job, plan: Plan | None) -> None:

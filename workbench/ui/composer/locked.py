@@ -7,12 +7,11 @@ from workbench.api.results import sealed_comparison
 from workbench.api.sealing import draft_facts, seal_record
 from workbench.errors import count
 from workbench.protocol import Protocol
+from workbench.reports.sections.record import SEATINGS
 from workbench.sealing import Draft
 from workbench.store import Store
 from workbench.ui import session, text
 from workbench.ui.run_panel import run_panel
-
-_SEATINGS = {"both": "both orders", "random": "one random order a task", "fixed": "one order a task"}
 
 
 def protocol_facts(draft: Draft) -> list[tuple[str, str]]:
@@ -26,7 +25,7 @@ def protocol_facts(draft: Draft) -> list[tuple[str, str]]:
 def _design_facts(protocol: Protocol) -> list[tuple[str, str]]:
     anchor, gate = protocol.anchor, protocol.gate
     design = (
-        _SEATINGS[protocol.orders],
+        SEATINGS[protocol.orders],
         count(protocol.draws, "draw"),
         protocol.repeats and f"up to {count(protocol.repeats, 'task')} asked twice",
         protocol.rescore and "both campaigns scored again",

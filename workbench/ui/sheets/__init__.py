@@ -13,7 +13,7 @@ from workbench.charts import palette
 from workbench.errors import count
 from workbench.question import MARGIN_NAMES
 from workbench.studies import phrases
-from workbench.studies.comparison.results import WINNERS
+from workbench.studies.comparison.results import WINNERS, Comparison
 from workbench.studies.tally import sign
 from workbench.ui import session
 
@@ -30,6 +30,14 @@ _templates.globals.update(
     winner=lambda steps: WINNERS[sign(steps)],
     margin=lambda steps: MARGIN_NAMES[abs(steps)],
 )
+
+
+def looks(found: Comparison) -> dict[str, Any]:
+    """What templates need to name the sides and write their points."""
+    names = {"baseline": found.baseline, "candidate": found.candidate}
+    if found.baseline == found.candidate:
+        names = {side: f"{name} ({side})" for side, name in names.items()}
+    return {"names": names, "figures": phrases.Figures(found.detail.protocol.width), "simulated": found.simulated}
 
 
 def render(template: str, **values: Any) -> str:

@@ -11,7 +11,7 @@ from workbench.importers.source import Upload
 from workbench.studies.comparison.results import Comparison, Human
 from workbench.studies.phrases import CONCLUSIONS, Figures
 from workbench.ui import session, sheets, text
-from workbench.ui.duel_table import looks, table_of
+from workbench.ui.duels.table import table_of
 
 _EXAMPLES = 10
 _MOST_NOTES = 50
@@ -38,7 +38,7 @@ def show_agreement(found: Comparison) -> None:
         noted=len(noted),
         notes=sorted(noted, key=lambda vote: vote.at, reverse=True)[:_MOST_NOTES],
         address=partial(sheets.address, "duels", comparison=found.name),
-        **looks(found),
+        **sheets.looks(found),
     )
 
 

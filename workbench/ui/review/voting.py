@@ -15,7 +15,6 @@ from workbench.studies.comparison.results import Comparison
 from workbench.studies.comparison.review import REVIEW_SAMPLE
 from workbench.trial import Label
 from workbench.ui import exhibits, session, sheets, text, visitor
-from workbench.ui.duel_table import looks
 
 _DONE = {"skip": "Skipped.", "undo": "Undone. Here is that duel again.", BOTH_BAD: "Saved: both bad."}
 
@@ -42,7 +41,7 @@ class Desk:
 
 
 def _answer(queue: Queue, desk: Desk, event: dict[str, str]) -> None:
-    if event["ticket"] != desk.ticket:
+    if event["ticket"] != desk.ticket or not session.admitted():
         return
     choice, desk.ticket, desk.error = event["choice"], secrets.token_hex(), ""
     if desk.key is not None:
@@ -74,6 +73,8 @@ def _act(queue: Queue, desk: Desk, choice: str) -> None:
 @st.fragment
 def ballot(queue: Queue, found: Comparison, reviewer: str) -> None:
     """A fragment, so that a vote does not run the page, which would compute the findings again."""
+    if not session.admitted():
+        st.rerun()
     desks = st.session_state.setdefault("desks", {})
     desk: Desk = desks.setdefault((found.name, found.seal, reviewer), Desk(reviewer))
     with session.errors():
@@ -126,7 +127,7 @@ def _reveal(queue: Queue, found: Comparison, vote: Label) -> None:
         steps=vote.steps,
         judged=margin_of(tally.gain, found.scale) if tally and not found.detail.protocol.by_people else None,
         address=sheets.address("duels", comparison=found.name, duel=vote.item),
-        **looks(found),
+        **sheets.looks(found),
     )
 
 

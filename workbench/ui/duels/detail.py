@@ -2,17 +2,17 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 from workbench.api.duels import SHOWS, DuelRecord, DuelTable
 from workbench.api.review import seat_a
 from workbench.blinding import WITHHELD_ROLES
 from workbench.campaign import Submission
+from workbench.reports.requests import turns_of
 from workbench.studies.comparison.results import Comparison
 from workbench.studies.comparison.review import standing
 from workbench.trial import Side
 from workbench.ui import exhibits, sheets, visitor
-from workbench.ui.duel_table import here, looks
+from workbench.ui.duels.table import here
 
 _REASONS = {
     "disputed": "Each side won clearly in at least a third of the draws.",
@@ -39,7 +39,7 @@ def show_duel(table: DuelTable, key: str, listed: Sequence[str]) -> None:
         previous=listed[index - 1] if index else None,
         next=listed[index + 1] if index is not None and index + 1 < len(listed) else None,
         address=here,
-        **looks(table.found),
+        **sheets.looks(table.found),
     )
     stands = standing(record.labels).values()
     said = [label for label in record.labels if label.action in ("vote", "skip")]
@@ -51,7 +51,7 @@ def show_duel(table: DuelTable, key: str, listed: Sequence[str]) -> None:
         seat=lambda label: seat_a(sealed, label.reviewer, key),
         withheld={side: _withheld(one) for side, one in record.submissions.items()},
         messages=_messages,
-        **looks(table.found),
+        **sheets.looks(table.found),
     )
 
 
@@ -100,15 +100,8 @@ def _withheld(submission: Submission) -> dict[str, str]:
 
 
 def _messages(request: str) -> list[tuple[str, str]]:
-    """The turns of a request, which are hard to read as JSON. None where it has another shape."""
+    """Empty where the request has another shape."""
     try:
-        body = json.loads(request)
-        turns = [(role, body[role]) for role in ("system", "user") if body.get(role)]
-        turns += [(turn["role"], turn["content"]) for turn in body.get("messages", ())]
-        return [(role, _words(content)) for role, content in turns]
+        return turns_of(json.loads(request))
     except (ValueError, LookupError, TypeError, AttributeError):
         return []
-
-
-def _words(content: Any) -> str:
-    return content if isinstance(content, str) else "".join(block["text"] for block in content)

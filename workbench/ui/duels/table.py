@@ -10,7 +10,6 @@ import streamlit as st
 
 from workbench.api.duels import SHOWS, DuelTable, Filters, Texts, open_texts
 from workbench.studies.comparison.results import MARGIN_KEYS, Comparison
-from workbench.studies.phrases import Figures
 from workbench.ui import session, sheets, text
 
 PAGE_SIZE = 50
@@ -31,14 +30,6 @@ def table_of(found: Comparison) -> DuelTable:
     if table is None or table.found is not found:
         table = st.session_state["duel_table"] = DuelTable(found, _texts(session.workspace(), found.name, found.seal))
     return table
-
-
-def looks(found: Comparison) -> dict[str, Any]:
-    """What templates need to name the sides and write their points."""
-    names = {"baseline": found.baseline, "candidate": found.candidate}
-    if found.baseline == found.candidate:
-        names = {side: f"{name} ({side})" for side, name in names.items()}
-    return {"names": names, "figures": Figures(found.detail.protocol.width), "simulated": found.simulated}
 
 
 def here(**changes: object) -> str:
@@ -117,5 +108,5 @@ def show_table(table: DuelTable) -> None:
         order=_ORDERS.get(asked_filters().show, ""),
         shows=SHOWS,
         address=here,
-        **looks(table.found),
+        **sheets.looks(table.found),
     )
