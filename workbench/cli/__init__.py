@@ -57,8 +57,6 @@ def run_command(arguments: Sequence[str]) -> int:
     except typer.TyperException as error:
         fail("usage", f"{error.format_message()} See --help.", as_json)
         return BAD_INPUT
-    except BrokenPipeError:
-        return 0
     except OSError as error:
         fail("file_error", f"{error.filename or 'A file'}: {error.strerror or error}.", as_json)
         return BAD_INPUT
