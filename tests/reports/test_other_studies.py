@@ -3,7 +3,7 @@ import json
 import pytest
 
 import workbench
-from tests.builders import campaign
+from tests.builders import G, campaign, judged
 from tests.reports.support import csv_rows, everything_in, words, written
 from workbench.cli import run_command
 from workbench.errors import WorkbenchError
@@ -51,6 +51,14 @@ def test_the_history_follows_a_chain(tmp_path, capsys):
     assert float(rows[1]["calibrated"]) == last.score.calibrated.mean
     said = words((tmp_path / "h.html").read_bytes())
     assert "Simulated. This goes for first, second." in said and f"{last.score.calibrated.mean:.1f}" in said
+
+
+def test_the_history_marks_what_is_unfinished_or_imported():
+    workbench.score(campaign("old"), judge="simulated", name="marks", max_calls=3)
+    judged(G, name="recorded")
+    assert "[marks, simulated, unfinished]" in repr(workbench.history())
+    said = everything_in(None, ".md")
+    assert "Unfinished" in said and "Imported" in said
 
 
 @pytest.mark.parametrize("suffix", [".html", ".md", ".xlsx"])

@@ -18,7 +18,8 @@ def test_both_have_a_row_for_each_duel_and_negative_gains_stay_numbers():
     assert {row["duel"]: row["gain"] for row in sheet_rows(book["Duels"])} == gains
     draws = [(row["seat_a"], row["verdict"], row["winner"], row["points"]) for row in sheet_rows(book["Draws"])]
     assert len(draws) == 22
-    assert draws[-2:] == [("baseline", "A_clear", "baseline", -5), ("candidate", "B_clear", "baseline", -5)]
+    assert [row["duel"] for row in csv_rows(data)] == list(gains) == [f"t{number}" for number in range(11)]
+    assert draws[18:20] == [("baseline", "A_clear", "baseline", -5), ("candidate", "B_clear", "baseline", -5)]
     assert sheet_rows(book["Labels"])[0]["note"] == "wrong sum"
     assert book["Summary"]["B1"].value == found.summary
 

@@ -93,6 +93,14 @@ def test_notes_are_gathered_under_agreement(visit, home):
     assert "random sample" in screen.text and "--random-labels" not in screen.text
 
 
+def test_the_view_comes_from_the_url_and_goes_back_to_it(visit):
+    compared(OUTCOMES)
+    screen = visit("review", view="agreement")
+    assert screen.all("file_uploader", "Labels")
+    screen.set("button_group", "View", "Vote")
+    assert screen.all("text_input", "Your name") and "view" not in screen.app.query_params
+
+
 def test_comparisons_with_nothing_to_show_say_so(visit):
     workbench.seal(campaign("old", "ab"), campaign("new", "ab"), judge="simulated")
     assert "has not been asked yet" in visit("duels").text

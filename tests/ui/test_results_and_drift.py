@@ -75,6 +75,15 @@ def test_drift_offers_the_missing_evidence_until_it_is_there(visit):
     assert "noise explains ±" in screen.text and "The chain of releases" in screen.text
 
 
+def test_a_bundle_s_server_is_not_offered_a_run(visit, tmp_path):
+    with StandIn() as server:
+        found = workbench.compare(OLD, NEW, **served(server), max_calls=4, workspace=tmp_path / "theirs")
+    workbench.load(found.report(tmp_path / "theirs.zip"))
+    screen = visit("results")
+    assert "until you give the address yourself" in screen.text
+    assert not screen.all("button", "Resume")
+
+
 def test_a_scoring_shows_each_verdict_beside_the_work_and_its_trace(visit):
     def answer(system, user, form):
         score = 20 if "answer 1" in user else 80
