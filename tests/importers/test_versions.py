@@ -67,5 +67,18 @@ def test_names_that_say_which_is_the_baseline_outrank_the_order():
     assert outputs_and_scores(workbook(Candidate=new, Baseline=old)) == BOTH
 
 
+@pytest.mark.parametrize(
+    ("names", "order"),
+    [("2 3", "2 3"), ("2.0 3.0", "2 3"), ("0 1", "0 1"), ("B C", "B C"), ("2 1", "1 2"), ("B A", "A B")],
+)
+def test_a_number_or_letter_says_which_is_the_baseline_only_beside_its_partner(names, order):
+    stacked = [{"id": 1, "version": name, "output": name} for name in names.split()]
+    assert [campaign.name for campaign in imported(stacked).campaigns] == order.split()
+
+
+def test_columns_for_releases_two_and_three_keep_their_order():
+    assert outputs_and_scores([{"id": 1, "output_2": "old", "output_3": "new", "score_2": 1, "score_3": 2}]) == BOTH
+
+
 def test_a_campaign_may_mix_models_over_different_tasks():
     assert [s.model for s in submissions([{"id": n, "model": f"m{n}", "output": "x"} for n in (1, 2)])] == ["m1", "m2"]

@@ -13,8 +13,10 @@ from workbench.trial import SIDES
 
 SIDE_FIELDS = ("baseline", "candidate", "baseline_score", "candidate_score")
 OWN_FIELDS = ("output", "messages", "score", "model", "revised_prompt", "trace", "failed", "error")
-_BEFORE = frozenset({"baseline", "base", "old", "before", "previous", "control", "a", "1"})
-_AFTER = frozenset({"candidate", "new", "after", "treatment", "b", "2"})
+_BEFORE = frozenset({"baseline", "base", "old", "before", "previous", "control"})
+_AFTER = frozenset({"candidate", "new", "after", "treatment"})
+_BACKWARDS = (("b", "a"), ("2", "1"))
+"""Alone these say nothing: release 2 is the baseline of release 3."""
 _NO_VERSION = re.compile(
     r"(raw|parsed|clean|cleaned|expected|reference|gold|correct|true|ideal|target|user|judge|final)"
 )
@@ -30,9 +32,10 @@ class Part(NamedTuple):
 
 def _in_order(names: list[str]) -> list[str]:
     """As they come, unless their names say which is the baseline."""
-    if len(names) == 2 and (names[0].casefold() in _AFTER or names[1].casefold() in _BEFORE):
-        return names[::-1]
-    return names
+    if len(names) != 2:
+        return names
+    first, second = (name.casefold() for name in names)
+    return names[::-1] if first in _AFTER or second in _BEFORE or (first, second) in _BACKWARDS else names
 
 
 def _tagged(columns: Columns, field: str) -> dict[str, str]:
@@ -52,7 +55,7 @@ def _tagged(columns: Columns, field: str) -> dict[str, str]:
 
 def _is_version(tag: str) -> bool:
     """After the field's name most words are something else, as in `response_time`."""
-    return tag in _BEFORE or tag in _AFTER or any(letter.isdigit() for letter in tag)
+    return tag in _BEFORE or tag in _AFTER or tag in ("a", "b") or any(letter.isdigit() for letter in tag)
 
 
 def side_by_side(columns: Columns) -> list[Part]:
