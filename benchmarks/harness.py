@@ -26,7 +26,6 @@ _NOT_INHERITED = ("OPENAI_", "ANTHROPIC_", "AZURE_", "OLLAMA_", "WORKBENCH_", "P
 
 class Measured(NamedTuple):
     seconds: float
-    cpu_seconds: float
     megabytes: float
     output: str
     status: int
@@ -67,7 +66,7 @@ def measure(command: Command, environment: Environment, statuses: Sequence[int] 
     if process.returncode not in statuses:
         raise RuntimeError(f"{' '.join(map(str, command))} ended with status {process.returncode}:\n{output}")
     megabytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
-    return Measured(seconds, usage.ru_utime + usage.ru_stime, megabytes, output, process.returncode)
+    return Measured(seconds, megabytes, output, process.returncode)
 
 
 @contextmanager

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from workbench.campaign import ProjectFile
 from workbench.errors import WorkbenchError
-from workbench.importers import folder
+from workbench.importers import limits
 from workbench.importers.folder import read_folder
 from workbench.importers.source import Upload
 
@@ -150,7 +150,7 @@ def test_other_encodings_are_read_and_a_guess_is_reported(read):
     content = read({"t/a.py": "é".encode("utf-16"), "t/b.py": "é".encode("utf-8-sig"), "t/c.py": "é".encode("cp1252")})
     assert [file.text for file in content.projects["t"]] == ["é"] * 3
     assert [(notice.code, notice.message.endswith(": t/c.py.")) for notice in content.notices] == [
-        ("guessed_encoding", True)
+        ("encoding_guessed", True)
     ]
 
 
@@ -195,7 +195,7 @@ def test_over_1_gb_is_refused_from_the_sizes_alone(tmp_path):
 
 
 def test_too_many_tasks_are_refused(read, monkeypatch):
-    monkeypatch.setattr(folder, "MAX_TASKS", 2)
+    monkeypatch.setattr(limits, "TASKS", 2)
     assert "3 tasks" in refusal(read, {f"{task}/a.py": "" for task in "abc"})[1]
 
 

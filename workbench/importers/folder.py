@@ -10,13 +10,9 @@ from typing import NamedTuple
 from workbench.campaign import ProjectFile
 from workbench.errors import Notice, WorkbenchError, count, some
 from workbench.importers import folder_rules as rules
+from workbench.importers import limits
 from workbench.importers.folder_tree import File, Folder, Link, Node, open_tree
 from workbench.importers.source import Upload
-
-MEGABYTE = 1024 * 1024
-MAX_UNPACKED_BYTES = 1024 * MEGABYTE
-MAX_SUBMISSION_BYTES = 5 * MEGABYTE
-MAX_TASKS = 500_000
 
 TABLES = ("campaign.csv", "campaign.jsonl")
 _NOTE_SUFFIXES = (".md", ".txt", ".csv", ".jsonl", ".log")
@@ -51,7 +47,7 @@ def read_folder(source: Path | Upload, name: str) -> FolderContent:
         table = _table(top, name)
         folders = _task_folders(top, name)
         # Sizes are checked before any content is read, so that a refusal is quick.
-        room = MAX_UNPACKED_BYTES - (table[1].size if table else 0)
+        room = limits.FILE_BYTES - (table[1].size if table else 0)
         projects = []
         for task_id, folder in folders.items():
             projects.append(_listed(task_id, folder, name))
@@ -115,8 +111,8 @@ def _task_folders(top: dict[str, Node], name: str) -> dict[str, Folder]:
     if not folders:
         message = f"{name} has no subfolders. A folder campaign has one for each task, named by the task's id."
         raise WorkbenchError("empty_campaign", message)
-    if len(folders) > MAX_TASKS:
-        message = f"{name} has {len(folders):,} tasks, and the limit is {MAX_TASKS:,}. Split it, or take a sample."
+    if len(folders) > limits.TASKS:
+        message = f"{name} has {len(folders):,} tasks, and the limit is {limits.TASKS:,}. Split it, or take a sample."
         raise WorkbenchError("too_large", message)
     return folders
 
@@ -158,7 +154,7 @@ def _listed(task_id: str, root: Folder, name: str) -> _Project:
 
 
 def _read(project: _Project, name: str) -> tuple[ProjectFile, ...]:
-    kept, room = [], MAX_SUBMISSION_BYTES
+    kept, room = [], limits.SUBMISSION_BYTES
     for path, file in sorted(project.files.items()):
         with file.open() as stream:
             data = stream.read(_SNIFFED_BYTES)
@@ -202,7 +198,7 @@ def _oversized(project: _Project, name: str) -> WorkbenchError:
     return WorkbenchError(
         "too_large",
         f"{name}: task {project.task_id} holds more than 5 MB of text; its largest file is {path} "
-        f"({size / MEGABYTE:.1f} MB). Remove data and generated files from it.",
+        f"({size / 2**20:.1f} MB). Remove data and generated files from it.",
     )
 
 
@@ -218,7 +214,7 @@ def _notices(name: str, projects: list[_Project], loose: list[str]) -> list[Noti
             "with no file to judge",
             [f"{each.task_id}/" for each in projects if each.files.keys() <= each.left_out.keys()],
         ),
-        "guessed_encoding": (
+        "encoding_guessed": (
             "not in UTF-8, and read as Windows-1252",
             [f"{each.task_id}/{path}" for each in projects for path in each.recoded],
         ),

@@ -51,7 +51,7 @@ def open_tree(source: Path | Upload, label: str) -> Iterator[Folder]:
         raise WorkbenchError("bad_zip", message) from error
     except OSError as error:
         message = f"Cannot read {error.filename or label}: {error.strerror or error}. Check the path and its rights."
-        raise WorkbenchError("unreadable", message) from error
+        raise WorkbenchError("unreadable_file", message) from error
 
 
 def _tidy(name: str) -> str:

@@ -9,7 +9,7 @@ from workbench.studies.audits.results import Audit
 
 # Readers meet the raw files, so a notice of theirs is kept only where it is known to name places and ids alone.
 _QUOTE_NOTHING = frozenset(
-    """anchor_doubtful anchor_suggested briefs_differ clusters_differ column_chosen empty_output empty_outputs
+    """anchor_doubtful anchor_suggested briefs_differ clusters_differ column_chosen empty_outputs
     encoding_guessed example failed_rows few_clusters field_not_found no_brief no_reference no_score one_reviewer
     paired_by_prompt percent_scores project_trimmed range_guessed reasoning_withheld references_differ rescored_partial
     rescored_unchecked rows_skipped same_family score_units seat_assumed several_campaigns several_scorers

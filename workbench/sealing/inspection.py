@@ -32,7 +32,7 @@ _REMARKS = {
     "clusters_differ": "A task has one cluster, so the `cluster` given for {} is set aside for another row's.",
     "no_brief": "There is no brief for {}. The judge will have to guess the task.",
     "no_reference": "There is no reference for {}, so the reference judge will give no verdict there.",
-    "empty_output": "An output is empty, or the system failed, in {}. It is judged as an empty exhibit.",
+    "empty_outputs": "An output is empty, or the system failed, in {}. It is judged as an empty exhibit.",
     "project_trimmed": "A project is over --max-project-chars in {}. Its longest files are cut, and the judge is told.",
 }
 
@@ -113,7 +113,7 @@ def _remarks(submissions: Sequence[Submission], material: Material) -> Iterator[
         "references_differ": len(distinct(submission.reference for submission in submissions)) > 1,
         "no_brief": not material.brief and not any(exhibit.revised_brief or exhibit.turns for exhibit in exhibits),
         "no_reference": not material.reference,
-        "empty_output": any(not exhibit.work.strip() for exhibit in exhibits),
+        "empty_outputs": any(not exhibit.work.strip() for exhibit in exhibits),
         "unscored": all(exhibit.turns and not any(turn.scored for turn in exhibit.turns) for exhibit in exhibits),
         "project_trimmed": any(file.cut for exhibit in exhibits for file in exhibit.files),
     }
