@@ -1,7 +1,6 @@
 """What a run is given that is not sealed, and what it gives back."""
 
 import math
-import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,7 +9,7 @@ from typing import Any
 from workbench.errors import Notice, WorkbenchError
 from workbench.judges.prices import BATCH_SHARE, Price, price_of
 from workbench.protocol import Judge
-from workbench.settings.jury import check_address
+from workbench.settings.jury import check_address, check_key_variable
 
 MOST_CONCURRENCY = 1024
 
@@ -86,16 +85,13 @@ class RunOptions:
             self.price is None or pair,
             "--price takes the US dollars for a million input and output tokens, such as 0.1,0.5.",
         )
-        # The value is not repeated, since the usual mistake is to give the key itself.
-        _require(
-            self.api_key_env is None or re.fullmatch(r"[A-Za-z_]\w*", self.api_key_env) is not None,
-            "--api-key-env takes the name of an environment variable, such as MY_SERVER_KEY, not the key.",
-        )
         _require(
             not (self.batch and self.by_file), "--batch cannot be combined with --export-requests or --import-replies."
         )
         if self.base_url is not None:
             check_address(self.base_url)
+        if self.api_key_env is not None:
+            check_key_variable(self.api_key_env)
         for name in ("export_requests", "import_replies"):
             if (path := getattr(self, name)) is not None:
                 object.__setattr__(self, name, Path(path).expanduser())

@@ -1,5 +1,6 @@
 """From judge specs and options to the judges of a protocol."""
 
+import os
 import re
 from typing import Any, cast, get_args
 from urllib.parse import urlsplit
@@ -76,8 +77,8 @@ def _judge(one: JudgeSetting, shared: dict[str, Any], server: Settings | None) -
         raise _bad(f"--judge {one.spec} needs --base-url, such as http://127.0.0.1:8000/v1.")
     if base_url:
         check_address(base_url)
-    if key_variable and not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]{0,63}", key_variable):
-        raise _bad("--api-key-env takes the name of an environment variable, such as MY_SERVER_KEY, never a key.")
+    if key_variable:
+        check_key_variable(key_variable)
     return Judge(
         label=one.spec.strip(),
         provider=provider,
@@ -98,3 +99,10 @@ def check_address(url: str) -> None:
         raise _bad("--base-url must be an http or https address, such as http://127.0.0.1:8000/v1.")
     if parts.username or parts.password or parts.query:
         raise _bad("--base-url is stored with the seal, so it may hold no password or query. Use --api-key-env.")
+
+
+def check_key_variable(name: str) -> None:
+    """The usual mistake is to give the key itself, and many keys could pass for a name. The error never repeats it."""
+    like_a_key = re.search("[A-Za-z0-9]{20}", name) and name not in os.environ
+    if like_a_key or not re.fullmatch("[A-Za-z_][A-Za-z0-9_]*", name):
+        raise _bad("--api-key-env takes the name of an environment variable, such as MY_SERVER_KEY, never a key.")
