@@ -216,3 +216,25 @@ def test_a_stray_judge_does_not_erase_the_result():
 def test_a_guessed_range_that_the_scores_do_not_fill_is_pointed_out():
     stars = campaign("old", scores=[1, 3, 5])
     assert ["range_guessed" in codes(seal(stars, range=ends)) for ends in (None, "1,5")] == [True, False]
+
+
+def test_an_anchor_is_a_comparison_where_one_has_that_name_and_otherwise_a_number():
+    first = judged(G, OLD, NEW, name="2.1")
+    assert judged(G, NEW, campaign("newer"), anchor="2.1").score.anchor == first.score.calibrated.mean == 73.5
+    assert judged(G, NEW, campaign("newer"), anchor=2.1).score.anchor == 2.1
+    for _ in range(2):  # the second time, the comparison itself has the name
+        assert judged(G, NEW, campaign("newer"), anchor="80", name="80").score.anchor == 80
+    with pytest.raises(workbench.WorkbenchError, match="Nothing is named 'nan'"):
+        seal(anchor="nan")
+
+
+@pytest.mark.parametrize("key", ["sk-made-up", "gsk_" + "madeUp12" * 6, "abcdef01" * 4])
+def test_a_key_given_in_place_of_its_variable_is_neither_stored_nor_shown(key, home):
+    server = {"base_url": "http://127.0.0.1:9/v1", "api_key_env": key}
+    with pytest.raises(workbench.WorkbenchError, match="name of an environment variable") as sealing:
+        seal(judge="openai-compatible:m", **server)
+    assert not home.exists()
+    found = seal(judge="openai-compatible:m", base_url=server["base_url"])
+    with pytest.raises(workbench.WorkbenchError, match="name of an environment variable") as running:
+        workbench.run(found, **server)
+    assert key not in f"{sealing.value} {running.value}"

@@ -50,7 +50,7 @@ def draft_comparison(
         items, said = with_rescores(items, read.baseline, again.campaigns[0])
         notices += [*again.notices, *said]
     calibration = calibrate(store, settings, campaigns, judges)
-    chosen = settings.range or isinstance(settings.anchor, str)
+    chosen = settings.range or (calibration.anchor and calibration.anchor.parent)
     notices += score_doubts(campaigns, None if chosen else calibration.range)
 
     terms = redaction_terms(campaigns[:2], settings.redact)

@@ -1,6 +1,8 @@
 """The range, the points and the anchor."""
 
 from collections.abc import Sequence
+from contextlib import suppress
+from math import isfinite
 from typing import NamedTuple
 
 from workbench.campaign import Campaign
@@ -77,10 +79,23 @@ def usual_scale(ends: Range) -> Scale:
     return tie, slight, clear, decisive
 
 
+def _named_anchor(store: Store, settings: Settings) -> Sealed | float | None:
+    """Releases are often named by number, so a comparison wins over a score that is spelt the same."""
+    given = settings.anchor
+    if not isinstance(given, str):
+        return given
+    if given == settings.name or not store.seal_of(given):
+        with suppress(ValueError):
+            if isfinite(score := float(given)):
+                return score
+    return store.sealed(given)
+
+
 def calibrate(store: Store, settings: Settings, campaigns: Sequence[Campaign], judges: Sequence[Judge]) -> Calibration:
     """`campaigns` begins with the baseline."""
-    if isinstance(settings.anchor, str):
-        return _continue_chain(store, store.sealed(settings.anchor), settings, campaigns, judges)
+    anchor = _named_anchor(store, settings)
+    if isinstance(anchor, Sealed):
+        return _continue_chain(store, anchor, settings, campaigns, judges)
     ends = score_range(settings.range, campaigns)
     scale = settings.scale or usual_scale(ends)
     if scale[3] > ends[1] - ends[0]:
@@ -89,12 +104,12 @@ def calibrate(store: Store, settings: Settings, campaigns: Sequence[Campaign], j
             f"--scale: a decisive margin of {scale[3]:g} is more than the whole range, {ends[0]:g} to {ends[1]:g}. "
             "Give points in the units of the scores, or another --range.",
         )
-    if settings.anchor is None:
+    if anchor is None:
         return Calibration(ends, scale, None, _suggest_chain(store, campaigns[0]))
-    if not ends[0] <= settings.anchor <= ends[1]:
-        message = f"--anchor {settings.anchor:g} lies outside the range {ends[0]:g} to {ends[1]:g}. Give --range too."
+    if not ends[0] <= anchor <= ends[1]:
+        message = f"--anchor {anchor:g} lies outside the range {ends[0]:g} to {ends[1]:g}. Give --range too."
         raise WorkbenchError("bad_setting", message)
-    return Calibration(ends, scale, Anchor(value=settings.anchor), [])
+    return Calibration(ends, scale, Anchor(value=anchor), [])
 
 
 def _suggest_chain(store: Store, baseline: Campaign) -> list[Notice]:

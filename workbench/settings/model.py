@@ -102,7 +102,8 @@ class Settings(Frozen):
     """The rubric itself, which is never taken for a path."""
     range: Annotated[tuple[float, float], _numbers("LOW,HIGH")] | None = None
     scale: Annotated[tuple[float, float, float, float], _numbers("T,S,C,D")] | None = None
-    anchor: float | str | None = Field(default=None, union_mode="left_to_right")
+    anchor: float | str | None = None
+    """Text stays text here: only the workspace can tell whether `2.1` is a score or a comparison."""
     target_role: str | None = Field(default=None, min_length=1)
     redact: Annotated[tuple[str, ...], BeforeValidator(_many)] = ()
     common_tasks: bool = False
