@@ -1,7 +1,7 @@
 import pytest
 
 import workbench
-from tests.builders import G, campaign, judged, verdict, verdicts
+from tests.builders import G, campaign, judged, verdict, verdicts, write_jsonl
 
 
 @pytest.mark.parametrize(
@@ -87,3 +87,9 @@ def test_no_gate_passes_against_the_reviewers():
 def test_a_campaign_against_itself_passes_but_says_so():
     gate = workbench.gate(workbench.compare(campaign("old", 50), campaign("old", 50), judge="offline:m").name)
     assert gate and "the same after blinding" in gate.reasons[1]
+
+
+def test_where_people_judge_the_next_step_is_the_review_page(cli, tmp_path):
+    files = [write_jsonl(tmp_path / f"{word}.jsonl", campaign(word)) for word in ("old", "new")]
+    for said in (cli("seal", *files, "--judge", "human", "--name", "votes").out, workbench.gate("votes").summary):
+        assert "Review page" in said and "workbench run" not in said

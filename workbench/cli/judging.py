@@ -45,7 +45,8 @@ def seal(baseline: Baseline, candidate: Candidate = None, **flags: Any) -> None:
     for notice in job.sealed.notices:
         say(f"! {notice.message}")
     name = job.sealed.name
-    out(f"Sealed {name} as {job.sealed.seal}\nTo come: {quote}\nNext: {run_command(name)}")
+    step = "vote on the Review page" if job.sealed.protocol.by_people else run_command(name)
+    out(f"Sealed {name} as {job.sealed.seal}\nTo come: {quote}\nNext: {step}")
 
 
 @commands.command()

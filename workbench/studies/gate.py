@@ -89,7 +89,8 @@ def _by_numbers(found: Comparison, threshold: float) -> tuple[Decision, str, int
     protocol, gain = found.detail.protocol, found.gain
     figures = Figures(protocol.width)
     if found.state in ("sealed", "partial"):
-        return "undecided", f"The comparison is unfinished: go on with `{run_command(found.name)}`.", None
+        how = "vote on the Review page" if protocol.by_people else f"go on with `{run_command(found.name)}`"
+        return "undecided", f"The comparison is unfinished: {how}.", None
     if gain is None:
         return "undecided", "There are no duel verdicts to decide on.", None
     worst, best = (found.bounds.worst, found.bounds.best) if found.bounds else (gain, gain)
