@@ -4,6 +4,7 @@ from pytest import approx
 
 import workbench
 from tests.builders import campaign, codes, ends, judged, verdict, verdicts
+from tests.reports.support import words, written
 
 JUDGE = [5, 2, 0, -2] * 9
 PEOPLE = [2, 2, 0, -2, 5, 0, 0, -5, 5, 2, 0, -2, 5, 2, 0, -2, 5, 2, -2, -2]
@@ -79,3 +80,20 @@ def test_reviewers_who_agree_with_the_judge_leave_a_clustered_gain_alone():
     old = campaign("old", 230, cluster=lambda number: f"c{number // 10}" if number < 200 else None)
     found = judged(gains, old, labels=[label(task, gains[task]) for task in range(0, 230, 4)], random_labels=True)
     assert (found.gain.mean, found.human.corrected_gain.mean) == approx((-1, -1))
+
+
+def test_imported_votes_are_not_passed_off_as_blind_or_preregistered():
+    old, new, votes = campaign("old"), campaign("new"), [label(task, 5) for task in range(8)]
+    before = workbench.compare(old, new, judge="human", labels=votes, name="before")
+    assert "imported" not in codes(workbench.seal(old, new, judge="human", name="after"))
+    after = workbench.labels("after", votes)
+    assert (before.preregistered, after.preregistered) == (False, True)
+    for found in (before, after):
+        said = words(written(found.name, ".html"))
+        assert "imported" in codes(found) and "Imported." in said
+        assert "unnamed" not in said and "sealed before any verdict" not in said
+
+
+def test_labels_that_only_check_a_judge_leave_it_preregistered():
+    found = workbench.compare(campaign("old"), campaign("new"), judge="simulated", labels=[label(0, 5)])
+    assert found.preregistered and "imported" not in codes(found)

@@ -83,7 +83,7 @@ def _comparison_setting(found: Comparison) -> str:
         return f"This compares {pair} by their scores alone on {count(found.tasks.judged, 'task')}. No duel was held."
     if found.duels is None:
         return f"The plan is to compare {pair} on {count(found.tasks.paired, 'task')}."
-    duels, blind = found.duels, "" if protocol.imported else ", unnamed"
+    duels, blind = found.duels, "" if found.detail.imported else ", unnamed"
     return (
         f"{_judges(protocol)} compared {pair} on {count(found.tasks.judged, 'task')}. In each of these duels the two "
         f"answers sat side by side in seats A and B{blind}. The candidate won {duels.wins:,}, tied {duels.ties:,} and "

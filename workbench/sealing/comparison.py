@@ -60,7 +60,7 @@ def draft_comparison(
     notices += [*seen.notices, *probed.notices, *calibration.notices, *family_notices(judges, campaigns[:2])]
 
     fields |= {"judges": judges, "range": calibration.range, "scale": calibration.scale, "anchor": calibration.anchor}
-    fields |= _comparison_fields(settings, campaigns, fields) | _jury_fields(judges, jury)
+    fields |= _comparison_fields(settings, campaigns, fields) | _jury_fields(judges, jury, labels)
     draft = new_draft(
         store,
         fields | {"redact": terms},
@@ -146,10 +146,13 @@ def _comparison_fields(settings: Settings, campaigns: Sequence[Campaign], fields
     }
 
 
-def _jury_fields(judges: Sequence[Judge], jury: ImportedJury | None) -> dict[str, Any]:
+def _jury_fields(judges: Sequence[Judge], jury: ImportedJury | None, labels: Sequence[Label]) -> dict[str, Any]:
     """Where no model is asked, the orders and draws are not the settings' to choose."""
     if jury:
         return {"orders": jury.orders, "draws": jury.draws, "repeats": 0, "preregistered": False}
     if not judges:
         return {"repeats": 0, "preregistered": False}
-    return {"orders": "random", "draws": 1, "repeats": 0} if judges[0].provider == "human" else {}
+    if judges[0].provider != "human":
+        return {}
+    # Where people judge, the labels are the verdicts.
+    return {"orders": "random", "draws": 1, "repeats": 0} | ({"preregistered": False} if labels else {})

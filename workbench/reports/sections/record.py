@@ -9,6 +9,7 @@ from workbench.reports.dossier import Dossier
 from workbench.reports.facts import Fact
 from workbench.reports.outline import Passage, Section
 from workbench.reports.shortening import shortened
+from workbench.studies.comparison.results import Comparison
 from workbench.studies.phrases import dollars
 from workbench.trial import Usage
 
@@ -62,12 +63,20 @@ def _identity(dossier: Dossier) -> Iterator[Fact]:
     sealed, protocol = dossier.study, dossier.study.protocol
     yield "Name", sealed.name
     yield "Seal", sealed.seal
-    yield "Pre-registered", "yes: sealed before any verdict" if protocol.preregistered else "no: verdicts came first"
+    yield "Pre-registered", _preregistered(dossier)
     if protocol.baseline:
         yield "Baseline", f"{sealed.baseline_name} ({protocol.baseline})"
     yield "Candidate" if protocol.baseline else "Campaign", f"{sealed.candidate_name} ({protocol.candidate})"
     if protocol.target:
         yield "Tests the judge of", f"{protocol.target.name} ({protocol.target.seal})"
+
+
+def _preregistered(dossier: Dossier) -> str:
+    if not dossier.study.protocol.preregistered:
+        return "no: verdicts came first"
+    if isinstance(dossier.data, Comparison) and dossier.data.detail.imported:
+        return "sealed before the votes were imported, but they may have been cast earlier"
+    return "yes: sealed before any verdict"
 
 
 def _judge(judge: Judge) -> str:

@@ -10,7 +10,7 @@ from workbench.stats.noise import Reshuffle
 from workbench.studies.results import PredictionResult, State
 from workbench.studies.scoring import ScoreHabits
 from workbench.studies.shifts import Reading
-from workbench.studies.tally import Draw, Tally
+from workbench.studies.tally import Draw, Tally, is_free_tie
 from workbench.trial import Label, Usage
 
 MARGIN_KEYS = {
@@ -242,6 +242,16 @@ class Detail:
     """Disputed duels, most conflicted first, then those that go against the probes."""
     evidence: list[tuple[float, float]]
     """With early stopping: the evidence for the candidate and for the baseline after each task."""
+
+    @property
+    def imported(self) -> bool:
+        """Whether the gain rests on verdicts made elsewhere. Where people judge, a vote that counts is a verdict."""
+        if not self.protocol.by_people:
+            return self.protocol.imported
+        counted = (duel.item.key for duel in self.duels if not is_free_tie(self.protocol, duel.item))
+        return any(
+            vote.source != "review" and not vote.unblinded for key in counted for vote in self.votes.get(key, ())
+        )
 
 
 @dataclass(frozen=True, kw_only=True)

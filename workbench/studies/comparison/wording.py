@@ -126,6 +126,11 @@ def _coverage_warnings(found: Comparison, figures: Figures) -> Iterator[Notice]:
         yield Notice(
             "imported", "The verdicts were made elsewhere, before the seal: not pre-registered, nor known to be blind."
         )
+    elif found.detail.imported:
+        when = (
+            "not known to have come after the seal, nor" if protocol.preregistered else "not pre-registered, nor known"
+        )
+        yield Notice("imported", f"Votes that count were made elsewhere: {when} to be blind.")
     if protocol.imported and protocol.orders == "fixed":
         message = "Each task was judged in one order only, so a liking for a seat may be part of the gain."
         yield Notice("one_order", message)
