@@ -5,6 +5,7 @@ import zipfile
 import pytest
 
 import workbench
+from tests.builders import campaign
 from tests.reports.support import plain_comparison
 from workbench.cli import run_command
 from workbench.errors import WorkbenchError
@@ -86,7 +87,9 @@ def test_a_private_report_stays_private_when_written_again(tmp_path):
 
 
 def test_the_report_uses_the_sealed_rule_as_the_gate_does(tmp_path):
-    found = plain_comparison(require="better", require_audit=["archive"])
+    rule = {"require": "better", "require_audit": ["archive"]}
+    old, new = campaign("old", reference="new"), campaign("new", reference="new")
+    found = workbench.compare(old, new, judge="reference", name="demo", **rule)
     for _ in ("before the audit", "after it"):
         gate, said = workbench.gate("demo"), found.report(tmp_path / "r.md").read_text()
         assert "the sealed rule better" in said and all(reason in said for reason in gate.reasons)

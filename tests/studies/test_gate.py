@@ -54,11 +54,22 @@ def test_an_unfinished_comparison_is_undecided():
 
 
 def test_a_sealed_rule_holds_and_a_changed_one_is_named():
-    name = judged([0] * 50, require="better").name
+    old, new = campaign("old", 50, reference="words"), campaign("new", 50, reference="words")
+    name = workbench.compare(old, new, judge="reference", require="better").name
     assert (workbench.gate(name).decision, workbench.gate(name).sealed_rule) == ("undecided", True)
     loosened = workbench.gate(name, require="not-worse")
     assert (loosened.decision, loosened.sealed_rule) == ("pass", False)
     assert "This is not the rule that was sealed." in loosened.reasons
+
+
+def test_a_rule_chosen_after_the_verdicts_is_not_called_sealed(tmp_path):
+    old, new = campaign("old"), campaign("new")
+    workbench.compare(old, new, judge="simulated", require="better", name="first")
+    amended = workbench.compare(old, new, judge="simulated", require="not-worse", amends="first")
+    for found, why in ((amended, "amends first"), (judged(G, require="better"), "made elsewhere")):
+        gate = workbench.gate(found)
+        assert not gate.sealed_rule and why in " ".join(gate.reasons)
+        assert "sealed rule" not in found.report(tmp_path / "r.md").read_text()
 
 
 def test_a_least_self_agreement_can_be_required():

@@ -14,7 +14,7 @@ _QUOTE_NOTHING = frozenset(
     paired_by_prompt percent_scores project_trimmed range_guessed reasoning_withheld references_differ rescored_partial
     rescored_unchecked rows_skipped same_family score_units seat_assumed several_campaigns several_scorers
     sheet_chosen short_rows unfinished_log unlabelled_rows unpaired_labels unpaired_rescores unpaired_verdicts
-    verdicts_unused""".split()  # noqa: SIM905
+    verdicts_unused votes_not_kept""".split()  # noqa: SIM905
 )
 _REWORDED = {
     "no_verdict": "Some questions have no verdict, and none counts as a tie. The reasons are left out with the text.",

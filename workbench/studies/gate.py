@@ -21,7 +21,9 @@ Decision = Literal["pass", "fail", "undecided"]
 _LEADS = {"pass": "Passed", "fail": "Failed", "undecided": "Cannot decide"}
 _WORTH_SAYING = frozenset(
     {
+        "amended",
         "conflict",
+        "imported",
         "judge_shifted",
         "length_sensitive",
         "jury_split",
@@ -35,6 +37,7 @@ _WORTH_SAYING = frozenset(
         "reference_judge",
         "seat_assumed",
         "slice_worse",
+        "votes_not_kept",
     }
 )
 """Warnings that decide nothing, but that whoever ships should see."""
@@ -78,7 +81,7 @@ def decide(found: Comparison, audits: Sequence[Audit], rule: GateRule | None = N
         summary=f"{_LEADS[decision]} ({rule.require}). {reasons[0]}",
         require=rule.require,
         threshold=threshold,
-        sealed_rule=rule == protocol.gate,
+        sealed_rule=protocol.preregistered and rule == protocol.gate,
         gain=found.gain,
         more_tasks=more,
         reasons=reasons,
