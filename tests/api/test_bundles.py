@@ -7,6 +7,8 @@ import pytest
 import workbench
 from tests.builders import G, campaign, codes, judged, likes, served
 from tests.standin import StandIn
+from workbench.api.chains import chain_ending_in
+from workbench.api.results import data_of
 from workbench.reports.bundle.layout import with_digest
 
 CALLS = "studies/1/calls.jsonl"
@@ -138,3 +140,22 @@ def test_a_name_that_is_taken_is_not_overwritten(bundle, tmp_path):
     loaded = workbench.load(bundle, workspace=elsewhere)
     assert (loaded.name, "renamed" in codes(loaded)) == ("release-2", True)
     assert workbench.show("release", workspace=elsewhere).gain == own.gain
+
+
+def answered(name, favourite, workspace):
+    with StandIn(likes(favourite)) as judge:
+        return workbench.run(name, base_url=judge.base_url, workspace=workspace)
+
+
+def test_a_chain_follows_the_run_that_it_was_anchored_to(server, home, tmp_path):
+    theirs, old, new = tmp_path / "theirs", campaign("old", scores=[50] * 8), campaign("new")
+    for workspace, favourite in ((theirs, "new"), (home, "old")):
+        workbench.seal(old, new, name="v2", workspace=workspace, **served(server))
+        answered("v2", favourite, workspace)
+    last = workbench.compare(new, campaign("next"), name="v3", anchor="v2", workspace=theirs, **served(server))
+    for name, expected in (("v3", ["v3"]), ("v2", ["v2-2", "v3"])):
+        workbench.load(workbench.show(name, workspace=theirs).report(tmp_path / f"{name}.zip"))
+        own, loaded = workbench.history().chains
+        assert [[one.comparison for one in chain.releases] for chain in (own, loaded)] == [["v2"], expected]
+        assert chain_ending_in(home, data_of(workbench.show("v3"))) == loaded
+        assert loaded.releases[-1].calibrated == last.score.calibrated

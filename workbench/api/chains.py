@@ -6,18 +6,15 @@ from pathlib import Path
 from workbench.api.results import data_of, result_of
 from workbench.store import Store
 from workbench.studies.comparison.results import Comparison
-from workbench.studies.history import Chain, chain_of
+from workbench.studies.history import Chain, chain_of, parent_of
 
 
 def chain_ending_in(folder: Path, found: Comparison, findings: Callable[[str], Comparison] | None = None) -> Chain:
-    """Analyses only the comparisons that `found` continues. `findings` can supply them by name, as from a cache."""
+    """Analyses only the comparisons that `found` may continue. `findings` can supply them by name, as from a cache."""
     links = [found]
     with Store(folder, create=False) as store:
-        while (anchor := links[0].detail.protocol.anchor) and (parent := anchor.parent):
-            # A bundle may have been loaded under another name, or without the comparison before it.
-            names = [entry.name for entry in store.studies() if entry.seal == parent.seal]
-            if not names:
-                break
-            name = parent.name if parent.name in names else names[0]
-            links.insert(0, findings(name) if findings else data_of(result_of(store, store.sealed(name))))
+        seals = {entry.name: entry.seal for entry in store.studies()}
+        findings = findings or (lambda name: data_of(result_of(store, store.sealed(name))))
+        while parent := parent_of(links[0], seals, findings):
+            links.insert(0, parent)
     return chain_of(links)

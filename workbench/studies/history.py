@@ -1,8 +1,8 @@
 """Releases in chains, each anchored to the one before, with the sittings along the way."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from math import hypot
+from math import hypot, isclose
 
 from workbench.errors import count
 from workbench.stats.estimate import Conclusion, Estimate
@@ -93,18 +93,23 @@ def chain_of(links: Sequence[Comparison]) -> Chain:
     )
 
 
-def _parent(found: Comparison, comparisons: Sequence[Comparison]) -> Comparison | None:
+def parent_of(found: Comparison, seals: Mapping[str, str], findings: Callable[[str], Comparison]) -> Comparison | None:
+    """The comparison that `found` continues, if it is among those that `seals` and `findings` give by name."""
     anchor = found.detail.protocol.anchor
-    if anchor is None or anchor.parent is None:
+    if anchor is None or (link := anchor.parent) is None:
         return None
-    link = anchor.parent
-    sealed_alike = [other for other in comparisons if other.seal == link.seal]
-    return next((other for other in sealed_alike if other.name == link.name), sealed_alike[0] if sealed_alike else None)
+    # Loading can rename a study, and one seal can be run twice with other verdicts: only the score tells which it was.
+    names = sorted((name for name, seal in seals.items() if seal == link.seal), key=lambda name: name != link.name)
+    for other in map(findings, names):
+        if (score := other.score.calibrated) and isclose(score.mean, anchor.value, abs_tol=1e-9):
+            return other
+    return None
 
 
 def history_of(comparisons: Sequence[Comparison], scorings: Sequence[Scoring]) -> History:
     """One chain for each comparison that no other continues."""
-    parents = {found.name: _parent(found, comparisons) for found in comparisons}
+    named, seals = {found.name: found for found in comparisons}, {found.name: found.seal for found in comparisons}
+    parents = {found.name: parent_of(found, seals, named.__getitem__) for found in comparisons}
     continued = {parent.name for parent in parents.values() if parent}
     chains = []
     for last in comparisons:
