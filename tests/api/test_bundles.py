@@ -159,3 +159,14 @@ def test_a_chain_follows_the_run_that_it_was_anchored_to(server, home, tmp_path)
         assert [[one.comparison for one in chain.releases] for chain in (own, loaded)] == [["v2"], expected]
         assert chain_ending_in(home, data_of(workbench.show("v3"))) == loaded
         assert loaded.releases[-1].calibrated == last.score.calibrated
+
+
+def test_verdicts_that_differ_from_ours_are_counted_and_ours_are_kept(server, home, tmp_path):
+    theirs = tmp_path / "theirs"
+    sealed = workbench.seal(campaign("old"), campaign("new"), name="r", repeats=0, **served(server))
+    workbench.load(sealed.report(tmp_path / "sealed.zip"), workspace=theirs)
+    ours = answered("r", "new", home)
+    loaded = workbench.load(answered("r", "old", theirs).report(tmp_path / "theirs.zip"))
+    assert loaded.gain == ours.gain
+    assert loaded.warnings[0].code == "verdicts_differ" and "16 verdicts" in loaded.warnings[0].message
+    assert "verdicts_differ" not in codes(workbench.load(ours.report(tmp_path / "ours.zip")))

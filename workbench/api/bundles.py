@@ -135,6 +135,12 @@ def _copy(scratch: Store, theirs: Sealed, store: Store, notices: list[Notice]) -
         store.add_study(ours, [])
         if ours.name != theirs.name:
             notices.append(Notice("renamed", f"The name {theirs.name} is taken here, so it is now {ours.name}."))
+    if differing := sum(_differing(scratch, store, sitting.id) for sitting in sittings):
+        message = (
+            f"The bundle differs from {ours.name} on {count(differing, 'verdict')} in the same sitting. Those held "
+            "here are kept, so these are not the bundle's findings. To see those, load it in another workspace."
+        )
+        notices.append(Notice("verdicts_differ", message))
     for sitting in sittings:
         owner = store.owner_of(sitting.id)
         if owner is None:
@@ -145,6 +151,12 @@ def _copy(scratch: Store, theirs: Sealed, store: Store, notices: list[Notice]) -
     held = set(store.labels(ours))
     store.add_labels(ours, [label for label in scratch.labels(theirs) if label not in held])
     return ours
+
+
+def _differing(scratch: Store, store: Store, sitting_id: str) -> int:
+    """A trial keeps its first final call, so on these the bundle's is not added."""
+    held = {outcome.trial: outcome.value for outcome in store.outcomes(sitting_id)}
+    return sum(held.get(outcome.trial, outcome.value) != outcome.value for outcome in scratch.outcomes(sitting_id))
 
 
 def example(*, workspace: Workspace = None) -> Result:
