@@ -170,3 +170,14 @@ def test_verdicts_that_differ_from_ours_are_counted_and_ours_are_kept(server, ho
     assert loaded.gain == ours.gain
     assert loaded.warnings[0].code == "verdicts_differ" and "16 verdicts" in loaded.warnings[0].message
     assert "verdicts_differ" not in codes(workbench.load(ours.report(tmp_path / "ours.zip")))
+
+
+def test_a_bundle_loads_after_its_name_was_sealed_again(server, tmp_path):
+    theirs, old, new = tmp_path / "theirs", campaign("old"), campaign("new")
+    workbench.load(workbench.seal(old, new, name="r", **served(server)).report(tmp_path / "r.zip"), workspace=theirs)
+    done = answered("r", "new", theirs)
+    other = workbench.seal(old, new, name="r", seed=1, **served(server))
+    for _ in range(2):
+        loaded = workbench.load(done.report(tmp_path / "done.zip"))
+        assert (loaded.name, loaded.seal, loaded.gain) == ("r-2", done.seal, done.gain)
+    assert workbench.show("r").seal == other.seal and workbench.verify("r-2")

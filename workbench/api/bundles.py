@@ -132,7 +132,8 @@ def _copy(scratch: Store, theirs: Sealed, store: Store, notices: list[Notice]) -
     else:
         names = (theirs.name if number == 1 else f"{theirs.name}-{number}" for number in counting(1))
         ours = replace(theirs, name=next(name for name in names if store.seal_of(name) is None))
-        store.add_study(ours, [])
+        if not store.name_again(ours, sittings[0].id):
+            store.add_study(ours, [])
         if ours.name != theirs.name:
             notices.append(Notice("renamed", f"The name {theirs.name} is taken here, so it is now {ours.name}."))
     if differing := sum(_differing(scratch, store, sitting.id) for sitting in sittings):
@@ -150,7 +151,7 @@ def _copy(scratch: Store, theirs: Sealed, store: Store, notices: list[Notice]) -
         store.add_calls(call for call in scratch.calls(sitting.id) if owner is None or call.verdict.status in FINAL)
     held = set(store.labels(ours))
     store.add_labels(ours, [label for label in scratch.labels(theirs) if label not in held])
-    return ours
+    return store.sealed(ours.name)
 
 
 def _differing(scratch: Store, store: Store, sitting_id: str) -> int:

@@ -83,6 +83,15 @@ class Store(Campaigns, Calls):
             for sitting in sittings:
                 self.add_sitting(sealed, sitting)
 
+    def name_again(self, sealed: Sealed, sitting_id: str) -> bool:
+        """Where this study is here already, with this sitting, but has given up its name, it takes `sealed.name`."""
+        query = (
+            "UPDATE studies SET name = ? WHERE name IS NULL AND seal = ? "
+            "AND id = (SELECT study FROM sittings WHERE id = ?)"
+        )
+        with self.transaction() as db:
+            return bool(db.execute(query, (sealed.name, sealed.seal, sitting_id)).rowcount)
+
     def studies(self) -> list[StudyEntry]:
         """In the order in which they came into the workspace."""
         rows = self.db.execute(
@@ -181,8 +190,13 @@ class Store(Campaigns, Calls):
 
     def revision(self) -> tuple[int, ...]:
         """Changes whenever any study, sitting, call or label is added: a key for caches of findings."""
-        tables = ("studies", "sittings", "calls", "labels WHERE action != 'seen'")  # opening a duel changes no finding
-        return tuple(self.db.execute(f"SELECT ifnull(max(rowid), 0) FROM {table}").fetchone()[0] for table in tables)
+        marks = (
+            "max(rowid) + count(name) FROM studies",  # one that is named again adds no row
+            "max(rowid) FROM sittings",
+            "max(rowid) FROM calls",
+            "max(rowid) FROM labels WHERE action != 'seen'",  # opening a duel changes no finding
+        )
+        return tuple(self.db.execute(f"SELECT {mark}").fetchone()[0] or 0 for mark in marks)
 
     def log(self, sealed: Sealed) -> Log:
         sittings = [(sitting, self.outcomes(sitting.id)) for sitting in self.sittings(sealed)]
