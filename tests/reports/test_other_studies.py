@@ -61,6 +61,17 @@ def test_the_history_marks_what_is_unfinished_or_imported():
     assert "Unfinished" in said and "Imported" in said
 
 
+def test_the_history_marks_amendments():
+    judged(G, name="first")
+    judged(G, name="second", amends="first", seed=1)
+    workbench.score(campaign("old"), judge="simulated", name="marks")
+    workbench.score(campaign("old"), judge="simulated", name="remarks", amends="marks", seed=1)
+    assert all(mark in repr(workbench.history()) for mark in ("[first, imported]", "[second, imported, amends first]"))
+    for said in (words(written(None, ".html")), everything_in(None, ".md").replace("`", "")):
+        assert "Amended" in said and "This goes for second, remarks." in said and "amends first" in said
+    assert [row["amends"] for row in csv_rows(written(None, ".csv"))] == ["", "first"]
+
+
 @pytest.mark.parametrize("suffix", [".html", ".md", ".xlsx"])
 def test_studies_with_no_duels_and_an_empty_history_say_so(suffix):
     assert "no history yet" in everything_in(None, suffix)

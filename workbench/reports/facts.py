@@ -227,14 +227,21 @@ def _gate(gate: Gate) -> Iterator[Fact]:
 def release_marks(release: Release) -> list[str]:
     earned = {
         "simulated": release.simulated,
+        "imported": release.imported,
         "unfinished": release.state in ("sealed", "partial"),
         "stopped early": release.state == "stopped_early",
+        f"amends {release.amends}": release.amends is not None,
     }
     return [mark for mark, on in earned.items() if on]
 
 
 def scoring_marks(scoring: ScoringEntry) -> list[str]:
-    return ["simulated"] * scoring.simulated + ["unfinished"] * (not scoring.sittings[0].finished)
+    earned = {
+        "simulated": scoring.simulated,
+        "unfinished": not scoring.sittings[0].finished,
+        "amended": scoring.amended,
+    }
+    return [mark for mark, on in earned.items() if on]
 
 
 @facts.register

@@ -1,6 +1,6 @@
 """A report's first screen: the answer, and what a reader must know to weigh it."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from workbench.errors import count, some
@@ -41,7 +41,7 @@ _HELD: dict[bool | None, Tone] = {True: "good", False: "bad", None: "doubt"}
 def front_of(dossier: Dossier) -> Front:
     data = dossier.data
     if isinstance(data, History):
-        return _history_front(data, {entry.name for entry in dossier.store.studies() if entry.protocol.imported})
+        return _history_front(data)
     if isinstance(data, Comparison):
         kind, setting, tiles = "Comparison", _comparison_setting(data), list(_comparison_tiles(data, dossier))
     elif isinstance(data, Scoring):
@@ -189,9 +189,9 @@ def _audit_setting(dossier: Dossier) -> str:
     return f"An audit tests the judge, not the system.{asks} It uses the work in {material}.{judges}"
 
 
-def _history_front(history: History, imported: Collection[str]) -> Front:
+def _history_front(history: History) -> Front:
     earned = {
-        one.comparison: release_marks(one) + ["imported"] * (one.comparison in imported)
+        one.comparison: release_marks(one) + ["amended"] * (one.amends is not None)
         for chain in history.chains
         for one in chain.releases
     } | {one.name: scoring_marks(one) for one in history.scorings}

@@ -152,6 +152,8 @@ def _releases(history: History) -> Iterator[Row]:
                 **_spread("calibrated", release.calibrated),
                 "raw_average": release.average,
                 "simulated": release.simulated,
+                "imported": release.imported,
+                "amends": release.amends,
             }
 
 

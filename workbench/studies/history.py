@@ -18,6 +18,9 @@ class Release:
     sealed: str
     state: State
     simulated: bool
+    imported: bool
+    amends: str | None
+    """The comparison that this one corrects, and is not independent of."""
     average: float | None
     """Raw, and not comparable with another release's."""
     gain: Estimate | None
@@ -45,6 +48,7 @@ class ScoringEntry:
     name: str
     campaign: str
     simulated: bool
+    amended: bool
     range: tuple[float, float]
     sittings: list[ScoreSitting]
 
@@ -73,6 +77,8 @@ def chain_of(links: Sequence[Comparison]) -> Chain:
             sealed=found.detail.created,
             state=found.state,
             simulated=found.simulated,
+            imported=found.detail.imported,
+            amends=amends.name if (amends := found.detail.protocol.amends) else None,
             average=found.score.candidate,
             gain=found.gain,
             verdict=found.verdict,
@@ -119,7 +125,14 @@ def history_of(comparisons: Sequence[Comparison], scorings: Sequence[Scoring]) -
                 links.insert(0, parent)
             chains.append(chain_of(links))
     entries = [
-        ScoringEntry(name=s.name, campaign=s.campaign, simulated=s.simulated, range=s.range, sittings=s.sittings)
+        ScoringEntry(
+            name=s.name,
+            campaign=s.campaign,
+            simulated=s.simulated,
+            amended=any(notice.code == "amended" for notice in s.warnings),
+            range=s.range,
+            sittings=s.sittings,
+        )
         for s in scorings
     ]
     if not chains and not entries:
