@@ -3,8 +3,10 @@ import json
 import pytest
 
 import workbench
+from tests.audits.support import conversations
 from tests.builders import G, campaign, judged
 from tests.reports.support import csv_rows, everything_in, words, written
+from workbench.api.reporting import check_csv
 from workbench.cli import run_command
 from workbench.errors import WorkbenchError
 
@@ -80,3 +82,22 @@ def test_studies_with_no_duels_and_an_empty_history_say_so(suffix):
     old, new, again = (campaign(word, scores=range(low, low + 8)) for word, low in (("o", 60), ("n", 50), ("o", 45)))
     workbench.compare(old, new, rescored=again, name="scores")
     assert "No duel was held" in everything_in("scores", suffix)
+
+
+def test_a_comparison_by_scores_alone_has_a_row_of_three_scores_for_each_task():
+    old, new, again = (campaign(word, scores=range(low, low + 8)) for word, low in (("o", 60), ("n", 50), ("o", 45)))
+    found = workbench.compare(old, new[:7], rescored=again, name="scores")
+    columns, rows = ["baseline_score", "baseline_rescored", "candidate_score"], csv_rows(written("scores", ".csv"))
+    assert [float(rows[1][name]) for name in columns] == list(found.duels_frame()[columns].iloc[1]) == [61, 46, 51]
+    assert (len(rows), rows[0]["candidate_text"], rows[7]["candidate_score"]) == (8, "n answer 0", "")
+
+
+def test_a_csv_with_no_rows_is_refused_for_a_format_that_holds_the_data(cli, home, tmp_path):
+    workbench.score(campaign("old"), judge="simulated", name="marks")
+    rewrites = workbench.audit("scaffolding", conversations(2), judge="offline:m", export_requests=tmp_path / "q.jsonl")
+    check_csv(home, "marks")
+    for name, suffix in ((None, ".json"), (rewrites.name, ".zip")):
+        ran = cli("report", name or "--history", "-o", tmp_path / "r.csv")
+        assert ran.status == 2 and suffix in ran.err and not (tmp_path / "r.csv").exists()
+        with pytest.raises(WorkbenchError, match="would be empty"):
+            check_csv(home, name)

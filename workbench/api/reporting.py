@@ -74,6 +74,14 @@ def report_bytes(folder: Path, name: str | None, suffix: str, *, text: bool = Tr
     return file.getvalue()
 
 
+def check_csv(folder: Path, name: str | None, data: Any = None) -> None:
+    """Raises where a CSV would have no rows, for a page that must know before a download begins."""
+    from workbench.reports.spreadsheets import csv_rows
+
+    with Store(folder, create=False) as store:
+        csv_rows(_dossier(store, name, False, data))
+
+
 def preview_html(folder: Path, name: str | None, *, text: bool = True, data: Any = None) -> str:
     """The HTML report without its single duels, a sight of which would spoil a blind review.
 
@@ -158,7 +166,7 @@ def _write_document(dossier: Dossier, suffix: str, file: BinaryIO) -> None:
 
 def _dossier(store: Store, name: str | None, text: bool, data: Any = None) -> Dossier:
     if name is None:
-        return Dossier(data=data_of(history(workspace=store.folder)), store=store, text=text)
+        return Dossier(data=data_of(history(workspace=store.folder)) if data is None else data, store=store, text=text)
     sealed = store.sealed(name)
     data = data_of(result_of(store, sealed)) if data is None else data
     text = text and sealed.protocol.study != "trace"  # its judge has read the traces, and may quote them

@@ -67,7 +67,7 @@ class Findings(Result):
     """A comparison's result."""
 
     def duels_frame(self) -> "pandas.DataFrame":
-        """One row for each duel."""
+        """One row for each duel; in a comparison by scores alone, for each task's three scores."""
         import pandas
 
         from workbench.reports.rows import duel_rows

@@ -32,7 +32,8 @@ def grids_of(dossier: Dossier) -> list[Grid]:
         return [Grid("Releases", _releases(data)), Grid("Sittings", _sittings(data))]
     draws = Grid("Draws", _draws(dossier))
     if isinstance(data, Comparison):
-        return [Grid("Duels", _duels(dossier)), draws, Grid("Labels", _labels(dossier))]
+        title = "Duels" if data.detail.protocol.judges else "Scores"
+        return [Grid(title, _duels(dossier)), draws, Grid("Labels", _labels(dossier))]
     return [Grid("Scores", _scores(dossier)) if isinstance(data, Scoring) else Grid("Arms", _arms(data)), draws]
 
 

@@ -18,6 +18,8 @@ def id_order(key: str) -> tuple[str, str]:
 
 def duel_rows(found: Comparison) -> list[dict[str, Any]]:
     """One for each duel, by its key. A missing duel has no winner and no gain."""
+    if not found.detail.protocol.judges:
+        return _score_rows(found)
     rows = []
     for item, draws, tally in sorted(found.detail.duels, key=lambda duel: id_order(duel.item.key)):
         votes = [vote for vote in found.detail.votes.get(item.key, ()) if not vote.unblinded]
@@ -43,3 +45,19 @@ def duel_rows(found: Comparison) -> list[dict[str, Any]]:
             }
         )
     return rows
+
+
+def _score_rows(found: Comparison) -> list[dict[str, Any]]:
+    """With no judge no duel is held, and the findings rest on these three scores."""
+    return [
+        {
+            "duel": item.key,
+            "task_id": item.task_id,
+            "category": item.category,
+            "baseline_score": item.baseline_score,
+            "baseline_rescored": item.rescored,
+            "candidate_score": item.candidate_score,
+            "simulated": found.simulated,
+        }
+        for item in sorted(found.detail.items, key=lambda item: id_order(item.key))
+    ]

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, count, islice
 from typing import Any, BinaryIO
 
@@ -11,7 +11,7 @@ import xlsxwriter
 
 from workbench.errors import WorkbenchError
 from workbench.reports.dossier import Dossier
-from workbench.reports.grids import Grid, grids_of, summary_rows
+from workbench.reports.grids import Grid, Row, grids_of, summary_rows
 from workbench.reports.shortening import encoded, shortened
 
 CELL_LIMIT = 32_767
@@ -37,8 +37,20 @@ class _Cells:
         return shortened(text, len(units[: 2 * (CELL_LIMIT - 100)].decode("utf-16-le", "ignore")))
 
 
+def csv_rows(dossier: Dossier) -> Iterator[Row]:
+    """Refuses at once where there are none, since an empty file would pass for a report."""
+    grid = grids_of(dossier)[0]
+    rows = iter(grid.rows)
+    if (first := next(rows, None)) is None:
+        rewrites = dossier.sealed is not None and dossier.sealed.protocol.study == "rewrite"
+        other = "A bundle (.zip) holds the rewrites" if rewrites else "A .json or .html report holds what there is"
+        message = f"A CSV file would be empty, because there are no {grid.title.lower()} to list. {other}."
+        raise WorkbenchError("no_rows", message)
+    return chain([first], rows)
+
+
 def write_csv(dossier: Dossier, file: BinaryIO) -> None:
-    cells = _Cells()
+    rows, cells = csv_rows(dossier), _Cells()
 
     def cell(value: Any) -> Any:
         if not isinstance(value, str):
@@ -49,7 +61,7 @@ def write_csv(dossier: Dossier, file: BinaryIO) -> None:
     stream = io.TextIOWrapper(file, encoding="utf-8-sig", newline="")
     try:
         writer = csv.writer(stream)
-        for number, row in enumerate(grids_of(dossier)[0].rows, 2):
+        for number, row in enumerate(rows, 2):
             if number == 2:
                 writer.writerow(row)
             if number > ROW_LIMIT:

@@ -125,6 +125,7 @@ def analyse_verdicts(sealed: Sealed, log: Log) -> Analysis:
         detail=Detail(
             protocol=protocol,
             created=sealed.created,
+            items=list(sealed.items.values()),
             duels=heard.duels,
             gains=[own.readings for own in every],
             today=today,

@@ -228,6 +228,8 @@ class ScorePair(NamedTuple):
 class Detail:
     protocol: Protocol
     created: str
+    items: list[Item]
+    """All that were sealed, whether or not a duel was held."""
     duels: list[Duel]
     """The first sitting's, in the order of asking. Tasks beyond an early stop are not among them."""
     gains: list[dict[str, Reading]]
