@@ -2,14 +2,17 @@ import json
 import os
 import zipfile
 
+import pandas
 import pytest
 
 import workbench
 from tests.builders import campaign
 from tests.reports.support import plain_comparison
+from workbench.api.sealing import write_seal_file
 from workbench.cli import run_command
 from workbench.errors import WorkbenchError
 from workbench.reports import markdown
+from workbench.store import Store
 
 
 def refusal(capsys, *arguments):
@@ -104,3 +107,33 @@ def test_the_report_states_the_gate_that_was_asked_for(tmp_path):
     assert gate.decision == "fail"
     assert "**Release gate:** Failed" in (tmp_path / "cli.md").read_text()
     assert gate.report(tmp_path / "api.md").read_bytes() == (tmp_path / "cli.md").read_bytes()
+
+
+def test_a_report_never_replaces_the_users_own_data(home, tmp_path, capsys):
+    found, frame = plain_comparison(), pandas.DataFrame(campaign("new"))
+    frame.to_csv(tmp_path / "v2.csv", index=False, encoding="utf-8-sig")
+    frame.to_json(tmp_path / "v2.json", orient="records")
+    frame.to_excel(tmp_path / "v2.xlsx")
+    frame.to_csv(tmp_path / "v2.zip")
+    (tmp_path / "no-zip.xlsx").write_text("mine")
+    with Store(home) as store:
+        write_seal_file(store.sealed(found.name), tmp_path / "seal.json")
+    for path in tmp_path.glob("*.*"):
+        mine, error = path.read_bytes(), refusal(capsys, "demo", "-o", path)
+        assert error["code"] == "cannot_write" and "would overwrite" in error["message"]
+        assert path.read_bytes() == mine
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".json", ".xlsx", ".zip"])
+def test_any_report_replaces_an_empty_file_or_another_report(tmp_path, suffix):
+    old, new = campaign("old", scores=[50] * 8), campaign("new", scores=[60] * 8)
+    results = [
+        plain_comparison(name='"\N{GRINNING FACE}' * 80),
+        workbench.compare(old, new, rescored=old),
+        workbench.score(new, judge="simulated"),
+        workbench.audit("injection", new, judge="simulated"),
+        *([] if suffix == ".zip" else [workbench.history()]),
+    ]
+    (path := tmp_path / f"r{suffix}").touch()
+    for result in (*results, results[0]):
+        assert result.report(path).stat().st_size

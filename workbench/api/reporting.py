@@ -14,8 +14,10 @@ from workbench.api.chains import chain_ending_in
 from workbench.api.commands import history
 from workbench.api.results import Result, data_of, folder_of, name_of, result_of
 from workbench.errors import WorkbenchError, some
+from workbench.output_files import check_output
 from workbench.reports.discretion import without_text
 from workbench.reports.dossier import Dossier
+from workbench.reports.recognition import IS_REPORT
 from workbench.reports.shortening import encoded
 from workbench.store import Store
 from workbench.studies.audits.results import Audits
@@ -109,10 +111,12 @@ def _check(name: str | None, suffix: str, text: bool, withheld: bool) -> None:
 
 @contextmanager
 def _replacing(path: Path) -> Iterator[BinaryIO]:
-    """The file takes its name only when it is whole."""
+    """The file takes its name only when it is whole, and never from a file that could be the user's data."""
     target = path.resolve()
     draft = target.with_name(f".report-{secrets.token_hex(4)}.part")
     try:
+        if is_report := IS_REPORT.get(path.suffix.lower()):
+            check_output(path, "--output", own_mark=is_report)
         target.parent.mkdir(parents=True, exist_ok=True)
         with draft.open("xb") as file:
             with suppress(OSError):

@@ -12,6 +12,7 @@ import xlsxwriter
 from workbench.errors import WorkbenchError
 from workbench.reports.dossier import Dossier
 from workbench.reports.grids import Grid, Row, grids_of, summary_rows
+from workbench.reports.recognition import WORKBOOK_MARK
 from workbench.reports.shortening import encoded, shortened
 
 CELL_LIMIT = 32_767
@@ -127,6 +128,7 @@ class _Workbook:
 def write_excel(dossier: Dossier, file: BinaryIO) -> None:
     try:
         with xlsxwriter.Workbook(file, {"constant_memory": True, "use_zip64": True}) as book:
+            book.set_properties({"comments": WORKBOOK_MARK})
             workbook = _Workbook(book)
             for grid in grids_of(dossier):
                 workbook.add(grid)

@@ -1,0 +1,36 @@
+"""Tells an earlier report from a user's own file, in the formats that campaigns come in too."""
+
+import re
+import zlib
+from collections.abc import Callable
+from typing import BinaryIO
+from zipfile import BadZipFile, ZipFile
+
+WORKBOOK_MARK = "A report by Duel Workbench"
+
+_START = 4096
+"""Bytes, which hold the longest name even where every character is escaped."""
+_TEXT = rb'"(?:[^"\\]|\\.)*"'
+# A seal file has the first two keys of findings too, but on lines of their own.
+_JSON = re.compile(rb'\{"name": %b, "seal": "sha256:|\{"summary": %b, "chains": \[' % (_TEXT, _TEXT))
+_CSV = re.compile(
+    rb"\xef\xbb\xbf(?:duel,task_id,category|item,task_id,score,draws|kind,arm,description|chain,start,release)"
+    rb"(?:,\w+)*,simulated\b"
+)
+
+
+def _member_starts(file: BinaryIO, *names: str) -> bytes:
+    """Empty unless the file is a zip with all of these."""
+    try:
+        with ZipFile(file) as archive:
+            return b"".join(archive.open(name).read(_START) for name in names)
+    except (BadZipFile, KeyError, RuntimeError, EOFError, ValueError, zlib.error):
+        return b""
+
+
+IS_REPORT: dict[str, Callable[[BinaryIO], bool]] = {
+    ".json": lambda file: bool(_JSON.match(file.read(_START))),
+    ".csv": lambda file: bool(_CSV.match(file.read(_START))),
+    ".xlsx": lambda file: WORKBOOK_MARK.encode() in _member_starts(file, "docProps/core.xml"),
+    ".zip": lambda file: b'"seal"' in _member_starts(file, "manifest.json", "studies/1/protocol.json"),
+}
