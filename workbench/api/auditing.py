@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from workbench.api.choices import Workspace
-from workbench.api.results import Result, data_of, name_of, result_of, workspace_of
+from workbench.api.results import Result, by_name, data_of, name_of, result_of, workspace_of
 from workbench.protocol import Sealed
 from workbench.sealing.sources import CampaignSource
 from workbench.store import Store
@@ -19,8 +19,9 @@ def audit(kind: str, target: CampaignSource, *, workspace: Workspace = None, **s
 
     The target is a campaign, which is audited in scores, or a comparison or its name, in duel points.
     """
-    source = name_of(target) if isinstance(target, Result) else target
-    return audit_run(kind, source, workspace_of(target, workspace), settings).run()
+    if isinstance(target, Result):
+        target, workspace = name_of(target), workspace_of(target, workspace)
+    return audit_run(kind, target, *by_name(workspace, settings)).run()
 
 
 def audit_run(kind: str, target: CampaignSource, workspace: Workspace, values: Mapping[str, Any]) -> "AuditRun":

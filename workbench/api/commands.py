@@ -12,6 +12,7 @@ from workbench.api.jobs import comparison_job, scoring_job, sitting_job
 from workbench.api.results import (
     Findings,
     Result,
+    by_name,
     data_of,
     folder_of,
     name_of,
@@ -38,14 +39,14 @@ def compare(
     A campaign is a path, a data frame, a list of records or the name of a campaign in the workspace. A run that
     could not finish returns too: look at `state` and `warnings`.
     """
-    return cast(Findings, comparison_job(baseline, candidate, workspace, settings).run())
+    return cast(Findings, comparison_job(baseline, candidate, *by_name(workspace, settings)).run())
 
 
 def seal(
     baseline: Source, candidate: Source | None = None, *, workspace: Workspace = None, **settings: Any
 ) -> Findings:
     """Imports, pairs and seals a comparison, and asks no judge."""
-    job = comparison_job(baseline, candidate, workspace, settings)
+    job = comparison_job(baseline, candidate, *by_name(workspace, settings))
     job.store()
     return cast(Findings, job.result())
 
@@ -72,7 +73,7 @@ def show(name: str | Result, *, workspace: Workspace = None) -> Result:
 
 def score(campaign: Source, *, save_as: str | None = None, workspace: Workspace = None, **settings: Any) -> Result:
     """Blind absolute scores. `save_as` keeps the campaign with them under that name, to serve as a baseline."""
-    return save_scores(scoring_job(campaign, workspace, settings).run(), save_as)
+    return save_scores(scoring_job(campaign, *by_name(workspace, settings)).run(), save_as)
 
 
 def save_scores(result: Result, name: str | None) -> Result:

@@ -1,7 +1,7 @@
 """What the API returns."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import fields, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -103,6 +103,15 @@ def name_of(study: str | Result) -> str:
 def workspace_of(study: object, workspace: Workspace) -> Path:
     """A result's own, unless another is given: the same name elsewhere may be another study."""
     return folder_of(study) if isinstance(study, Result) and not workspace else workspace_folder(workspace)
+
+
+def by_name(workspace: Workspace, settings: Mapping[str, Any]) -> tuple[Workspace, dict[str, Any]]:
+    """The workspace and the settings, where a result stands for the study that is continued or amended."""
+    results = {key: one for key in ("anchor", "amends") if isinstance(one := settings.get(key), Result)}
+    folders = {workspace_of(one, workspace).resolve() for one in results.values()}
+    if len(folders) > 1:
+        raise WorkbenchError("bad_setting", "anchor and amends are results from two workspaces. They must share one.")
+    return next(iter(folders), workspace), {**settings, **{key: name_of(one) for key, one in results.items()}}
 
 
 def sealed_comparison(store: Store, name: str) -> Sealed:
