@@ -238,3 +238,17 @@ def test_a_key_given_in_place_of_its_variable_is_neither_stored_nor_shown(key, h
     with pytest.raises(workbench.WorkbenchError, match="name of an environment variable") as running:
         workbench.run(found, **server)
     assert key not in f"{sealing.value} {running.value}"
+
+
+def test_an_amendment_keeps_the_votes_that_stop_a_gate_or_says_that_it_lacks_them():
+    old, new = campaign("old", 24), campaign("new", 24)
+    labels = [{"task_id": f"t{number}", "reviewer": "model", "winner": "baseline"} for number in range(24)]
+    judged([5] * 24, old, new, name="parent", labels=labels)
+    rescaled = judged([5] * 24, old, new, amends="parent", scale="0,1,3,9")
+    assert (rescaled.human.labelled, workbench.gate(rescaled).decision) == (24, "undecided")
+    assert "votes_not_kept" not in codes(rescaled) and workbench.verify(rescaled)
+    edited = judged([5] * 24, old, [*new[:23], new[23] | {"output": "mended"}], amends="parent")
+    reworded = judged([5] * 24, old, new, amends="parent", rubric="code")
+    assert (edited.human.labelled, reworded.human) == (23, None)
+    for found, lacking in ((edited, "lacks 1 vote "), (reworded, "lacks 24 votes ")):
+        assert lacking in next(notice.message for notice in found.warnings if notice.code == "votes_not_kept")

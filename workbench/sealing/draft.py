@@ -2,19 +2,19 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from workbench.campaign import DEFAULT_TARGET_ROLE, Campaign, Submission
 from workbench.digest import digest, short
 from workbench.errors import Notice, WorkbenchError
-from workbench.prompts import WORDING, render
-from workbench.protocol import Amendment, Item, Protocol, Sealed, call_key
+from workbench.prompts import WORDING
+from workbench.protocol import Amendment, Item, Protocol, Sealed
 from workbench.question import ProbeResult
+from workbench.sealing.amendment import kept_calls, kept_labels
 from workbench.settings import Settings, rubric_text
 from workbench.store import Store
-from workbench.studies import study_of
 from workbench.studies.comparison.review import standing
 from workbench.trial import Call, Label, Sitting, now
 
@@ -29,6 +29,8 @@ class Draft:
     calls: Sequence[Call] = ()
     """Verdicts that it starts with: imported, or kept from the comparison that it amends."""
     labels: Sequence[Label] = ()
+    kept_labels: Sequence[Label] = ()
+    """The record of reviews, from the comparison that it amends."""
     redactions: Mapping[str, Mapping[str, int]] = field(default_factory=dict)
     """By campaign name, then term."""
     probe_results: Mapping[str, Sequence[ProbeResult]] = field(default_factory=dict)
@@ -96,7 +98,12 @@ def new_draft(
         stored = store.sealed(sealed.name)
         return Draft(sealed=stored, campaigns=campaigns, sitting=store.sittings(stored)[0], stored=True)
     draft = Draft(sealed=sealed, campaigns=campaigns, sitting=store.new_sitting(1), stored=False)
-    return replace(draft, calls=list(_inherited(store, draft)))
+    if protocol.amends is None:
+        return draft
+    parent = store.sealed(protocol.amends.name)
+    labels, said = kept_labels(store, parent, sealed, draft.shelf)
+    calls = list(kept_calls(store, parent, sealed, draft.sitting, draft.shelf))
+    return replace(draft, sealed=replace(sealed, notices=(*notices, *said)), calls=calls, kept_labels=labels)
 
 
 def _is_stored(store: Store, sealed: Sealed) -> bool:
@@ -135,23 +142,6 @@ def _setting(value: Any) -> str:
     return "unset" if value is None else json.dumps(value, ensure_ascii=False)
 
 
-def _inherited(store: Store, draft: Draft) -> Iterator[Call]:
-    """An amendment keeps the parent's verdicts on the very same requests: asking again would let one shop for them."""
-    sealed = draft.sealed
-    if sealed.protocol.amends is None or sealed.protocol.imported:
-        return
-    earlier = store.sittings(store.sealed(sealed.protocol.amends.name))[0].id
-    study, judges = study_of(sealed), {judge.label: judge for judge in sealed.protocol.judges}
-    planned = set(study.plan(sealed, draft.sitting))
-    for call in store.calls(earlier):
-        if call.verdict.status == "valid" and call.trial in planned:
-            judge = judges[call.trial.judge]
-            request = render(study.pose(sealed, call.trial, draft.shelf), judge.layout)
-            if call.key == call_key(earlier, judge, request, call.trial):
-                key = call_key(draft.sitting.id, judge, request, call.trial)
-                yield replace(call, sitting=draft.sitting.id, key=key, source="inherited")
-
-
 def store_draft(store: Store, draft: Draft) -> None:
     """All or nothing. Storing the same draft again adds nothing."""
     with store.transaction():
@@ -160,6 +150,7 @@ def store_draft(store: Store, draft: Draft) -> None:
         if not _is_stored(store, draft.sealed):
             store.add_study(draft.sealed, [draft.sitting])
             store.add_calls(draft.calls)
+            store.add_labels(draft.sealed, draft.kept_labels)
         store.add_probe_results(draft.probe_results)
         add_new_labels(store, draft.sealed, draft.labels)
 
