@@ -12,6 +12,7 @@ ABOUT_DRIFT = (
     *("simulated", "unfinished", "sitting_unfinished", "judge_shifted", "judge_reshuffled", "model_changed"),
     *("conflict", "seat_bias", "seat_preference", "steady_but_seat_biased", "low_self_agreement", "attractors"),
     *("long_chain", "rescored_partial", "rescored_unchecked", "fragile", "stopped_early", "example"),
+    *("score_units", "range_guessed", "anchor_doubtful"),
 )
 
 panels.style()

@@ -10,38 +10,47 @@ from workbench.ui.composer.locked import show_locked
 from workbench.ui.composer.rules import choose_rules
 from workbench.ui.composer.start import start_from
 
+
+def compose() -> None:
+    amends = st.query_params.get("amends")
+    st.title("Amend a comparison" if amends else "New comparison")
+    start = start_from(amends, rescore=st.query_params.get("rescore") == "1")
+    if amends:
+        text.body(
+            f"This begins with the settings of {amends}, which stays as it is. Its judge's verdicts and people's "
+            "votes are kept wherever the question is the very same, so only what is new is asked."
+            + " Verdicts made elsewhere must be given again."
+            * start.imported
+        )
+    else:
+        st.caption(
+            "Everything is decided before the first verdict, then sealed. Until then nothing is stored or spent."
+        )
+
+    text.step(1, "Campaigns", "Two versions' work on the same tasks.")
+    chosen = choose_campaigns(start)
+
+    text.step(2, "Judge", "It sees both versions' work on a task, unnamed, and says which is better and by how much.")
+    judging = choose_judging(start, chosen)
+
+    text.step(3, "Rubric and scale", "The usual settings suit most comparisons.")
+    rules = choose_rules(start, chosen)
+
+    text.step(4, "Check and seal", "See what the judge will get and what it will cost, before you commit to it.")
+    if chosen is None:
+        text.notice("Choose the campaigns in step 1 to go on.", "info")
+    elif judging is None:
+        text.notice("Complete step 2 to go on: a judge, with any model and address that it needs, or a file.", "info")
+    elif rules is None:
+        text.notice("Complete the scale and anchor in step 3 to go on.", "info")
+    else:
+        with session.errors():
+            check_and_seal(start, chosen, judging | rules)
+
+
 panels.style()
+# No st.stop() here: Streamlit would then keep the state of a form that was left.
 if sealed := st.query_params.get("comparison"):
     show_locked(sealed)
-    st.stop()
-
-amends = st.query_params.get("amends")
-st.title("Amend a comparison" if amends else "New comparison")
-start = start_from(amends, rescore=st.query_params.get("rescore") == "1")
-if amends:
-    text.body(
-        f"This begins with the settings of {amends}, which stays as it is. Its verdicts are kept wherever the "
-        "question is the very same, so only what is new is asked."
-    )
 else:
-    st.caption("Everything is decided before the first verdict, then sealed. Until then nothing is stored or spent.")
-
-text.step(1, "Campaigns", "Two versions' work on the same tasks.")
-chosen = choose_campaigns(start)
-
-text.step(2, "Judge", "It sees both versions' work on a task, unnamed, and says which is better and by how much.")
-judging = choose_judging(start, chosen)
-
-text.step(3, "Rubric and scale", "The usual settings suit most comparisons.")
-rules = choose_rules(start, chosen)
-
-text.step(4, "Check and seal", "See what the judge will get and what it will cost, before you commit to it.")
-if chosen is None:
-    text.notice("Choose the campaigns in step 1 to go on.", "info")
-elif judging is None:
-    text.notice("Complete step 2 to go on: a judge, with any model and address that it needs, or a file.", "info")
-elif rules is None:
-    text.notice("Complete the scale in step 3 to go on.", "info")
-else:
-    with session.errors():
-        check_and_seal(start, chosen, judging | rules)
+    compose()

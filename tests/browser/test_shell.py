@@ -39,6 +39,29 @@ def test_from_upload_to_result(app, page):
     expect(page.get_by_text(found.summary)).to_be_visible()
 
 
+def test_an_amendment_seals_what_its_form_shows(app, page):
+    jury = ["simulated", "simulated:second"]
+    workbench.seal(campaign("old"), campaign("new"), judge=jury, sample=4, name="pilot", workspace=app.workspace)
+    app.open(page, "new", comparison="pilot")
+    page.get_by_role("link", name="Amend it").click()
+    button(page, "Remove the last judge").click()
+    expect(page.get_by_role("combobox", name="Judge")).to_have_count(1)
+    app.settle(page)
+    page.go_back()
+    expect(page.get_by_text("can no longer be changed")).to_be_visible()
+    app.settle(page)
+    page.get_by_role("link", name="Amend it").click()
+    expect(page.get_by_role("combobox", name="Judge")).to_have_count(2)
+
+    page.get_by_text("Blinding, draws, predictions").click()
+    sample = page.get_by_role("spinbutton", name="Tasks to judge")
+    expect(sample).to_have_value("4")
+    sample.fill("")
+    sample.press("Enter")
+    expect(page.get_by_text("8 paired")).to_be_visible()
+    expect(sample).to_have_value("")
+
+
 def test_a_run_outlives_a_reload_and_is_stopped_and_resumed(app, page):
     answers = iter(["tie"] * 12)
     with StandIn(lambda *_: next(answers, HANG)) as server:

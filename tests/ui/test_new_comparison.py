@@ -138,3 +138,52 @@ def test_an_amendment_does_not_take_over_the_address_in_a_bundle(visit, tmp_path
     screen = visit("new", amends="sent")
     values = [screen.all("text_input", label)[0].value for label in ("Model", "Address", "Environment")]
     assert values == ["m", "", ""]
+
+
+def amended(home):
+    return next(one.protocol for one in sealed_in(home) if one.protocol.amends)
+
+
+def test_the_usual_points_follow_an_amended_range(visit, home):
+    workbench.compare(campaign("old", scores=[3] * 6), NEW, judge="simulated", name="guessed")
+    screen = visit("new", amends="guessed").set("number_input", "Lowest score", 1.0, run=False)
+    screen.set("number_input", "Highest score", 5.0).click("Seal the comparison")
+    assert amended(home).scale == (0, 0.08, 0.2, 0.4)
+
+
+def test_an_anchor_that_is_absent_must_be_chosen_again(visit, home, tmp_path):
+    theirs = {"judge": "simulated", "workspace": tmp_path / "theirs"}
+    workbench.compare(OLD, NEW, anchor=50, name="first", **theirs)
+    second = workbench.compare(NEW, campaign("newer", 6), anchor="first", name="second", **theirs)
+    load(second.report(tmp_path / "second.zip"))
+    screen = visit("new", amends="second")
+    assert "Nothing is named 'first'" in screen.text and not screen.all("button", "Seal")
+    screen.set("selectbox", "The gain is added to", "A number")
+    assert "give the number" in screen.text and not screen.all("button", "Seal")
+    screen.set("number_input", "Anchor", 55.0).click("Seal the comparison")
+    assert amended(home).anchor.value == 55
+
+
+def test_a_protocol_s_columns_and_rules_hold_in_the_form_as_in_the_command(visit, configure, home, tmp_path):
+    protocol = tmp_path / "protocol.toml"
+    protocol.write_text(
+        'field = ["score=Grade", "category=Desk"]\nanchor = "40"\nmin-self-agreement = 0.9\nrequire-audit = "damage"'
+    )
+    configure(protocol=protocol)
+    old, new = (campaign(word, 6, score=1, Grade=grade, Desk="a") for word, grade in (("old", 80), ("new", 70)))
+    screen = with_files(visit("new"), old, new).set("segmented_control", "Where the verdicts", "Scores only")
+    screen.upload("The baseline, re-scored", "again.jsonl", campaign("old", 6, score=1, Grade=65))
+    assert "self-agreement of 0.9 or more; an unflagged damage audit" in screen.text
+    screen.click("Seal the comparison")
+    found = workbench.show(sealed_in(home)[0].name)
+    assert (found.drift.judge.mean, found.drift.system.mean, found.score.anchor) == (-15, 5, 40)
+
+
+def test_a_folder_is_read_again_when_a_file_in_it_changes(visit, tmp_path):
+    for task in ("t0", "t1"):
+        (tmp_path / "work" / task).mkdir(parents=True)
+        (tmp_path / "work" / task / "main.py").write_text("print(1)")
+    screen = visit("new").set("segmented_control", "Where the baseline", "A path")
+    screen.set("text_input", "Path of the baseline", str(tmp_path / "work"))
+    (tmp_path / "work" / "t0" / "more.py").write_text("print(2)")
+    assert screen.run().app.dataframe[0].value["Files"][0] == "main.py, more.py"

@@ -75,6 +75,11 @@ def test_drift_offers_the_missing_evidence_until_it_is_there(visit):
     assert "noise explains ±" in screen.text and "The chain of releases" in screen.text
 
 
+def test_drift_warns_where_the_scores_may_be_in_other_units(visit):
+    judged(G, campaign("old", scores=[80] * 8), campaign("new", scores=[0.8] * 8))
+    assert "If their units differ, the drift is wrong." in visit("drift").text
+
+
 def test_a_bundle_s_server_is_not_offered_a_run(visit, tmp_path):
     with StandIn() as server:
         found = workbench.compare(OLD, NEW, **served(server), max_calls=4, workspace=tmp_path / "theirs")

@@ -9,6 +9,7 @@ from workbench import runner
 from workbench.protocol import REMOTE_PROVIDERS, Judge
 from workbench.settings import Settings, build_jury, validated
 from workbench.ui import keys, session, text
+from workbench.ui.inputs import optional_number
 from workbench.ui.sharing import setup
 
 _KINDS = {
@@ -30,7 +31,9 @@ _MOST_JUDGES = 7
 def judge_form(key: str = "judges", start: Sequence[Judge] = (), *, people: bool = True) -> list[dict[str, Any]] | None:
     """Returns the `judge` setting, or None while a judge is incomplete. `start` prefills the form."""
     start = start or setup.judges
-    size = st.session_state.setdefault(f"{key} size", max(len(start), 1))
+    if f"{key} 0 provider" not in st.session_state:  # Streamlit forgets the widgets of a form that was left.
+        st.session_state[f"{key} size"] = max(len(start), 1)
+    size = st.session_state[f"{key} size"]
     chosen = []
     for seat in range(size):
         with st.container(border=size > 1):
@@ -124,9 +127,7 @@ def _options(key: str, provider: str, start: dict[str, Any]) -> dict[str, Any]:
     chosen: dict[str, Any] = {}
 
     def number(name: str, label: str, **limits: Any) -> None:
-        chosen[name] = st.number_input(
-            label, value=start.get(name), key=f"{key} {name}", placeholder="The default", **limits
-        )
+        chosen[name] = optional_number(label, start.get(name), f"{key} {name}", placeholder="The default", **limits)
 
     with st.popover("Options", icon=":material/tune:", key=f"{key} options"):
         if provider == "simulated":

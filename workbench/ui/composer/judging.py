@@ -4,12 +4,13 @@ from typing import Any
 
 import streamlit as st
 
-from workbench.errors import count
-from workbench.importers import FIELDS, Upload
+from workbench.errors import WorkbenchError, count
+from workbench.importers import ReadOptions, Upload, check_fields
 from workbench.ui import text
 from workbench.ui.composer.campaigns import Chosen
-from workbench.ui.composer.memory import upload
+from workbench.ui.composer.memory import remembered, upload
 from workbench.ui.composer.start import Start
+from workbench.ui.inputs import optional_number
 from workbench.ui.judge_form import judge_form
 from workbench.ui.sharing import setup
 
@@ -56,18 +57,37 @@ def choose_judging(start: Start, chosen: Chosen | None) -> dict[str, Any] | None
                 values["rescored"] = _file(_RESCORED, f"{key} rescored", own.rescored)
         label = "The candidate's own scores came from this judge and rubric"
         values["same_judge"] = st.checkbox(label, own.same_judge, key=f"{key} same judge")
-    if any(values.get(name) is not None for name in ("verdicts", "labels", "rescored")):
-        values["field"] = st.text_input(
-            "Columns of these files, where they are not recognised",
-            "; ".join(f"{name}={column}" for name, column in own.field.items() if name not in FIELDS),
-            placeholder="task_id=Ticket; verdict=Outcome",
-            key=f"{key} columns",
-        ).split(";")
-        values["field"] = [pair for pair in values["field"] if pair.strip()]
+    if files := [values[name] for name in ("verdicts", "labels", "rescored") if values.get(name) is not None]:
+        values["field"] = _columns(start, files)
     if way != _SCORES:
         values |= _probes(start)
     ready = {_ASK: values.get("judge"), _IMPORT: values.get("verdicts") or in_file, _SCORES: values["rescored"]}
     return values if ready[way or _ASK] else None
+
+
+def _columns(start: Start, files: list[Any]) -> list[str]:
+    """Begins with those of the protocol's mappings that name a column of these files."""
+    own = start.settings
+
+    def fits(name: str, column: str) -> bool:
+        try:
+            check_fields(files, ReadOptions({name: column}, encoding=own.encoding, sheet=own.sheet))
+        except WorkbenchError as error:
+            return error.code != "missing_column"  # a file that cannot be read says so at sealing
+        return True
+
+    usual = remembered(
+        "columns",
+        [files, own.field],
+        lambda: "; ".join(f"{name}={one}" for name, one in own.field.items() if fits(name, one)),
+    )
+    typed = st.text_input(
+        "Columns of these files, where they are not recognised",
+        usual,
+        placeholder="task_id=Ticket; verdict=Outcome",
+        key=f"{start.key} columns {usual}",
+    )
+    return [pair for pair in typed.split(";") if pair.strip()]
 
 
 def _file(label: str, key: str, otherwise: Any) -> Any:
@@ -90,14 +110,9 @@ def _asking(start: Start) -> dict[str, Any]:
         st.caption("Saves calls where one side is clearly better, but the gain then tends to run high.")
     sample = None
     if rescore:
-        sample = left.number_input(
-            "Tasks to score again",
-            1,
-            value=own.rescore_sample,
-            placeholder="All",
-            key=f"{key} rescore sample",
-            width=200,
-        )
+        with left:
+            shown = {"min_value": 1, "step": 1, "placeholder": "All", "width": 200}
+            sample = optional_number("Tasks to score again", own.rescore_sample, f"{key} rescore sample", **shown)
     return {"rescore": rescore, "rescore_sample": sample, "stop_early": early}
 
 

@@ -6,7 +6,7 @@ from workbench.api import running
 from workbench.api.results import sealed_comparison
 from workbench.api.sealing import draft_facts, seal_record
 from workbench.errors import count
-from workbench.protocol import Protocol
+from workbench.protocol import GateRule, Protocol
 from workbench.reports.sections.record import SEATINGS
 from workbench.sealing import Draft
 from workbench.store import Store
@@ -26,9 +26,12 @@ def _design_facts(protocol: Protocol) -> list[tuple[str, str]]:
     anchor, gate = protocol.anchor, protocol.gate
     design = (
         SEATINGS[protocol.orders],
+        protocol.sample and f"a sample of {count(protocol.sample, 'task')}",
         count(protocol.draws, "draw"),
+        protocol.aggregate == "median" and "their median",
         protocol.repeats and f"up to {count(protocol.repeats, 'task')} asked twice",
         protocol.rescore and "both campaigns scored again",
+        protocol.rescore_sample and f"{count(protocol.rescore_sample, 'task')} of each",
         protocol.same_scorer and "the candidate's scores are this judge's",
         protocol.stop_early and "stops early",
         f"seed {protocol.seed}",
@@ -38,10 +41,17 @@ def _design_facts(protocol: Protocol) -> list[tuple[str, str]]:
         "Design": protocol.judges and ", ".join(part for part in design if isinstance(part, str)),
         "Probes": ", ".join(dict.fromkeys(probe.name for probe in protocol.probes)),
         "Predictions": ", ".join(map(str, protocol.predictions)),
-        "Gate": gate and gate.require.replace("-", " "),
+        "Gate": gate and _gate_words(gate),
         "Amends": protocol.amends and protocol.amends.name,
     }
     return [(label, value) for label, value in rows.items() if value and isinstance(value, str)]
+
+
+def _gate_words(gate: GateRule) -> str:
+    parts = [gate.require.replace("-", " ")]
+    if gate.min_self_agreement is not None:
+        parts.append(f"self-agreement of {gate.min_self_agreement:g} or more")
+    return "; ".join([*parts, *(f"an unflagged {kind} audit" for kind in gate.audits)])
 
 
 def show_locked(name: str) -> None:

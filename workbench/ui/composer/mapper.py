@@ -1,5 +1,6 @@
 """Reading one file: which column holds which field, with a preview of what comes out."""
 
+import os
 import re
 from contextlib import suppress
 from dataclasses import replace
@@ -13,6 +14,7 @@ from streamlit.delta_generator import DeltaGenerator
 from workbench.campaign import Campaign, Submission
 from workbench.errors import WorkbenchError
 from workbench.importers import FIELDS, Description, Imported, ReadOptions, Upload, describe, read_campaigns
+from workbench.importers.folder_rules import reason_by_name
 from workbench.ui import text
 from workbench.ui.composer.memory import remembered
 
@@ -63,9 +65,17 @@ def _for_the_page(message: str) -> str:
     return " ".join([fault, *kept, *["Choose the column below."] * (kept != rest)])
 
 
-def _changed(source: Upload | Path) -> int | None:
+def _changed(source: Upload | Path) -> list[int] | None:
+    """When a file was last changed, or each part of a folder that is read."""
+    if isinstance(source, Upload):
+        return None
     with suppress(OSError, ValueError, RuntimeError):  # the reader will say what is wrong with the path
-        return source.expanduser().stat().st_mtime_ns if isinstance(source, Path) else None
+        top = source.expanduser()
+        stamps = [top.stat().st_mtime_ns]
+        for folder, folders, files in os.walk(top):
+            folders[:] = [name for name in folders if not reason_by_name(name)]
+            stamps += [Path(folder, name).lstat().st_mtime_ns for name in (*folders, *files)]
+        return stamps
     return None
 
 

@@ -1,5 +1,6 @@
 """The third step: the rubric, the scale and the rest of the protocol."""
 
+from contextlib import suppress
 from typing import Any
 
 import streamlit as st
@@ -9,6 +10,7 @@ from workbench.settings import RUBRICS
 from workbench.ui import session, text
 from workbench.ui.composer.campaigns import Chosen
 from workbench.ui.composer.start import Start
+from workbench.ui.inputs import optional_number
 
 _OWN_RUBRIC = "own"
 _MEAN, _NUMBER, _CHAIN = "The baseline's mean score", "A number", "An earlier comparison's calibrated score"
@@ -21,11 +23,11 @@ _RULES: dict[str | None, str] = {
     "not-worse": "The candidate is not worse",
     "better": "The candidate is better",
 }
-_PASSED_ON = ("amends", "max_project_chars", "min_self_agreement", "require_audit")
+_PASSED_ON = ("amends", "max_project_chars", "min_self_agreement", "require_audit", "encoding", "sheet", "decimal")
 
 
 def choose_rules(start: Start, chosen: Chosen | None) -> dict[str, Any] | None:
-    """None where the scale is only half given."""
+    """None where the scale or the anchor is only half given."""
     key, own = start.key, start.settings
     values: dict[str, Any] = {name: getattr(own, name) for name in _PASSED_ON}
     values["rubric_text"] = _rubric(key, own.rubric_text)
@@ -42,11 +44,14 @@ def choose_rules(start: Start, chosen: Chosen | None) -> dict[str, Any] | None:
             own.scale and own.scale[1:],
             *("2% of the range", "5% of the range", "10% of the range"),
         )
+        way = _CHAIN
         if "anchor" not in values:
-            values["anchor"] = _anchor(key, own.anchor)
+            way, values["anchor"] = _anchor(key, own.anchor)
     with st.expander("Blinding, draws, predictions and the release gate", key=f"{key} design"):
         values |= _design(start)
     with session.errors():
+        if way == _NUMBER and values["anchor"] is None:
+            raise WorkbenchError("bad_setting", "Under Scale and anchor, give the number that the gain is added to.")
         values["range"] = _whole(
             ends, "Under Scale and anchor, give both the lowest and the highest score, or neither."
         )
@@ -85,18 +90,12 @@ def _chain(chosen: Chosen | None, amends: str | None) -> str | None:
 
 
 def _numbers(key: str, labels: tuple[str, ...], before: tuple[float, ...] | None, *hints: str) -> list[float | None]:
-    columns = st.columns(3)
-    return [
-        columns[place].number_input(
-            label,
-            value=before[place] if before else None,
-            step=1.0,
-            format="%g",
-            placeholder=hints[place % len(hints)],
-            key=f"{key} {place}",
-        )
-        for place, label in enumerate(labels)
-    ]
+    numbers = []
+    for place, (column, label) in enumerate(zip(st.columns(3), labels, strict=False)):
+        with column:
+            shown = {"step": 1.0, "format": "%g", "placeholder": hints[place % len(hints)]}
+            numbers.append(optional_number(label, before[place] if before else None, f"{key} {place}", **shown))
+    return numbers
 
 
 def _whole(numbers: list[float | None], complaint: str) -> list[float | None] | None:
@@ -105,19 +104,26 @@ def _whole(numbers: list[float | None], complaint: str) -> list[float | None] | 
     return None if None in numbers else numbers
 
 
-def _anchor(key: str, before: float | str | None) -> float | str | None:
+def _anchor(key: str, before: float | str | None) -> tuple[str, float | str | None]:
+    """The way that was chosen, and its value."""
     names = [entry.name for entry in session.comparisons()]
+    if isinstance(before, str) and before not in names:
+        with suppress(ValueError):
+            before = float(before)
+    if isinstance(before, str) and before not in names:
+        names.insert(0, before)  # Sealing then says that it is absent, and the user must choose.
     ways = [_MEAN, _NUMBER, *[_CHAIN] * bool(names)]
     usual = _MEAN if before is None else _CHAIN if before in names else _NUMBER
     left, right = st.columns(2)
     way = left.selectbox("The gain is added to", ways, ways.index(usual), key=f"{key} anchor")
-    if way == _NUMBER:
-        number = None if isinstance(before, str) else before
-        return right.number_input("Anchor", value=number, step=1.0, format="%g", key=f"{key} anchor number")
-    if way == _CHAIN:
-        place = names.index(before) if before in names else 0
-        return right.selectbox("Comparison to continue", names, place, key=f"{key} anchor name")
-    return None
+    with right:
+        if way == _NUMBER:
+            number = None if isinstance(before, str) else before
+            return way, optional_number("Anchor", number, f"{key} anchor number", step=1.0, format="%g")
+        if way == _CHAIN:
+            place = names.index(before) if before in names else 0
+            return way, st.selectbox("Comparison to continue", names, place, key=f"{key} anchor name")
+    return way, None
 
 
 def _design(start: Start) -> dict[str, Any]:
@@ -147,15 +153,17 @@ def _design(start: Start) -> dict[str, Any]:
         place = list(options).index(getattr(own, name))
         values[name] = column.selectbox(label, options, place, format_func=options.__getitem__, key=f"{key} {name}")
     numbers = (
-        ("sample", "Tasks to judge", 1, "A seeded sample of the tasks."),
         ("draws", "Draws", 1, "How often each question is asked."),
         ("repeats", "Repeats", 0, "With one draw, this many tasks are asked twice, to measure the judge's noise."),
         ("seed", "Seed", None, "It settles the sample, the seats and the order of asking."),
     )
-    *columns, last = st.columns(len(numbers) + 1)
+    first, *columns, last = st.columns(len(numbers) + 2)
+    with first:
+        about = {"placeholder": "All", "help": "A seeded sample of the tasks."}
+        values["sample"] = optional_number("Tasks to judge", own.sample, f"{key} sample", min_value=1, step=1, **about)
     for column, (name, label, least, meaning) in zip(columns, numbers, strict=True):
         values[name] = column.number_input(
-            label, least, value=getattr(own, name), step=1, placeholder="All", help=meaning, key=f"{key} {name}"
+            label, least, value=getattr(own, name), step=1, help=meaning, key=f"{key} {name}"
         )
     ways = ("mean", "median")
     values["aggregate"] = last.selectbox("Draws combine by", ways, ways.index(own.aggregate), key=f"{key} aggregate")

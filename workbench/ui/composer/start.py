@@ -5,13 +5,14 @@ from typing import Any
 
 from workbench.api.results import sealed_comparison
 from workbench.protocol import Judge, Probe
+from workbench.sealing.scale import usual_scale
 from workbench.settings import Settings
 from workbench.store import CampaignEntry, Store
 from workbench.ui import session
 from workbench.ui.sharing import setup
 
 _AS_SEALED = {
-    *("range", "scale", "target_role", "redact", "common_tasks", "sample", "orders", "draws", "aggregate", "repeats"),
+    *("range", "target_role", "redact", "common_tasks", "sample", "orders", "draws", "aggregate", "repeats"),
     *("seed", "rescore", "rescore_sample", "stop_early", "max_project_chars"),
 }
 
@@ -44,6 +45,8 @@ def start_from(amends: str | None, rescore: bool) -> Start:
     values: dict[str, Any] = {name: getattr(protocol, name) for name in _AS_SEALED} | {
         "amends": parent.name,
         "rubric_text": protocol.rubric,
+        # The usual points follow the range, if that is what gets corrected.
+        "scale": None if protocol.scale == usual_scale(protocol.range) else protocol.scale,
         "anchor": anchor and (anchor.parent.name if anchor.parent else anchor.value),
         "predict": protocol.predictions,
         "rescored": entry(protocol.rescored, None),
