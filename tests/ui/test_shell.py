@@ -76,6 +76,13 @@ def test_a_typed_key_goes_only_to_the_server_that_it_was_typed_for(visit):
     assert "typed-secret" not in str(second.requests[0].headers)
 
 
+def test_a_csv_that_would_be_empty_is_not_offered(visit):
+    workbench.score(campaign("new"), judge="simulated")
+    for subject, disabled in (("history", True), ("scoring", False)):
+        (button,) = visit("report", of=subject).all("download_button", "CSV")
+        assert button.disabled == disabled
+
+
 def test_an_empty_workspace_offers_the_example(visit):
     screen = visit("overview").click("Explore the example")
     assert "95% interval" in screen.text

@@ -18,6 +18,7 @@ from workbench.ui.controls import without_flags
 _GRAVE = (
     *("seat_bias", "fragile", "conflict", "jury_split", "people_differ", "prediction_failed"),
     *("probes_broken", "preferred_failing", "judge_shifted", "model_changed", "slice_worse", "score_units"),
+    "votes_not_kept",
 )
 """These put the answer itself in doubt, and come first."""
 _REMARKS = frozenset(

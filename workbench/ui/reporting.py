@@ -7,7 +7,7 @@ from typing import Any
 
 import streamlit as st
 
-from workbench.api.reporting import MEDIA_TYPES, preview_html, report_bytes
+from workbench.api.reporting import MEDIA_TYPES, check_csv, preview_html, report_bytes
 from workbench.errors import WorkbenchError
 from workbench.reports.pdf import find_browser
 from workbench.store import Store
@@ -76,6 +76,13 @@ def _obstacles(name: str | None, with_text: bool, withheld: bool) -> dict[str, s
         find_browser()
     except WorkbenchError as error:
         obstacles[".pdf"] = error.message
+    data: Any = analysed(session.workspace(), name) if name else None
+    # Where there are duels there are rows, and making them takes long for a large study.
+    if not (getattr(getattr(data, "detail", None), "duels", None) if name else session.comparisons()):
+        try:
+            check_csv(session.workspace(), name, data)
+        except WorkbenchError as error:
+            obstacles[".csv"] = error.message
     if name and not with_text:
         obstacles[".zip"] = "A bundle cannot leave out the text, which verifying needs."
     elif not withheld and any(one.name == name and one.protocol.study == "trace" for one in session.studies()):

@@ -16,7 +16,7 @@ _FOR_INFORMATION = ("simulated", "reference_judge", "amended", "unfinished", "in
 _BADGES = {
     "example": ("violet", "It comes with the workbench: its campaigns are invented."),
     "simulated": ("violet", "The verdicts are made up, and say nothing of a real system."),
-    "imported": ("gray", "The verdicts were made elsewhere, before the seal."),
+    "imported": ("gray", "Verdicts were made elsewhere, and are not known to be blind."),
     "not pre-registered": ("gray", "Verdicts existed before these settings were sealed."),
     "unfinished": ("amber", "Some questions have no answer yet, so the figures may change."),
     "not run": ("amber", "The judge has not been asked yet."),
@@ -85,8 +85,7 @@ def facts(rows: Iterable[tuple[str, str]]) -> None:
 
 def marks(found: Any, *, running: bool = False) -> list[str]:
     """The badges that a comparison, a scoring or an audit has earned."""
-    protocol = getattr(getattr(found, "detail", None), "protocol", None)
-    imported = protocol is not None and protocol.imported
+    imported = getattr(getattr(found, "detail", None), "imported", False)
     earned = {
         "example": any(one.code == "example" for one in found.warnings),
         "running": running,
