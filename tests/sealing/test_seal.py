@@ -228,7 +228,7 @@ def test_an_anchor_is_a_comparison_where_one_has_that_name_and_otherwise_a_numbe
         seal(anchor="nan")
 
 
-@pytest.mark.parametrize("key", ["sk-made-up", "gsk_" + "madeUp12" * 6, "abcdef01" * 4])
+@pytest.mark.parametrize("key", ["sk-made-up", "gsk_" + "madeUp12" * 6, "abcdef01" * 4, "made_up_" * 9])
 def test_a_key_given_in_place_of_its_variable_is_neither_stored_nor_shown(key, home):
     server = {"base_url": "http://127.0.0.1:9/v1", "api_key_env": key}
     with pytest.raises(workbench.WorkbenchError, match="name of an environment variable") as sealing:

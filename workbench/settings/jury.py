@@ -104,5 +104,5 @@ def check_address(url: str) -> None:
 def check_key_variable(name: str) -> None:
     """The usual mistake is to give the key itself, and many keys could pass for a name. The error never repeats it."""
     like_a_key = re.search("[A-Za-z0-9]{20}", name) and name not in os.environ
-    if like_a_key or not re.fullmatch("[A-Za-z_][A-Za-z0-9_]*", name):
+    if like_a_key or not re.fullmatch("[A-Za-z_][A-Za-z0-9_]{0,63}", name):
         raise _bad("--api-key-env takes the name of an environment variable, such as MY_SERVER_KEY, never a key.")
