@@ -16,11 +16,10 @@ def compose() -> None:
     st.title("Amend a comparison" if amends else "New comparison")
     start = start_from(amends, rescore=st.query_params.get("rescore") == "1")
     if amends:
+        again = " Verdicts made elsewhere must be given again." if start.imported else ""
         text.body(
             f"This begins with the settings of {amends}, which stays as it is. Its judge's verdicts and people's "
-            "votes are kept wherever the question is the very same, so only what is new is asked."
-            + " Verdicts made elsewhere must be given again."
-            * start.imported
+            f"votes are kept wherever the question is the very same, so only what is new is asked.{again}"
         )
     else:
         st.caption(

@@ -170,7 +170,7 @@ def _write_document(dossier: Dossier, suffix: str, file: BinaryIO) -> None:
 
 def _dossier(store: Store, name: str | None, text: bool, data: Any = None) -> Dossier:
     if name is None:
-        return Dossier(data=data_of(history(workspace=store.folder)) if data is None else data, store=store, text=text)
+        return Dossier(data=data_of(history(workspace=store.folder)), store=store, text=text)
     sealed = store.sealed(name)
     data = data_of(result_of(store, sealed)) if data is None else data
     text = text and sealed.protocol.study != "trace"  # its judge has read the traces, and may quote them

@@ -9,7 +9,7 @@ from workbench.prompts import render
 from workbench.protocol import Sealed, call_key
 from workbench.store import Store
 from workbench.studies import study_of
-from workbench.studies.comparison.review import votes_by_item
+from workbench.studies.comparison.review import count_votes
 from workbench.studies.posing import material_of
 from workbench.trial import Call, Label, Sitting
 
@@ -43,9 +43,8 @@ def kept_labels(store: Store, parent: Sealed, sealed: Sealed, shelf: Shelf) -> t
     same = set(filter(same_work, {label.item for label in labels}))
     same_rubric = parent.protocol.rubric == sealed.protocol.rubric
     kept = [label for label in labels if label.item in same and (same_rubric or label.action == "seen")]
-    before, after = (sum(map(len, votes_by_item(some).values())) for some in (labels, kept))
-    if before == after:
+    if not (lost := count_votes(labels) - count_votes(kept)):
         return kept, []
     why = "their duels have changed or are left out" if same_rubric else "they were cast under another rubric"
-    message = f"This lacks {count(before - after, 'vote')} by people on {parent.name}, because {why}."
+    message = f"This lacks {count(lost, 'vote')} by people on {parent.name}, because {why}."
     return kept, [Notice("votes_not_kept", message)]

@@ -42,6 +42,6 @@ def pose(sealed: Sealed, trial: Trial, shelf: Shelf) -> Question:
 
 
 def analyse(sealed: Sealed, log: Log) -> "Comparison":
-    from workbench.studies.comparison.analysis import analyse_comparison  # NumPy is slow to import
+    from workbench.studies.comparison.analysis import analyse_comparison  # it imports this module
 
     return analyse_comparison(sealed, log)

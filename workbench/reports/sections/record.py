@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 
 from workbench.errors import count, some
-from workbench.protocol import Judge, Protocol
+from workbench.protocol import GateRule, Judge, Protocol
 from workbench.reports.dossier import Dossier
 from workbench.reports.facts import Fact
 from workbench.reports.outline import Passage, Section
@@ -85,6 +85,13 @@ def _judge(judge: Judge) -> str:
     return "; ".join([judge.label, *(f"{name} {json.dumps(value)}" for name, value in options.items())])
 
 
+def gate_words(gate: GateRule) -> str:
+    parts = [gate.require.replace("-", " ")]
+    if gate.min_self_agreement is not None:
+        parts.append(f"self-agreement of {gate.min_self_agreement:g} or more")
+    return "; ".join([*parts, *(f"an unflagged {kind} audit" for kind in gate.audits)])
+
+
 def _method(protocol: Protocol) -> Iterator[Fact]:
     yield from (("Judge", _judge(judge)) for judge in protocol.judges)
     yield "Scores", f"from {protocol.range[0]:g} to {protocol.range[1]:g}"
@@ -103,9 +110,8 @@ def _method(protocol: Protocol) -> Iterator[Fact]:
         yield "Early stopping", "on"
     if protocol.predictions:
         yield "Predictions", ", ".join(map(str, protocol.predictions))
-    if rule := protocol.gate:
-        alpha = [] if rule.min_self_agreement is None else [f"self-agreement of at least {rule.min_self_agreement:g}"]
-        yield "Gate", "; ".join([rule.require, *alpha, *(f"the {kind} audit" for kind in rule.audits)])
+    if protocol.gate:
+        yield "Gate", gate_words(protocol.gate)
     if protocol.probes:
         yield "Probes", some(list(dict.fromkeys(f"{probe.name}: {probe.command}" for probe in protocol.probes)))
     if protocol.redact:

@@ -30,6 +30,10 @@ def votes_by_item(labels: Iterable[Label], *, blind_only: bool = False) -> dict[
     return votes
 
 
+def count_votes(labels: Iterable[Label]) -> int:
+    return sum(label.action == "vote" for label in standing(labels).values())
+
+
 def reviewers_differ(votes: Sequence[Label]) -> bool:
     return len({sign(vote.steps or 0) for vote in votes}) > 1
 

@@ -13,7 +13,7 @@ from workbench.reports.requests import turns_of
 from workbench.runner import Quote
 from workbench.store import Store
 from workbench.studies import duel
-from workbench.studies.comparison.review import votes_by_item
+from workbench.studies.comparison.review import count_votes
 from workbench.studies.phrases import Figures, dollars
 from workbench.trial import Trial
 from workbench.ui import panels, session, text
@@ -87,7 +87,7 @@ def _describe(job: Job, quote: Quote, plan: Plan | None) -> None:
         rows = protocol_facts(draft)
         if sealed.protocol.amends and draft.calls:
             rows.append(("Kept", f"{count(len(draft.calls), 'verdict')} on the very same questions"))
-        if kept := sum(map(len, votes_by_item(draft.kept_labels).values())):
+        if kept := count_votes(draft.kept_labels):
             rows.append(("Votes kept", f"{kept:,}"))
         text.facts([*rows, ("Name", sealed.name), *([("To ask", quote_sentence(quote))] if plan else [])])
     with request:

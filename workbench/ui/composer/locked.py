@@ -6,8 +6,8 @@ from workbench.api import running
 from workbench.api.results import sealed_comparison
 from workbench.api.sealing import draft_facts, seal_record
 from workbench.errors import count
-from workbench.protocol import GateRule, Protocol
-from workbench.reports.sections.record import SEATINGS
+from workbench.protocol import Protocol
+from workbench.reports.sections.record import SEATINGS, gate_words
 from workbench.sealing import Draft
 from workbench.store import Store
 from workbench.ui import session, text
@@ -41,17 +41,10 @@ def _design_facts(protocol: Protocol) -> list[tuple[str, str]]:
         "Design": protocol.judges and ", ".join(part for part in design if isinstance(part, str)),
         "Probes": ", ".join(dict.fromkeys(probe.name for probe in protocol.probes)),
         "Predictions": ", ".join(map(str, protocol.predictions)),
-        "Gate": gate and _gate_words(gate),
+        "Gate": gate and gate_words(gate),
         "Amends": protocol.amends and protocol.amends.name,
     }
     return [(label, value) for label, value in rows.items() if value and isinstance(value, str)]
-
-
-def _gate_words(gate: GateRule) -> str:
-    parts = [gate.require.replace("-", " ")]
-    if gate.min_self_agreement is not None:
-        parts.append(f"self-agreement of {gate.min_self_agreement:g} or more")
-    return "; ".join([*parts, *(f"an unflagged {kind} audit" for kind in gate.audits)])
 
 
 def show_locked(name: str) -> None:
