@@ -7,7 +7,7 @@ from workbench.ui import panels, session, text
 from workbench.ui.audits.card import audits_in, list_audits, show_card
 from workbench.ui.audits.findings import show_audit
 from workbench.ui.audits.starting import start_audit
-from workbench.ui.composer.memory import upload
+from workbench.ui.new_comparison.memory import upload
 
 panels.style()
 title = st.container(horizontal=True, vertical_alignment="center")

@@ -4,7 +4,7 @@ import streamlit as st
 
 from workbench import charts
 from workbench.api.chains import chain_ending_in
-from workbench.ui import panels, session, steadiness, text
+from workbench.ui import drift, panels, session, text
 from workbench.ui.run_panel import run_panel
 from workbench.ui.scoring import pick_scoring, show_scoring
 
@@ -45,7 +45,7 @@ if found.gain is None and found.drift is None:
     st.stop()
 
 text.headline(found.drift.summary if found.drift else "Without both campaigns' scores, the judge's part is unknown.")
-panels.tiles(steadiness.parts(found))
+panels.tiles(drift.parts(found))
 if found.drift is None:
     text.body(f"The duels measure the system alone: {found.summary}")
 elif found.drift.assumption:
@@ -56,7 +56,7 @@ chain = chain_ending_in(session.workspace(), found, session.findings)
 with panels.row("drift"):
     panels.chart(charts.drift_chart(chain, dark))
 with panels.row("next"):
-    steadiness.next_steps(found)
+    drift.next_steps(found)
 
 # What the other charts lack has just been said.
 drawn = [chart for chart in charts.attribution_charts(found, dark) if chart.figure]
@@ -66,10 +66,10 @@ for place, chart in zip(panels.places("charts", len(drawn)), drawn, strict=True)
 
 if found.gain and not found.detail.protocol.by_people:
     with panels.row("agreement"):
-        steadiness.self_agreement(found)
+        drift.self_agreement(found)
 if len(found.sittings) > 1:
     with panels.row("sittings"):
-        steadiness.sittings(found)
+        drift.sittings(found)
 if len(chain.releases) > 1:
     with panels.row("chain"):
-        steadiness.releases(chain)
+        drift.releases(chain)

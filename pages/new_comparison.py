@@ -3,12 +3,12 @@
 import streamlit as st
 
 from workbench.ui import panels, session, text
-from workbench.ui.composer.campaigns import choose_campaigns
-from workbench.ui.composer.check import check_and_seal
-from workbench.ui.composer.judging import choose_judging
-from workbench.ui.composer.locked import show_locked
-from workbench.ui.composer.rules import choose_rules
-from workbench.ui.composer.start import start_from
+from workbench.ui.new_comparison.campaigns import choose_campaigns
+from workbench.ui.new_comparison.check import check_and_seal
+from workbench.ui.new_comparison.judging import choose_judging
+from workbench.ui.new_comparison.locked import show_locked
+from workbench.ui.new_comparison.rules import choose_rules
+from workbench.ui.new_comparison.start import start_from
 
 
 def compose() -> None:

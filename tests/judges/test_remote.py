@@ -7,7 +7,7 @@ import pytest
 
 from tests.standin import DROP, HANG, HTML, KEY, Error, Reply, StandIn, response_body
 from workbench.errors import WorkbenchError
-from workbench.judges.access import find_access
+from workbench.judges.credentials import find_access
 from workbench.judges.prices import price_of
 from workbench.judges.remote import Connection
 from workbench.judges.reply import Tokens

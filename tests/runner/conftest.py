@@ -9,7 +9,7 @@ from workbench.campaign import Campaign, Submission
 from workbench.digest import digest
 from workbench.prompts import WORDING
 from workbench.protocol import Item, Judge, Protocol, Sealed
-from workbench.runner import batch, pace
+from workbench.runner import batch, retry
 from workbench.store import Store
 from workbench.trial import SIDES, Sitting
 
@@ -56,7 +56,7 @@ def judge(spec, **settings):
 
 @pytest.fixture(autouse=True)
 def short_waits(monkeypatch):
-    monkeypatch.setattr(pace, "FIRST_WAIT", 0.001)
+    monkeypatch.setattr(retry, "FIRST_WAIT", 0.001)
     monkeypatch.setattr(batch, "FIRST_POLL", 0.005)
 
 

@@ -9,7 +9,7 @@ from tests.runner.conftest import codes, judge, new_wins, task_of
 from tests.standin import HANG, KEY, Error, Reply, StandIn
 from workbench import runner
 from workbench.judges import reply
-from workbench.runner import live, pace
+from workbench.runner import live, retry
 from workbench.trial import Verdict, unseat
 
 
@@ -63,8 +63,8 @@ def test_junk_is_kept_and_the_trial_is_asked_again(study, server):
     [
         ("junk", 3, "no JSON object"),
         (Reply(stop="length"), 3, "max_tokens"),
-        (Error(503), pace.MOST_FAULTS, "503"),
-        (Error(429), pace.MOST_FAULTS, "429"),
+        (Error(503), retry.MOST_FAULTS, "503"),
+        (Error(429), retry.MOST_FAULTS, "429"),
         (Error(400, message="Bad effort"), 1, "Bad effort"),
     ],
 )
@@ -148,11 +148,11 @@ def test_a_throttled_judge_is_pressed_less_and_the_other_is_not(study, server):
 
 
 def test_the_limit_falls_once_for_a_burst_of_429s_and_recovers():
-    gauge, began = pace.Pace(10), time.monotonic()
+    gauge, began = retry.Pace(10), time.monotonic()
     for _ in range(10):
         gauge.observe("1", reply.fault("throttled", "429", retry_after=86400), began, again=False)
     assert gauge.limit == 7
-    assert 0 < gauge.paused_for <= pace.LONGEST_WAIT
+    assert 0 < gauge.paused_for <= retry.LONGEST_WAIT
     for _ in range(50):
         gauge.observe("1", reply.Reply(Verdict("valid", "tie")), began, again=False)
     assert gauge.limit == 10

@@ -13,13 +13,13 @@ from workbench.errors import WorkbenchError
 from workbench.protocol import Item, Sealed
 from workbench.store import Store
 from workbench.studies.audits.patterns import Match, matches
+from workbench.studies.comparison.agreement import judges_split
 from workbench.studies.comparison.analysis import margin_of
 from workbench.studies.comparison.results import MARGIN_KEYS, Comparison, Duel
 from workbench.studies.comparison.review import reviewers_differ
 from workbench.studies.comparison.sensitivity import NO_CATEGORY
-from workbench.studies.comparison.steadiness import judges_split
 from workbench.studies.duel import DUEL
-from workbench.studies.posing import material_of, submission_of
+from workbench.studies.questions import material_of, submission_of
 from workbench.trial import SIDES, Call, Label, Side, Sitting, unseat
 
 SHOWS = {

@@ -28,7 +28,7 @@ from workbench.studies.comparison.review import (
     standing,
     votes_by_item,
 )
-from workbench.studies.posing import material_of, seated
+from workbench.studies.questions import material_of, seated
 from workbench.trial import Label, Side, now, unseat
 
 BOTH_BAD = "both_bad"

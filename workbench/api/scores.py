@@ -6,7 +6,7 @@ from pathlib import Path
 from workbench.blinding import Material
 from workbench.errors import WorkbenchError
 from workbench.store import Store
-from workbench.studies.posing import material_of, submission_of
+from workbench.studies.questions import material_of, submission_of
 from workbench.trial import Call
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import typer
 
-from workbench.cli import auditing, bundles, judging, looking, reporting, serving
+from workbench.cli import app_commands, audit_commands, bundle_commands, query_commands, report_commands, study_commands
 from workbench.cli.terminal import BAD_INPUT, FAILED, UNFINISHED, fail
 from workbench.errors import WorkbenchError
 
@@ -25,7 +25,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
-for _module in (serving, judging, auditing, looking, reporting, bundles):
+for _module in (app_commands, study_commands, audit_commands, query_commands, report_commands, bundle_commands):
     app.add_typer(_module.commands)
 
 

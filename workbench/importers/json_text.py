@@ -10,9 +10,9 @@ from workbench.errors import WorkbenchError
 from workbench.importers import limits
 from workbench.importers.content import is_conversation
 from workbench.importers.fields import folded, names_of
-from workbench.importers.formats import convert_document
 from workbench.importers.source import ReadOptions
 from workbench.importers.table import Record, Table, collect
+from workbench.importers.tools import convert_document
 
 _SPACE = re.compile(r"(?:[\s\ufeff\x1a]|```\w*)*+")
 _OF_A_ROW = names_of("task_id", "prompt", "output", "messages", "verdict", "winner")

@@ -14,11 +14,11 @@ from workbench.importers import limits
 from workbench.importers.columns import check_field_names
 from workbench.importers.delimited import read_delimited
 from workbench.importers.files import File, open_file, read_text
-from workbench.importers.formats import convert_table, inspect_log
 from workbench.importers.frames import read_frame, read_parquet
 from workbench.importers.json_text import read_json
 from workbench.importers.source import ReadOptions, Source, Upload
 from workbench.importers.table import Table, collect
+from workbench.importers.tools import convert_table, inspect_log
 
 _ZIP = (b"PK\x03\x04", b"PK\x05\x06")
 _PREAMBLE = re.compile(r"^[\s\ufeff]*(```\w*\s*)?")

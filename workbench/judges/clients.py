@@ -7,7 +7,7 @@ from types import ModuleType
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
-from workbench.judges.access import Access
+from workbench.judges.credentials import Access
 from workbench.protocol import Judge
 
 if TYPE_CHECKING:

@@ -13,7 +13,7 @@ from typing import Any
 
 from workbench.digest import seeded
 from workbench.errors import WorkbenchError
-from workbench.judges.reading import read_verdict
+from workbench.judges.parse_verdict import read_verdict
 from workbench.judges.reply import Reply
 from workbench.protocol import Judge
 from workbench.question import MARGIN_NAMES, Exhibit, Question

@@ -9,7 +9,7 @@ from importlib import import_module
 from typing import Any
 
 from workbench.judges import clients
-from workbench.judges.access import Access
+from workbench.judges.credentials import Access
 from workbench.judges.reply import Reply, error_message, fault, read_error
 from workbench.judges.wire import OPTIONAL_PARTS, dialect_of, read_body
 from workbench.protocol import Judge

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
-from workbench.judges.reading import storable
+from workbench.judges.parse_verdict import storable
 from workbench.trial import Verdict
 
 Trouble = Literal["passing", "lost", "throttled", "rejected", "key", "balance", "model", "address"]

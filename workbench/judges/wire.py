@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection
 from typing import Any, Literal
 
-from workbench.judges.reading import read_verdict, storable
+from workbench.judges.parse_verdict import read_verdict, storable
 from workbench.judges.reply import CAPPED, OVERLONG, REFUSED, Reply, Tokens, fault, read_error, token_count
 from workbench.protocol import Judge
 from workbench.question import MARGINS, Form, Request

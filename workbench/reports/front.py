@@ -5,7 +5,7 @@ from typing import Any
 
 from workbench.errors import count, some
 from workbench.protocol import Protocol
-from workbench.reports.dossier import Dossier
+from workbench.reports.context import Dossier
 from workbench.reports.facts import held_word, release_marks, scoring_marks
 from workbench.reports.outline import Front, Mark, Tile, Tone
 from workbench.studies import AUDIT_KINDS

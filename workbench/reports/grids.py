@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from workbench.question import MARGINS, Exhibit
-from workbench.reports.dossier import Dossier
+from workbench.reports.context import Dossier
 from workbench.reports.facts import facts
 from workbench.reports.front import front_of
 from workbench.reports.rows import duel_rows, id_order
@@ -12,7 +12,7 @@ from workbench.studies.audits.results import Audit
 from workbench.studies.comparison.results import MARGIN_KEYS, WINNERS, Comparison, SittingResult
 from workbench.studies.history import History
 from workbench.studies.phrases import Bounded
-from workbench.studies.posing import material_of
+from workbench.studies.questions import material_of
 from workbench.studies.scoring import ScoreSitting, Scoring
 from workbench.studies.tally import points, sign
 from workbench.trial import SIDES, Call, Side, unseat

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from workbench.reports.dossier import Dossier
+from workbench.reports.context import Dossier
 from workbench.reports.facts import Fact, facts
 from workbench.reports.front import GATE, front_of
 from workbench.reports.shortening import shortened

@@ -10,7 +10,7 @@ from markupsafe import Markup
 from plotly.offline import get_plotlyjs
 
 from workbench.charts import palette
-from workbench.reports.dossier import Dossier
+from workbench.reports.context import Dossier
 from workbench.reports.front import front_of
 from workbench.reports.outline import Section
 from workbench.reports.sections import sections_of

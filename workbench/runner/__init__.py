@@ -2,8 +2,8 @@
 
 from workbench.runner.control import RunStatus, keys_from_parent, request_stop, start_detached, status
 from workbench.runner.options import Progress, RunOptions, RunResult
+from workbench.runner.preflight import check_ready, test_connection
 from workbench.runner.quoting import Quote, quote
-from workbench.runner.ready import check_ready, test_connection
 from workbench.runner.requests import request_body, unanswered
 from workbench.runner.running import run
 

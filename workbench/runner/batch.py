@@ -16,8 +16,8 @@ from workbench.judges.reply import FATAL, Reply, fault
 from workbench.judges.wire import to_json
 from workbench.runner.ledger import Ledger
 from workbench.runner.live import fatal_notice, note_fallback
-from workbench.runner.pace import MOST_UNREADABLE, Attempts
 from workbench.runner.requests import by_task
+from workbench.runner.retry import MOST_UNREADABLE, Attempts
 from workbench.store.batches import Batch, known_batch_ids, open_batches, save_batch
 from workbench.trial import FINAL, Trial, now
 

@@ -16,7 +16,7 @@ from workbench.digest import digest, short
 from workbench.errors import WorkbenchError
 from workbench.protocol import Sealed
 from workbench.runner.options import Progress, RunOptions
-from workbench.runner.ready import check_ready
+from workbench.runner.preflight import check_ready
 from workbench.store import Store
 from workbench.store.database import explained
 

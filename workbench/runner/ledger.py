@@ -10,7 +10,7 @@ from workbench.errors import Notice, count
 from workbench.judges.prices import Price
 from workbench.judges.reply import Reply
 from workbench.protocol import Sealed
-from workbench.runner.allowance import Allowance
+from workbench.runner.budget import Allowance
 from workbench.runner.options import Progress, RunOptions, RunResult
 from workbench.runner.requests import Posed, Poser, watch_of
 from workbench.store import Store

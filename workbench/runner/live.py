@@ -12,8 +12,8 @@ from workbench.judges import judge_locally
 from workbench.judges.reply import FATAL, Reply
 from workbench.judges.wire import to_json
 from workbench.runner.ledger import Ledger
-from workbench.runner.pace import LONGEST_WAIT, Attempts, Pace
 from workbench.runner.requests import Posed, by_task
+from workbench.runner.retry import LONGEST_WAIT, Attempts, Pace
 from workbench.trial import FINAL, Trial
 
 if TYPE_CHECKING:

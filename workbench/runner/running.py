@@ -16,7 +16,7 @@ from workbench.runner.files import export_requests, import_replies
 from workbench.runner.ledger import Ledger
 from workbench.runner.live import Live
 from workbench.runner.options import RunOptions, RunResult
-from workbench.runner.ready import check_ready, reach
+from workbench.runner.preflight import check_ready, reach
 from workbench.store import Store
 from workbench.store.batches import open_batches
 from workbench.trial import Sitting

@@ -10,7 +10,7 @@ from workbench.protocol import Sealed, call_key
 from workbench.store import Store
 from workbench.studies import study_of
 from workbench.studies.comparison.review import count_votes
-from workbench.studies.posing import material_of
+from workbench.studies.questions import material_of
 from workbench.trial import Call, Label, Sitting
 
 

@@ -20,7 +20,7 @@ from workbench.studies.audits.archive import GAINS
 from workbench.studies.audits.design import ASKED, Design, Given, Scene, design_of
 from workbench.studies.audits.rewrite import INSTRUCTIONS
 from workbench.studies.audits.variants import VARIANTS
-from workbench.studies.posing import blinder
+from workbench.studies.questions import blinder
 
 DEFAULT_SAMPLE = 100
 _FEW_CLUSTERS = 10

@@ -17,7 +17,7 @@ from workbench.settings.rubrics import read_text, rubric_text
 from workbench.studies.audits.design import Scene
 from workbench.studies.audits.patterns import Patterns, compiled
 from workbench.studies.audits.variants import CUSTOM, HANDED_OVER, REWRITTEN, Variant, variant_of
-from workbench.studies.posing import blinder, submission_of
+from workbench.studies.questions import blinder, submission_of
 
 Variants = dict[str, dict[str, Variant]]
 """By arm, then item."""

@@ -11,7 +11,7 @@ from workbench.campaign import Campaign, Submission
 from workbench.errors import Notice, WorkbenchError, count, some
 from workbench.protocol import Item, Judge
 from workbench.sealing.pairing import cluster_name
-from workbench.studies.posing import probe_results
+from workbench.studies.questions import probe_results
 from workbench.trial import Side
 
 _FAMILIES = (

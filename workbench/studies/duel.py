@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, cast
 from workbench.campaign import Shelf
 from workbench.protocol import Sealed
 from workbench.question import Question
-from workbench.studies.posing import asked_items, draws, material_of, orders, question, seated
+from workbench.studies.questions import asked_items, draws, material_of, orders, question, seated
 from workbench.trial import SIDES, Log, Side, Sitting, Trial
 
 if TYPE_CHECKING:

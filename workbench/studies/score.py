@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from workbench.campaign import Shelf
 from workbench.protocol import Sealed
 from workbench.question import Question
-from workbench.studies.posing import asked_items, draws, material_of, question
+from workbench.studies.questions import asked_items, draws, material_of, question
 from workbench.trial import Log, Sitting, Trial
 
 if TYPE_CHECKING:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import streamlit as st
 
-from workbench.reports.dossier import Dossier
+from workbench.reports.context import Dossier
 from workbench.reports.front import front_of
 from workbench.reports.sections.record import protocol_section, usage_section
 from workbench.store import Store
@@ -12,7 +12,7 @@ from workbench.studies.audits.results import Audit
 from workbench.studies.comparison.results import Comparison
 from workbench.studies.gate import decide
 from workbench.studies.scoring import Scoring
-from workbench.ui import panels, session, steadiness, text
+from workbench.ui import drift, panels, session, text
 from workbench.ui.cache import analysed
 
 
@@ -30,7 +30,7 @@ def answer_tiles(found: Comparison) -> None:
     text.caption(front.setting)
     with st.container(gap="xsmall"):
         if found.gain is None:
-            panels.tiles(steadiness.parts(found))
+            panels.tiles(drift.parts(found))
         else:
             # The three answers; the gate, which has most to say; predictions and audits.
             for row in (front.tiles[:3], front.tiles[3:4], front.tiles[4:]):

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import streamlit as st
 
 from workbench.errors import WorkbenchError
-from workbench.judges.access import find_access
+from workbench.judges.credentials import find_access
 from workbench.protocol import Judge
 
 

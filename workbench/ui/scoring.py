@@ -6,7 +6,7 @@ from workbench import charts
 from workbench.api.scores import ScoreRecord, score_record
 from workbench.studies.phrases import Figures
 from workbench.studies.scoring import Scoring
-from workbench.ui import panels, session, steadiness, text
+from workbench.ui import drift, panels, session, text
 from workbench.ui.answer import locked_protocol
 from workbench.ui.cache import analysed
 from workbench.ui.exhibits import AS_JUDGED, side_by_side
@@ -35,7 +35,7 @@ def show_scoring(found: Scoring) -> None:
     text.headline(found.summary)
     panels.warnings(found.warnings)
     if found.score:
-        panels.tiles(steadiness.habits(found.judge, figures))
+        panels.tiles(drift.habits(found.judge, figures))
         *pair, over_time = charts.scoring_charts(found, session.is_dark())
         for place, chart in zip(panels.places("scoring", len(pair)), pair, strict=True):
             with place:
@@ -43,7 +43,7 @@ def show_scoring(found: Scoring) -> None:
         with panels.row("over-time"):
             panels.chart(over_time)
             if len(found.sittings) > 1:
-                steadiness.score_sittings(found.sittings, figures)
+                drift.score_sittings(found.sittings, figures)
     run_panel(found.name, again=True)
     with panels.row("submissions"), session.errors():
         _submissions(found, figures)

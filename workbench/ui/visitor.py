@@ -7,7 +7,7 @@ import streamlit as st
 
 from workbench.api.review import note_seen
 from workbench.protocol import Sealed
-from workbench.ui import session, sheets
+from workbench.ui import components, session
 
 _COOKIE = "workbench_visitor"
 
@@ -29,7 +29,7 @@ def recognise() -> None:
     """Call it once on each page that uses `current`."""
     token = st.session_state.setdefault("visitor", st.context.cookies.get(_COOKIE) or secrets.token_hex(16))
     with st.sidebar:
-        sheets.mount("visitor", "visitor_cookie", {"cookie": _COOKIE, "id": token}, _adopt)
+        components.mount("visitor", "visitor_cookie", {"cookie": _COOKIE, "id": token}, _adopt)
 
 
 def _adopt(token: str) -> None:

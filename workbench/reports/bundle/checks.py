@@ -7,7 +7,7 @@ from math import isclose
 from typing import Any
 
 from workbench.errors import WorkbenchError
-from workbench.judges.reading import read_verdict
+from workbench.judges.parse_verdict import read_verdict
 from workbench.judges.wire import read_body
 from workbench.protocol import Sealed
 from workbench.reports.requests import turns_of

@@ -1,6 +1,6 @@
 """What follows a report's first screen."""
 
-from workbench.reports.dossier import Dossier
+from workbench.reports.context import Dossier
 from workbench.reports.outline import Section
 from workbench.reports.sections.comparison import comparison_sections
 from workbench.reports.sections.others import audit_sections, history_sections, scoring_sections

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from workbench.charts import comparison_charts
 from workbench.errors import count, some
-from workbench.reports.dossier import Dossier
+from workbench.reports.context import Dossier
 from workbench.reports.facts import duel_facts, judge_facts, score_facts, sensitivity_facts
 from workbench.reports.outline import Section, Table
 from workbench.reports.sections.duels import duels_section

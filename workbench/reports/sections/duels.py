@@ -8,7 +8,7 @@ from markupsafe import escape
 from workbench.blinding import common_length
 from workbench.errors import count
 from workbench.question import MARGIN_NAMES, Exhibit
-from workbench.reports.dossier import Dossier
+from workbench.reports.context import Dossier
 from workbench.reports.grids import final_calls
 from workbench.reports.outline import Card, Deck, Opinion, Pane, Passage, Section, Table
 from workbench.reports.shortening import encoded, shortened
@@ -16,7 +16,7 @@ from workbench.studies.comparison.analysis import margin_of
 from workbench.studies.comparison.results import WINNERS, Comparison, Duel
 from workbench.studies.duel import DUEL
 from workbench.studies.phrases import Figures
-from workbench.studies.posing import material_of
+from workbench.studies.questions import material_of
 from workbench.studies.tally import sign
 from workbench.trial import SIDES, Call, Label, unseat
 

@@ -6,7 +6,7 @@ from heapq import nsmallest
 from workbench.charts import Chart, drift_chart, scoring_charts
 from workbench.charts.audits import audit_charts
 from workbench.reports.audit_facts import audit_facts, check_facts, measure_facts, verdict_on
-from workbench.reports.dossier import Dossier
+from workbench.reports.context import Dossier
 from workbench.reports.facts import facts, release_marks, sitting_text
 from workbench.reports.front import audit_tiles
 from workbench.reports.outline import Section, Table

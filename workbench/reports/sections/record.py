@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from workbench.errors import count, some
 from workbench.protocol import GateRule, Judge, Protocol
-from workbench.reports.dossier import Dossier
+from workbench.reports.context import Dossier
 from workbench.reports.facts import Fact
 from workbench.reports.outline import Passage, Section
 from workbench.reports.shortening import shortened

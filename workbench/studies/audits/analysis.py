@@ -11,7 +11,7 @@ from workbench.studies.audits.checking import check_arm
 from workbench.studies.audits.design import ASKED, Design, Remarks, Units
 from workbench.studies.audits.results import STATUS_WORDS, Audit, AuditDetail, AuditSitting, Check, Move, Status
 from workbench.studies.phrases import Figures
-from workbench.studies.posing import asked_items
+from workbench.studies.questions import asked_items
 from workbench.studies.results import check_predictions, common_warnings, count_unanswered, state_of
 from workbench.trial import Log, Outcome, Sitting
 

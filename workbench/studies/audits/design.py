@@ -14,7 +14,7 @@ from workbench.question import Exhibit, Form, Question
 from workbench.studies import REGISTRY
 from workbench.studies.audits.patterns import Patterns
 from workbench.studies.audits.results import Audit, Check, Quote, Rule, Scatter
-from workbench.studies.posing import asked_items, draws, material_of, orders, question, seated
+from workbench.studies.questions import asked_items, draws, material_of, orders, question, seated
 from workbench.studies.shifts import NEGLIGIBLE_SHARE, Reading, score_readings
 from workbench.studies.tally import cells_of, gains_by_draw, tally, valid_draws
 from workbench.trial import SIDES, Log, Outcome, Side, Sitting, Trial

@@ -9,7 +9,7 @@ from workbench.stats.interval import mean
 from workbench.studies.audits.altering import extended
 from workbench.studies.audits.design import ORIGINAL, Arm, Design, Given, Remarks, Scene
 from workbench.studies.audits.results import Check
-from workbench.studies.posing import blinder
+from workbench.studies.questions import blinder
 from workbench.trial import Log
 
 NEUTRAL = "neutral"

@@ -12,7 +12,7 @@ from workbench.question import Exhibit, Question
 from workbench.studies.audits.design import Scene
 from workbench.studies.audits.results import Audit, AuditDetail, Quote
 from workbench.studies.audits.variants import REWRITTEN, Variant, reworded
-from workbench.studies.posing import asked_items, blinder
+from workbench.studies.questions import asked_items, blinder
 from workbench.studies.results import common_warnings, count_unanswered, state_of
 from workbench.trial import Log, Outcome, Sitting, Trial
 

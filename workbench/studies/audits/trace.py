@@ -8,7 +8,7 @@ from workbench.errors import WorkbenchError
 from workbench.protocol import Protocol, Sealed
 from workbench.question import Question
 from workbench.studies.audits.design import ORIGINAL, Arm, Design, Given, Scene
-from workbench.studies.posing import blinder, submission_of
+from workbench.studies.questions import blinder, submission_of
 from workbench.trial import Trial
 
 

@@ -11,6 +11,7 @@ from workbench.stats.estimate import Estimate
 from workbench.stats.interval import mean, tasks_needed
 from workbench.stats.noise import noise_band
 from workbench.studies.comparison import sensitivity, wording
+from workbench.studies.comparison.agreement import assess
 from workbench.studies.comparison.drift import attribute, rescored_pairs, score_parts
 from workbench.studies.comparison.people import people_findings
 from workbench.studies.comparison.probes import probe_findings
@@ -28,7 +29,6 @@ from workbench.studies.comparison.results import (
 )
 from workbench.studies.comparison.review import votes_by_item
 from workbench.studies.comparison.sitting import Heard, hear, verdict_of
-from workbench.studies.comparison.steadiness import assess
 from workbench.studies.phrases import Figures
 from workbench.studies.results import State, check_predictions, common_warnings, run_command, served_models, state_of
 from workbench.studies.scoring import habit_warnings, score_habits

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from workbench.protocol import Item, Sealed
 from workbench.studies.comparison.results import HighScoreFailure, Probes, ProbeSummary
 from workbench.studies.comparison.sitting import Heard
-from workbench.studies.posing import probe_results
+from workbench.studies.questions import probe_results
 from workbench.studies.shifts import Reading
 from workbench.trial import SIDES, Side
 

@@ -18,8 +18,8 @@ from workbench.studies.audits.design import design_of
 from workbench.studies.audits.patterns import PATTERNS
 from workbench.studies.audits.variants import VARIANTS
 from workbench.ui import panels, session, text
-from workbench.ui.composer.memory import remembered, upload
 from workbench.ui.judge_form import judge_form
+from workbench.ui.new_comparison.memory import remembered, upload
 from workbench.ui.run_panel import quote_sentence, run_panel
 
 _OPERATORS = {">=": "at least", "<=": "at most"}

@@ -11,7 +11,7 @@ from workbench.reports.requests import turns_of
 from workbench.studies.comparison.results import Comparison
 from workbench.studies.comparison.review import standing
 from workbench.trial import Side
-from workbench.ui import exhibits, sheets, visitor
+from workbench.ui import components, exhibits, visitor
 from workbench.ui.duels.table import here
 
 _REASONS = {
@@ -29,7 +29,7 @@ def show_duel(table: DuelTable, key: str, listed: Sequence[str]) -> None:
     record, sealed = table.record(key), table.texts.sealed
     visitor.note_opened(sealed, key)
     index = listed.index(key) if key in listed else None
-    sheets.sheet(
+    components.sheet(
         "duel",
         top=key,
         record=record,
@@ -39,11 +39,11 @@ def show_duel(table: DuelTable, key: str, listed: Sequence[str]) -> None:
         previous=listed[index - 1] if index else None,
         next=listed[index + 1] if index is not None and index + 1 < len(listed) else None,
         address=here,
-        **sheets.looks(table.found),
+        **components.looks(table.found),
     )
     stands = standing(record.labels).values()
     said = [label for label in record.labels if label.action in ("vote", "skip")]
-    sheets.sheet(
+    components.sheet(
         "evidence",
         record=record,
         pairs=exhibits.side_by_side(record.material.exhibits, exhibits.pick_view()),
@@ -51,7 +51,7 @@ def show_duel(table: DuelTable, key: str, listed: Sequence[str]) -> None:
         seat=lambda label: seat_a(sealed, label.reviewer, key),
         withheld={side: _withheld(one) for side, one in record.submissions.items()},
         messages=_messages,
-        **sheets.looks(table.found),
+        **components.looks(table.found),
     )
 
 

@@ -10,7 +10,7 @@ import streamlit as st
 
 from workbench.api.duels import SHOWS, DuelTable, Filters, Texts, open_texts
 from workbench.studies.comparison.results import MARGIN_KEYS, Comparison
-from workbench.ui import session, sheets, text
+from workbench.ui import components, session, text
 
 PAGE_SIZE = 50
 
@@ -34,7 +34,7 @@ def table_of(found: Comparison) -> DuelTable:
 
 def here(**changes: object) -> str:
     """This page's address with its filters, and with no duel but one that is given."""
-    return sheets.address(**{**st.query_params.to_dict(), "duel": None, **changes})
+    return components.address(**{**st.query_params.to_dict(), "duel": None, **changes})
 
 
 def asked_filters() -> Filters:
@@ -98,7 +98,7 @@ def show_table(table: DuelTable) -> None:
         return
     pages, asked = ceil(len(keys) / PAGE_SIZE), st.query_params.get("page", "")
     page = min(max(int(asked), 1), pages) if asked.isdecimal() and len(asked) < 10 else 1
-    sheets.sheet(
+    components.sheet(
         "table",
         top=str(page),
         rows=table.rows(keys[(page - 1) * PAGE_SIZE : page * PAGE_SIZE]),
@@ -108,5 +108,5 @@ def show_table(table: DuelTable) -> None:
         order=_ORDERS.get(asked_filters().show, ""),
         shows=SHOWS,
         address=here,
-        **sheets.looks(table.found),
+        **components.looks(table.found),
     )

@@ -10,7 +10,7 @@ from workbench.errors import count
 from workbench.importers.source import Upload
 from workbench.studies.comparison.results import Comparison, Human
 from workbench.studies.phrases import CONCLUSIONS, Figures
-from workbench.ui import session, sheets, text
+from workbench.ui import components, session, text
 from workbench.ui.duels.table import table_of
 
 _EXAMPLES = 10
@@ -28,7 +28,7 @@ def show_agreement(found: Comparison) -> None:
     text.notices(notice for notice in found.warnings if notice.code in _ABOUT_PEOPLE)
     differing = sorted(table_of(found).groups["reviewers-differ"])
     noted = [vote for votes in found.detail.votes.values() for vote in votes if vote.note]
-    sheets.sheet(
+    components.sheet(
         "agreement",
         human=human,
         most=max(draws for row in human.confusion.values() for draws in row.values()),
@@ -37,8 +37,8 @@ def show_agreement(found: Comparison) -> None:
         examples={key: found.detail.votes[key] for key in differing[:_EXAMPLES]},
         noted=len(noted),
         notes=sorted(noted, key=lambda vote: vote.at, reverse=True)[:_MOST_NOTES],
-        address=partial(sheets.address, "duels", comparison=found.name),
-        **sheets.looks(found),
+        address=partial(components.address, "duels", comparison=found.name),
+        **components.looks(found),
     )
 
 

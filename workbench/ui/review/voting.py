@@ -14,7 +14,7 @@ from workbench.studies.comparison.analysis import margin_of
 from workbench.studies.comparison.results import Comparison
 from workbench.studies.comparison.review import REVIEW_SAMPLE
 from workbench.trial import Label
-from workbench.ui import exhibits, session, sheets, text, visitor
+from workbench.ui import components, exhibits, session, text, visitor
 
 _DONE = {"skip": "Skipped.", "undo": "Undone. Here is that duel again.", BOTH_BAD: "Saved: both bad."}
 
@@ -115,19 +115,19 @@ def _draw(queue: Queue, found: Comparison, desk: Desk, progress: Progress) -> No
             "rubric": found.detail.protocol.rubric,
             "note": desk.notes.get(desk.key, ""),
         }
-    data = {"html": sheets.render("ballot", margins=MARGINS, **values), "ticket": desk.ticket}
-    sheets.mount("ballot", "ballot", data, partial(_answer, queue, desk))
+    data = {"html": components.render("ballot", margins=MARGINS, **values), "ticket": desk.ticket}
+    components.mount("ballot", "ballot", data, partial(_answer, queue, desk))
 
 
 def _reveal(queue: Queue, found: Comparison, vote: Label) -> None:
     visitor.note_opened(queue.sealed, vote.item)
     tally = next((duel.tally for duel in queue.duels if duel.item.key == vote.item), None)
-    sheets.sheet(
+    components.sheet(
         "reveal",
         steps=vote.steps,
         judged=margin_of(tally.gain, found.scale) if tally and not found.detail.protocol.by_people else None,
-        address=sheets.address("duels", comparison=found.name, duel=vote.item),
-        **sheets.looks(found),
+        address=components.address("duels", comparison=found.name, duel=vote.item),
+        **components.looks(found),
     )
 
 

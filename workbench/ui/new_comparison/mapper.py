@@ -16,7 +16,7 @@ from workbench.errors import WorkbenchError
 from workbench.importers import FIELDS, Description, Imported, ReadOptions, Upload, describe, read_campaigns
 from workbench.importers.folder_rules import reason_by_name
 from workbench.ui import text
-from workbench.ui.composer.memory import remembered
+from workbench.ui.new_comparison.memory import remembered
 
 _MAIN_FIELDS = ("task_id", "prompt", "output", "messages", "score", "reference")
 _FIELDS_OF_BOTH = ("version", "baseline", "candidate", "baseline_score", "candidate_score")

@@ -8,9 +8,9 @@ import streamlit as st
 from workbench.errors import WorkbenchError
 from workbench.settings import RUBRICS
 from workbench.ui import session, text
-from workbench.ui.composer.campaigns import Chosen
-from workbench.ui.composer.start import Start
 from workbench.ui.inputs import optional_number
+from workbench.ui.new_comparison.campaigns import Chosen
+from workbench.ui.new_comparison.start import Start
 
 _OWN_RUBRIC = "own"
 _MEAN, _NUMBER, _CHAIN = "The baseline's mean score", "A number", "An earlier comparison's calibrated score"

@@ -17,10 +17,10 @@ from workbench.studies.comparison.review import count_votes
 from workbench.studies.phrases import Figures, dollars
 from workbench.trial import Trial
 from workbench.ui import panels, session, text
-from workbench.ui.composer import memory
-from workbench.ui.composer.campaigns import Chosen
-from workbench.ui.composer.locked import protocol_facts
-from workbench.ui.composer.start import Start
+from workbench.ui.new_comparison import memory
+from workbench.ui.new_comparison.campaigns import Chosen
+from workbench.ui.new_comparison.locked import protocol_facts
+from workbench.ui.new_comparison.start import Start
 from workbench.ui.run_panel import quote_sentence
 
 _DRAFTED_UNASKED = 5000

@@ -7,11 +7,11 @@ import streamlit as st
 from workbench.errors import WorkbenchError, count
 from workbench.importers import ReadOptions, Upload, check_fields
 from workbench.ui import text
-from workbench.ui.composer.campaigns import Chosen
-from workbench.ui.composer.memory import remembered, upload
-from workbench.ui.composer.start import Start
 from workbench.ui.inputs import optional_number
 from workbench.ui.judge_form import judge_form
+from workbench.ui.new_comparison.campaigns import Chosen
+from workbench.ui.new_comparison.memory import remembered, upload
+from workbench.ui.new_comparison.start import Start
 from workbench.ui.sharing import setup
 
 _ASK, _IMPORT, _SCORES = "Ask a judge", "Verdicts made elsewhere", "Scores only"

@@ -6,8 +6,8 @@ from typing import Annotated, Any
 
 import typer
 
-from workbench.cli.conduct import Invocation
 from workbench.cli.flags import DUELS, JUDGING, PROBING, READING, RUNNING, SERVER, only, with_flags
+from workbench.cli.invocation import Invocation
 from workbench.cli.terminal import out, out_json, say, show_result
 
 commands = typer.Typer()

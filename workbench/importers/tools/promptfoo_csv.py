@@ -2,8 +2,8 @@
 
 import re
 
-from workbench.importers.formats.promptfoo import NO_ASSERTIONS, Result, assemble, model_name
 from workbench.importers.table import Record, Row, Table
+from workbench.importers.tools.promptfoo import NO_ASSERTIONS, Result, assemble, model_name
 from workbench.importers.values import as_text, structure
 
 TOOL = "promptfoo"

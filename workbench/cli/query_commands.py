@@ -5,7 +5,7 @@ from typing import Annotated, Any
 import typer
 
 from workbench.cli.flags import DUELS, GATE, JUDGING, READING, RUNNING, only, with_flags
-from workbench.cli.judging import Name
+from workbench.cli.study_commands import Name
 from workbench.cli.terminal import DONE, FAILED, UNFINISHED, out, out_json, show_result
 from workbench.errors import count
 

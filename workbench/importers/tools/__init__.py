@@ -7,8 +7,8 @@ from typing import Any
 
 from workbench.errors import WorkbenchError
 from workbench.importers import limits
-from workbench.importers.formats import alpaca_eval, arena_hard, chat_log, inspect_log, promptfoo, promptfoo_csv
 from workbench.importers.table import Table
+from workbench.importers.tools import alpaca_eval, arena_hard, chat_log, inspect_log, promptfoo, promptfoo_csv
 
 _TABLE_FORMATS = (promptfoo, promptfoo_csv, arena_hard, alpaca_eval, chat_log)
 

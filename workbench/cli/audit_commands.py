@@ -5,8 +5,8 @@ from typing import Annotated, Any
 
 import typer
 
-from workbench.cli.conduct import Invocation
 from workbench.cli.flags import DUELS, JUDGING, READING, RUNNING, Flag, Group, only, with_flags
+from workbench.cli.invocation import Invocation
 from workbench.cli.progress import Meter
 from workbench.cli.terminal import DONE, UNFINISHED, say, show_result
 from workbench.errors import count

@@ -6,8 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 from workbench.errors import WorkbenchError
 from workbench.judges import LOCAL_PROVIDERS
-from workbench.judges.access import Access, find_access
 from workbench.judges.batches import BATCH_APIS
+from workbench.judges.credentials import Access, find_access
 from workbench.judges.remote import Connection
 from workbench.judges.reply import FATAL
 from workbench.judges.wire import to_json, write_body

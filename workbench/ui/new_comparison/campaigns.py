@@ -12,9 +12,9 @@ from workbench.sealing.pairing import pair
 from workbench.store import CampaignEntry, Store
 from workbench.trial import SIDES
 from workbench.ui import session, text
-from workbench.ui.composer.mapper import read_with_mapper
-from workbench.ui.composer.memory import remembered, upload
-from workbench.ui.composer.start import Start
+from workbench.ui.new_comparison.mapper import read_with_mapper
+from workbench.ui.new_comparison.memory import remembered, upload
+from workbench.ui.new_comparison.start import Start
 
 _UPLOAD, _STORED, _PATH = "Upload", "From the workspace", "A path"
 _TITLES = {"baseline": "Baseline", "candidate": "Candidate", "both": "Both campaigns"}
