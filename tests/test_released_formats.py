@@ -8,7 +8,7 @@ import pytest
 
 import workbench
 from tests.builders import campaign
-from workbench.reports.bundle.checks import check_study
+from workbench.bundles.checks import check_study
 from workbench.store import Store
 
 

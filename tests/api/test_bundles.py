@@ -9,7 +9,7 @@ from tests.builders import G, campaign, codes, judged, likes, served
 from tests.standin import StandIn
 from workbench.api.chains import chain_ending_in
 from workbench.api.results import data_of
-from workbench.reports.bundle.layout import with_digest
+from workbench.bundles.layout import with_digest
 
 CALLS = "studies/1/calls.jsonl"
 LABEL = {"task_id": "t0", "reviewer": "first reviewer", "winner": "tie"}

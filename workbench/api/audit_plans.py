@@ -8,11 +8,8 @@ from typing import Any
 
 from workbench.api.choices import Choices, Workspace, given, sort_choices
 from workbench.api.jobs import Job
-from workbench.errors import Notice, WorkbenchError
-from workbench.judges import LOCAL_PROVIDERS
-from workbench.protocol import Judge
-from workbench.sealing.audit import draft_audit, draft_rewrites, protocol_of, scenes_of
-from workbench.sealing.audit_files import (
+from workbench.auditing.drafting import draft_audit, draft_rewrites, protocol_of, scenes_of
+from workbench.auditing.files import (
     Variants,
     read_patterns,
     read_rubric,
@@ -20,7 +17,10 @@ from workbench.sealing.audit_files import (
     read_wording,
     write_variants,
 )
-from workbench.sealing.audit_target import Target, read_target
+from workbench.auditing.target import Target, read_target
+from workbench.errors import Notice, WorkbenchError
+from workbench.judges import LOCAL_PROVIDERS
+from workbench.protocol import Judge
 from workbench.sealing.sources import CampaignSource, read_one, read_options
 from workbench.settings import Settings, build_jury, validated
 from workbench.settings.model import flag

@@ -11,10 +11,10 @@ from tempfile import TemporaryDirectory
 
 from workbench.api.choices import Workspace
 from workbench.api.results import Result, name_of, result_of, workspace_of
+from workbench.bundles import Unpacked, check_study, unpack
 from workbench.errors import Notice, WorkbenchError, count
 from workbench.importers import Upload
 from workbench.protocol import Sealed
-from workbench.reports.bundle import Unpacked, check_study, unpack
 from workbench.shipped import shipped
 from workbench.store import Store, workspace_folder
 from workbench.trial import FINAL

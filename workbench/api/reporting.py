@@ -137,7 +137,7 @@ def _write(
     store: Store, name: str | None, suffix: str, file: BinaryIO, text: bool, withheld: bool, decided: Gate | None
 ) -> None:
     if suffix == ".zip" and name is not None:
-        from workbench.reports.bundle import write_bundle
+        from workbench.bundles import write_bundle
 
         write_bundle(store, store.sealed(name), file, withheld)
         return

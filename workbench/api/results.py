@@ -53,12 +53,12 @@ class Result:
         return write_report(self, Path(path), text=text, withheld=withheld)
 
     def __repr__(self) -> str:
-        from workbench.reports.facts import as_text
+        from workbench.presentation.facts import as_text
 
         return as_text(self._data)
 
     def _repr_html_(self) -> str:
-        from workbench.reports.facts import as_html
+        from workbench.presentation.facts import as_html
 
         return as_html(self._data)
 
@@ -70,7 +70,7 @@ class Findings(Result):
         """One row for each duel; in a comparison by scores alone, for each task's three scores."""
         import pandas
 
-        from workbench.reports.rows import duel_rows
+        from workbench.presentation.rows import duel_rows
 
         return pandas.DataFrame(duel_rows(self._data))
 

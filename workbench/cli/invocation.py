@@ -32,7 +32,7 @@ class Invocation:
     def draft(self, make: Callable[[dict[str, Any]], "Job"]) -> "Job":
         """Makes a job that has yet to be sealed, and says what would be."""
         from workbench.api.sealing import draft_facts
-        from workbench.reports.facts import aligned
+        from workbench.presentation.facts import aligned
 
         with Meter("Probing") as meter:
             allow = self.values.get("allow_probes") or ask

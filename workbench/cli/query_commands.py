@@ -19,7 +19,7 @@ _ROWS_PREVIEWED = 5
 def preview(file: Annotated[str, typer.Argument(metavar="FILE")], **flags: Any) -> None:
     """Show what would be read from a campaign. Nothing is stored."""
     from workbench.api import browsing
-    from workbench.reports.facts import aligned
+    from workbench.presentation.facts import aligned
     from workbench.studies.results import plain
 
     as_json = flags.pop("json")

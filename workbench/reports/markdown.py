@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from workbench.presentation.facts import Fact, facts
+from workbench.presentation.summary import GATE, front_of
 from workbench.reports.context import Dossier
-from workbench.reports.facts import Fact, facts
-from workbench.reports.front import GATE, front_of
 from workbench.reports.shortening import shortened
 
 _MOST_CHARACTERS = 600

@@ -10,10 +10,10 @@ from markupsafe import Markup
 from plotly.offline import get_plotlyjs
 
 from workbench.charts import palette
+from workbench.presentation.blocks import Section
+from workbench.presentation.sections import sections_of
+from workbench.presentation.summary import front_of
 from workbench.reports.context import Dossier
-from workbench.reports.front import front_of
-from workbench.reports.outline import Section
-from workbench.reports.sections import sections_of
 from workbench.reports.shortening import encoded, shortened
 
 _MOST_ROWS = 200

@@ -10,8 +10,8 @@ from typing import Any, BinaryIO
 import xlsxwriter
 
 from workbench.errors import WorkbenchError
+from workbench.presentation.grids import Grid, Row, grids_of, summary_rows
 from workbench.reports.context import Dossier
-from workbench.reports.grids import Grid, Row, grids_of, summary_rows
 from workbench.reports.recognition import WORKBOOK_MARK
 from workbench.reports.shortening import encoded, shortened
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from workbench.charts.timeline import when
 from workbench.errors import count, some
-from workbench.reports.facts import release_marks
-from workbench.reports.outline import Tile
+from workbench.presentation.blocks import Tile
+from workbench.presentation.facts import release_marks
 from workbench.stats.estimate import Estimate, Movement, Span
 from workbench.stats.noise import Reshuffle
 from workbench.studies.comparison.results import Comparison

@@ -11,7 +11,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from workbench.charts import Chart
 from workbench.errors import Notice, count
-from workbench.reports.outline import Tile
+from workbench.presentation.blocks import Tile
 from workbench.ui import text
 from workbench.ui.controls import without_flags
 

@@ -6,7 +6,7 @@ from typing import cast
 
 import streamlit as st
 
-from workbench.reports.outline import Tile, Tone
+from workbench.presentation.blocks import Tile, Tone
 from workbench.store.store import StudyEntry
 from workbench.studies.audits.card import GRADE_WORDS, PEOPLE, CardRow, Grade, judge_card
 from workbench.studies.audits.design import design_of

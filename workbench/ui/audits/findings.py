@@ -4,8 +4,8 @@ import streamlit as st
 
 from workbench.charts.audits import audit_charts
 from workbench.errors import count
-from workbench.reports.audit_facts import measure_facts, verdict_on
-from workbench.reports.front import audit_tiles
+from workbench.presentation.audit_facts import measure_facts, verdict_on
+from workbench.presentation.summary import audit_tiles
 from workbench.store import Store
 from workbench.studies.audits.design import design_of
 from workbench.studies.audits.results import Audit, Check

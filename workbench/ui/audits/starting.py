@@ -6,10 +6,10 @@ from typing import Any
 import streamlit as st
 
 from workbench.api.audit_plans import NO_REWRITER, AuditPlan, arms_of, plan_audits
+from workbench.auditing.drafting import DEFAULT_SAMPLE
 from workbench.errors import count
 from workbench.importers import Upload
 from workbench.protocol import Protocol, Sealed
-from workbench.sealing.audit import DEFAULT_SAMPLE
 from workbench.sealing.sources import CampaignSource
 from workbench.settings import RUBRICS
 from workbench.store import Store

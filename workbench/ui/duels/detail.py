@@ -7,7 +7,7 @@ from workbench.api.duels import SHOWS, DuelRecord, DuelTable
 from workbench.api.review import seat_a
 from workbench.blinding import WITHHELD_ROLES
 from workbench.campaign import Submission
-from workbench.reports.requests import turns_of
+from workbench.judges.stored_requests import turns_of
 from workbench.studies.comparison.results import Comparison
 from workbench.studies.comparison.review import standing
 from workbench.trial import Side

@@ -9,7 +9,7 @@ import streamlit as st
 from workbench.api.jobs import Job, comparison_job
 from workbench.api.planning import SIZES, Plan, plan_for
 from workbench.errors import count
-from workbench.reports.requests import turns_of
+from workbench.judges.stored_requests import turns_of
 from workbench.runner import Quote
 from workbench.store import Store
 from workbench.studies import duel

@@ -6,8 +6,8 @@ from workbench.api import running
 from workbench.api.results import sealed_comparison
 from workbench.api.sealing import draft_facts, seal_record
 from workbench.errors import count
+from workbench.presentation.sections.record import SEATINGS, gate_words
 from workbench.protocol import Protocol
-from workbench.reports.sections.record import SEATINGS, gate_words
 from workbench.sealing import Draft
 from workbench.store import Store
 from workbench.ui import session, text

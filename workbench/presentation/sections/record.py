@@ -4,10 +4,10 @@ import json
 from collections.abc import Iterator
 
 from workbench.errors import count, some
+from workbench.presentation.blocks import Passage, Section
+from workbench.presentation.facts import Fact
 from workbench.protocol import GateRule, Judge, Protocol
 from workbench.reports.context import Dossier
-from workbench.reports.facts import Fact
-from workbench.reports.outline import Passage, Section
 from workbench.reports.shortening import shortened
 from workbench.studies.comparison.results import Comparison
 from workbench.studies.phrases import dollars

@@ -9,11 +9,7 @@ from pathlib import Path
 from typing import Any, BinaryIO
 from zipfile import BadZipFile, ZipFile
 
-from workbench.campaign import Campaign, Submission
-from workbench.digest import SCHEME, digest, digest_text
-from workbench.errors import WorkbenchError
-from workbench.protocol import Sealed, parse_protocol
-from workbench.reports.bundle.layout import (
+from workbench.bundles.layout import (
     BUNDLE_FORMAT,
     MANIFEST,
     CampaignHead,
@@ -22,6 +18,10 @@ from workbench.reports.bundle.layout import (
     reader_of,
     with_digest,
 )
+from workbench.campaign import Campaign, Submission
+from workbench.digest import SCHEME, digest, digest_text
+from workbench.errors import WorkbenchError
+from workbench.protocol import Sealed, parse_protocol
 from workbench.store import Store
 from workbench.trial import Call, Label
 

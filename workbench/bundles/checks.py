@@ -8,9 +8,9 @@ from typing import Any
 
 from workbench.errors import WorkbenchError
 from workbench.judges.parse_verdict import read_verdict
+from workbench.judges.stored_requests import turns_of
 from workbench.judges.wire import read_body
 from workbench.protocol import Sealed
-from workbench.reports.requests import turns_of
 from workbench.runner.requests import Posed, Poser
 from workbench.sealing.evidence import verdict_record
 from workbench.store import Store

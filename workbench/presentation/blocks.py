@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from workbench.errors import Notice
-from workbench.reports.facts import Fact
+from workbench.presentation.facts import Fact
 
 if TYPE_CHECKING:
     from workbench.charts import Chart

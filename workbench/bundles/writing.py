@@ -6,10 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, BinaryIO
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-from workbench.digest import SCHEME, canonical
-from workbench.errors import WorkbenchError
-from workbench.protocol import Sealed
-from workbench.reports.bundle.layout import (
+from workbench.bundles.layout import (
     BUNDLE_FORMAT,
     MANIFEST,
     CampaignHead,
@@ -18,6 +15,9 @@ from workbench.reports.bundle.layout import (
     call_record,
     label_record,
 )
+from workbench.digest import SCHEME, canonical
+from workbench.errors import WorkbenchError
+from workbench.protocol import Sealed
 from workbench.store import Store
 from workbench.studies import study_of
 from workbench.studies.results import plain

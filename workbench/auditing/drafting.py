@@ -5,11 +5,11 @@ from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
+from workbench.auditing.target import Target
 from workbench.campaign import Submission
 from workbench.digest import shuffled
 from workbench.errors import Notice, WorkbenchError, count
 from workbench.protocol import Item, Judge, Protocol, Sealed
-from workbench.sealing.audit_target import Target
 from workbench.sealing.draft import Draft, new_draft
 from workbench.sealing.inspection import family_notices, inspect
 from workbench.sealing.pairing import arrange

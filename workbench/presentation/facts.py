@@ -6,7 +6,7 @@ from html import escape
 from typing import Any
 
 from workbench.errors import count
-from workbench.reports.audit_facts import audit_facts
+from workbench.presentation.audit_facts import audit_facts
 from workbench.studies.audits.results import Audit, Audits
 from workbench.studies.comparison.results import Comparison, SittingResult
 from workbench.studies.comparison.wording import trust

@@ -5,12 +5,12 @@ from heapq import nsmallest
 
 from workbench.charts import Chart, drift_chart, scoring_charts
 from workbench.charts.audits import audit_charts
-from workbench.reports.audit_facts import audit_facts, check_facts, measure_facts, verdict_on
+from workbench.presentation.audit_facts import audit_facts, check_facts, measure_facts, verdict_on
+from workbench.presentation.blocks import Section, Table
+from workbench.presentation.facts import facts, release_marks, sitting_text
+from workbench.presentation.sections.record import protocol_section, usage_section
+from workbench.presentation.summary import audit_tiles
 from workbench.reports.context import Dossier
-from workbench.reports.facts import facts, release_marks, sitting_text
-from workbench.reports.front import audit_tiles
-from workbench.reports.outline import Section, Table
-from workbench.reports.sections.record import protocol_section, usage_section
 from workbench.studies.audits.card import speaks_for
 from workbench.studies.audits.results import Audit
 from workbench.studies.comparison.results import Comparison

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from workbench.errors import count, some
+from workbench.presentation.blocks import Front, Mark, Tile, Tone
+from workbench.presentation.facts import held_word, release_marks, scoring_marks
 from workbench.protocol import Protocol
 from workbench.reports.context import Dossier
-from workbench.reports.facts import held_word, release_marks, scoring_marks
-from workbench.reports.outline import Front, Mark, Tile, Tone
 from workbench.studies import AUDIT_KINDS
 from workbench.studies.audits.card import is_flagged
 from workbench.studies.audits.design import design_of
