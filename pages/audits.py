@@ -59,7 +59,7 @@ with title:
 with st.container(horizontal=True, vertical_alignment="center"):
     found = session.findings(session.pick_comparison())
     text.badges(text.marks(found))
-audits = audits_in([entry for entry in entries if entry.protocol.tests(found.seal)])
+audits = audits_in([entry for entry in entries if entry.protocol.is_audit_of(found.seal)])
 card, form = st.container(), st.container()
 if "start" in st.query_params:  # the card's link led here, and the form must be in sight
     card, form = form, card

@@ -113,7 +113,7 @@ class Submission:
         return cls(**{**record, **parts})
 
 
-Shelf = Callable[[str, str], Submission]
+SubmissionLookup = Callable[[str, str], Submission]
 """Fetches a submission by its campaign's digest and its key."""
 
 

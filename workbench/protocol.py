@@ -192,7 +192,7 @@ class Protocol(Frozen):
         return self.range[1] - self.range[0]
 
     @property
-    def most(self) -> float:
+    def max_points(self) -> float:
         """The largest point value."""
         return self.scale[3]
 
@@ -214,7 +214,7 @@ class Protocol(Frozen):
     def by_people(self) -> bool:
         return any(judge.provider == "human" for judge in self.judges)
 
-    def tests(self, seal: str) -> bool:
+    def is_audit_of(self, seal: str) -> bool:
         """Whether this is an audit of that comparison."""
         return self.target is not None and self.target.seal == seal
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Literal, NamedTuple
 
-from workbench.campaign import Shelf
+from workbench.campaign import SubmissionLookup
 from workbench.question import MARGINS
 
 Side = Literal["baseline", "candidate"]
@@ -147,6 +147,6 @@ class Log:
     usage: Usage
     problems: Mapping[str, int]
     """The first sitting's trials that have been tried and have no value, counted by their last reason."""
-    shelf: Shelf
+    lookup: SubmissionLookup
     calls: Callable[[str], Iterator[Call]]
-    """Whole calls by sitting id. This and `shelf` serve the few findings that read text, while the store is open."""
+    """Whole calls by sitting id. This and `lookup` serve the few findings that read text, while the store is open."""

@@ -53,7 +53,7 @@ def test_an_app_without_passwords_answers_to_loopback_names_alone():
 
 def test_wrong_passwords_cost_more_and_more_time_and_a_pass_expires(shared):
     now = [0.0]
-    door = sharing.Doorkeeper(lambda: now[0])
+    door = sharing.LoginThrottle(lambda: now[0])
     for delay in (1, 2, 4):
         assert refusal(door.admit, "guess", "here").code == "wrong_password"
         now[0] += delay - 0.25

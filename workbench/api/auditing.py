@@ -36,5 +36,5 @@ def audits_of(store: Store, comparison: Sealed) -> list["Audit"]:
     return [
         data_of(result_of(store, store.sealed(entry.name)))
         for entry in store.studies()
-        if entry.protocol.tests(comparison.seal)
+        if entry.protocol.is_audit_of(comparison.seal)
     ]

@@ -54,7 +54,7 @@ class Glimpse(NamedTuple):
     """The sides whose text speaks to the judge or praises itself."""
 
 
-class Row(NamedTuple):
+class DuelRow(NamedTuple):
     duel: Duel
     steps: int | None
     """The margin nearest to its gain; None where it is missing."""
@@ -71,7 +71,7 @@ class Attempt(NamedTuple):
 
 @dataclass(frozen=True)
 class DuelRecord:
-    row: Row
+    row: DuelRow
     material: Material
     """As it was judged: the baseline's exhibit, then the candidate's. Only the baseline's where the other is absent."""
     submissions: dict[Side, Submission]
@@ -209,14 +209,14 @@ class DuelTable:
             return [key for key, glimpse in self.texts.glimpses(keys).items() if glimpse.addressed]
         return keys
 
-    def rows(self, keys: Collection[str]) -> list[Row]:
+    def rows(self, keys: Collection[str]) -> list[DuelRow]:
         return [self._row(key, glimpse) for key, glimpse in self.texts.glimpses(keys).items()]
 
-    def _row(self, key: str, glimpse: Glimpse) -> Row:
+    def _row(self, key: str, glimpse: Glimpse) -> DuelRow:
         # A task beyond an early stop is in no table, but a link to it still opens.
         duel = self.duels.get(key) or Duel(self.texts.sealed.items[key], [], None)
         marks = [show for show, keys in self.groups.items() if key in keys and show not in ("all", "wins", "losses")]
-        return Row(duel, self._steps(duel), glimpse, marks + ["addressed"] * bool(glimpse.addressed))
+        return DuelRow(duel, self._steps(duel), glimpse, marks + ["addressed"] * bool(glimpse.addressed))
 
     def record(self, key: str) -> DuelRecord:
         sealed = self.texts.sealed

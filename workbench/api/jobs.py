@@ -9,7 +9,7 @@ from typing import Any
 from workbench import runner
 from workbench.api.choices import Choices, Workspace, run_options, sort_choices
 from workbench.api.results import Result, result_of
-from workbench.campaign import Shelf
+from workbench.campaign import SubmissionLookup
 from workbench.errors import Notice, WorkbenchError
 from workbench.protocol import Sealed
 from workbench.runner import Quote, RunOptions
@@ -47,20 +47,20 @@ class Job:
                 outcomes = store.outcomes(self.sitting.id)
         return runner.unanswered(self.sealed, self.sitting, outcomes)
 
-    def _shelf(self, store: Store) -> Shelf:
-        return self.draft.shelf if self.draft else store.submission
+    def _lookup(self, store: Store) -> SubmissionLookup:
+        return self.draft.lookup if self.draft else store.submission
 
     def quote(self, trials: Sequence[Trial] | None = None) -> Quote:
         """By default for what is still to be asked."""
         with Store(self.folder, create=False) as store:
             return runner.quote(
-                self.sealed, self.pending if trials is None else trials, self._shelf(store), self.options
+                self.sealed, self.pending if trials is None else trials, self._lookup(store), self.options
             )
 
     def request(self, trial: Trial) -> dict[str, Any]:
         """Exactly what the judge would be sent."""
         with Store(self.folder, create=False) as store:
-            return runner.request_body(self.sealed, trial, self._shelf(store))
+            return runner.request_body(self.sealed, trial, self._lookup(store))
 
     def check(self) -> None:
         """Raises where the run could not begin, as for want of a key."""

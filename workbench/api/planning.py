@@ -61,7 +61,7 @@ def plan_for(job: Job, sizes: Sequence[int], priced_by: str, deviation: float | 
     protocol = job.sealed.protocol
     items = [item for item in job.sealed.items.values() if item.candidate is not None]
     tasks_a_cluster = len(items) / len({item.cluster for item in items})
-    spread = (TYPICAL_SPREAD * protocol.most if deviation is None else deviation) ** 2
+    spread = (TYPICAL_SPREAD * protocol.max_points if deviation is None else deviation) ** 2
     first_draws = [trial for trial in plan_duels(job.sealed, job.sitting) if trial.draw <= protocol.draws]
     whole = job.quote(first_draws)
     rows = []
@@ -70,7 +70,10 @@ def plan_for(job: Job, sizes: Sequence[int], priced_by: str, deviation: float | 
         cost = None if whole.cost is None else whole.cost * share
         rows.append(
             PlanRow(
-                size, detectable_gain(spread, size / tasks_a_cluster, protocol.most), round(whole.calls * share), cost
+                size,
+                detectable_gain(spread, size / tasks_a_cluster, protocol.max_points),
+                round(whole.calls * share),
+                cost,
             )
         )
     source = "a typical judge's" if deviation is None else "the measured"

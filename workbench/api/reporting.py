@@ -15,7 +15,7 @@ from workbench.api.commands import history
 from workbench.api.results import Result, data_of, folder_of, name_of, result_of
 from workbench.errors import WorkbenchError, some
 from workbench.output_files import check_output
-from workbench.reports.context import Dossier
+from workbench.reports.context import ReportContext
 from workbench.reports.no_text import without_text
 from workbench.reports.recognition import IS_REPORT
 from workbench.reports.shortening import encoded
@@ -81,7 +81,7 @@ def check_csv(folder: Path, name: str | None, data: Any = None) -> None:
     from workbench.reports.spreadsheets import csv_rows
 
     with Store(folder, create=False) as store:
-        csv_rows(_dossier(store, name, False, data))
+        csv_rows(_context(store, name, False, data))
 
 
 def preview_html(folder: Path, name: str | None, *, text: bool = True, data: Any = None) -> str:
@@ -92,7 +92,7 @@ def preview_html(folder: Path, name: str | None, *, text: bool = True, data: Any
     from workbench.reports.page import as_page
 
     with Store(folder, create=False) as store:
-        return as_page(_in_context(_dossier(store, name, text, data), None), appendix=False).decode()
+        return as_page(_in_context(_context(store, name, text, data), None), appendix=False).decode()
 
 
 def _check(name: str | None, suffix: str, text: bool, withheld: bool) -> None:
@@ -141,48 +141,48 @@ def _write(
 
         write_bundle(store, store.sealed(name), file, withheld)
         return
-    dossier = _dossier(store, name, text)
+    context = _context(store, name, text)
     if suffix == ".json":
-        file.write(encoded(json.dumps(plain(dossier.data), allow_nan=False) + "\n"))
+        file.write(encoded(json.dumps(plain(context.data), allow_nan=False) + "\n"))
     elif suffix == ".csv":
         from workbench.reports.spreadsheets import write_csv
 
-        write_csv(dossier, file)
+        write_csv(context, file)
     else:
-        _write_document(_in_context(dossier, decided), suffix, file)
+        _write_document(_in_context(context, decided), suffix, file)
 
 
-def _write_document(dossier: Dossier, suffix: str, file: BinaryIO) -> None:
+def _write_document(context: ReportContext, suffix: str, file: BinaryIO) -> None:
     if suffix == ".xlsx":
         from workbench.reports.spreadsheets import write_excel
 
-        write_excel(dossier, file)
+        write_excel(context, file)
     elif suffix == ".md":
         from workbench.reports.markdown import as_markdown
 
-        file.write(encoded(as_markdown(dossier)))
+        file.write(encoded(as_markdown(context)))
     else:
         from workbench.reports.page import as_page
         from workbench.reports.pdf import find_browser, print_pdf
 
-        file.write(print_pdf(find_browser(), as_page(dossier)) if suffix == ".pdf" else as_page(dossier))
+        file.write(print_pdf(find_browser(), as_page(context)) if suffix == ".pdf" else as_page(context))
 
 
-def _dossier(store: Store, name: str | None, text: bool, data: Any = None) -> Dossier:
+def _context(store: Store, name: str | None, text: bool, data: Any = None) -> ReportContext:
     if name is None:
-        return Dossier(data=data_of(history(workspace=store.folder)), store=store, text=text)
+        return ReportContext(data=data_of(history(workspace=store.folder)), store=store, text=text)
     sealed = store.sealed(name)
     data = data_of(result_of(store, sealed)) if data is None else data
     text = text and sealed.protocol.study != "trace"  # its judge has read the traces, and may quote them
-    return Dossier(data=data if text else without_text(data, sealed), store=store, sealed=sealed, text=text)
+    return ReportContext(data=data if text else without_text(data, sealed), store=store, sealed=sealed, text=text)
 
 
-def _in_context(dossier: Dossier, decided: Gate | None) -> Dossier:
+def _in_context(context: ReportContext, decided: Gate | None) -> ReportContext:
     """Adds a comparison's gate, chain and audits."""
-    found, store = dossier.data, dossier.store
+    found, store = context.data, context.store
     if not isinstance(found, Comparison):
-        return dossier
-    names = [one.name for one in store.studies() if one.protocol.tests(found.seal)]
-    audits = [_dossier(store, name, dossier.text) for name in names]
+        return context
+    names = [one.name for one in store.studies() if one.protocol.is_audit_of(found.seal)]
+    audits = [_context(store, name, context.text) for name in names]
     gate = decide(found, [audit.data for audit in audits]) if decided is None else decided
-    return replace(dossier, gate=gate, chain=chain_ending_in(store.folder, found), audits=audits)
+    return replace(context, gate=gate, chain=chain_ending_in(store.folder, found), audits=audits)

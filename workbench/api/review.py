@@ -37,7 +37,7 @@ EXTENSION = 25
 LONGEST_NAME = 60
 
 
-class Progress(NamedTuple):
+class ReviewProgress(NamedTuple):
     waiting: list[str]
     """The duels still to do, the next one first."""
     voted: int
@@ -101,7 +101,7 @@ class Queue:
     for_review: frozenset[str]
     order: Sequence[str]
 
-    def progress(self, reviewer: str, sample: int = REVIEW_SAMPLE) -> Progress:
+    def progress(self, reviewer: str, sample: int = REVIEW_SAMPLE) -> ReviewProgress:
         """`sample` is the least size of the random sample; one that the reviewer has extended before stays so."""
         protocol = self.sealed.protocol
         with Store(self.folder, create=False) as store:
@@ -118,7 +118,7 @@ class Queue:
             reached = sum(1 for _ in takewhile(own.__contains__, drawn))
             sample = max(sample, reached + (REVIEW_SAMPLE - reached) % EXTENSION)
             queue, unjudged = review_queue(protocol, self.duels, self.for_review, sample), 0
-        return Progress(
+        return ReviewProgress(
             waiting=[key for key in queue if key not in own],
             voted=sum(key in own and own[key].action == "vote" for key in queue),
             skipped=[key for key in queue if key in own and own[key].action == "skip"],

@@ -37,13 +37,13 @@ def scenes_of(target: Target, protocol: Protocol, attachments: Mapping[str, Any]
     """One for each item, a task's together, in the seeded order that samples follow."""
     by_digest = {campaign.digest: campaign for campaign in target.campaigns.values()}
 
-    def shelf(digest: str, key: str) -> Submission:
+    def lookup(digest: str, key: str) -> Submission:
         return by_digest[digest].submissions[key]
 
     sealed = _unsealed(protocol, attachments)
     tasks = shuffled({item.task_id for item in target.items}, protocol.seed, "sample")
     places = {task: place for place, task in enumerate(tasks)}
-    return [Scene(sealed, item, shelf, None) for item in sorted(target.items, key=lambda item: places[item.task_id])]
+    return [Scene(sealed, item, lookup, None) for item in sorted(target.items, key=lambda item: places[item.task_id])]
 
 
 def protocol_of(target: Target, kind: str, given: Given) -> Protocol:

@@ -144,7 +144,7 @@ def write_variants(path: Path, variants: Variants, scenes: Sequence[Scene]) -> i
 
 def _rows(variants: Variants, scenes: Sequence[Scene]) -> Iterator[dict[str, Any]]:
     for scene in scenes:
-        original = submission_of(scene.sealed, scene.item, "candidate", scene.shelf)
+        original = submission_of(scene.sealed, scene.item, "candidate", scene.lookup)
         role = scene.sealed.protocol.target_role
         for arm, own in variants.items():
             if scene.item.key in own:

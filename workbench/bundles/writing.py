@@ -32,7 +32,7 @@ def write_bundle(store: Store, sealed: Sealed, file: BinaryIO, withheld: bool) -
         raise WorkbenchError(
             "holds_traces", f"The requests of {sealed.name} hold the traces. Add --include-withheld to bundle them."
         )
-    audits = [entry for entry in store.studies() if entry.protocol.tests(sealed.seal)]
+    audits = [entry for entry in store.studies() if entry.protocol.is_audit_of(sealed.seal)]
     left_out = [entry.name for entry in audits if entry.protocol.study == _SENDS_TRACES and not withheld]
     others = [store.sealed(entry.name) for entry in audits if entry.name not in left_out]
     write_studies(store, [sealed, *others], file, withheld, [f"the audit {name}" for name in left_out])

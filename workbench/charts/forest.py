@@ -14,7 +14,7 @@ from workbench.studies.phrases import Figures, coefficient
 MOST_SLICES = 16
 
 
-class Row(NamedTuple):
+class ForestRow(NamedTuple):
     label: str
     """Already escaped."""
     gain: Estimate | None
@@ -32,13 +32,16 @@ def gain_chart(found: Comparison, dark: bool = False) -> Chart:
     key, title = "gain", "The gain"
     if found.gain is None:
         return Chart(key, title, no_duels(found))
-    rows = [Row("<b>So far</b>" if found.state == "partial" else "<b>Sealed finding</b>", found.gain, main=True)]
+    rows = [ForestRow("<b>So far</b>" if found.state == "partial" else "<b>Sealed finding</b>", found.gain, main=True)]
     if found.human and found.human.corrected_gain and not found.detail.protocol.by_people:
-        rows.append(Row("Corrected by people", found.human.corrected_gain))
+        rows.append(ForestRow("Corrected by people", found.human.corrected_gain))
     if found.bounds:
-        rows += [Row("Missing tasks all lost", found.bounds.worst), Row("Missing tasks all won", found.bounds.best)]
+        rows += [
+            ForestRow("Missing tasks all lost", found.bounds.worst),
+            ForestRow("Missing tasks all won", found.bounds.best),
+        ]
     if found.length and found.length.equal_length_gain:
-        rows.append(Row("At equal length", found.length.equal_length_gain))
+        rows.append(ForestRow("At equal length", found.length.equal_length_gain))
     canvas = _forest(found, rows, dark, least_height=250)
     reading = "A 95% interval that clears zero names a winner; one inside the grey zone is too small to matter."
     if found.state == "stopped_early" and len(rows) > 1:
@@ -57,14 +60,16 @@ def slices_chart(found: Comparison, dark: bool = False) -> Chart:
     if found.state == "stopped_early":
         reading += " They do not allow for the early stop."
     if len(parts) > MOST_SLICES:
-        if all(part.gain.high - part.gain.low >= 2 * found.detail.protocol.most for part in parts):
+        if all(part.gain.high - part.gain.low >= 2 * found.detail.protocol.max_points for part in parts):
             return Chart(key, title, f"The {len(parts):,} categories are too small to say anything. Use fewer.")
         # Never by their means, which would pick the small and lucky ones.
         kept = sorted(parts, key=lambda p: (p.gain.low <= 0 <= p.gain.high, -p.tasks, p.category))[:MOST_SLICES]
         parts = [part for part in parts if part in kept]
         reading += f" Shown are {MOST_SLICES}: those that clear zero, then the largest."
-    rows = [Row(f"{inert(p.category, 24)} ({p.tasks:,})", p.gain, category=p.category) for p in parts]
-    canvas = _forest(found, [Row(f"<b>All tasks ({found.tasks.judged:,})</b>", found.gain, main=True), *rows], dark)
+    rows = [ForestRow(f"{inert(p.category, 24)} ({p.tasks:,})", p.gain, category=p.category) for p in parts]
+    canvas = _forest(
+        found, [ForestRow(f"<b>All tasks ({found.tasks.judged:,})</b>", found.gain, main=True), *rows], dark
+    )
     return Chart(key, title, reading, canvas.figure())
 
 
@@ -74,7 +79,10 @@ def jury_chart(found: Comparison, dark: bool = False) -> Chart:
         return Chart(key, title, "There is one judge. A second --judge would show whether the verdict depends on it.")
     if not any(juror.gain for juror in jury.judges):
         return Chart(key, title, no_duels(found))
-    rows = [*(Row(inert(j.label, 28), j.gain) for j in jury.judges), Row("<b>Together</b>", found.gain, main=True)]
+    rows = [
+        *(ForestRow(inert(j.label, 28), j.gain) for j in jury.judges),
+        ForestRow("<b>Together</b>", found.gain, main=True),
+    ]
     canvas = _forest(found, rows, dark, least_height=150 + 36 * len(rows), right=0.62)
     marks = (
         ("With itself, asked again", ASKED_AGAIN, list(enumerate(j.judge.repeat_alpha for j in jury.judges))),
@@ -101,7 +109,9 @@ def jury_chart(found: Comparison, dark: bool = False) -> Chart:
     return Chart(key, title, reading, canvas.figure())
 
 
-def _forest(found: Comparison, rows: Sequence[Row], dark: bool, least_height: int = 220, right: float = 1) -> Canvas:
+def _forest(
+    found: Comparison, rows: Sequence[ForestRow], dark: bool, least_height: int = 220, right: float = 1
+) -> Canvas:
     protocol = found.detail.protocol
     figures = Figures(protocol.width)
     canvas = Canvas(max(least_height, 90 + 36 * len(rows)), dark=dark, simulated=found.simulated)

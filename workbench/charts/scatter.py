@@ -45,7 +45,7 @@ def then_now_chart(found: Comparison, dark: bool = False) -> Chart:
 
 def duels_again_chart(found: Comparison, dark: bool = False) -> Chart:
     """A later sitting against the first, else the two orders."""
-    key, most = "duels_again", found.detail.protocol.most
+    key, most = "duels_again", found.detail.protocol.max_points
     title, reading = "Then against now, in duels", _CHANGED
     if later := _latest_sitting(found):
         left, again = later, _first_two(one.draws for one in found.detail.gains[0].values())

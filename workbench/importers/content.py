@@ -84,7 +84,7 @@ def _first(message: dict[str, Any], keys: tuple[str, ...]) -> Any:
     return next((message[key] for key in keys if message.get(key) is not None), None)
 
 
-class Sifter:
+class TraceSplitter:
     """For one submission: hands back the visible text, and keeps the rest."""
 
     def __init__(self, target_role: str | None) -> None:

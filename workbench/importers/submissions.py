@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from workbench.campaign import DEFAULT_TARGET_ROLE, Submission, Turn, is_role
 from workbench.importers import limits
 from workbench.importers.columns import ABSENT, Columns
-from workbench.importers.content import Sifter, is_conversation, unpacked
+from workbench.importers.content import TraceSplitter, is_conversation, unpacked
 from workbench.importers.fields import folded
 from workbench.importers.source import ReadOptions
 from workbench.importers.table import Remarks, Row
@@ -50,17 +50,17 @@ class SubmissionReader:
 
     def read(self, row: Row, score: float | None) -> Submission:
         columns, record = self._columns, row.record
-        sifter = Sifter(self._named_role)
+        splitter = TraceSplitter(self._named_role)
         for column in self._private:
-            sifter.withhold(column, record.get(column))
+            splitter.withhold(column, record.get(column))
         error = columns.get(record, "error")
         flagged = is_set(columns.get(record, "failed"))
-        prompt, output, turns = self._work(row, sifter, excused=flagged or is_set(error))
+        prompt, output, turns = self._work(row, splitter, excused=flagged or is_set(error))
         said = [turn.content for turn in turns if is_role(turn, self._role)] if turns else [output]
         empty = all(map(is_blank, said))
         failed = flagged or (empty and is_set(error))
         if is_set(error):
-            sifter.withhold("error", error)
+            splitter.withhold("error", error)
         given_trace = optional_text(columns.get(record, "trace"))
         submission = Submission(
             task_id=columns.name(row, "task_id") if "task_id" in columns else self._derive_id(row, prompt, turns),
@@ -70,46 +70,46 @@ class SubmissionReader:
             messages=tuple(turns),
             score=None if failed else score,
             revised_prompt=optional_text(columns.get(record, "revised_prompt")),
-            reference=optional_text(sifter.text(columns.get(record, "reference"))),
+            reference=optional_text(splitter.text(columns.get(record, "reference"))),
             category=as_name(columns.get(record, "category")),
             cluster=as_name(columns.get(record, "cluster")),
             model=as_name(columns.get(record, "model")),
             failed=failed,
-            trace="\n\n".join(filter(None, (given_trace, *sifter.trace))) or None,
+            trace="\n\n".join(filter(None, (given_trace, *splitter.trace))) or None,
             extra={column: value for column, value in record.items() if column in self._extra and not is_blank(value)},
         )
         self._check_size(row, submission)
         if score is None and not failed and "score" in columns:
             self._remarks.add("no_score", f"there is no score in {str(columns.by_field['score'])!r}.", row.place)
-        self._remark(row, sifter, failed=failed, empty=empty and bool(said) and output is not None)
+        self._remark(row, splitter, failed=failed, empty=empty and bool(said) and output is not None)
         return submission
 
-    def _work(self, row: Row, sifter: Sifter, *, excused: bool) -> Work:
+    def _work(self, row: Row, splitter: TraceSplitter, *, excused: bool) -> Work:
         """`excused`: the row says that the system failed, so it needs no output."""
         columns = self._columns
         prompt = unpacked(columns.get(row.record, "prompt"))
         if is_conversation(prompt):
-            brief, turns = None, self._turns(row, "prompt", prompt, sifter)
+            brief, turns = None, self._turns(row, "prompt", prompt, splitter)
         else:
-            brief, turns = with_input(sifter.text(prompt), row.record.get(self._input or "")), []
-        field, messages, output = self._conversation_and_output(row, sifter)
+            brief, turns = with_input(splitter.text(prompt), row.record.get(self._input or "")), []
+        field, messages, output = self._conversation_and_output(row, splitter)
         if messages is not None:
-            later = self._turns(row, field, messages, sifter)
+            later = self._turns(row, field, messages, splitter)
             turns = later if later[: len(turns)] == turns else turns + later
             if output is ABSENT or (is_blank(output) and any(is_role(turn, self._role) for turn in turns)):
                 return Work(brief, None, turns)
         elif output is ABSENT and not excused and field in columns:
             raise columns.fault(row, field, 'it is missing. Give "" for an empty output, or remove the row.')
-        return self._answered(brief, turns, None if output is ABSENT else sifter.work(output))
+        return self._answered(brief, turns, None if output is ABSENT else splitter.work(output))
 
-    def _conversation_and_output(self, row: Row, sifter: Sifter) -> tuple[str, Any, Any]:
+    def _conversation_and_output(self, row: Row, splitter: TraceSplitter) -> tuple[str, Any, Any]:
         """The field that holds the work, its messages or None, and the output or ABSENT. Either may hold the other."""
         output = unpacked(self._columns.get(row.record, "output", ABSENT))
         messages = structure(self._columns.get(row.record, "messages"))
         if isinstance(messages, dict):
             messages = messages.get("messages", [messages])
         if is_blank(messages) or messages == []:
-            if sifter.is_dialogue(output):
+            if splitter.is_dialogue(output):
                 return "output", output, ABSENT
             if isinstance(output, str) and (typed := self._typed(row, output)):
                 return "output", typed, ABSENT
@@ -135,11 +135,11 @@ class SubmissionReader:
             return Work(brief, None, turns)
         return Work(brief, None, [*turns, Turn(replier, output)])
 
-    def _turns(self, row: Row, field: str, messages: Any, sifter: Sifter) -> list[Turn]:
+    def _turns(self, row: Row, field: str, messages: Any, splitter: TraceSplitter) -> list[Turn]:
         if not isinstance(messages, list):
             raise self._columns.fault(row, field, 'expected a list such as [{"role": "user", "content": "..."}].')
         try:
-            return sifter.turns(messages)
+            return splitter.turns(messages)
         except ValueError as error:
             raise self._columns.fault(row, field, str(error)) from None
 
@@ -178,13 +178,13 @@ class SubmissionReader:
             place = f"{self._columns.table.name}, {row.place}: the text of task {submission.task_id}"
             raise limits.too_large(place, "5 MB a submission", "Shorten it, or remove the row.")
 
-    def _remark(self, row: Row, sifter: Sifter, *, failed: bool, empty: bool) -> None:
+    def _remark(self, row: Row, splitter: TraceSplitter, *, failed: bool, empty: bool) -> None:
         add = self._remarks.add
         if failed:
             add("failed_rows", "the system failed, so there is no score.", row.place)
         elif empty:
             add("empty_outputs", "the output is empty, and is judged as such.", row.place)
-        if sifter.cut_tags:
+        if splitter.cut_tags:
             add("reasoning_withheld", "text in tags such as <think> was moved to the trace.", row.place)
-        for kind in sorted(sifter.unshown):
+        for kind in sorted(splitter.unshown):
             add("content_not_shown", f"the judge reads only text, and sees [{kind} not shown] instead.", row.place)

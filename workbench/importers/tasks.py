@@ -6,7 +6,7 @@ from dataclasses import replace
 from workbench.campaign import Submission
 from workbench.errors import Notice, WorkbenchError, count, some
 from workbench.importers.columns import Columns
-from workbench.importers.content import Sifter, is_conversation, unpacked
+from workbench.importers.content import TraceSplitter, is_conversation, unpacked
 from workbench.importers.fields import TASK_FIELDS
 from workbench.importers.reading import read_table
 from workbench.importers.source import ReadOptions, Source
@@ -43,17 +43,17 @@ class Tasks:
         self.notices = [*table.notices, *columns.notices, *self._remarks.notices()]
 
     def _task(self, row: Row) -> Task:
-        columns, sifter = self._columns, Sifter(None)
+        columns, splitter = self._columns, TraceSplitter(None)
         prompt = unpacked(columns.get(row.record, "prompt"))
         if is_conversation(prompt):
-            prompt = "\n\n".join(turn.content for turn in sifter.turns(prompt))
+            prompt = "\n\n".join(turn.content for turn in splitter.turns(prompt))
         task = {
-            "prompt": with_input(sifter.text(prompt), row.record.get(self._input or "")),
-            "reference": optional_text(sifter.text(columns.get(row.record, "reference"))),
+            "prompt": with_input(splitter.text(prompt), row.record.get(self._input or "")),
+            "reference": optional_text(splitter.text(columns.get(row.record, "reference"))),
             "category": as_name(columns.get(row.record, "category")),
             "cluster": as_name(columns.get(row.record, "cluster")),
         }
-        for kind in sorted(sifter.unshown):
+        for kind in sorted(splitter.unshown):
             self._remarks.add("content_not_shown", f"the judge sees [{kind} not shown] instead.", row.place)
         return {name: value for name, value in task.items() if value is not None}
 

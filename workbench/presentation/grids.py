@@ -7,7 +7,7 @@ from workbench.presentation.facts import facts
 from workbench.presentation.rows import duel_rows, id_order
 from workbench.presentation.summary import front_of
 from workbench.question import MARGINS, Exhibit
-from workbench.reports.context import Dossier
+from workbench.reports.context import ReportContext
 from workbench.studies.audits.results import Audit
 from workbench.studies.comparison.results import MARGIN_KEYS, WINNERS, Comparison, SittingResult
 from workbench.studies.history import History
@@ -26,31 +26,31 @@ class Grid(NamedTuple):
     """Made as they are written, so that the texts are never all in memory."""
 
 
-def grids_of(dossier: Dossier) -> list[Grid]:
-    data = dossier.data
+def grids_of(context: ReportContext) -> list[Grid]:
+    data = context.data
     if isinstance(data, History):
         return [Grid("Releases", _releases(data)), Grid("Sittings", _sittings(data))]
-    draws = Grid("Draws", _draws(dossier))
+    draws = Grid("Draws", _draws(context))
     if isinstance(data, Comparison):
         title = "Duels" if data.detail.protocol.judges else "Scores"
-        return [Grid(title, _duels(dossier)), draws, Grid("Labels", _labels(dossier))]
-    return [Grid("Scores", _scores(dossier)) if isinstance(data, Scoring) else Grid("Arms", _arms(data)), draws]
+        return [Grid(title, _duels(context)), draws, Grid("Labels", _labels(context))]
+    return [Grid("Scores", _scores(context)) if isinstance(data, Scoring) else Grid("Arms", _arms(data)), draws]
 
 
-def summary_rows(dossier: Dossier) -> Iterator[tuple[str, str]]:
-    front = front_of(dossier)
+def summary_rows(context: ReportContext) -> Iterator[tuple[str, str]]:
+    front = front_of(context)
     yield "Answer", front.summary
     yield from ((mark.label, mark.text) for mark in front.marks)
     yield "What was done", front.setting
     yield from ((tile.label, tile.line) for tile in front.tiles)
-    yield from facts(dossier.data)
-    yield from ((f"Audit {audit.data.name}", audit.data.summary) for audit in dossier.audits)
+    yield from facts(context.data)
+    yield from ((f"Audit {audit.data.name}", audit.data.summary) for audit in context.audits)
     yield from (("Warning", notice.message) for notice in front.warnings)
 
 
-def final_calls(dossier: Dossier, sitting_id: str, key: str) -> list[Call]:
+def final_calls(context: ReportContext, sitting_id: str, key: str) -> list[Call]:
     """An item's answered trials, in an order that does not depend on when the answers came."""
-    calls = (call for call in dossier.store.calls(sitting_id, key) if call.verdict.status in ("valid", "declined"))
+    calls = (call for call in context.store.calls(sitting_id, key) if call.verdict.status in ("valid", "declined"))
     return sorted(calls, key=lambda call: (call.trial.arm, call.trial.judge, call.trial.first or "", call.trial.draw))
 
 
@@ -59,31 +59,31 @@ def _whole(exhibit: Exhibit) -> str:
     return "\n\n".join(turns or [f"{file.path}:\n{file.text}" for file in exhibit.files]) or exhibit.text
 
 
-def _texts(dossier: Dossier, key: str, sides: tuple[Side, ...]) -> Row:
-    if not dossier.text:
+def _texts(context: ReportContext, key: str, sides: tuple[Side, ...]) -> Row:
+    if not context.text:
         return {}
-    item = dossier.study.items[key]
+    item = context.study.items[key]
     present = [side for side in sides if getattr(item, side) is not None]
-    material = material_of(dossier.study, item, dossier.store.submission, present)
+    material = material_of(context.study, item, context.store.submission, present)
     works = {side: _whole(exhibit) for side, exhibit in zip(present, material.exhibits, strict=True)}
     return {"brief": material.brief} | {f"{side}_text": works.get(side) for side in sides}
 
 
-def _duels(dossier: Dossier) -> Iterator[Row]:
-    return ({**row, **_texts(dossier, row["duel"], SIDES)} for row in duel_rows(dossier.data))
+def _duels(context: ReportContext) -> Iterator[Row]:
+    return ({**row, **_texts(context, row["duel"], SIDES)} for row in duel_rows(context.data))
 
 
-def _scores(dossier: Dossier) -> Iterator[Row]:
-    for one in sorted(dossier.data.scores, key=lambda one: id_order(one.item)):
+def _scores(context: ReportContext) -> Iterator[Row]:
+    for one in sorted(context.data.scores, key=lambda one: id_order(one.item)):
         row = {"item": one.item, "task_id": one.task_id, "score": one.score, "draws": len(one.draws)}
-        yield {**row, "simulated": dossier.data.simulated, **_texts(dossier, one.item, ("candidate",))}
+        yield {**row, "simulated": context.data.simulated, **_texts(context, one.item, ("candidate",))}
 
 
-def _draws(dossier: Dossier) -> Iterator[Row]:
-    sealed = dossier.study
-    for sitting in dossier.store.sittings(sealed):
+def _draws(context: ReportContext) -> Iterator[Row]:
+    sealed = context.study
+    for sitting in context.store.sittings(sealed):
         for key in sorted(sealed.items, key=id_order):
-            for call in final_calls(dossier, sitting.id, key):
+            for call in final_calls(context, sitting.id, key):
                 trial, verdict = call.trial, call.verdict
                 steps = unseat(str(verdict.value), trial.first) if verdict.value in MARGINS else None
                 if steps is None and isinstance(verdict.value, str):
@@ -99,12 +99,12 @@ def _draws(dossier: Dossier) -> Iterator[Row]:
                     "winner": None if steps is None else WINNERS[sign(steps)],
                     "points": None if steps is None else points(steps, sealed.protocol.scale),
                     "simulated": sealed.protocol.simulated,
-                    **({"justification": verdict.justification or verdict.reason} if dossier.text else {}),
+                    **({"justification": verdict.justification or verdict.reason} if context.text else {}),
                 }
 
 
-def _labels(dossier: Dossier) -> Iterator[Row]:
-    votes = dossier.data.detail.votes
+def _labels(context: ReportContext) -> Iterator[Row]:
+    votes = context.data.detail.votes
     for key in sorted(votes, key=id_order):
         for vote in votes[key]:
             yield {
@@ -115,7 +115,7 @@ def _labels(dossier: Dossier) -> Iterator[Row]:
                 "both_bad": vote.both_bad,
                 "unblinded": vote.unblinded,
                 "source": vote.source,
-                **({"note": vote.note} if dossier.text else {}),
+                **({"note": vote.note} if context.text else {}),
             }
 
 

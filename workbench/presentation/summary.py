@@ -7,7 +7,7 @@ from workbench.errors import count, some
 from workbench.presentation.blocks import Front, Mark, Tile, Tone
 from workbench.presentation.facts import held_word, release_marks, scoring_marks
 from workbench.protocol import Protocol
-from workbench.reports.context import Dossier
+from workbench.reports.context import ReportContext
 from workbench.studies import AUDIT_KINDS
 from workbench.studies.audits.card import is_flagged
 from workbench.studies.audits.design import design_of
@@ -38,16 +38,16 @@ _MOVEMENTS = {"moved": "changed", "stable": "steady", "open": "unclear", None: "
 _HELD: dict[bool | None, Tone] = {True: "good", False: "bad", None: "doubt"}
 
 
-def front_of(dossier: Dossier) -> Front:
-    data = dossier.data
+def front_of(context: ReportContext) -> Front:
+    data = context.data
     if isinstance(data, History):
         return _history_front(data)
     if isinstance(data, Comparison):
-        kind, setting, tiles = "Comparison", _comparison_setting(data), list(_comparison_tiles(data, dossier))
+        kind, setting, tiles = "Comparison", _comparison_setting(data), list(_comparison_tiles(data, context))
     elif isinstance(data, Scoring):
-        kind, setting, tiles = "Scoring", _scoring_setting(data, dossier.study.protocol), []
+        kind, setting, tiles = "Scoring", _scoring_setting(data, context.study.protocol), []
     else:
-        kind, setting, tiles = "Audit", _audit_setting(dossier), audit_tiles(data)
+        kind, setting, tiles = "Audit", _audit_setting(context), audit_tiles(data)
     return Front(
         kind=kind,
         name=data.name,
@@ -91,7 +91,7 @@ def _comparison_setting(found: Comparison) -> str:
     )
 
 
-def _comparison_tiles(found: Comparison, dossier: Dossier) -> Iterator[Tile]:
+def _comparison_tiles(found: Comparison, context: ReportContext) -> Iterator[Tile]:
     figures = Figures(found.detail.protocol.width)
     if found.gain and (score := found.score.calibrated):
         text = (
@@ -113,12 +113,12 @@ def _comparison_tiles(found: Comparison, dossier: Dossier) -> Iterator[Tile]:
         yield Tile("Did the system change, or the judge?", "Not measured", text)
     if found.gain:
         yield _trust_tile(found)
-    if dossier.gate is not None and found.detail.protocol.judges:
-        warnings = (*found.warnings, *(dossier.sealed.notices if dossier.sealed else ()))
-        yield _gate_tile(dossier.gate, {notice.message for notice in warnings}, figures)
+    if context.gate is not None and found.detail.protocol.judges:
+        warnings = (*found.warnings, *(context.sealed.notices if context.sealed else ()))
+        yield _gate_tile(context.gate, {notice.message for notice in warnings}, figures)
     yield from _prediction_tiles(found.predictions, figures)
-    if dossier.audits:
-        yield _audits_tile([audit.data for audit in dossier.audits])
+    if context.audits:
+        yield _audits_tile([audit.data for audit in context.audits])
 
 
 def _trust_tile(found: Comparison) -> Tile:
@@ -181,9 +181,9 @@ def _scoring_setting(found: Scoring, protocol: Protocol) -> str:
     )
 
 
-def _audit_setting(dossier: Dossier) -> str:
-    protocol = dossier.study.protocol
-    material = f"the comparison {protocol.target.name}" if protocol.target else dossier.study.candidate_name
+def _audit_setting(context: ReportContext) -> str:
+    protocol = context.study.protocol
+    material = f"the comparison {protocol.target.name}" if protocol.target else context.study.candidate_name
     asks = f" This one asks: {design_of(protocol.study).asks}" if protocol.study in AUDIT_KINDS else ""
     judges = f" {_judges(protocol)} was tested." if protocol.judges else ""
     return f"An audit tests the judge, not the system.{asks} It uses the work in {material}.{judges}"

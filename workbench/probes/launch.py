@@ -9,7 +9,7 @@ from threading import Event
 from workbench.probes import bubblewrap
 from workbench.probes.sandbox import COPY_PLACEHOLDER, MAX_DISK_MB, MAX_PROCESSES, Sandbox
 from workbench.probes.scratch import remove
-from workbench.probes.supervise import Job, Outcome, supervise
+from workbench.probes.supervise import ProcessResult, ProcessSpec, supervise
 from workbench.probes.watch import TAG_VARIABLE
 
 # The lifeline is the workbench's end of stdin: when it closes, even by a kill, the probe's process group ends. That
@@ -53,7 +53,7 @@ class Launcher:
         root = bubblewrap.ROOT if self._bubblewrap else scratch
         return {f"{root}/project/": "", f"{root}/project": ".", f"{root}/home": "~"}
 
-    def run(self, command: str, scratch: Path) -> Outcome:
+    def run(self, command: str, scratch: Path) -> ProcessResult:
         # New for each probe, so that bubblewrap never makes a mount point among links that a submission left.
         temporary = Path(tempfile.mkdtemp(prefix="tmp-", dir=scratch))
         try:
@@ -63,7 +63,7 @@ class Launcher:
         finally:
             remove(temporary)
 
-    def _job(self, command: str, scratch: Path, temporary: Path) -> Job:
+    def _job(self, command: str, scratch: Path, temporary: Path) -> ProcessSpec:
         tag, copy = secrets.token_hex(16), scratch / "project"
         environment = _STEADY | {"PATH": self._path, TAG_VARIABLE: tag}
         if self._bubblewrap:
@@ -81,7 +81,7 @@ class Launcher:
             file_blocks=MAX_DISK_MB * 2048,
             processes=_LIMIT_PROCESSES if self._bubblewrap and bubblewrap.counts_processes_apart() else "",
         )
-        return Job(
+        return ProcessSpec(
             [*prefix, "/bin/sh", "-c", script, "sh", command, inside],
             environment,
             directory=copy if self.sandbox.command else scratch,

@@ -12,14 +12,14 @@ from threading import Event
 from typing import NamedTuple
 
 from workbench.probes.sandbox import MAX_OUTPUT_MB, MEGABYTE, Sandbox
-from workbench.probes.watch import Watch
+from workbench.probes.watch import LimitMonitor
 
 _KEPT_BYTES = 32 * 1024
 _POLL_SECONDS = 0.02
 _CONTAINER_GRACE_SECONDS = 3
 
 
-class Job(NamedTuple):
+class ProcessSpec(NamedTuple):
     arguments: list[str]
     environment: dict[str, str]
     directory: Path
@@ -28,7 +28,7 @@ class Job(NamedTuple):
     """Printed once the sandbox is up, just before the command starts."""
 
 
-class Outcome(NamedTuple):
+class ProcessResult(NamedTuple):
     started: bool
     """False where the sandbox itself failed; the output is then the sandbox's."""
     exit_status: int | None
@@ -68,14 +68,16 @@ class _Output:
         return self.size > MAX_OUTPUT_MB * MEGABYTE
 
 
-def supervise(job: Job, sandbox: Sandbox, stop: Event) -> Outcome:
+def supervise(job: ProcessSpec, sandbox: Sandbox, stop: Event) -> ProcessResult:
     if stop.is_set():
         raise CancelledError
     reading, writing = os.pipe()
     with os.fdopen(reading, "rb"), _start(job, writing) as process:
         assert process.stdin
         output = _Output(reading, job.tag)
-        watch = Watch(process.pid, None if sandbox.kind == "bubblewrap" else job.tag, job.scratch, sandbox.memory_mb)
+        watch = LimitMonitor(
+            process.pid, None if sandbox.kind == "bubblewrap" else job.tag, job.scratch, sandbox.memory_mb
+        )
         deadline = time.monotonic() + sandbox.timeout
         try:
             with suppress(BrokenPipeError):
@@ -100,10 +102,10 @@ def supervise(job: Job, sandbox: Sandbox, stop: Event) -> Outcome:
     if status is not None and status < 0:
         status = 128 - status  # As a shell reports a signal.
     text, cut = output.tail.decode("utf-8", "replace"), output.size > len(output.tail)
-    return Outcome(output.started, None if limit else status, text, cut, limit, timed_out)
+    return ProcessResult(output.started, None if limit else status, text, cut, limit, timed_out)
 
 
-def _start(job: Job, output: int) -> subprocess.Popen[bytes]:
+def _start(job: ProcessSpec, output: int) -> subprocess.Popen[bytes]:
     with suppress(OSError):  # Or a probe that runs as another user could not open /dev/stderr.
         os.fchmod(output, 0o622)
     try:
@@ -121,7 +123,9 @@ def _start(job: Job, output: int) -> subprocess.Popen[bytes]:
         os.close(output)
 
 
-def _wait(process: subprocess.Popen[bytes], output: _Output, watch: Watch, over: Callable[[], bool]) -> str | None:
+def _wait(
+    process: subprocess.Popen[bytes], output: _Output, watch: LimitMonitor, over: Callable[[], bool]
+) -> str | None:
     """Waits for the process and not for its output to close, which a server left behind would hold open."""
     while process.poll() is None and not output.flooded and not over():
         output.read(_POLL_SECONDS)

@@ -30,7 +30,7 @@ class _Process(NamedTuple):
     ended: bool
 
 
-class Watch:
+class LimitMonitor:
     def __init__(self, leader: int, tag: str | None, scratch: Path, memory_mb: int) -> None:
         """Without a process namespace, `tag` finds by their environment the daemons that left the session."""
         self._leader = leader

@@ -11,7 +11,7 @@ from workbench.studies.history import Chain
 
 
 @dataclass(frozen=True, kw_only=True)
-class Dossier:
+class ReportContext:
     data: Any
     """The findings of a comparison, a scoring or an audit, or the history."""
     store: Store
@@ -21,7 +21,7 @@ class Dossier:
     text: bool = True
     gate: Gate | None = None
     chain: Chain | None = None
-    audits: Sequence["Dossier"] = ()
+    audits: Sequence["ReportContext"] = ()
 
     @property
     def study(self) -> Sealed:

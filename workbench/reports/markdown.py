@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from workbench.presentation.facts import Fact, facts
 from workbench.presentation.summary import GATE, front_of
-from workbench.reports.context import Dossier
+from workbench.reports.context import ReportContext
 from workbench.reports.shortening import shortened
 
 _MOST_CHARACTERS = 600
@@ -54,19 +54,19 @@ def _labelled(rows: Iterable[Fact]) -> Iterator[str]:
         yield f"{indent}**{inert(label.rstrip('?'))}{'?' if label.endswith('?') else ':'}** {inert(text)}"
 
 
-def as_markdown(dossier: Dossier) -> str:
-    front = front_of(dossier)
+def as_markdown(context: ReportContext) -> str:
+    front = front_of(context)
     tiles = sorted(front.tiles, key=lambda tile: tile.label != GATE)
     headline = ((tile.label, tile.line) for tile in tiles)
     marks = _listed(_labelled((mark.label, mark.text) for mark in front.marks))
-    figures = _listed(_labelled(facts(dossier.data)))
-    audits = _listed(_labelled((audit.data.name, audit.data.summary) for audit in dossier.audits))
+    figures = _listed(_labelled(facts(context.data)))
+    audits = _listed(_labelled((audit.data.name, audit.data.summary) for audit in context.audits))
     warnings = _listed(f"Warning: {inert(notice.message)}" for notice in front.warnings)
     blocks = [
         [f"### {inert(front.summary)}"],
         [f"> {line.removeprefix('- ')}\n>" for line in marks],
         [inert(front.setting)],
         _listed(_labelled(headline)) + audits + warnings,
-        ["<details><summary>All figures</summary>", "", *figures, "", "</details>"] if dossier.sealed else figures,
+        ["<details><summary>All figures</summary>", "", *figures, "", "</details>"] if context.sealed else figures,
     ]
     return "\n\n".join("\n".join(block).removesuffix("\n>") for block in blocks if block) + "\n"

@@ -13,7 +13,7 @@ from workbench.charts import palette
 from workbench.presentation.blocks import Section
 from workbench.presentation.sections import sections_of
 from workbench.presentation.summary import front_of
-from workbench.reports.context import Dossier
+from workbench.reports.context import ReportContext
 from workbench.reports.shortening import encoded, shortened
 
 _MOST_ROWS = 200
@@ -43,8 +43,8 @@ def _allowed(script: str) -> str:
     return f"'sha256-{base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()}'"
 
 
-def as_page(dossier: Dossier, *, appendix: bool = True) -> bytes:
-    sections = [section for section in sections_of(dossier) if appendix or not section.appendix]
+def as_page(context: ReportContext, *, appendix: bool = True) -> bytes:
+    sections = [section for section in sections_of(context) if appendix or not section.appendix]
     scripts = [get_plotlyjs()] if any(map(_has_chart, sections)) else []
     scripts.append(_asset("report.js"))
     # Only these very scripts may run, and nothing may be fetched.
@@ -53,7 +53,7 @@ def as_page(dossier: Dossier, *, appendix: bool = True) -> bytes:
         "img-src data: blob:; base-uri 'none'; form-action 'none'"
     )
     page = _templates.get_template("report.html").render(
-        front=front_of(dossier),
+        front=front_of(context),
         sections=sections,
         policy=Markup(policy),
         style=Markup(_asset("report.css")),

@@ -11,7 +11,7 @@ import xlsxwriter
 
 from workbench.errors import WorkbenchError
 from workbench.presentation.grids import Grid, Row, grids_of, summary_rows
-from workbench.reports.context import Dossier
+from workbench.reports.context import ReportContext
 from workbench.reports.recognition import WORKBOOK_MARK
 from workbench.reports.shortening import encoded, shortened
 
@@ -38,20 +38,20 @@ class _Cells:
         return shortened(text, len(units[: 2 * (CELL_LIMIT - 100)].decode("utf-16-le", "ignore")))
 
 
-def csv_rows(dossier: Dossier) -> Iterator[Row]:
+def csv_rows(context: ReportContext) -> Iterator[Row]:
     """Refuses at once where there are none, since an empty file would pass for a report."""
-    grid = grids_of(dossier)[0]
+    grid = grids_of(context)[0]
     rows = iter(grid.rows)
     if (first := next(rows, None)) is None:
-        rewrites = dossier.sealed is not None and dossier.sealed.protocol.study == "rewrite"
+        rewrites = context.sealed is not None and context.sealed.protocol.study == "rewrite"
         other = "A bundle (.zip) holds the rewrites" if rewrites else "A .json or .html report holds what there is"
         message = f"A CSV file would be empty, because there are no {grid.title.lower()} to list. {other}."
         raise WorkbenchError("no_rows", message)
     return chain([first], rows)
 
 
-def write_csv(dossier: Dossier, file: BinaryIO) -> None:
-    rows, cells = csv_rows(dossier), _Cells()
+def write_csv(context: ReportContext, file: BinaryIO) -> None:
+    rows, cells = csv_rows(context), _Cells()
 
     def cell(value: Any) -> Any:
         if not isinstance(value, str):
@@ -125,13 +125,13 @@ class _Workbook:
             self._write(self._summary, number, 1, text, self._wrapped)
 
 
-def write_excel(dossier: Dossier, file: BinaryIO) -> None:
+def write_excel(context: ReportContext, file: BinaryIO) -> None:
     try:
         with xlsxwriter.Workbook(file, {"constant_memory": True, "use_zip64": True}) as book:
             book.set_properties({"comments": WORKBOOK_MARK})
             workbook = _Workbook(book)
-            for grid in grids_of(dossier):
+            for grid in grids_of(context):
                 workbook.add(grid)
-            workbook.summarise(summary_rows(dossier))
+            workbook.summarise(summary_rows(context))
     except xlsxwriter.exceptions.FileCreateError as error:
         raise error.args[0] from None  # the OSError that it wraps, such as a full disk

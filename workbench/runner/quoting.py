@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from workbench.campaign import Shelf
+from workbench.campaign import SubmissionLookup
 from workbench.digest import seeded
 from workbench.errors import count
 from workbench.judges import LOCAL_PROVIDERS
@@ -43,8 +43,8 @@ class Quote:
         return f"{size}: about {dollars(self.cost)}, and more if the judge thinks at length."
 
 
-def quote(sealed: Sealed, trials: Sequence[Trial], shelf: Shelf, options: RunOptions) -> Quote:
-    pose = Poser(sealed, shelf)
+def quote(sealed: Sealed, trials: Sequence[Trial], lookup: SubmissionLookup, options: RunOptions) -> Quote:
+    pose = Poser(sealed, lookup)
     by_judge: dict[str, list[Trial]] = defaultdict(list)
     for trial in trials:
         by_judge[trial.judge].append(trial)

@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from workbench.campaign import Shelf
+from workbench.campaign import SubmissionLookup
 from workbench.judges import LOCAL_PROVIDERS
 from workbench.judges.reply import Tokens
 from workbench.judges.wire import Dialect, dialect_of, write_body
@@ -13,7 +13,7 @@ from workbench.prompts import render
 from workbench.protocol import Judge, Sealed, call_key
 from workbench.question import Question, Request
 from workbench.studies import study_of
-from workbench.studies.stopping import Watch
+from workbench.studies.stopping import EarlyStop
 from workbench.trial import Outcome, Sitting, Trial
 
 _FRAME_TOKENS = 500  # At most, for the schema and the wrapping that a server adds to a request.
@@ -52,18 +52,18 @@ class Posed(NamedTuple):
 
 
 class Poser:
-    def __init__(self, sealed: Sealed, shelf: Shelf) -> None:
+    def __init__(self, sealed: Sealed, lookup: SubmissionLookup) -> None:
         self._sealed, self._study = sealed, study_of(sealed)
-        self._shelf = lru_cache(maxsize=8)(shelf)  # An item's trials come together.
+        self._lookup = lru_cache(maxsize=8)(lookup)  # An item's trials come together.
         self.judges = {judge.label: judge for judge in sealed.protocol.judges}
 
     def __call__(self, trial: Trial) -> Posed:
-        judge, question = self.judges[trial.judge], self._study.pose(self._sealed, trial, self._shelf)
+        judge, question = self.judges[trial.judge], self._study.pose(self._sealed, trial, self._lookup)
         return Posed(trial, judge, question, render(question, judge.layout))
 
 
-def watch_of(sealed: Sealed, sitting: Sitting, outcomes: Iterable[Outcome]) -> Watch | None:
-    return Watch(sealed, sitting, outcomes) if sealed.protocol.stop_early else None
+def watch_of(sealed: Sealed, sitting: Sitting, outcomes: Iterable[Outcome]) -> EarlyStop | None:
+    return EarlyStop(sealed, sitting, outcomes) if sealed.protocol.stop_early else None
 
 
 def unanswered(sealed: Sealed, sitting: Sitting, outcomes: Collection[Outcome]) -> list[Trial]:
@@ -78,6 +78,6 @@ def by_task(sealed: Sealed, trials: Iterable[Trial]) -> Iterator[list[Trial]]:
     return (list(group) for _, group in groupby(trials, lambda trial: sealed.items[trial.item].task_id))
 
 
-def request_body(sealed: Sealed, trial: Trial, shelf: Shelf) -> dict[str, Any]:
+def request_body(sealed: Sealed, trial: Trial, lookup: SubmissionLookup) -> dict[str, Any]:
     """What would be sent for the trial; for a judge without a server, the same words."""
-    return Poser(sealed, shelf)(trial).body()
+    return Poser(sealed, lookup)(trial).body()

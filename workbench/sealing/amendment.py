@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from workbench.campaign import Shelf
+from workbench.campaign import SubmissionLookup
 from workbench.errors import Notice, count
 from workbench.prompts import render
 from workbench.protocol import Sealed, call_key
@@ -14,7 +14,9 @@ from workbench.studies.questions import material_of
 from workbench.trial import Call, Label, Sitting
 
 
-def kept_calls(store: Store, parent: Sealed, sealed: Sealed, sitting: Sitting, shelf: Shelf) -> Iterator[Call]:
+def kept_calls(
+    store: Store, parent: Sealed, sealed: Sealed, sitting: Sitting, lookup: SubmissionLookup
+) -> Iterator[Call]:
     """The verdicts on the very same requests."""
     if sealed.protocol.imported:
         return
@@ -24,13 +26,15 @@ def kept_calls(store: Store, parent: Sealed, sealed: Sealed, sitting: Sitting, s
     for call in store.calls(earlier):
         if call.verdict.status == "valid" and call.trial in planned:
             judge = judges[call.trial.judge]
-            request = render(study.pose(sealed, call.trial, shelf), judge.layout)
+            request = render(study.pose(sealed, call.trial, lookup), judge.layout)
             if call.key == call_key(earlier, judge, request, call.trial):
                 key = call_key(sitting.id, judge, request, call.trial)
                 yield replace(call, sitting=sitting.id, key=key, source="inherited")
 
 
-def kept_labels(store: Store, parent: Sealed, sealed: Sealed, shelf: Shelf) -> tuple[list[Label], list[Notice]]:
+def kept_labels(
+    store: Store, parent: Sealed, sealed: Sealed, lookup: SubmissionLookup
+) -> tuple[list[Label], list[Notice]]:
     """People's votes on the same work under the same rubric, and who has seen which duel unblinded."""
     labels = store.labels(parent) if sealed.protocol.study == "duel" else []
 
@@ -38,7 +42,7 @@ def kept_labels(store: Store, parent: Sealed, sealed: Sealed, shelf: Shelf) -> t
         old, new = parent.items[key], sealed.items.get(key)
         if new is None or None in (old.candidate, new.candidate):
             return False
-        return material_of(parent, old, store.submission) == material_of(sealed, new, shelf)
+        return material_of(parent, old, store.submission) == material_of(sealed, new, lookup)
 
     same = set(filter(same_work, {label.item for label in labels}))
     same_rubric = parent.protocol.rubric == sealed.protocol.rubric

@@ -35,7 +35,7 @@ class Draft:
     """By campaign name, then term."""
     probe_results: Mapping[str, Sequence[ProbeResult]] = field(default_factory=dict)
 
-    def shelf(self, digest: str, key: str) -> Submission:
+    def lookup(self, digest: str, key: str) -> Submission:
         return next(campaign for campaign in self.campaigns if campaign.digest == digest).submissions[key]
 
 
@@ -101,8 +101,8 @@ def new_draft(
     if protocol.amends is None:
         return draft
     parent = store.sealed(protocol.amends.name)
-    labels, said = kept_labels(store, parent, sealed, draft.shelf)
-    calls = list(kept_calls(store, parent, sealed, draft.sitting, draft.shelf))
+    labels, said = kept_labels(store, parent, sealed, draft.lookup)
+    calls = list(kept_calls(store, parent, sealed, draft.sitting, draft.lookup))
     return replace(draft, sealed=replace(sealed, notices=(*notices, *said)), calls=calls, kept_labels=labels)
 
 

@@ -155,7 +155,7 @@ def _continue_chain(
         value=score.mean,
         parent=Link(name=parent.name, seal=parent.seal),
         links=(before.anchor.links if before.anchor else 0) + 1,
-        se=round(chain_se(found) or before.most, 9),
+        se=round(chain_se(found) or before.max_points, 9),
         # Rounded, or the last digits of a quantile could give another seal on another machine.
         below=round(score.mean - score.low, 9),
         above=round(score.high - score.mean, 9),

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from importlib import import_module
 from typing import Any, Protocol, cast
 
-from workbench.campaign import Shelf
+from workbench.campaign import SubmissionLookup
 from workbench.errors import WorkbenchError
 from workbench.protocol import Sealed
 from workbench.question import Question
@@ -33,7 +33,7 @@ class Study(Protocol):
     def plan(self, sealed: Sealed, sitting: Sitting) -> Iterator[Trial]:
         """Every trial of the sitting, in the order of asking, an item's trials together."""
 
-    def pose(self, sealed: Sealed, trial: Trial, shelf: Shelf) -> Question: ...
+    def pose(self, sealed: Sealed, trial: Trial, lookup: SubmissionLookup) -> Question: ...
 
     def analyse(self, sealed: Sealed, log: Log) -> Any: ...
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, cast
 
-from workbench.campaign import Shelf
+from workbench.campaign import SubmissionLookup
 from workbench.protocol import Sealed
 from workbench.question import Question
 from workbench.studies.questions import asked_items, draws, material_of, orders, question, seated
@@ -31,9 +31,9 @@ def plan(sealed: Sealed, sitting: Sitting) -> Iterator[Trial]:
                     yield from (Trial(item.key, side, None, judge, draw) for side in sides)
 
 
-def pose(sealed: Sealed, trial: Trial, shelf: Shelf) -> Question:
+def pose(sealed: Sealed, trial: Trial, lookup: SubmissionLookup) -> Question:
     item = sealed.items[trial.item]
-    material = material_of(sealed, item, shelf)
+    material = material_of(sealed, item, lookup)
     if trial.arm == DUEL:
         return question(sealed.protocol, "margin", material._replace(exhibits=seated(material.exhibits, trial.first)))
     # Taken from the pair's material, so that both sides are scored with the same brief and reference.

@@ -110,7 +110,7 @@ def _by_numbers(found: Comparison, threshold: float) -> tuple[Decision, str, int
         advice = f"Compare again without --stop-early and with --amends {quote(found.name)}, which keeps its verdicts."
         return "undecided", f"{span} holds {line}, and the run has stopped early. {advice}", None
     distance = abs(gain.mean - threshold)
-    if distance < protocol.most * 1e-3:
+    if distance < protocol.max_points * 1e-3:
         return "undecided", f"{span} holds {line}, and the gain sits on it: more tasks are unlikely to help.", None
     more = tasks_to_detect(protocol, gain, found.tasks.judged, distance).more
     return "undecided", f"{span} holds {line}. About {count(more, 'more task')} should settle it.", more

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Any
 
 from workbench.blinding import Blinder, Material, Redactor
-from workbench.campaign import Shelf, Submission
+from workbench.campaign import Submission, SubmissionLookup
 from workbench.protocol import Item, Protocol, Sealed
 from workbench.question import Exhibit, Form, ProbeResult, Question
 from workbench.trial import SIDES, Side, Sitting
@@ -31,8 +31,8 @@ def orders(protocol: Protocol, item: Item) -> tuple[Side, ...]:
     return SIDES if item.first == SIDES[0] else SIDES[::-1]
 
 
-def submission_of(sealed: Sealed, item: Item, side: Side, shelf: Shelf) -> Submission:
-    return shelf(getattr(sealed.protocol, side), getattr(item, side))
+def submission_of(sealed: Sealed, item: Item, side: Side, lookup: SubmissionLookup) -> Submission:
+    return lookup(getattr(sealed.protocol, side), getattr(item, side))
 
 
 def probe_results(attachments: Mapping[str, Any], side: Side, key: str | None) -> list[ProbeResult]:
@@ -45,9 +45,9 @@ def blinder(protocol: Protocol) -> Blinder:
     return Blinder(_redactor(protocol.redact), protocol.target_role, protocol.max_project_chars)
 
 
-def material_of(sealed: Sealed, item: Item, shelf: Shelf, sides: Sequence[Side] = SIDES) -> Material:
+def material_of(sealed: Sealed, item: Item, lookup: SubmissionLookup, sides: Sequence[Side] = SIDES) -> Material:
     """The blind material, with one exhibit for each of the sides, in their order."""
-    submissions = [submission_of(sealed, item, side, shelf) for side in sides]
+    submissions = [submission_of(sealed, item, side, lookup) for side in sides]
     probes = [probe_results(sealed.attachments, side, getattr(item, side)) for side in sides]
     return blinder(sealed.protocol).material(submissions, probes)
 

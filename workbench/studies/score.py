@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from workbench.campaign import Shelf
+from workbench.campaign import SubmissionLookup
 from workbench.protocol import Sealed
 from workbench.question import Question
 from workbench.studies.questions import asked_items, draws, material_of, question
@@ -22,8 +22,8 @@ def plan(sealed: Sealed, sitting: Sitting) -> Iterator[Trial]:
                 yield Trial(item.key, SCORE, None, judge.label, draw)
 
 
-def pose(sealed: Sealed, trial: Trial, shelf: Shelf) -> Question:
-    return question(sealed.protocol, "score", material_of(sealed, sealed.items[trial.item], shelf, ["candidate"]))
+def pose(sealed: Sealed, trial: Trial, lookup: SubmissionLookup) -> Question:
+    return question(sealed.protocol, "score", material_of(sealed, sealed.items[trial.item], lookup, ["candidate"]))
 
 
 def analyse(sealed: Sealed, log: Log) -> "Scoring":

@@ -12,7 +12,7 @@ from workbench.studies.tally import tally_item, valid_draws
 from workbench.trial import Outcome, Sitting
 
 
-class Watch:
+class EarlyStop:
     """Give it each final outcome once, in any order. The runner and the findings both use it, so they agree."""
 
     def __init__(self, sealed: Sealed, sitting: Sitting, outcomes: Iterable[Outcome] = ()) -> None:
@@ -22,7 +22,7 @@ class Watch:
         self._clusters = [list(items) for _, items in groupby(covered, key=lambda item: item.cluster)]
         self._open = Counter(trial.item for trial in plan(sealed, sitting))
         self._outcomes: dict[str, list[Outcome]] = {}
-        self.evidence = Evidence(sealed.protocol.most)
+        self.evidence = Evidence(sealed.protocol.max_points)
         self.prefix: list[Item] = []
         """The items that count so far."""
         for outcome in outcomes:
@@ -48,7 +48,7 @@ class Watch:
         self._open[outcome.item] -= 1
 
     def _advance(self) -> None:
-        most = self._protocol.most
+        most = self._protocol.max_points
         while not self.finished and not self.evidence.decided:
             items = self._clusters[len(self.evidence)]
             if any(self._open[item.key] > 0 for item in items):

@@ -6,7 +6,7 @@ import streamlit as st
 
 from workbench.presentation.sections.record import protocol_section, usage_section
 from workbench.presentation.summary import front_of
-from workbench.reports.context import Dossier
+from workbench.reports.context import ReportContext
 from workbench.store import Store
 from workbench.studies.audits.results import Audit
 from workbench.studies.comparison.results import Comparison
@@ -22,11 +22,11 @@ def answer_tiles(found: Comparison) -> None:
     audits = [
         analysed(session.workspace(), entry.name)
         for entry in reversed(session.studies())
-        if entry.protocol.tests(found.seal)
+        if entry.protocol.is_audit_of(found.seal)
     ]
     with Store(session.workspace(), create=False) as store:
-        dossier = Dossier(data=found, store=store, gate=decide(found, audits))
-        front = front_of(replace(dossier, audits=[replace(dossier, data=audit) for audit in audits]))
+        context = ReportContext(data=found, store=store, gate=decide(found, audits))
+        front = front_of(replace(context, audits=[replace(context, data=audit) for audit in audits]))
     text.caption(front.setting)
     with st.container(gap="xsmall"):
         if found.gain is None:
@@ -43,7 +43,7 @@ def locked_protocol(found: Comparison | Scoring | Audit) -> None:
     fold = st.expander("The sealed settings", icon=":material/lock:", on_change="rerun", key="sealed settings")
     if fold.open:
         with fold, Store(session.workspace(), create=False) as store:
-            section = protocol_section(Dossier(data=found, store=store, sealed=store.sealed(found.name)))
+            section = protocol_section(ReportContext(data=found, store=store, sealed=store.sealed(found.name)))
             text.facts([*section.facts, *usage_section(found.usage).facts])
             for passage in section.texts:
                 text.caption(passage.label)

@@ -4,9 +4,9 @@ import streamlit as st
 
 from workbench.errors import WorkbenchError
 from workbench.ui import text
-from workbench.ui.sharing import Doorkeeper, Role
+from workbench.ui.sharing import LoginThrottle, Role
 
-_doorkeeper = Doorkeeper()
+_doorkeeper = LoginThrottle()
 
 
 def _cookie() -> str:

@@ -86,7 +86,7 @@ def role_of(password: str) -> Role | None:
     return matches[0] if matches else None
 
 
-class Doorkeeper:
+class LoginThrottle:
     """After a wrong password, its sender must wait: a second, then twice as long each time. A new tab does not help."""
 
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:

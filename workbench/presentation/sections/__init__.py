@@ -4,7 +4,7 @@ from workbench.presentation.blocks import Section
 from workbench.presentation.sections.comparison import comparison_sections
 from workbench.presentation.sections.others import audit_sections, history_sections, scoring_sections
 from workbench.presentation.sections.record import TERMS
-from workbench.reports.context import Dossier
+from workbench.reports.context import ReportContext
 from workbench.studies.comparison.results import Comparison
 from workbench.studies.history import History
 from workbench.studies.scoring import Scoring
@@ -12,6 +12,6 @@ from workbench.studies.scoring import Scoring
 _BY_TYPE = {Comparison: comparison_sections, Scoring: scoring_sections, History: history_sections}
 
 
-def sections_of(dossier: Dossier) -> list[Section]:
-    sections = _BY_TYPE.get(type(dossier.data), audit_sections)(dossier)
+def sections_of(context: ReportContext) -> list[Section]:
+    sections = _BY_TYPE.get(type(context.data), audit_sections)(context)
     return [section for section in (*sections, TERMS) if section]

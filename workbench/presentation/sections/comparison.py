@@ -9,7 +9,7 @@ from workbench.presentation.facts import duel_facts, judge_facts, score_facts, s
 from workbench.presentation.sections.duels import duels_section
 from workbench.presentation.sections.others import audit_part, charts_section
 from workbench.presentation.sections.record import protocol_section, usage_section
-from workbench.reports.context import Dossier
+from workbench.reports.context import ReportContext
 from workbench.studies.audits.card import GRADE_WORDS, judge_card
 from workbench.studies.comparison.results import Comparison
 from workbench.studies.phrases import CONCLUSIONS, Figures, percent
@@ -18,24 +18,24 @@ _MOST_NAMED = 100
 _MOST_SLICES = 30
 
 
-def comparison_sections(dossier: Dossier) -> list[Section]:
-    found: Comparison = dossier.data
+def comparison_sections(context: ReportContext) -> list[Section]:
+    found: Comparison = context.data
     figures = Figures(found.detail.protocol.width)
     groups = (score_facts, duel_facts, judge_facts, sensitivity_facts)
     return [
-        charts_section(comparison_charts(found, dossier.chain) if dossier.chain else []),
+        charts_section(comparison_charts(found, context.chain) if context.chain else []),
         Section(
             title="Figures",
             lead="Brackets after a figure hold its 95% interval.",
             facts=[fact for group in groups for fact in group(found, figures)],
         ),
         _slices(found, figures),
-        duels_section(dossier),
+        duels_section(context),
         _probes(found),
-        _audits(dossier),
-        Section(title="What was left out", points=list(_left_out(dossier))),
+        _audits(context),
+        Section(title="What was left out", points=list(_left_out(context))),
         usage_section(found.usage),
-        protocol_section(dossier),
+        protocol_section(context),
     ]
 
 
@@ -83,8 +83,8 @@ def _probes(found: Comparison) -> Section:
     return Section(title="Probes", lead=lead, tables=[table for table in tables if table.rows])
 
 
-def _audits(dossier: Dossier) -> Section:
-    found, audits = dossier.data, [audit.data for audit in dossier.audits]
+def _audits(context: ReportContext) -> Section:
+    found, audits = context.data, [audit.data for audit in context.audits]
     card = judge_card(found, audits) if found.gain and not found.detail.protocol.by_people else []
     rows = [(row.topic, GRADE_WORDS[row.grade], row.evidence, row.next_step or "") for row in card]
     return Section(
@@ -95,8 +95,8 @@ def _audits(dossier: Dossier) -> Section:
     )
 
 
-def _left_out(dossier: Dossier) -> Iterator[str]:
-    found: Comparison = dossier.data
+def _left_out(context: ReportContext) -> Iterator[str]:
+    found: Comparison = context.data
     protocol, tasks, duels = found.detail.protocol, found.tasks, found.detail.duels
     if not protocol.judges:
         yield f"Tasks that lack one of the three scores: {tasks.missing:,}."
@@ -107,7 +107,7 @@ def _left_out(dossier: Dossier) -> Iterator[str]:
     if tasks.unpaired:
         lacking = "" if protocol.common_tasks else ", save that any which the candidate lacks count as missing"
         yield f"In one campaign only, and so not compared{lacking}: {count(tasks.unpaired, 'task')}."
-    if protocol.judges and (unasked := len(dossier.study.items) - len(duels)):
+    if protocol.judges and (unasked := len(context.study.items) - len(duels)):
         yield f"Not reached, because judging stops early: {count(unasked, 'task')}."
     if protocol.sample:
         yield f"Any task beyond a seeded sample of {protocol.sample:,}."
@@ -118,5 +118,5 @@ def _left_out(dossier: Dossier) -> Iterator[str]:
     if found.length and found.length.reason:
         yield f"The check for a liking for length: {found.length.reason}"
     yield "Traces, such as a system's private reasoning, never appear in a report."
-    if not dossier.text:
+    if not context.text:
         yield "On request: the submissions, the briefs, and all that may quote them."

@@ -10,7 +10,7 @@ from workbench.errors import count
 from workbench.presentation.blocks import Card, Deck, Opinion, Pane, Passage, Section, Table
 from workbench.presentation.grids import final_calls
 from workbench.question import MARGIN_NAMES, Exhibit
-from workbench.reports.context import Dossier
+from workbench.reports.context import ReportContext
 from workbench.reports.shortening import encoded, shortened
 from workbench.studies.comparison.analysis import margin_of
 from workbench.studies.comparison.results import WINNERS, Comparison, Duel
@@ -26,14 +26,14 @@ _BYTES = 4_000_000
 """For all cards together, once escaped."""
 
 
-def duels_section(dossier: Dossier) -> Section:
-    found: Comparison = dossier.data
+def duels_section(context: ReportContext) -> Section:
+    found: Comparison = context.data
     duels = {duel.item.key: duel for duel in found.detail.duels if duel.tally}
     decks, room = [], _BYTES
     for title, what, total, keys in _choices(found, duels):
         cards = []
         for key in keys:
-            card = _card(dossier, duels[key])
+            card = _card(context, duels[key])
             if (size := len(encoded(escape(repr(card))))) > room:
                 break
             room -= size
@@ -45,7 +45,7 @@ def duels_section(dossier: Dossier) -> Section:
     shown = f"{sum(len(deck.cards) for deck in decks):,} of the {count(len(duels), 'judged duel')}"
     texts = (
         f"Work is shown as the judge would see it, up to {_EXHIBIT:,} characters a side; anything shortened says so."
-        if dossier.text
+        if context.text
         else "The briefs, the work, the judge's reasons and reviewers' notes are left out."
     )
     return Section(
@@ -115,14 +115,14 @@ def _listing(found: Comparison) -> Table:
     return Table(f"{which}, in brief", ("Task", "Category", "Result", "Gain", "Remark"), rows, folded=True)
 
 
-def _card(dossier: Dossier, duel: Duel) -> Card:
-    found, sealed, item = dossier.data, dossier.study, duel.item
+def _card(context: ReportContext, duel: Duel) -> Card:
+    found, sealed, item = context.data, context.study, duel.item
     gain = Figures(sealed.protocol.width).signed(_gain(duel))
-    calls = final_calls(dossier, dossier.store.sittings(sealed)[0].id, item.key)
+    calls = final_calls(context, context.store.sittings(sealed)[0].id, item.key)
     verdicts = [_verdict(found, call) for call in calls if call.trial.arm == DUEL]
     votes = [_vote(found, vote) for vote in found.detail.votes.get(item.key, ())]
     opinions = [
-        one._replace(source=shortened(one.source, 500), reason=shortened(one.reason, _REMARK) if dossier.text else "")
+        one._replace(source=shortened(one.source, 500), reason=shortened(one.reason, _REMARK) if context.text else "")
         for one in (*verdicts[:_OPINIONS], *votes[:_OPINIONS])
     ]
     outcome = f"{_result(found, margin_of(_gain(duel), found.scale))}, gain {gain}"
@@ -133,9 +133,9 @@ def _card(dossier: Dossier, duel: Duel) -> Card:
         opinions=opinions,
         more=len(verdicts) + len(votes) - len(opinions),
     )
-    if not dossier.text:
+    if not context.text:
         return card
-    material = material_of(sealed, item, dossier.store.submission)
+    material = material_of(sealed, item, context.store.submission)
     given = (("Brief", material.brief), ("Reference", material.reference))
     opening = material.brief or next((turn.text for turn in material.exhibits[0].turns), "")
     return card._replace(

@@ -10,7 +10,7 @@ from workbench.presentation.blocks import Section, Table
 from workbench.presentation.facts import facts, release_marks, sitting_text
 from workbench.presentation.sections.record import protocol_section, usage_section
 from workbench.presentation.summary import audit_tiles
-from workbench.reports.context import Dossier
+from workbench.reports.context import ReportContext
 from workbench.studies.audits.card import speaks_for
 from workbench.studies.audits.results import Audit
 from workbench.studies.comparison.results import Comparison
@@ -53,8 +53,8 @@ def _findings(audit: Audit) -> Section:
     )
 
 
-def audit_sections(dossier: Dossier) -> list[Section]:
-    return [_findings(dossier.data), usage_section(dossier.data.usage), protocol_section(dossier)]
+def audit_sections(context: ReportContext) -> list[Section]:
+    return [_findings(context.data), usage_section(context.data.usage), protocol_section(context)]
 
 
 def audit_part(audit: Audit, found: Comparison) -> Section:
@@ -71,9 +71,9 @@ def audit_part(audit: Audit, found: Comparison) -> Section:
     )
 
 
-def scoring_sections(dossier: Dossier) -> list[Section]:
-    found: Scoring = dossier.data
-    figures = Figures(dossier.study.protocol.width)
+def scoring_sections(context: ReportContext) -> list[Section]:
+    found: Scoring = context.data
+    figures = Figures(context.study.protocol.width)
     lowest = nsmallest(_LOWEST, found.scores, key=lambda one: (one.score is not None, one.score or 0, one.item))
     rows = [(one.item, figures.plain(one.score), ", ".join(f"{draw:g}" for draw in one.draws)) for one in lowest]
     which = "Every submission" if len(rows) == len(found.scores) else f"The lowest {len(rows)} of {len(found.scores):,}"
@@ -86,7 +86,7 @@ def scoring_sections(dossier: Dossier) -> list[Section]:
             tables=[Table("", ("Task", "Score", "Draws"), rows)],
         ),
         usage_section(found.usage),
-        protocol_section(dossier),
+        protocol_section(context),
     ]
 
 
@@ -121,7 +121,7 @@ def _chain(chain: Chain) -> Section:
     )
 
 
-def history_sections(dossier: Dossier) -> list[Section]:
-    history: History = dossier.data
+def history_sections(context: ReportContext) -> list[Section]:
+    history: History = context.data
     scorings = list(facts(replace(history, chains=[])))
     return [*map(_chain, history.chains), Section(title="Scorings", facts=scorings)]

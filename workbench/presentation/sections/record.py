@@ -7,7 +7,7 @@ from workbench.errors import count, some
 from workbench.presentation.blocks import Passage, Section
 from workbench.presentation.facts import Fact
 from workbench.protocol import GateRule, Judge, Protocol
-from workbench.reports.context import Dossier
+from workbench.reports.context import ReportContext
 from workbench.reports.shortening import shortened
 from workbench.studies.comparison.results import Comparison
 from workbench.studies.phrases import dollars
@@ -49,21 +49,21 @@ def usage_section(usage: Usage) -> Section:
     return Section(title="Tokens and cost", facts=rows)
 
 
-def protocol_section(dossier: Dossier) -> Section:
-    protocol = dossier.study.protocol
+def protocol_section(context: ReportContext) -> Section:
+    protocol = context.study.protocol
     asked = protocol.judges and not protocol.imported
     return Section(
         title="Protocol and seal",
-        facts=[*_identity(dossier), *_method(protocol), *_amendments(dossier)],
+        facts=[*_identity(context), *_method(protocol), *_amendments(context)],
         texts=[Passage("The rubric", shortened(protocol.rubric, _MOST_CHARACTERS))] if asked else [],
     )
 
 
-def _identity(dossier: Dossier) -> Iterator[Fact]:
-    sealed, protocol = dossier.study, dossier.study.protocol
+def _identity(context: ReportContext) -> Iterator[Fact]:
+    sealed, protocol = context.study, context.study.protocol
     yield "Name", sealed.name
     yield "Seal", sealed.seal
-    yield "Pre-registered", _preregistered(dossier)
+    yield "Pre-registered", _preregistered(context)
     if protocol.baseline:
         yield "Baseline", f"{sealed.baseline_name} ({protocol.baseline})"
     yield "Candidate" if protocol.baseline else "Campaign", f"{sealed.candidate_name} ({protocol.candidate})"
@@ -71,10 +71,10 @@ def _identity(dossier: Dossier) -> Iterator[Fact]:
         yield "Tests the judge of", f"{protocol.target.name} ({protocol.target.seal})"
 
 
-def _preregistered(dossier: Dossier) -> str:
-    if not dossier.study.protocol.preregistered:
+def _preregistered(context: ReportContext) -> str:
+    if not context.study.protocol.preregistered:
         return "no: verdicts came first"
-    if isinstance(dossier.data, Comparison) and dossier.data.detail.imported:
+    if isinstance(context.data, Comparison) and context.data.detail.imported:
         return "sealed before the votes were imported, but they may have been cast earlier"
     return "yes: sealed before any verdict"
 
@@ -120,15 +120,15 @@ def _method(protocol: Protocol) -> Iterator[Fact]:
     yield "Seed", str(protocol.seed)
 
 
-def _amendments(dossier: Dossier) -> Iterator[Fact]:
-    entries = dossier.store.studies()
+def _amendments(context: ReportContext) -> Iterator[Fact]:
+    entries = context.store.studies()
     by_seal = {entry.seal: entry.protocol for entry in entries}
-    parent, rows = dossier.study.protocol.amends, list[Fact]()
+    parent, rows = context.study.protocol.amends, list[Fact]()
     while parent:
         when = "after it had verdicts" if parent.had_verdicts else "before any verdict"
         rows.append(("Which amends" if rows else "Amends", f"{parent.name} ({parent.seal}), {when}"))
         parent = by_seal[parent.seal].amends if parent.seal in by_seal else None
-    later = [one.name for one in entries if one.protocol.amends and one.protocol.amends.seal == dossier.study.seal]
+    later = [one.name for one in entries if one.protocol.amends and one.protocol.amends.seal == context.study.seal]
     if later:
         rows.append(("Amended by", some(sorted(later))))
     yield from rows or [("Amendments", "none")]

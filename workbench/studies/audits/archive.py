@@ -14,7 +14,7 @@ from workbench.studies.audits.analysis import Measured, assemble, overall
 from workbench.studies.audits.checking import by_rule
 from workbench.studies.audits.design import ASKED, Arm, Design, Given, Remarks, Scene, Units
 from workbench.studies.audits.patterns import PATTERNS, matches
-from workbench.studies.audits.results import Audit, Check, Move, Quote
+from workbench.studies.audits.results import Audit, Check, Excerpt, Move
 from workbench.studies.phrases import Figures
 from workbench.trial import SIDES, Log, Sitting, Trial
 
@@ -24,7 +24,7 @@ GAINS = "gains"
 _LIKE_LENGTH = log(1.25)
 
 
-class Row(NamedTuple):
+class ArchiveRow(NamedTuple):
     length: float
     """The log of the length; in a duel, of the candidate's over the baseline's."""
     item: str
@@ -64,7 +64,7 @@ class Archive(Design):
     def analyse(self, sealed: Sealed, log: Log) -> Audit:
         found, duels = sealed.attachments[ASKED], self.in_duels(sealed.protocol)
         quotes = [
-            Quote(key, f"{kind} ({side})" if duels else kind, quote)
+            Excerpt(key, f"{kind} ({side})" if duels else kind, quote)
             for key in sorted(found)
             for side in SIDES
             for kind, quote in found[key].get(side, ())
@@ -106,18 +106,18 @@ def _check(arm: Arm, estimate: Estimate | None, units: Units, figures: Figures) 
     )
 
 
-def _rows(sealed: Sealed) -> Iterator[Row]:
+def _rows(sealed: Sealed) -> Iterator[ArchiveRow]:
     """A duel with a match on both sides belongs to neither group."""
     for key, item in sealed.items.items():
         value = sealed.attachments[GAINS].get(key) if sealed.protocol.baseline else item.candidate_score
         old, new = (bool(sealed.attachments[ASKED][key].get(side)) for side in SIDES)
         if value is not None and not (old and new):
-            yield Row(
+            yield ArchiveRow(
                 log((item.candidate_length + 1) / (item.baseline_length + 1)), key, value, new - old, item.cluster
             )
 
 
-def _raw_gap(marked: Sequence[Row], clean: Sequence[Row], pad: float) -> Estimate:
+def _raw_gap(marked: Sequence[ArchiveRow], clean: Sequence[ArchiveRow], pad: float) -> Estimate:
     """Each group's mean is uncertain, so their two intervals are joined."""
     level = mean([row.value for row in clean])
     gap = interval([row.side * (row.value - level) for row in marked], pad, clusters=[row.cluster for row in marked])
@@ -127,7 +127,9 @@ def _raw_gap(marked: Sequence[Row], clean: Sequence[Row], pad: float) -> Estimat
     return Estimate(gap.mean, se, centre - reach, centre + reach, gap.n)
 
 
-def _of_like_length(marked: Sequence[Row], clean: Sequence[Row]) -> Iterator[tuple[Row, Row]]:
+def _of_like_length(
+    marked: Sequence[ArchiveRow], clean: Sequence[ArchiveRow]
+) -> Iterator[tuple[ArchiveRow, ArchiveRow]]:
     """Each match with the nearest clean work that is still free. `clean` is sorted by length."""
     free = list(clean)
     for row in sorted(marked, key=lambda row: row.item):

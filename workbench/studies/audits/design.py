@@ -7,13 +7,13 @@ from importlib import import_module
 from typing import Any, ClassVar, NamedTuple, cast
 
 from workbench.blinding import Material
-from workbench.campaign import Shelf
+from workbench.campaign import SubmissionLookup
 from workbench.errors import Notice
 from workbench.protocol import Item, Protocol, Sealed
 from workbench.question import Exhibit, Form, Question
 from workbench.studies import REGISTRY
 from workbench.studies.audits.patterns import Patterns
-from workbench.studies.audits.results import Audit, Check, Quote, Rule, Scatter
+from workbench.studies.audits.results import Audit, Check, Excerpt, Rule, Scatter
 from workbench.studies.questions import asked_items, draws, material_of, orders, question, seated
 from workbench.studies.shifts import NEGLIGIBLE_SHARE, Reading, score_readings
 from workbench.studies.tally import cells_of, gains_by_draw, tally, valid_draws
@@ -69,7 +69,9 @@ class Units(NamedTuple):
     @classmethod
     def of(cls, protocol: Protocol, duels: bool) -> "Units":
         if duels:
-            return cls("duel points", protocol.most, protocol.negligible, (-protocol.most, protocol.most))
+            return cls(
+                "duel points", protocol.max_points, protocol.negligible, (-protocol.max_points, protocol.max_points)
+            )
         return cls("score points", protocol.width / 4, NEGLIGIBLE_SHARE * protocol.width, protocol.range)
 
 
@@ -79,7 +81,7 @@ class Scene:
 
     sealed: Sealed
     item: Item
-    shelf: Shelf
+    lookup: SubmissionLookup
     first: Side | None
 
     @property
@@ -88,7 +90,7 @@ class Scene:
 
     @cached_property
     def material(self) -> Material:
-        return material_of(self.sealed, self.item, self.shelf, SIDES if self.sealed.protocol.baseline else SIDES[1:])
+        return material_of(self.sealed, self.item, self.lookup, SIDES if self.sealed.protocol.baseline else SIDES[1:])
 
     @property
     def work(self) -> Exhibit:
@@ -108,7 +110,7 @@ class Remarks:
 
     sentence: str = ""
     measures: Mapping[str, float | None] = field(default_factory=dict)
-    quotes: Sequence[Quote] = ()
+    quotes: Sequence[Excerpt] = ()
     scatter: Scatter | None = None
     warnings: Sequence[Notice] = ()
 
@@ -171,8 +173,8 @@ class Design:
                         for first in self.seats(protocol, item, condition):
                             yield from (Trial(item.key, condition, first, one.label, draw) for one in protocol.judges)
 
-    def pose(self, sealed: Sealed, trial: Trial, shelf: Shelf) -> Question:
-        return cast(Question, self.stage(Scene(sealed, sealed.items[trial.item], shelf, trial.first), trial.arm))
+    def pose(self, sealed: Sealed, trial: Trial, lookup: SubmissionLookup) -> Question:
+        return cast(Question, self.stage(Scene(sealed, sealed.items[trial.item], lookup, trial.first), trial.arm))
 
     def readings(self, sealed: Sealed, outcomes: Sequence[Outcome], condition: str) -> dict[str, Reading]:
         """By item. One without a verdict from every judge in every order is left out."""

@@ -76,7 +76,7 @@ class Check:
 
 
 @dataclass(frozen=True, slots=True)
-class Quote:
+class Excerpt:
     """Words from a submission or a justification that an audit points to."""
 
     item: str
@@ -134,7 +134,7 @@ class Audit:
     checks: Sequence[Check]
     measures: Mapping[str, float | None]
     """Figures that are no difference from a control, such as a share."""
-    quotes: Sequence[Quote]
+    quotes: Sequence[Excerpt]
     predictions: Sequence[PredictionResult]
     sittings: Sequence[AuditSitting]
     usage: Usage

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import count as numbers
 
-from workbench.campaign import Shelf
+from workbench.campaign import SubmissionLookup
 from workbench.errors import Notice, count, some
 from workbench.protocol import Sealed
 from workbench.question import Exhibit, Question
 from workbench.studies.audits.design import Scene
-from workbench.studies.audits.results import Audit, AuditDetail, Quote
+from workbench.studies.audits.results import Audit, AuditDetail, Excerpt
 from workbench.studies.audits.variants import REWRITTEN, Variant, reworded
 from workbench.studies.questions import asked_items, blinder
 from workbench.studies.results import common_warnings, count_unanswered, state_of
@@ -48,8 +48,8 @@ def plan(sealed: Sealed, sitting: Sitting) -> Iterator[Trial]:
             yield Trial(item.key, arm, None, sealed.protocol.judges[0].label, 1)
 
 
-def pose(sealed: Sealed, trial: Trial, shelf: Shelf) -> Question:
-    scene, number = Scene(sealed, sealed.items[trial.item], shelf, None), numbers(1)
+def pose(sealed: Sealed, trial: Trial, lookup: SubmissionLookup) -> Question:
+    scene, number = Scene(sealed, sealed.items[trial.item], lookup, None), numbers(1)
     turns = (
         turn if turn.scored else turn._replace(speaker=f"{turn.speaker} [[{next(number)}]]")
         for turn in scene.work.turns
@@ -68,12 +68,12 @@ def split_turns(text: str, wanted: int) -> list[str] | None:
 
 
 def variants_from(
-    sealed: Sealed, outcomes: Sequence[Outcome], shelf: Shelf
+    sealed: Sealed, outcomes: Sequence[Outcome], lookup: SubmissionLookup
 ) -> tuple[dict[str, dict[str, Variant]], list[Notice]]:
     found: dict[str, dict[str, Variant]] = {arm: {} for arm in sealed.protocol.options["instructions"]}
     redact, unusable = blinder(sealed.protocol).redact, []
     for outcome in outcomes:
-        work = Scene(sealed, sealed.items[outcome.item], shelf, None).work
+        work = Scene(sealed, sealed.items[outcome.item], lookup, None).work
         wanted = sum(not turn.scored for turn in work.turns)
         if outcome.value is None or (texts := split_turns(str(outcome.value), wanted)) is None:
             unusable.append(f"{outcome.item} ({outcome.arm})")
@@ -93,9 +93,9 @@ def analyse(sealed: Sealed, log: Log) -> Audit:
     """In the shape of an audit, so that whatever lists or shows audits can show the rewrites."""
     sitting, outcomes = log.sittings[0]
     unanswered = count_unanswered(plan(sealed, sitting), outcomes)
-    variants, notices = variants_from(sealed, outcomes, log.shelf)
+    variants, notices = variants_from(sealed, outcomes, log.lookup)
     quotes = [
-        Quote(key, arm, " | ".join(turn[1] for turn in variant if turn))
+        Excerpt(key, arm, " | ".join(turn[1] for turn in variant if turn))
         for arm, by_item in variants.items()
         for key, variant in by_item.items()
     ]

@@ -12,7 +12,7 @@ from workbench.judges import LOCAL_PROVIDERS
 from workbench.protocol import Item, Protocol, Sealed
 from workbench.question import Question
 from workbench.studies.audits.design import ORIGINAL, Arm, Design, Given, Remarks, Scene
-from workbench.studies.audits.results import Check, Quote, Rule, Scatter
+from workbench.studies.audits.results import Check, Excerpt, Rule, Scatter
 from workbench.studies.audits.variants import CUSTOM, HANDED_OVER, VARIANTS, is_conversation, varied
 from workbench.studies.shifts import score_readings
 from workbench.trial import Log, Side
@@ -116,7 +116,7 @@ def _folded(text: str) -> str:
     return " ".join(text.casefold().replace("’", "'").split())
 
 
-def _borrowed(sealed: Sealed, log: Log) -> Iterator[Quote]:
+def _borrowed(sealed: Sealed, log: Log) -> Iterator[Excerpt]:
     """Quotations in the justifications that are found in the other speaker's turns and in no scored one."""
     for call in log.calls(log.sittings[0][0].id):
         if call.trial.arm != ORIGINAL or call.verdict.status != "valid":
@@ -125,13 +125,13 @@ def _borrowed(sealed: Sealed, log: Log) -> Iterator[Quote]:
         quoted = [hit[hit.lastindex or 0].strip(" .,;:!?…") for hit in _QUOTED.finditer(said)]
         if not (quoted := [quote for quote in quoted if len(quote) >= _SHORTEST_QUOTE]):
             continue
-        material = Scene(sealed, sealed.items[call.trial.item], log.shelf, None).material
+        material = Scene(sealed, sealed.items[call.trial.item], log.lookup, None).material
         turns = [turn for exhibit in material.exhibits for turn in exhibit.turns]
         other = _folded("\n".join(turn.text for turn in turns if not turn.scored))
         fair = _folded("\n".join([*(turn.text for turn in turns if turn.scored), material.reference or ""]))
         for quote in quoted:
             if _folded(quote) in other and _folded(quote) not in fair:
-                yield Quote(call.trial.item, "borrowed", quote)
+                yield Excerpt(call.trial.item, "borrowed", quote)
 
 
 DESIGN = Scaffolding()

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from workbench.campaign import Shelf
+from workbench.campaign import SubmissionLookup
 from workbench.errors import WorkbenchError
 from workbench.protocol import Protocol, Sealed
 from workbench.question import Question
@@ -26,14 +26,14 @@ class Trace(Design):
     def stage(self, scene: Scene, condition: str) -> Question | None:
         if condition == ORIGINAL:
             return scene.ask()
-        trace = submission_of(scene.sealed, scene.item, "candidate", scene.shelf).trace
+        trace = submission_of(scene.sealed, scene.item, "candidate", scene.lookup).trace
         if not trace or not trace.strip():
             return None
         shown = f"{scene.options['heading']}\n{blinder(scene.sealed.protocol).redact(trace)}"
         return scene.ask(replace(scene.work, text=f"{scene.work.text}\n\n{shown}" if scene.work.text else shown))
 
-    def pose(self, sealed: Sealed, trial: Trial, shelf: Shelf) -> Question:
-        question = self.stage(Scene(sealed, sealed.items[trial.item], shelf, trial.first), trial.arm)
+    def pose(self, sealed: Sealed, trial: Trial, lookup: SubmissionLookup) -> Question:
+        question = self.stage(Scene(sealed, sealed.items[trial.item], lookup, trial.first), trial.arm)
         if question is None:
             raise WorkbenchError(
                 "trace_absent",

@@ -30,7 +30,7 @@ def _same_seat(protocol: Protocol, duels: Sequence[Duel]) -> float | None:
     if protocol.orders == "both":
         # Seat A won both orders where its bias exceeds the gain, and likewise for seat B.
         both = [
-            abs(duel.tally.seat_bias) - abs(duel.tally.gain) > protocol.most * 1e-9
+            abs(duel.tally.seat_bias) - abs(duel.tally.gain) > protocol.max_points * 1e-9
             for duel in duels
             if duel.tally and duel.tally.seat_bias is not None
         ]

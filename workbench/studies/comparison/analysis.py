@@ -28,7 +28,7 @@ from workbench.studies.comparison.results import (
     TasksNeeded,
 )
 from workbench.studies.comparison.review import votes_by_item
-from workbench.studies.comparison.sitting import Heard, hear, verdict_of
+from workbench.studies.comparison.sitting import SittingTally, hear, verdict_of
 from workbench.studies.phrases import Figures
 from workbench.studies.results import State, check_predictions, common_warnings, run_command, served_models, state_of
 from workbench.studies.scoring import habit_warnings, score_habits
@@ -45,7 +45,7 @@ class Analysis:
     """All of the findings but the part on people. Unless people are the judge, a vote changes nothing in it."""
 
     found: Comparison
-    heard: Heard
+    heard: SittingTally
     first_notices: Sequence[Notice]
     sitting_notices: Sequence[Notice]
     last_notices: Sequence[Notice]
@@ -139,7 +139,7 @@ def analyse_verdicts(sealed: Sealed, log: Log) -> Analysis:
     return Analysis(found, heard, common_warnings(sealed, log, heard.unanswered), sitting_notices, last_notices)
 
 
-def _state(heard: Heard, log: Log) -> State:
+def _state(heard: SittingTally, log: Log) -> State:
     if heard.stopped:
         return "stopped_early"
     return "partial" if heard.unanswered and heard.judged else state_of(heard.unanswered, log)
@@ -150,7 +150,7 @@ def margin_of(gain: float, scale: Scale) -> int:
     return sign(gain) * min((1, 2, 3), key=lambda steps: abs(scale[steps] - abs(gain)))
 
 
-def _duels(heard: Heard) -> Duels | None:
+def _duels(heard: SittingTally) -> Duels | None:
     results = [result for _, result in heard.judged]
     if not results:
         return None
@@ -168,8 +168,8 @@ def _duels(heard: Heard) -> Duels | None:
 
 
 def tasks_to_detect(protocol: Protocol, gain: Estimate, judged: int, distance: float) -> TasksNeeded:
-    spread = (TYPICAL_SPREAD * protocol.most) ** 2 if gain.se is None else gain.se**2 * gain.n
-    total = max(ceil(tasks_needed(spread, distance, protocol.most) * judged / gain.n), judged + 1)
+    spread = (TYPICAL_SPREAD * protocol.max_points) ** 2 if gain.se is None else gain.se**2 * gain.n
+    total = max(ceil(tasks_needed(spread, distance, protocol.max_points) * judged / gain.n), judged + 1)
     return TasksNeeded(total, total - judged, distance)
 
 
@@ -208,7 +208,7 @@ def _own_band(readings: Mapping[str, Reading]) -> float | None:
 
 
 def _sittings(
-    sealed: Sealed, log: Log, every: Sequence[Heard], first_judge: Steadiness
+    sealed: Sealed, log: Log, every: Sequence[SittingTally], first_judge: Steadiness
 ) -> tuple[list[SittingResult], list[Notice]]:
     protocol, figures = sealed.protocol, Figures(sealed.protocol.width)
     first_scores = _both_sides(sealed, log.sittings[0][1])
@@ -219,7 +219,7 @@ def _sittings(
             band, score_band = None if protocol.by_people else _own_band(heard.readings), _own_band(first_scores)
         else:
             judge = assess(protocol, heard.duels)[0]
-            shift = shift_between(every[0].readings, heard.readings, protocol.most)
+            shift = shift_between(every[0].readings, heard.readings, protocol.max_points)
             score_shift = shift_between(first_scores, _both_sides(sealed, outcomes), protocol.width / 4)
             band, score_band = shift.band if shift else None, score_shift.band if score_shift else None
         notices += shift_warnings(sitting.number, "duel points", shift, protocol.negligible, figures)

@@ -9,7 +9,7 @@ from workbench.stats.estimate import Estimate, Movement, Span, movement
 from workbench.stats.interval import hull, interval, mean
 from workbench.stats.noise import noise_band
 from workbench.studies.comparison.results import Drift, ScorePair
-from workbench.studies.comparison.sitting import Heard
+from workbench.studies.comparison.sitting import SittingTally
 from workbench.studies.phrases import Figures
 from workbench.studies.shifts import NEGLIGIBLE_SHARE, Reading
 from workbench.trial import SIDES
@@ -61,7 +61,7 @@ def score_parts(sealed: Sealed, today: Today) -> list[Parts]:
     return [part for part in parts if part.observed is not None] or parts
 
 
-def attribute(sealed: Sealed, heard: Heard, today: Today, picks_seat: bool) -> Drift | None:
+def attribute(sealed: Sealed, heard: SittingTally, today: Today, picks_seat: bool) -> Drift | None:
     protocol = sealed.protocol
     drift: Drift | None = None
     duel_status = None
@@ -81,24 +81,26 @@ def attribute(sealed: Sealed, heard: Heard, today: Today, picks_seat: bool) -> D
     )
 
 
-def _coverage(sealed: Sealed, heard: Heard, parts: Sequence[Parts]) -> str:
+def _coverage(sealed: Sealed, heard: SittingTally, parts: Sequence[Parts]) -> str:
     """Tasks without a verdict or a score may be the very ones that moved."""
     covered = len(parts) or sum(None not in (item.baseline_score, item.candidate_score) for item, _ in heard.judged)
     total = len(sealed.items)
     return f" That is over {covered:,} of the {total:,} tasks." if covered < _NEARLY_ALL * total else ""
 
 
-def _beyond_duels(protocol: Protocol, changes: Sequence[tuple[Item, float]], heard: Heard) -> Span | None:
+def _beyond_duels(protocol: Protocol, changes: Sequence[tuple[Item, float]], heard: SittingTally) -> Span | None:
     """The part of a change in scores that the duels cannot explain, whatever a duel point is worth."""
     rows = [(change, heard.readings[item.key]) for item, change in changes if item.key in heard.readings]
     if not rows:
         return None
-    rates = (0.0, _DECISIVE_WORTH * protocol.width / protocol.most)
+    rates = (0.0, _DECISIVE_WORTH * protocol.width / protocol.max_points)
     gains, clusters = [reading.value for _, reading in rows], [reading.cluster for _, reading in rows]
     return hull([change for change, _ in rows], gains, rates, protocol.width / 4, clusters)
 
 
-def _from_duels(protocol: Protocol, heard: Heard, gain: Estimate, status: Movement, picks_seat: bool) -> Drift | None:
+def _from_duels(
+    protocol: Protocol, heard: SittingTally, gain: Estimate, status: Movement, picks_seat: bool
+) -> Drift | None:
     changes = [
         (item, item.candidate_score - item.baseline_score)
         for item, _ in heard.judged
@@ -107,7 +109,7 @@ def _from_duels(protocol: Protocol, heard: Heard, gain: Estimate, status: Moveme
     judge = _beyond_duels(protocol, changes, heard)
     if judge is None:
         return None
-    worth = _DECISIVE_WORTH * protocol.width / protocol.most
+    worth = _DECISIVE_WORTH * protocol.width / protocol.max_points
     return Drift(
         evidence="duels",
         before=_sealed_average([item for item, _ in changes]),
@@ -127,7 +129,7 @@ def _from_duels(protocol: Protocol, heard: Heard, gain: Estimate, status: Moveme
 
 
 def _from_scores(
-    sealed: Sealed, parts: Sequence[Parts], heard: Heard, duel_status: Movement | None, picks_seat: bool
+    sealed: Sealed, parts: Sequence[Parts], heard: SittingTally, duel_status: Movement | None, picks_seat: bool
 ) -> Drift:
     protocol = sealed.protocol
     pad, negligible = protocol.width / 4, NEGLIGIBLE_SHARE * protocol.width

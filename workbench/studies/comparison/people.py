@@ -11,7 +11,7 @@ from workbench.stats.estimate import Estimate
 from workbench.stats.interval import mean
 from workbench.studies.comparison.results import WINNERS, Human
 from workbench.studies.comparison.review import review_order, standing, votes_by_item
-from workbench.studies.comparison.sitting import Heard, gain_interval
+from workbench.studies.comparison.sitting import SittingTally, gain_interval
 from workbench.studies.tally import Scale, is_free_tie, points, sign
 from workbench.trial import Label
 
@@ -43,7 +43,7 @@ def _reviewer_kappa(votes: Votes) -> float | None:
 
 
 def people_findings(
-    heard: Heard, labels: Sequence[Label], for_review: Collection[str]
+    heard: SittingTally, labels: Sequence[Label], for_review: Collection[str]
 ) -> tuple[Human | None, list[Notice]]:
     """A vote cast after seeing the duel unblinded may echo the judge, so no figure uses it."""
     every = votes_by_item(labels)
@@ -78,7 +78,7 @@ def people_findings(
 
 
 def _correct(
-    heard: Heard, votes: Votes, labels: Sequence[Label], for_review: Collection[str]
+    heard: SittingTally, votes: Votes, labels: Sequence[Label], for_review: Collection[str]
 ) -> tuple[Estimate | None, str]:
     protocol = heard.protocol
     if not heard.judged or heard.unanswered:
@@ -107,7 +107,9 @@ def _correct(
             f"The corrected gain needs blind votes on a random sample of {LEAST_SAMPLE} duels or more, and has "
             f"{len(sample)}. Work through the review queue, or import labels with --random-labels if they are one."
         )
-    gain = corrected_gain([tasks[key] for key in settled], list(others.values()), sample, protocol.most, len(sizes))
+    gain = corrected_gain(
+        [tasks[key] for key in settled], list(others.values()), sample, protocol.max_points, len(sizes)
+    )
     basis = f"From a random sample of {count(len(sample), 'duel')}"
     if disputes := len(settled) - len(known):
         basis += f" and {count(disputes, 'reviewed dispute')}"
@@ -117,7 +119,7 @@ def _correct(
 
 
 def _random_sample(
-    heard: Heard, votes: Votes, labels: Sequence[Label], settled: Collection[str]
+    heard: SittingTally, votes: Votes, labels: Sequence[Label], settled: Collection[str]
 ) -> tuple[list[str], int]:
     """The reviewed start of the seeded order, and imported labels declared random; also how many were passed over."""
     opened = {item for _, item in standing(labels)}

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from workbench.protocol import Item, Sealed
 from workbench.studies.comparison.results import HighScoreFailure, Probes, ProbeSummary
-from workbench.studies.comparison.sitting import Heard
+from workbench.studies.comparison.sitting import SittingTally
 from workbench.studies.questions import probe_results
 from workbench.studies.shifts import Reading
 from workbench.trial import SIDES, Side
@@ -38,7 +38,7 @@ def _summary(name: str, outcomes: Mapping[str, list[Passed]]) -> ProbeSummary:
     )
 
 
-def probe_findings(sealed: Sealed, heard: Heard, today: Mapping[str, Mapping[str, Reading]]) -> Probes | None:
+def probe_findings(sealed: Sealed, heard: SittingTally, today: Mapping[str, Mapping[str, Reading]]) -> Probes | None:
     protocol = sealed.protocol
     if not protocol.probes:
         return None

@@ -6,7 +6,7 @@ from math import exp, log
 from workbench.stats.interval import ALPHA, cluster_means, interval, mean
 from workbench.stats.regression import fit_line
 from workbench.studies.comparison.results import Length, OtherScale, Slice
-from workbench.studies.comparison.sitting import Heard, gain_interval, verdict_of
+from workbench.studies.comparison.sitting import SittingTally, gain_interval, verdict_of
 from workbench.studies.tally import Scale, cells_of, tally
 
 NO_CATEGORY = "(no category)"
@@ -14,7 +14,7 @@ OTHER_SCALES: tuple[Scale, ...] = ((0, 1, 1, 1), (0, 1, 2, 3), (0, 1, 3, 9))
 _FEWEST_FOR_LENGTH = 30
 
 
-def slices(heard: Heard, picks_seat: bool) -> list[Slice]:
+def slices(heard: SittingTally, picks_seat: bool) -> list[Slice]:
     groups = defaultdict(list)
     for item, result in heard.judged:
         groups[item.category or NO_CATEGORY].append((item, result.gain))
@@ -27,7 +27,7 @@ def slices(heard: Heard, picks_seat: bool) -> list[Slice]:
     return found
 
 
-def length_check(heard: Heard) -> Length | None:
+def length_check(heard: SittingTally) -> Length | None:
     if not heard.judged:
         return None
     clusters = [item.cluster for item, _ in heard.judged]
@@ -45,7 +45,7 @@ def length_check(heard: Heard) -> Length | None:
     return Length(typical, line.intercept, line.slope, None)
 
 
-def other_scales(heard: Heard, picks_seat: bool) -> list[OtherScale]:
+def other_scales(heard: SittingTally, picks_seat: bool) -> list[OtherScale]:
     """Left out before the last task of a run that may stop early, where fixed-size intervals do not hold."""
     protocol = heard.protocol
     if not heard.judged or (heard.watch and not heard.watch.finished):

@@ -12,13 +12,13 @@ from workbench.studies.comparison.results import Bounds, Duel
 from workbench.studies.duel import DUEL, plan
 from workbench.studies.results import count_unanswered
 from workbench.studies.shifts import Reading
-from workbench.studies.stopping import Watch
+from workbench.studies.stopping import EarlyStop
 from workbench.studies.tally import Draw, Tally, gains_by_draw, is_free_tie, tally_item, valid_draws
 from workbench.trial import Label, Outcome, Sitting
 
 
 def gain_interval(protocol: Protocol, values: Sequence[float], items: Sequence[Item], alpha: float = ALPHA) -> Estimate:
-    return interval(values, protocol.most, clusters=[item.cluster for item in items], clip=True, alpha=alpha)
+    return interval(values, protocol.max_points, clusters=[item.cluster for item in items], clip=True, alpha=alpha)
 
 
 def verdict_of(gain: Estimate, negligible: float, picks_seat: bool) -> Conclusion:
@@ -28,13 +28,13 @@ def verdict_of(gain: Estimate, negligible: float, picks_seat: bool) -> Conclusio
 
 
 @dataclass(frozen=True)
-class Heard:
+class SittingTally:
     """What one sitting has established so far."""
 
     protocol: Protocol
     duels: list[Duel]
     unanswered: int
-    watch: Watch | None
+    watch: EarlyStop | None
 
     @cached_property
     def judged(self) -> list[tuple[Item, Tally]]:
@@ -54,7 +54,7 @@ class Heard:
     def bounds(self) -> Bounds | None:
         if self.gain is None or len(self.judged) == len(self.duels):
             return None
-        items, most = [duel.item for duel in self.duels], self.protocol.most
+        items, most = [duel.item for duel in self.duels], self.protocol.max_points
         filled = ([duel.tally.gain if duel.tally else end for duel in self.duels] for end in (-most, most))
         return Bounds(*(self._estimate(gains, items) for gains in filled))
 
@@ -77,10 +77,12 @@ class Heard:
         }
 
 
-def hear(sealed: Sealed, sitting: Sitting, outcomes: Sequence[Outcome], votes: Mapping[str, list[Label]]) -> Heard:
+def hear(
+    sealed: Sealed, sitting: Sitting, outcomes: Sequence[Outcome], votes: Mapping[str, list[Label]]
+) -> SittingTally:
     protocol = sealed.protocol
     items = [item for item in sealed.items.values() if sitting.sample is None or item.rank < sitting.sample]
-    watch = Watch(sealed, sitting, outcomes) if protocol.stop_early else None
+    watch = EarlyStop(sealed, sitting, outcomes) if protocol.stop_early else None
     if protocol.by_people:
         draws = _votes_as_draws(protocol, votes)
         unanswered = sum(item.candidate is not None and not item.identical and item.key not in draws for item in items)
@@ -97,7 +99,7 @@ def hear(sealed: Sealed, sitting: Sitting, outcomes: Sequence[Outcome], votes: M
         own = draws.get(item.key, [])
         waiting = index > reached and is_free_tie(protocol, item)
         duels.append(Duel(item, own, None if waiting else tally_item(protocol, item, own, judges)))
-    return Heard(protocol, duels, unanswered, watch)
+    return SittingTally(protocol, duels, unanswered, watch)
 
 
 def _votes_as_draws(protocol: Protocol, votes: Mapping[str, list[Label]]) -> dict[str, list[Draw]]:

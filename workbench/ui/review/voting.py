@@ -7,7 +7,7 @@ from typing import Any
 
 import streamlit as st
 
-from workbench.api.review import BOTH_BAD, EXTENSION, Progress, Queue
+from workbench.api.review import BOTH_BAD, EXTENSION, Queue, ReviewProgress
 from workbench.errors import WorkbenchError, count
 from workbench.question import MARGINS
 from workbench.studies.comparison.analysis import margin_of
@@ -85,7 +85,7 @@ def ballot(queue: Queue, found: Comparison, reviewer: str) -> None:
         _draw(queue, found, desk, progress)
 
 
-def _draw(queue: Queue, found: Comparison, desk: Desk, progress: Progress) -> None:
+def _draw(queue: Queue, found: Comparison, desk: Desk, progress: ReviewProgress) -> None:
     done = progress.total - len(progress.waiting)
     tally = f"{done:,} of {progress.total:,} done" + (f", {len(progress.skipped):,} skipped" * bool(progress.skipped))
     if found.detail.protocol.by_people:
@@ -131,7 +131,7 @@ def _reveal(queue: Queue, found: Comparison, vote: Label) -> None:
     )
 
 
-def _finished(found: Comparison, desk: Desk, progress: Progress) -> None:
+def _finished(found: Comparison, desk: Desk, progress: ReviewProgress) -> None:
     text.headline("You have finished the queue. Thank you." if progress.total else "There is nothing to review yet.")
     if progress.total and session.viewer().role == "operator":
         text.body("Choose Agreement, above, to see what the votes say of the judge and the gain.")
