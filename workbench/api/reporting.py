@@ -15,10 +15,10 @@ from workbench.api.commands import history
 from workbench.api.results import Result, data_of, folder_of, name_of, result_of
 from workbench.errors import WorkbenchError, some
 from workbench.output_files import check_output
-from workbench.reports.context import ReportContext
+from workbench.presentation.context import ReportContext
+from workbench.presentation.shortening import encoded
 from workbench.reports.no_text import without_text
 from workbench.reports.recognition import IS_REPORT
-from workbench.reports.shortening import encoded
 from workbench.store import Store
 from workbench.studies.audits.results import Audits
 from workbench.studies.comparison.results import Comparison

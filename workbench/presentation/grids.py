@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from workbench.presentation.context import ReportContext
 from workbench.presentation.facts import facts
 from workbench.presentation.rows import duel_rows, id_order
 from workbench.presentation.summary import front_of
 from workbench.question import MARGINS, Exhibit
-from workbench.reports.context import ReportContext
 from workbench.studies.audits.results import Audit
 from workbench.studies.comparison.results import MARGIN_KEYS, WINNERS, Comparison, SittingResult
 from workbench.studies.history import History

@@ -5,9 +5,9 @@ from typing import Any
 
 from workbench.errors import count, some
 from workbench.presentation.blocks import Front, Mark, Tile, Tone
+from workbench.presentation.context import ReportContext
 from workbench.presentation.facts import held_word, release_marks, scoring_marks
 from workbench.protocol import Protocol
-from workbench.reports.context import ReportContext
 from workbench.studies import AUDIT_KINDS
 from workbench.studies.audits.card import is_flagged
 from workbench.studies.audits.design import design_of

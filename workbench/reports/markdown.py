@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from workbench.presentation.context import ReportContext
 from workbench.presentation.facts import Fact, facts
+from workbench.presentation.shortening import shortened
 from workbench.presentation.summary import GATE, front_of
-from workbench.reports.context import ReportContext
-from workbench.reports.shortening import shortened
 
 _MOST_CHARACTERS = 600
 _MOST_LINES = 30

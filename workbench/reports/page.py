@@ -11,10 +11,10 @@ from plotly.offline import get_plotlyjs
 
 from workbench.charts import palette
 from workbench.presentation.blocks import Section
+from workbench.presentation.context import ReportContext
 from workbench.presentation.sections import sections_of
+from workbench.presentation.shortening import encoded, shortened
 from workbench.presentation.summary import front_of
-from workbench.reports.context import ReportContext
-from workbench.reports.shortening import encoded, shortened
 
 _MOST_ROWS = 200
 _MOST_CHARACTERS = 2_000

@@ -10,10 +10,10 @@ from typing import Any, BinaryIO
 import xlsxwriter
 
 from workbench.errors import WorkbenchError
+from workbench.presentation.context import ReportContext
 from workbench.presentation.grids import Grid, Row, grids_of, summary_rows
-from workbench.reports.context import ReportContext
+from workbench.presentation.shortening import encoded, shortened
 from workbench.reports.recognition import WORKBOOK_MARK
-from workbench.reports.shortening import encoded, shortened
 
 CELL_LIMIT = 32_767
 """In UTF-16 units."""

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import streamlit as st
 
+from workbench.presentation.context import ReportContext
 from workbench.presentation.sections.record import protocol_section, usage_section
 from workbench.presentation.summary import front_of
-from workbench.reports.context import ReportContext
 from workbench.store import Store
 from workbench.studies.audits.results import Audit
 from workbench.studies.comparison.results import Comparison

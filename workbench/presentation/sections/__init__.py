@@ -1,10 +1,10 @@
 """What follows a report's first screen."""
 
 from workbench.presentation.blocks import Section
+from workbench.presentation.context import ReportContext
 from workbench.presentation.sections.comparison import comparison_sections
 from workbench.presentation.sections.others import audit_sections, history_sections, scoring_sections
 from workbench.presentation.sections.record import TERMS
-from workbench.reports.context import ReportContext
 from workbench.studies.comparison.results import Comparison
 from workbench.studies.history import History
 from workbench.studies.scoring import Scoring

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from workbench.charts import comparison_charts
 from workbench.errors import count, some
 from workbench.presentation.blocks import Section, Table
+from workbench.presentation.context import ReportContext
 from workbench.presentation.facts import duel_facts, judge_facts, score_facts, sensitivity_facts
 from workbench.presentation.sections.duels import duels_section
 from workbench.presentation.sections.others import audit_part, charts_section
 from workbench.presentation.sections.record import protocol_section, usage_section
-from workbench.reports.context import ReportContext
 from workbench.studies.audits.card import GRADE_WORDS, judge_card
 from workbench.studies.comparison.results import Comparison
 from workbench.studies.phrases import CONCLUSIONS, Figures, percent

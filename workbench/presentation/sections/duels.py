@@ -8,10 +8,10 @@ from markupsafe import escape
 from workbench.blinding import common_length
 from workbench.errors import count
 from workbench.presentation.blocks import Card, Deck, Opinion, Pane, Passage, Section, Table
+from workbench.presentation.context import ReportContext
 from workbench.presentation.grids import final_calls
+from workbench.presentation.shortening import encoded, shortened
 from workbench.question import MARGIN_NAMES, Exhibit
-from workbench.reports.context import ReportContext
-from workbench.reports.shortening import encoded, shortened
 from workbench.studies.comparison.analysis import margin_of
 from workbench.studies.comparison.results import WINNERS, Comparison, Duel
 from workbench.studies.duel import DUEL

@@ -7,10 +7,10 @@ from workbench.charts import Chart, drift_chart, scoring_charts
 from workbench.charts.audits import audit_charts
 from workbench.presentation.audit_facts import audit_facts, check_facts, measure_facts, verdict_on
 from workbench.presentation.blocks import Section, Table
+from workbench.presentation.context import ReportContext
 from workbench.presentation.facts import facts, release_marks, sitting_text
 from workbench.presentation.sections.record import protocol_section, usage_section
 from workbench.presentation.summary import audit_tiles
-from workbench.reports.context import ReportContext
 from workbench.studies.audits.card import speaks_for
 from workbench.studies.audits.results import Audit
 from workbench.studies.comparison.results import Comparison

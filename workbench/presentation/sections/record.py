@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from workbench.errors import count, some
 from workbench.presentation.blocks import Passage, Section
+from workbench.presentation.context import ReportContext
 from workbench.presentation.facts import Fact
+from workbench.presentation.shortening import shortened
 from workbench.protocol import GateRule, Judge, Protocol
-from workbench.reports.context import ReportContext
-from workbench.reports.shortening import shortened
 from workbench.studies.comparison.results import Comparison
 from workbench.studies.phrases import dollars
 from workbench.trial import Usage
