@@ -4,14 +4,23 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import islice
 
+from workbench.messages import for_python
+
 
 class WorkbenchError(Exception):
-    """A fault that the user can mend. The message names the place and the fix; `code` is for scripts."""
+    """A fault that the user can mend.
+
+    Attributes:
+        code: The kind of fault, for scripts.
+        message: The place and the fix, with settings named by their keywords.
+    """
 
     def __init__(self, code: str, message: str) -> None:
-        super().__init__(code, message)
         self.code = code
-        self.message = message
+        self.message = for_python(message)
+        self.text = message
+        """The message with its mentions, for the other front ends to word and for wrapping in another error."""
+        super().__init__(code, self.message)
 
     def __str__(self) -> str:
         return self.message

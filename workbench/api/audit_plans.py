@@ -186,7 +186,7 @@ class _Planner:
         try:
             (rewriter,) = build_jury(validated(Settings, {"judge": {"spec": spec, **server}}))
         except WorkbenchError as error:
-            raise WorkbenchError(error.code, error.message.replace("--judge", "--rewriter")) from None
+            raise WorkbenchError(error.code, error.text.replace("--judge", "--rewriter")) from None
         if rewriter.provider in (*LOCAL_PROVIDERS, "human"):
             raise WorkbenchError("bad_judge", f"--rewriter {spec} cannot write. Name a model, or {NO_REWRITER}.")
         return rewriter

@@ -66,7 +66,7 @@ def _check_stored(store: Store, name: str) -> Iterator[str]:
     except WorkbenchError as error:
         if error.code != "seal_broken":
             raise
-        yield error.message
+        yield error.text
         return
     for role, digest in _campaigns(sealed).items():
         if store.campaign(digest, role).digest != digest:

@@ -58,7 +58,7 @@ def read_rubric(source: Any) -> str:
     try:
         return rubric_text(source)
     except WorkbenchError as error:
-        raise WorkbenchError(error.code, error.message.replace("--rubric", "--other-rubric", 1)) from None
+        raise WorkbenchError(error.code, error.text.replace("--rubric", "--other-rubric", 1)) from None
 
 
 def read_wording(source: Any) -> dict[str, str]:

@@ -52,7 +52,7 @@ def run_command(arguments: Sequence[str]) -> int:
     try:
         return int(app(list(arguments) or ["--help"], prog_name="workbench", standalone_mode=False) or 0)
     except WorkbenchError as error:
-        fail(error.code, error.message, as_json)
+        fail(error.code, error.text, as_json)
         return _STATUS_OF_ERROR.get(error.code, BAD_INPUT)
     except typer.TyperException as error:
         fail("usage", f"{error.format_message()} See --help.", as_json)

@@ -40,9 +40,9 @@ def run(store: Store, sealed: Sealed, sitting: Sitting, options: RunOptions) -> 
                 _attend(ledger, files, pool.submit(asyncio.run, _until_deadline(ledger)))
         except WorkbenchError as error:
             if error.code not in _STORAGE_FAULTS:
-                files.publish(ledger.progress(), [error.message])
+                files.publish(ledger.progress(), [error.text])
                 raise
-            ledger.tell(Notice(error.code, error.message))
+            ledger.tell(Notice(error.code, error.text))
         result = ledger.result()
         files.publish(ledger.progress(), [notice.message for notice in result.notices])
     if options.progress:

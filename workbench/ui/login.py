@@ -35,7 +35,7 @@ def sign_in() -> None:
             try:
                 st.session_state["pass"] = _doorkeeper.admit(password, st.context.ip_address)
             except WorkbenchError as error:
-                text.notice(error.message, "error")
+                text.notice(error.text, "error")
             else:
                 st.rerun()
 

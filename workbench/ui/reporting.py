@@ -75,14 +75,14 @@ def _obstacles(name: str | None, with_text: bool, withheld: bool) -> dict[str, s
     try:
         find_browser()
     except WorkbenchError as error:
-        obstacles[".pdf"] = error.message
+        obstacles[".pdf"] = error.text
     data: Any = analysed(session.workspace(), name) if name else None
     # Where there are duels there are rows, and making them takes long for a large study.
     if not (getattr(getattr(data, "detail", None), "duels", None) if name else session.comparisons()):
         try:
             check_csv(session.workspace(), name, data)
         except WorkbenchError as error:
-            obstacles[".csv"] = error.message
+            obstacles[".csv"] = error.text
     if name and not with_text:
         obstacles[".zip"] = "A bundle cannot leave out the text, which verifying needs."
     elif not withheld and any(one.name == name and one.protocol.study == "trace" for one in session.studies()):

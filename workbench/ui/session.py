@@ -140,7 +140,7 @@ def errors() -> Iterator[None]:
     try:
         yield
     except WorkbenchError as error:
-        text.notice(error.message if viewer().role == "operator" else _without_names(error), "error")
+        text.notice(error.text if viewer().role == "operator" else _without_names(error), "error")
     except Exception:
         logging.getLogger("workbench").exception("A page failed")
         text.notice("This part failed unexpectedly. The terminal that runs the app has the details.", "error")
@@ -153,4 +153,4 @@ def _without_names(error: WorkbenchError) -> str:
         return "The workspace cannot be read. Please tell the operator."
     names = {name for entry in entries for name in (entry.name, entry.baseline_name, entry.candidate_name) if name}
     longest_first = sorted({*names, str(workspace())}, key=len, reverse=True)
-    return re.sub(rf"(?<!\w)(?:{'|'.join(map(re.escape, longest_first))})(?!\w)", "…", error.message)
+    return re.sub(rf"(?<!\w)(?:{'|'.join(map(re.escape, longest_first))})(?!\w)", "…", error.text)

@@ -52,7 +52,7 @@ def read_with_mapper(
             imported = read(replace(chosen, fields={**options.fields, **fields}))
         except WorkbenchError as error:
             _table("The file's first rows", found.rows)
-            raise WorkbenchError(error.code, _for_the_page(error.message)) from None
+            raise WorkbenchError(error.code, _for_the_page(error.text)) from None
         for campaign in imported.campaigns[:2]:
             _preview(campaign, found.format)
     return imported

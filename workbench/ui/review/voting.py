@@ -50,7 +50,7 @@ def _answer(queue: Queue, desk: Desk, event: dict[str, str]) -> None:
         visitor.record_opened(queue.sealed, desk.reviewer)
         _act(queue, desk, choice)
     except WorkbenchError as error:
-        desk.error = error.message if session.viewer().role == "operator" else "Try again, or tell the operator."
+        desk.error = error.text if session.viewer().role == "operator" else "Try again, or tell the operator."
     else:
         desk.said = _DONE.get(choice) or f"Saved: {choice.replace('_', ' ')}."
 
