@@ -1,0 +1,32 @@
+"""Quick, read-only look-ups in a workspace, for a front end that must not open the store itself."""
+
+from pathlib import Path
+
+from workbench.protocol import Sealed
+from workbench.store import CampaignEntry, Store, StudyEntry, workspace_folder
+
+__all__ = ["CampaignEntry", "StudyEntry", "campaigns", "revision", "sealed", "studies", "workspace_folder"]
+
+
+def studies(folder: Path) -> list[StudyEntry]:
+    """Lists the comparisons, scorings and audits, newest first."""
+    with Store(folder, create=False) as store:
+        return store.studies()[::-1]
+
+
+def campaigns(folder: Path) -> dict[str, CampaignEntry]:
+    """Lists the stored campaigns by the name that refers to each, newest first."""
+    with Store(folder, create=False) as store:
+        return {entry.reference: entry for entry in reversed(store.campaigns())}
+
+
+def sealed(folder: Path, name: str) -> Sealed:
+    """Returns the sealed study of this name."""
+    with Store(folder, create=False) as store:
+        return store.sealed(name)
+
+
+def revision(folder: Path) -> tuple[int, ...]:
+    """Returns a key for caches: four numbers that change when a study, a sitting, a call or a label is added."""
+    with Store(folder, create=False) as store:
+        return store.revision()
