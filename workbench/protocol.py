@@ -10,24 +10,13 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from workbench.digest import canonical, digest, digest_text, short
 from workbench.errors import Notice, WorkbenchError
+from workbench.providers import PROVIDERS, Provider
 from workbench.question import Layout, Request
 from workbench.trial import Side, Trial
 
 PROTOCOL_FORMAT = 1
 
-Provider = Literal[
-    "anthropic",
-    "openai",
-    "azure",
-    "ollama",
-    "openai-compatible",
-    "reference",
-    "simulated",
-    "human",
-    "offline",
-    "imported",
-]
-REMOTE_PROVIDERS = ("anthropic", "openai", "azure", "ollama", "openai-compatible")
+REMOTE_PROVIDERS = tuple(name for name, row in PROVIDERS.items() if row.answers == "server")
 
 
 class Frozen(BaseModel):
@@ -49,7 +38,7 @@ class JudgeOptions(Frozen):
 class Judge(Frozen):
     label: str
     """Unique in its jury; usually the spec, such as `openai:gpt-6-luna`."""
-    provider: Provider
+    provider: str = Field(pattern=f"^({'|'.join(PROVIDERS)})$")
     model: str | None = None
     base_url: str | None = None
     api_key_env: str | None = None
@@ -61,13 +50,37 @@ class Judge(Frozen):
         return Layout(self.options.placement, self.options.fence)
 
     @property
+    def traits(self) -> Provider:
+        """Its provider's row in the table of providers."""
+        return PROVIDERS[self.provider]
+
+    @property
     def remote(self) -> bool:
-        return self.provider in REMOTE_PROVIDERS
+        """Whether it is asked on a server."""
+        return self.traits.answers == "server"
+
+    @property
+    def local(self) -> bool:
+        """Whether it is computed in this process, with no model."""
+        return self.traits.answers == "local"
+
+    @property
+    def human(self) -> bool:
+        return self.traits.answers == "people"
+
+    @property
+    def imported(self) -> bool:
+        return self.traits.answers == "imported"
+
+    @property
+    def askable(self) -> bool:
+        """Whether a run can put questions to it, which it cannot to people or to the source of imported verdicts."""
+        return not (self.human or self.imported)
 
     @property
     def paid(self) -> bool:
         """Whether its calls may cost money."""
-        return self.remote and self.provider != "ollama"
+        return self.remote and not self.traits.free
 
     @property
     def identity(self) -> dict[str, Any]:
@@ -212,7 +225,7 @@ class Protocol(Frozen):
 
     @property
     def by_people(self) -> bool:
-        return any(judge.provider == "human" for judge in self.judges)
+        return any(judge.human for judge in self.judges)
 
     def is_audit_of(self, seal: str) -> bool:
         """Whether this is an audit of that comparison."""

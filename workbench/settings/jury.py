@@ -2,17 +2,14 @@
 
 import os
 import re
-from typing import Any, cast, get_args
+from typing import Any
 from urllib.parse import urlsplit
 
 from workbench.errors import WorkbenchError
-from workbench.protocol import REMOTE_PROVIDERS, Judge, JudgeOptions, Provider
+from workbench.protocol import REMOTE_PROVIDERS, Judge, JudgeOptions
+from workbench.providers import PROVIDERS, SPECS
 from workbench.settings.model import JudgeSetting, Settings, validated
 
-SPECS = (
-    "anthropic:MODEL, openai:MODEL, azure:DEPLOYMENT, ollama:MODEL, openai-compatible:MODEL, offline:MODEL, "
-    "reference, simulated or human"
-)
 _WITH_MODEL = (*REMOTE_PROVIDERS, "offline")
 _WITH_ADDRESS = ("openai-compatible", "ollama", "azure")
 _TAKERS = {
@@ -53,13 +50,13 @@ def build_jury(settings: Settings) -> tuple[Judge, ...]:
     )
 
 
-def _parse(spec: str) -> tuple[Provider, str | None]:
+def _parse(spec: str) -> tuple[str, str | None]:
     provider, _, model = spec.strip().partition(":")
-    if provider not in get_args(Provider) or provider == "imported":
+    if provider not in PROVIDERS or provider == "imported":
         raise _bad(f"--judge {spec}: a judge is {SPECS}.")
     if provider in _WITH_MODEL and not model.strip():
         raise _bad(f"--judge {spec} needs a model, as in {provider}:MODEL.")
-    return cast(Provider, provider), model.strip() or None
+    return provider, model.strip() or None
 
 
 def _options(given: dict[str, Any]) -> dict[str, Any]:

@@ -1,0 +1,126 @@
+"""The providers of judges, one row each. Everything else asks a provider's row and never compares its name.
+
+The command line's help is built from this table, so the module imports nothing heavy.
+"""
+
+from typing import Literal, NamedTuple
+
+Dialect = Literal["chat", "messages"]
+"""The form of requests and responses: OpenAI's Chat Completions, or Anthropic's Messages."""
+
+_MODEL_OPTIONS = ("effort", "temperature")
+
+
+class Provider(NamedTuple):
+    """What the workbench knows about one provider. The defaults describe a paid service that imitates OpenAI."""
+
+    name: str
+    """Opens a judge's spec, and is stored in seals."""
+    label: str
+    """Its name in the app."""
+    answers: Literal["server", "local", "files", "people", "imported"] = "server"
+    """Where its verdicts come from. A `local` judge is computed in this process, with no model."""
+    model_word: str | None = "MODEL"
+    """What follows the colon in its spec; None if nothing does."""
+    example_model: str = ""
+    options: tuple[str, ...] = _MODEL_OPTIONS
+    """Which it takes of the judge options that not every provider takes."""
+
+    dialect: Dialect = "chat"
+    client: Literal["openai", "azure", "anthropic"] = "openai"
+    """The SDK client that signs and sends its requests."""
+    cap_field: str = "max_completion_tokens"
+    """The field of a chat request that limits the output."""
+    batch_api: Literal["openai", "anthropic"] | None = None
+
+    address: str | None = None
+    """Its usual address, which the first of `address_variables` that is set replaces."""
+    address_variables: tuple[str, ...] = ()
+    takes_address: bool = False
+    """Whether users run or rent a server of their own, so that `base_url` and `api_key_env` apply."""
+    default_port: int | None = None
+    """For a server whose address may be a bare host, to which the scheme, this port and `/v1` are added."""
+    key_variables: tuple[str, ...] = ()
+
+    free: bool = False
+    """Whether a server's calls cost nothing."""
+    price_list: str | None = None
+    """Its id in genai-prices. Without one, prices are looked up by the judge's address."""
+
+    @property
+    def spec(self) -> str:
+        """How a user names such a judge, such as `openai:MODEL`."""
+        return f"{self.name}:{self.model_word}" if self.model_word else self.name
+
+    @property
+    def needs_address(self) -> bool:
+        """Whether only the user can say where its server is."""
+        return self.takes_address and not (self.address or self.address_variables)
+
+
+_ROWS = (
+    Provider(
+        "anthropic",
+        "Anthropic",
+        example_model="claude-haiku-5-5",
+        options=("effort",),
+        dialect="messages",
+        client="anthropic",
+        batch_api="anthropic",
+        address="https://api.anthropic.com",
+        address_variables=("ANTHROPIC_BASE_URL",),
+        key_variables=("ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"),
+        price_list="anthropic",
+    ),
+    Provider(
+        "openai",
+        "OpenAI",
+        example_model="gpt-6-luna",
+        batch_api="openai",
+        address="https://api.openai.com/v1",
+        address_variables=("OPENAI_BASE_URL",),
+        key_variables=("OPENAI_API_KEY",),
+        price_list="openai",
+    ),
+    Provider(
+        "azure",
+        "Azure OpenAI",
+        model_word="DEPLOYMENT",
+        client="azure",
+        address_variables=("AZURE_OPENAI_ENDPOINT", "AZURE_OPENAI_BASE_URL"),
+        takes_address=True,
+        key_variables=("AZURE_OPENAI_AD_TOKEN", "AZURE_OPENAI_API_KEY"),
+        price_list="azure",
+    ),
+    Provider(
+        "ollama",
+        "Ollama",
+        cap_field="max_tokens",
+        address="http://127.0.0.1:11434/v1",
+        address_variables=("OLLAMA_BASE_URL", "OLLAMA_HOST"),
+        takes_address=True,
+        default_port=11434,
+        free=True,
+    ),
+    Provider("openai-compatible", "An OpenAI-compatible server", takes_address=True),
+    Provider(
+        "simulated",
+        "Simulated (no key, for trying things out)",
+        "local",
+        None,
+        options=("noise", "seat_bias", "strictness"),
+    ),
+    Provider("reference", "Word overlap with the reference (no key)", "local", None, options=()),
+    Provider("human", "People, on the Review page", "people", None, options=()),
+    Provider("offline", "A model on your cluster, through files", "files"),
+    Provider("imported", "Imported verdicts", "imported", None, options=()),
+)
+
+PROVIDERS = {row.name: row for row in _ROWS}
+
+SELECTABLE = {row.name: row for row in _ROWS if row.answers != "imported"}
+"""The providers that a user can name as a judge."""
+
+_specs = [row.spec for row in sorted(SELECTABLE.values(), key=lambda row: not row.model_word)]
+SPECS = f"{', '.join(_specs[:-1])} or {_specs[-1]}"
+"""Every form of a judge's spec, in words."""
