@@ -1,5 +1,6 @@
 import json
 import os
+import sys
 from pathlib import Path
 from typing import NamedTuple
 
@@ -7,6 +8,7 @@ import pytest
 from hypothesis import settings
 
 from workbench.cli import run_command
+from workbench.notices import KINDS, Notice
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
@@ -22,6 +24,20 @@ def home(tmp_path, monkeypatch):
             monkeypatch.delenv(name)
     monkeypatch.setenv("WORKBENCH_HOME", str(tmp_path / "workspace"))
     return tmp_path / "workspace"
+
+
+@pytest.fixture(autouse=True)
+def only_declared_warnings(monkeypatch):
+    """Fails any test in which the source raises a warning whose code is not declared."""
+    create = Notice.__init__
+
+    def checked(self, code, message):
+        caller = sys._getframe(1).f_globals["__name__"]
+        if code not in KINDS and caller.startswith("workbench.") and caller != "workbench.notices":
+            pytest.fail(f"{caller} raises the warning {code!r}. Declare it in workbench/notices.py.")
+        create(self, code, message)
+
+    monkeypatch.setattr(Notice, "__init__", checked)
 
 
 @pytest.fixture(scope="session")

@@ -1,10 +1,10 @@
 """How the workbench tells users that something is wrong: errors stop the work, notices travel with the result."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
 from itertools import islice
 
 from workbench.messages import for_python
+from workbench.notices import Notice as Notice
 
 
 class WorkbenchError(Exception):
@@ -24,14 +24,6 @@ class WorkbenchError(Exception):
 
     def __str__(self) -> str:
         return self.message
-
-
-@dataclass(frozen=True, slots=True)
-class Notice:
-    """One entry of a result's `warnings`."""
-
-    code: str
-    message: str
 
 
 def count(number: int, noun: str, plural: str | None = None) -> str:

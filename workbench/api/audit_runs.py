@@ -19,10 +19,6 @@ from workbench.settings.model import flag
 from workbench.store import Store
 from workbench.studies.audits.results import Audit, Audits
 
-_PER_FILE = ("requests_exported", "unknown_replies")
-_GO_ON = (*_PER_FILE, "replies_needed", "unanswered", "schema_refused", "batch_pending", "batch_failed")
-"""A run that ends unfinished with any other notice, such as a bad key, would end so for the next audit too."""
-
 
 def _asks_a_model(job: Job) -> bool:
     return any(judge.provider not in LOCAL_PROVIDERS for judge in job.sealed.protocol.judges)
@@ -115,14 +111,14 @@ class _Series:
             self._charge(store, job, outcome)
         if part and part.exists():
             self._requests += part.read_text(encoding="utf-8").split("\n")[:-1]
-        stuck = not outcome.finished and any(notice.code not in _GO_ON for notice in outcome.notices)
+        stuck = not outcome.finished and any(notice.kind.stops_audits for notice in outcome.notices)
         self._stopped = stuck or outcome.interrupted
-        notices = [self._reworded(notice) for notice in outcome.notices if notice.code not in _PER_FILE]
+        notices = [self._reworded(notice) for notice in outcome.notices if "files" not in notice.kind.topics]
         return cast(Audit, data_of(job.result(notices)))
 
     def _reworded(self, notice: Notice) -> Notice:
         """The runner names what was left for it, and the user knows only the whole."""
-        if notice.code in ("max_calls", "budget") and len(self._ran) > 1:
+        if "limit" in notice.kind.topics and len(self._ran) > 1:
             return replace(notice, message=f"Stopped within {flag(notice.code)}. Give the same command again to go on.")
         return notice
 

@@ -19,28 +19,6 @@ from workbench.studies.results import run_command
 Decision = Literal["pass", "fail", "undecided"]
 
 _LEADS = {"pass": "Passed", "fail": "Failed", "undecided": "Cannot decide"}
-_WORTH_SAYING = frozenset(
-    {
-        "amended",
-        "conflict",
-        "imported",
-        "judge_shifted",
-        "length_sensitive",
-        "jury_split",
-        "low_self_agreement",
-        "model_changed",
-        "mostly_identical",
-        "one_order",
-        "people_differ",
-        "probes_broken",
-        "reasoning_in_output",
-        "reference_judge",
-        "seat_assumed",
-        "slice_worse",
-        "votes_not_kept",
-    }
-)
-"""Warnings that decide nothing, but that whoever ships should see."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -73,7 +51,7 @@ def decide(found: Comparison, audits: Sequence[Audit], rule: GateRule | None = N
     reasons = [text for own, text in sorted(checks, key=lambda check: check[0] != decision)]
     if protocol.gate and rule != protocol.gate:
         reasons.append("This is not the rule that was sealed.")
-    reasons += [notice.message for notice in found.warnings if notice.code in _WORTH_SAYING]
+    reasons += [notice.message for notice in found.warnings if "gate" in notice.kind.topics]
     return Gate(
         name=found.name,
         seal=found.seal,

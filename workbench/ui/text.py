@@ -12,7 +12,6 @@ from workbench.ui.controls import without_flags
 
 Severity = Literal["info", "success", "warning", "error"]
 
-_FOR_INFORMATION = ("simulated", "reference_judge", "amended", "unfinished", "interrupted")
 _BADGES = {
     "example": ("violet", "It comes with the workbench: its campaigns are invented."),
     "simulated": ("violet", "The verdicts are made up, and say nothing of a real system."),
@@ -72,8 +71,8 @@ def notice(text: str, severity: Severity = "warning") -> None:
 
 def notices(found: Iterable[Notice]) -> None:
     """Warnings first, then what is only for information."""
-    for one in sorted(found, key=lambda one: one.code in _FOR_INFORMATION):
-        notice(one.message, "info" if one.code in _FOR_INFORMATION else "warning")
+    for one in sorted(found, key=lambda one: one.kind.severity == "info"):
+        notice(one.message, "info" if one.kind.severity == "info" else "warning")
 
 
 def facts(rows: Iterable[tuple[str, str]]) -> None:

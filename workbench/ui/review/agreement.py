@@ -15,7 +15,6 @@ from workbench.ui.duels.table import table_of
 
 _EXAMPLES = 10
 _MOST_NOTES = 50
-_ABOUT_PEOPLE = ("unblinded_votes", "labels_disputed_only")
 
 
 def show_agreement(found: Comparison) -> None:
@@ -25,7 +24,7 @@ def show_agreement(found: Comparison) -> None:
         text.body("Nobody has voted yet. Choose Vote and send that link to colleagues, or add labels below.")
         return
     _gains(found, human)
-    text.notices(notice for notice in found.warnings if notice.code in _ABOUT_PEOPLE)
+    text.notices(notice for notice in found.warnings if "people" in notice.kind.topics)
     differing = sorted(table_of(found).groups["reviewers-differ"])
     noted = [vote for votes in found.detail.votes.values() for vote in votes if vote.note]
     components.sheet(
@@ -76,4 +75,4 @@ def label_upload(name: str) -> None:
                 upload = Upload(file.name, file.getvalue())
                 result = workbench.labels(name, upload, random_labels=is_random, workspace=session.workspace())
                 text.notice(f"The labels in {file.name} are added.", "success")
-                text.notices(one for one in result.warnings if one not in known and one.code not in _ABOUT_PEOPLE)
+                text.notices(one for one in result.warnings if one not in known and "people" not in one.kind.topics)

@@ -1,0 +1,197 @@
+"""Warnings: the class that carries one, and the table that declares each code and how it is treated.
+
+To add a warning, add a row to `KINDS` and raise `Notice(code, message)`. Released codes never change.
+"""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+Topic = Literal["gate", "drift", "people", "sitting", "anchor", "files", "limit"]
+"""Where a warning matters, beyond the list of all warnings.
+
+gate: repeated among the gate's reasons. drift: shown on the Drift page. people: shown beside the reviewers' votes.
+sitting: may recur for every sitting. anchor: passed on to a comparison that is anchored on this one.
+files: about one file of requests or replies. limit: a limit that the user set has stopped the run.
+"""
+
+
+class Kind(NamedTuple):
+    """How the warnings of one code are treated. The defaults also serve for a stored code that is not declared."""
+
+    severity: Literal["grave", "warning", "info"] = "warning"
+    """A grave warning puts the answer itself in doubt, and comes first."""
+    topics: tuple[Topic, ...] = ()
+    may_quote: bool = True
+    """Whether the message may hold users' text, and so is left out of a report without text."""
+    without_text: str | None = None
+    """What a report without text says instead."""
+    folded: bool = False
+    """Whether it is a remark that the app keeps folded away."""
+    mark: str | None = None
+    """The label under which it stands at the top of a report."""
+    stops_audits: bool = True
+    """Whether a run that ends unfinished with it, as with a bad key, would end so for the next audit too."""
+
+
+_MAY_QUOTE = Kind()
+_PLAIN = Kind(may_quote=False)
+_GRAVE = Kind("grave", may_quote=False)
+_REMARK = Kind(may_quote=False, folded=True)
+_GATE = Kind(topics=("gate",), may_quote=False)
+_DRIFT = Kind(topics=("drift",), may_quote=False)
+_GRAVE_AT_GATE = Kind("grave", ("gate",), may_quote=False)
+_PASSING = Kind(stops_audits=False)
+
+KINDS: dict[str, Kind] = {
+    # Reading files
+    "brief_from_vars": Kind(folded=True),
+    "column_chosen": _REMARK,
+    "content_not_shown": _MAY_QUOTE,
+    "empty_projects": _MAY_QUOTE,
+    "encoding_guessed": _REMARK,
+    "failed_rows": _PLAIN,
+    "field_not_found": _PLAIN,
+    "left_out": _MAY_QUOTE,
+    "looks_like_conversation": _MAY_QUOTE,
+    "loose_files": _MAY_QUOTE,
+    "no_score": _PLAIN,
+    "one_reviewer": _REMARK,
+    "percent_scores": _PLAIN,
+    "reasoning_in_output": Kind(topics=("gate",)),
+    "reasoning_withheld": _PLAIN,
+    "rows_skipped": _REMARK,
+    "seat_assumed": _GATE,
+    "secrets_left_out": _MAY_QUOTE,
+    "several_campaigns": _PLAIN,
+    "several_scorers": _PLAIN,
+    "sheet_chosen": _REMARK,
+    "short_rows": _PLAIN,
+    "target_role_absent": _MAY_QUOTE,
+    "tasks_not_found": _MAY_QUOTE,
+    "tasks_without_folder": _MAY_QUOTE,
+    "unfinished_log": _PLAIN,
+    "unlabelled_rows": _PLAIN,
+    # Sealing
+    "anchor_doubtful": _DRIFT,
+    "anchor_suggested": _REMARK,
+    "briefs_differ": _PLAIN,
+    "clusters_differ": _PLAIN,
+    "empty_outputs": _PLAIN,
+    "example": _DRIFT,
+    "no_brief": _PLAIN,
+    "no_reference": _PLAIN,
+    "paired_by_prompt": _REMARK,
+    "probe_fails_everywhere": Kind(
+        without_text="A probe passes nowhere, so the fault may be its own. Its log is left out with the text."
+    ),
+    "project_trimmed": _PLAIN,
+    "range_guessed": _DRIFT,
+    "references_differ": _PLAIN,
+    "rescored_partial": _DRIFT,
+    "rescored_unchecked": _DRIFT,
+    "same_family": _PLAIN,
+    "score_units": Kind("grave", ("drift",), may_quote=False),
+    "uneven_samples": Kind(
+        without_text="The campaigns have different numbers of samples for some tasks. Each sample is judged."
+    ),
+    "unpaired": Kind(without_text="Some tasks are in one campaign only. Their names are left out with the text."),
+    "unpaired_labels": _PLAIN,
+    "unpaired_rescores": _PLAIN,
+    "unpaired_verdicts": _PLAIN,
+    "verdicts_unused": _PLAIN,
+    "votes_not_kept": _GRAVE_AT_GATE,
+    # Running
+    "batch_failed": _PASSING,
+    "batch_not_found": _PLAIN,
+    "batch_pending": Kind(may_quote=False, stops_audits=False),
+    "budget": Kind(topics=("limit",), may_quote=False),
+    "disk_full": _PLAIN,
+    "interrupted": Kind("info", may_quote=False),
+    "judge_address": _MAY_QUOTE,
+    "judge_balance": _MAY_QUOTE,
+    "judge_down": _PLAIN,
+    "judge_key": _MAY_QUOTE,
+    "judge_model": _MAY_QUOTE,
+    "max_calls": Kind(topics=("limit",), may_quote=False),
+    "not_saved": _PLAIN,
+    "replies_needed": Kind(may_quote=False, stops_audits=False),
+    "requests_exported": Kind(topics=("files",), may_quote=False, stops_audits=False),
+    "schema_refused": _PASSING,
+    "unanswered": _PASSING,
+    "unknown_replies": Kind(topics=("files",), stops_audits=False),
+    "workspace_busy": _PLAIN,
+    "workspace_unusable": _PLAIN,
+    # The findings of any study
+    "amended": Kind("info", ("gate",), may_quote=False, folded=True, mark="Amended"),
+    "judge_reshuffled": Kind(topics=("drift", "sitting"), may_quote=False),
+    "judge_shifted": Kind("grave", ("gate", "drift", "sitting"), may_quote=False),
+    "low_self_agreement": Kind(topics=("gate", "drift"), may_quote=False),
+    "model_changed": Kind("grave", ("gate", "drift"), may_quote=False),
+    "no_verdict": Kind(
+        without_text="Some questions have no verdict, and none counts as a tie. The reasons are left out with the text."
+    ),
+    "prediction_failed": _GRAVE,
+    "reference_judge": Kind("info", ("gate",), may_quote=False),
+    "simulated": Kind("info", ("drift",), may_quote=False, mark="Simulated"),
+    "unfinished": Kind("info", ("drift",), may_quote=False, mark="Unfinished"),
+    # The findings of a comparison or a scoring
+    "anchor_partial": _REMARK,
+    "attractors": Kind(topics=("drift",), may_quote=False, folded=True),
+    "beyond_range": _REMARK,
+    "conflict": Kind("grave", ("gate", "drift"), may_quote=False),
+    "fragile": Kind("grave", ("drift", "anchor"), may_quote=False),
+    "imported": Kind(topics=("gate",), may_quote=False, folded=True, mark="Imported"),
+    "jury_incomplete": _PLAIN,
+    "jury_split": _GRAVE_AT_GATE,
+    "labels_disputed_only": Kind(topics=("people",), may_quote=False),
+    "length_sensitive": _GATE,
+    "long_chain": _DRIFT,
+    "missing_tasks": _PLAIN,
+    "mostly_identical": _GATE,
+    "no_anchor": _REMARK,
+    "one_order": _GATE,
+    "one_task": _PLAIN,
+    "people_differ": _GRAVE_AT_GATE,
+    "preferred_failing": _GRAVE,
+    "probes_broken": _GRAVE_AT_GATE,
+    "scale_sensitive": _PLAIN,
+    "seat_bias": Kind("grave", ("drift", "anchor"), may_quote=False),
+    "seat_preference": Kind(topics=("drift",), may_quote=False, folded=True),
+    "sitting_unfinished": _DRIFT,
+    "slice_worse": _GRAVE_AT_GATE,
+    "steady_but_seat_biased": _DRIFT,
+    "stopped_early": Kind(topics=("drift",), may_quote=False, mark="Stopped early"),
+    "unblinded_votes": Kind(topics=("people",), may_quote=False),
+    # Audits
+    "borrowed_quotes": _PLAIN,
+    "few_clusters": _PLAIN,
+    "flagged_later": _PLAIN,
+    "help_rewarded": _PLAIN,
+    "length_unmatched": _PLAIN,
+    "no_rewriter": _MAY_QUOTE,
+    "rewrites_unusable": _MAY_QUOTE,
+    "variant_briefs": _MAY_QUOTE,
+    "variants_unmatched": _MAY_QUOTE,
+    "variants_written": _PLAIN,
+    # Loading a bundle
+    "renamed": _REMARK,
+    "verdicts_differ": _PLAIN,
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Notice:
+    """One entry of a result's `warnings`.
+
+    Attributes:
+        code: The kind of warning, for scripts.
+        message: What is the matter, and what to do about it.
+    """
+
+    code: str
+    message: str
+
+    @property
+    def kind(self) -> Kind:
+        """How this warning is treated."""
+        return KINDS.get(self.code, _MAY_QUOTE)
