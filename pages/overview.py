@@ -2,11 +2,12 @@
 
 import streamlit as st
 
+from workbench.studies import family_of
 from workbench.ui import overview, session, text
 
 studies = session.studies()
-comparisons = [entry for entry in studies if entry.protocol.study == "duel"]
-scorings = [entry for entry in studies if entry.protocol.study == "score"]
+comparisons = [entry for entry in studies if family_of(entry.protocol) == "comparison"]
+scorings = [entry for entry in studies if family_of(entry.protocol) == "scoring"]
 
 st.title("Did the system change, or its judge?")
 text.body(

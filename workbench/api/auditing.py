@@ -8,6 +8,7 @@ from workbench.api.results import Result, by_name, data_of, name_of, result_of, 
 from workbench.protocol import Sealed
 from workbench.sealing.sources import CampaignSource
 from workbench.store import Store
+from workbench.studies import is_audit_of
 
 if TYPE_CHECKING:
     from workbench.api.audit_runs import AuditRun
@@ -36,5 +37,5 @@ def audits_of(store: Store, comparison: Sealed) -> list["Audit"]:
     return [
         data_of(result_of(store, store.sealed(entry.name)))
         for entry in store.studies()
-        if entry.protocol.is_audit_of(comparison.seal)
+        if is_audit_of(entry.protocol, comparison.seal)
     ]

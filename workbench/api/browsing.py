@@ -10,6 +10,7 @@ from workbench.errors import Notice
 from workbench.sealing.sources import CampaignSource, read_options, read_source
 from workbench.settings import Settings, validated
 from workbench.store import Store, workspace_folder
+from workbench.studies import Family, family_of
 
 
 @dataclass(frozen=True)
@@ -73,13 +74,14 @@ def _row(submission: Submission, role: str) -> dict[str, Any]:
 
 
 def listing(workspace: Workspace = None) -> Listing:
-    groups: dict[str, list[Listed]] = {"duel": [], "score": [], "audit": []}
+    groups: dict[Family, list[Listed]] = {"comparison": [], "scoring": [], "audit": []}
+    groups["helper"] = groups["audit"]  # each row names its kind
     with Store(workspace_folder(workspace), create=False) as store:
         for entry in store.studies():
             kind, result = entry.protocol.study, result_of(store, store.sealed(entry.name))
             listed = Listed(entry.name, kind, entry.seal, entry.created, result.state, result.simulated, result.summary)
-            groups.get(kind, groups["audit"]).append(listed)
+            groups[family_of(entry.protocol)].append(listed)
         campaigns = [
             {"name": one.reference, "digest": one.digest, "submissions": one.size} for one in store.campaigns()
         ]
-    return Listing(groups["duel"], groups["score"], groups["audit"], campaigns)
+    return Listing(groups["comparison"], groups["scoring"], groups["audit"], campaigns)

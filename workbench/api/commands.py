@@ -28,7 +28,7 @@ from workbench.sealing.draft import add_new_labels
 from workbench.sealing.sources import read_options
 from workbench.settings import Settings, validated
 from workbench.store import Store, workspace_folder
-from workbench.studies import check_audit_kinds
+from workbench.studies import check_audit_kinds, family_of
 
 
 def compare(
@@ -130,7 +130,11 @@ def history(*, workspace: Workspace = None) -> Result:
     with Store(workspace_folder(workspace), create=False) as store:
         entries = store.studies()
         comparisons, scorings = (
-            [data_of(result_of(store, store.sealed(entry.name))) for entry in entries if entry.protocol.study == study]
-            for study in ("duel", "score")
+            [
+                data_of(result_of(store, store.sealed(entry.name)))
+                for entry in entries
+                if family_of(entry.protocol) == family
+            ]
+            for family in ("comparison", "scoring")
         )
         return Result(store.folder, history_of(comparisons, scorings))

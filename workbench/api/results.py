@@ -10,7 +10,7 @@ from workbench.api.choices import Workspace
 from workbench.errors import Notice, WorkbenchError
 from workbench.protocol import Sealed
 from workbench.store import Store, workspace_folder
-from workbench.studies import study_of
+from workbench.studies import family_of, study_of
 from workbench.studies.results import plain
 
 if TYPE_CHECKING:
@@ -89,7 +89,7 @@ def result_of(store: Store, sealed: Sealed, notices: Sequence[Notice] = ()) -> R
     data = study_of(sealed).analyse(sealed, store.log(sealed))
     if notices:
         data = replace(data, warnings=[*notices, *data.warnings])
-    return (Findings if sealed.protocol.study == "duel" else Result)(store.folder, data)
+    return (Findings if family_of(sealed.protocol) == "comparison" else Result)(store.folder, data)
 
 
 def name_of(study: str | Result) -> str:
@@ -116,6 +116,6 @@ def by_name(workspace: Workspace, settings: Mapping[str, Any]) -> tuple[Workspac
 
 def sealed_comparison(store: Store, name: str) -> Sealed:
     sealed = store.sealed(name)
-    if sealed.protocol.study != "duel":
+    if family_of(sealed.protocol) != "comparison":
         raise WorkbenchError("not_a_comparison", f"{name} is no comparison. `workbench list` shows those that are.")
     return sealed

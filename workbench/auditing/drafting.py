@@ -15,7 +15,7 @@ from workbench.sealing.inspection import family_notices, inspect
 from workbench.sealing.pairing import arrange
 from workbench.settings.jury import SPECS
 from workbench.store import Store
-from workbench.studies import study_of
+from workbench.studies import duel
 from workbench.studies.audits.archive import GAINS
 from workbench.studies.audits.design import ASKED, Design, Given, Scene, design_of
 from workbench.studies.audits.rewrite import INSTRUCTIONS
@@ -131,8 +131,8 @@ def _marks(store: Store, target: Target) -> tuple[bool, dict[str, Any]]:
     if (sealed := target.comparison) is None:
         scorer = target.campaigns["candidate"].scorer
         return bool(scorer and scorer.simulated), {}
-    found = study_of(sealed).analyse(sealed, store.log(sealed))
-    return found.simulated, {GAINS: {duel.item.key: duel.tally.gain for duel in found.detail.duels if duel.tally}}
+    found = duel.analyse(sealed, store.log(sealed))
+    return found.simulated, {GAINS: {one.item.key: one.tally.gain for one in found.detail.duels if one.tally}}
 
 
 def draft_rewrites(store: Store, target: Target, items: Sequence[Item], rewriter: Judge) -> Draft:

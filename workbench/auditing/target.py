@@ -16,6 +16,7 @@ from workbench.sealing.sources import CampaignSource, read_one, read_options, sp
 from workbench.settings import Settings, build_jury
 from workbench.settings.model import JudgeSetting, flag
 from workbench.store import Store
+from workbench.studies import family_of
 from workbench.trial import Side
 
 _NOT_FOR_AUDITS = (
@@ -62,12 +63,12 @@ def _comparison(store: Store, source: CampaignSource) -> Sealed | None:
     """A comparison wins over a file of the same name, which can be given as ./NAME."""
     if not isinstance(source, str):
         return None
-    comparisons = [entry.name for entry in reversed(store.studies()) if entry.protocol.study == "duel"]
+    comparisons = [entry.name for entry in reversed(store.studies()) if family_of(entry.protocol) == "comparison"]
     if source in comparisons:
         return store.sealed(source)
     campaigns = [entry.name for entry in store.campaigns()]
     known = os.path.exists(split_choice(source)[0]) or source in campaigns or source.rpartition("@")[0] in campaigns  # noqa: PTH110
-    if not known and any(entry.name == source and entry.protocol.study == "score" for entry in store.studies()):
+    if not known and any(entry.name == source and family_of(entry.protocol) == "scoring" for entry in store.studies()):
         scoring = store.sealed(source)
         message = (
             f"{source} is a scoring. Audit its campaign, {scoring.candidate_name}, and give the scoring's --judge, "

@@ -19,7 +19,7 @@ from workbench.digest import SCHEME, canonical
 from workbench.errors import WorkbenchError
 from workbench.protocol import Sealed
 from workbench.store import Store
-from workbench.studies import study_of
+from workbench.studies import is_audit_of, study_of
 from workbench.studies.results import plain
 
 _SENDS_TRACES = "trace"
@@ -32,7 +32,7 @@ def write_bundle(store: Store, sealed: Sealed, file: BinaryIO, withheld: bool) -
         raise WorkbenchError(
             "holds_traces", f"The requests of {sealed.name} hold the traces. Add --include-withheld to bundle them."
         )
-    audits = [entry for entry in store.studies() if entry.protocol.is_audit_of(sealed.seal)]
+    audits = [entry for entry in store.studies() if is_audit_of(entry.protocol, sealed.seal)]
     left_out = [entry.name for entry in audits if entry.protocol.study == _SENDS_TRACES and not withheld]
     others = [store.sealed(entry.name) for entry in audits if entry.name not in left_out]
     write_studies(store, [sealed, *others], file, withheld, [f"the audit {name}" for name in left_out])

@@ -8,7 +8,7 @@ from workbench.errors import Notice, count
 from workbench.prompts import render
 from workbench.protocol import Sealed, call_key
 from workbench.store import Store
-from workbench.studies import study_of
+from workbench.studies import family_of, study_of
 from workbench.studies.comparison.review import count_votes
 from workbench.studies.questions import material_of
 from workbench.trial import Call, Label, Sitting
@@ -36,7 +36,7 @@ def kept_labels(
     store: Store, parent: Sealed, sealed: Sealed, lookup: SubmissionLookup
 ) -> tuple[list[Label], list[Notice]]:
     """People's votes on the same work under the same rubric, and who has seen which duel unblinded."""
-    labels = store.labels(parent) if sealed.protocol.study == "duel" else []
+    labels = store.labels(parent) if family_of(sealed.protocol) == "comparison" else []
 
     def same_work(key: str) -> bool:
         old, new = parent.items[key], sealed.items.get(key)

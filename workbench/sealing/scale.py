@@ -10,6 +10,7 @@ from workbench.errors import Notice, WorkbenchError
 from workbench.protocol import Anchor, Judge, Link, Sealed
 from workbench.settings import Settings
 from workbench.store import Store
+from workbench.studies import family_of
 from workbench.studies.duel import analyse
 from workbench.studies.tally import Scale
 
@@ -116,7 +117,8 @@ def _suggest_chain(store: Store, baseline: Campaign) -> list[Notice]:
     earlier = [
         entry.name
         for entry in store.studies()
-        if entry.protocol.study == "duel" and entry.protocol.candidate == baseline.digest != entry.protocol.baseline
+        if family_of(entry.protocol) == "comparison"
+        and entry.protocol.candidate == baseline.digest != entry.protocol.baseline
     ]
     if not earlier:
         return []
@@ -133,7 +135,7 @@ def _continue_chain(
         return WorkbenchError("bad_anchor", f"--anchor {parent.name}: {why} Give a number instead, or leave it out.")
 
     before = parent.protocol
-    if before.study != "duel":
+    if family_of(before) != "comparison":
         raise refusal("that is no comparison.")
     if not _same_work(store, before.candidate, campaigns[0]):
         raise refusal(f"its candidate, {parent.candidate_name}, is not this baseline, {campaigns[0].name}.")

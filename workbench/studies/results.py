@@ -3,8 +3,8 @@
 import operator
 import shlex
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, fields, is_dataclass
-from typing import Any, Literal
+from dataclasses import Field, dataclass, fields, is_dataclass
+from typing import Any, ClassVar, Literal, Protocol
 
 from workbench.errors import Notice, count, some
 from workbench.protocol import Prediction, Sealed
@@ -14,6 +14,25 @@ from workbench.trial import Log, Outcome, Trial
 State = Literal["sealed", "partial", "complete", "stopped_early"]
 
 _OPERATORS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt}
+
+
+class StudyFindings(Protocol):
+    """What the findings of every study have. They are a dataclass, whose fields are the keys of its JSON."""
+
+    __dataclass_fields__: ClassVar[dict[str, Field[Any]]]
+
+    @property
+    def name(self) -> str: ...
+    @property
+    def seal(self) -> str: ...
+    @property
+    def state(self) -> State: ...
+    @property
+    def simulated(self) -> bool: ...
+    @property
+    def summary(self) -> str: ...
+    @property
+    def warnings(self) -> list[Notice]: ...
 
 
 def plain(value: Any) -> Any:

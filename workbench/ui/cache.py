@@ -13,6 +13,7 @@ from workbench.api.results import data_of, result_of
 from workbench.errors import WorkbenchError
 from workbench.protocol import Sealed
 from workbench.store import Store
+from workbench.studies import family_of
 from workbench.studies.comparison.analysis import Analysis, analyse_verdicts
 
 _MOST_KEPT = 64
@@ -68,7 +69,7 @@ def analysed(folder: Path, name: str) -> Any:
 
 
 def _afresh(store: Store, sealed: Sealed) -> tuple[Any, Analysis | None]:
-    if sealed.protocol.study != "duel" or sealed.protocol.by_people:
+    if family_of(sealed.protocol) != "comparison" or sealed.protocol.by_people:
         return data_of(result_of(store, sealed)), None
     log = store.log(sealed)
     analysis = analyse_verdicts(sealed, log)

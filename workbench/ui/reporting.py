@@ -11,6 +11,7 @@ from workbench.api.reporting import MEDIA_TYPES, check_csv, preview_html, report
 from workbench.errors import WorkbenchError
 from workbench.reports.pdf import find_browser
 from workbench.store import Store
+from workbench.studies import family_of
 from workbench.ui import session, text
 from workbench.ui.cache import analysed
 
@@ -28,10 +29,10 @@ _FORMATS = {
 
 def pick_subject() -> str | None:
     """The name of a study, or None for the history."""
-    kinds = {"duel": "comparison", "score": "scoring"}
     names: dict[str, list[str]] = {}
     for entry in session.studies():
-        names.setdefault(kinds.get(entry.protocol.study, "audit"), []).append(entry.name)
+        family = family_of(entry.protocol)
+        names.setdefault("audit" if family == "helper" else family, []).append(entry.name)
     if not names:
         return session.pick_comparison()  # says how to start
     options = [subject for subject in _SUBJECTS if subject in names or subject == "history"]

@@ -14,6 +14,7 @@ from workbench.digest import digest, short
 from workbench.errors import WorkbenchError
 from workbench.store import Store, workspace_folder
 from workbench.store.store import StudyEntry
+from workbench.studies import family_of
 from workbench.studies.comparison.results import Comparison
 from workbench.ui import login, navigation, text
 from workbench.ui.cache import analysed
@@ -53,7 +54,7 @@ def studies() -> list[StudyEntry]:
 
 
 def comparisons() -> list[StudyEntry]:
-    return [entry for entry in studies() if entry.protocol.study == "duel"]
+    return [entry for entry in studies() if family_of(entry.protocol) == "comparison"]
 
 
 def findings(name: str) -> Comparison:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from importlib import import_module
 from typing import Any, ClassVar, NamedTuple, cast
 
 from workbench.blinding import Material
@@ -11,7 +10,7 @@ from workbench.campaign import SubmissionLookup
 from workbench.errors import Notice
 from workbench.protocol import Item, Protocol, Sealed
 from workbench.question import Exhibit, Form, Question
-from workbench.studies import REGISTRY
+from workbench.studies import study_named
 from workbench.studies.audits.patterns import Patterns
 from workbench.studies.audits.results import Audit, Check, Excerpt, Rule, Scatter
 from workbench.studies.questions import asked_items, draws, material_of, orders, question, seated
@@ -195,4 +194,4 @@ class Design:
 
 
 def design_of(kind: str) -> Design:
-    return cast(Design, import_module(REGISTRY[kind]).DESIGN)
+    return cast(Design, vars(study_named(kind))["DESIGN"])
