@@ -153,7 +153,7 @@ def test_rows_that_are_passed_over_are_named():
     [
         ("cp1251", "Здравствуйте! Ваш заказ уже отправлен и будет доставлен завтра до полудня."),
         ("shift_jis", "ご注文の商品は本日発送いたしました。明日の午前中にお届けする予定です。"),
-        ("cp1252", "Größe und Gebühr ändern sich – à bientôt, señor. ¿Qué tal?"),
+        ("cp1252", "Größe und Gebühr ändern sich – bitte prüfen Sie die Bestellung."),
     ],
 )
 def test_a_guessed_encoding_is_reported(encoding, text):

@@ -184,7 +184,7 @@ def _silent_target(campaign: Campaign, role: str) -> list[Notice]:
 def _from_folder(folder: Path | Upload, name: str, options: ReadOptions, notices: list[Notice]) -> _Draft:
     from workbench.importers.folder import read_folder
 
-    content = read_folder(folder, name)
+    content = read_folder(folder, name, options.encoding)
     notices += content.notices
     described: dict[str, Submission] = {}
     if content.table:

@@ -1,20 +1,17 @@
 """From a path or an upload to bytes and text."""
 
-import codecs
 import gzip
 import io
-import json
 import os
 import zlib
 from collections.abc import Callable
 from pathlib import Path
-from typing import IO, NamedTuple, TypeVar, cast
+from typing import IO, NamedTuple, cast
 
-from workbench.errors import Notice, WorkbenchError
+from workbench.errors import WorkbenchError
 from workbench.importers import limits
 from workbench.importers.source import Upload
 
-T = TypeVar("T")
 _BLOCK = 2**20
 
 
@@ -83,71 +80,3 @@ def _unpacked(packed: File) -> File:
     except (OSError, EOFError, zlib.error) as error:
         raise file.damaged("gzip", error) from None
     return file
-
-
-def read_text(file: File, encoding: str | None, parse: Callable[[IO[str]], T]) -> tuple[T, list[Notice]]:
-    """Unicode declares itself, so `--encoding` applies only to those files of a command that are in something else."""
-
-    def attempt(codec: str) -> T:
-        with io.TextIOWrapper(file.open(), codec) as text:
-            return parse(text)
-
-    try:
-        return attempt(json.detect_encoding(file.head(4))), []
-    except UnicodeError:
-        codec = encoding or _guess_encoding(file)
-    try:
-        parsed = attempt(codec)
-    except UnicodeError:
-        raise _undecodable(file, codec) from None
-    guess = f"{file.name} is not UTF-8 and was read as {codec}. If its letters look wrong, give --encoding NAME."
-    return parsed, [] if encoding else [Notice("encoding_guessed", guess)]
-
-
-def _guess_encoding(file: File) -> str:
-    from charset_normalizer import from_bytes
-
-    sample = bytearray()
-    with file.open() as stream:
-        for line in stream:
-            if not line.isascii() and len(sample) < _BLOCK:
-                sample += line
-    as_utf8 = sample.decode("utf-8", "replace")
-    broken = as_utf8.count("\ufffd")
-    if sum(not letter.isascii() for letter in as_utf8) >= 2 * broken or b"\0" in sample:
-        raise _undecodable(file, json.detect_encoding(file.head(4)))  # damaged Unicode, which any guess would garble
-    if _looks_western(bytes(sample)):
-        return "cp1252"
-    match = from_bytes(bytes(sample)).best()
-    if match is None:
-        raise _undecodable(file, "utf-8")
-    return match.encoding
-
-
-def _looks_western(sample: bytes) -> bool:
-    """Detectors take a few accents in English for Baltic or Czech. Western Windows is far the likeliest source."""
-    text = sample.decode("cp1252", "replace")
-    words = [word for word in text.split() if not word.isascii()]
-    odd = [
-        word
-        for word in words
-        if sum(not letter.isascii() for letter in word) > max(2, len(word) / 2)
-        or any(letter in "³¹¿¾¼¥£¯\ufffd" for letter in word[1:-1])
-    ]
-    return "\ufffd" not in text and len(odd) <= len(words) / 10
-
-
-def _undecodable(file: File, codec: str) -> WorkbenchError:
-    decoder = codecs.getincrementaldecoder(codec)()
-    line = 1
-    with file.open() as stream:
-        try:
-            for chunk in stream:
-                line += decoder.decode(chunk).count("\n")
-        except UnicodeError:
-            pass
-    return WorkbenchError(
-        "bad_encoding",
-        f"{file.name}, line {line}: this is not {codec} text. Save the file as UTF-8, or name its encoding with "
-        "--encoding, such as --encoding cp1252.",
-    )

@@ -1,6 +1,7 @@
 """Folder campaigns: a subfolder for each task, on disk or in a zip."""
 
 import codecs
+import io
 import posixpath
 import re
 from dataclasses import dataclass, field
@@ -8,6 +9,7 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from workbench.campaign import ProjectFile
+from workbench.decoding import open_text
 from workbench.errors import Notice, WorkbenchError, count, some
 from workbench.importers import folder_rules as rules
 from workbench.importers import limits
@@ -37,7 +39,7 @@ class _Project:
     recoded: list[str] = field(default_factory=list)
 
 
-def read_folder(source: Path | Upload, name: str) -> FolderContent:
+def read_folder(source: Path | Upload, name: str, encoding: str | None = None) -> FolderContent:
     """Reads a directory, a zip file or an uploaded zip. Messages call it `name`."""
     with open_tree(source, name) as root:
         top = root.entries()
@@ -56,7 +58,7 @@ def read_folder(source: Path | Upload, name: str) -> FolderContent:
                 raise WorkbenchError("too_large", f"{name} holds more than 1 GB unpacked. Split it, or take a sample.")
         loose = [entry for entry in top if entry not in folders and entry not in TABLES]
         return FolderContent(
-            {project.task_id: _read(project, name) for project in projects},
+            {project.task_id: _read(project, name, encoding) for project in projects},
             {
                 project.task_id: [f"{path}: {reason}" for path, reason in sorted(project.left_out.items())]
                 for project in projects
@@ -153,7 +155,7 @@ def _listed(task_id: str, root: Folder, name: str) -> _Project:
     return project
 
 
-def _read(project: _Project, name: str) -> tuple[ProjectFile, ...]:
+def _read(project: _Project, name: str, encoding: str | None) -> tuple[ProjectFile, ...]:
     kept, room = [], limits.SUBMISSION_BYTES
     for path, file in sorted(project.files.items()):
         with file.open() as stream:
@@ -164,7 +166,8 @@ def _read(project: _Project, name: str) -> tuple[ProjectFile, ...]:
             data += stream.read(room + 1)
         if len(data) > room:
             raise _oversized(project, name)
-        text, guessed = _decoded(data)
+        decoded, guessed = open_text(io.BytesIO(data), path, encoding, errors="replace", newline="")
+        text = decoded.read()
         if "\0" in text:
             project.left_out[path] = rules.BINARY
         elif rules.holds_secret(posixpath.basename(path), text):
@@ -183,14 +186,6 @@ def _is_binary(start: bytes) -> bool:
     if b"\0" in start or start.startswith(b"%PDF-"):
         return True
     return bool(_CONTROL_BYTE.search(start)) and "\ufffd" in start[:-4].decode("utf-8", "replace")[:-1]
-
-
-def _decoded(data: bytes) -> tuple[str, bool]:
-    """The text, and whether its encoding was a guess."""
-    try:
-        return data.decode("utf-16" if data.startswith(_UTF16_MARKS) else "utf-8-sig"), False
-    except UnicodeDecodeError:
-        return data.decode("cp1252", "replace"), True
 
 
 def _oversized(project: _Project, name: str) -> WorkbenchError:
@@ -215,7 +210,7 @@ def _notices(name: str, projects: list[_Project], loose: list[str]) -> list[Noti
             [f"{each.task_id}/" for each in projects if each.files.keys() <= each.left_out.keys()],
         ),
         "encoding_guessed": (
-            "not in UTF-8, and read as Windows-1252",
+            "not in UTF-8, and read in a guessed encoding",
             [f"{each.task_id}/{path}" for each in projects for path in each.recoded],
         ),
         "loose_files": ("not read, being in no task's folder", loose),

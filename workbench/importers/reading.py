@@ -5,15 +5,15 @@ import re
 import sys
 import zipfile
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import replace
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
-from workbench.errors import WorkbenchError
+from workbench.decoding import NAME_THE_ENCODING, open_text
+from workbench.errors import Notice, WorkbenchError
 from workbench.importers import limits
 from workbench.importers.columns import check_field_names
 from workbench.importers.delimited import read_delimited
-from workbench.importers.files import File, open_file, read_text
+from workbench.importers.files import File, open_file
 from workbench.importers.frames import read_frame, read_parquet
 from workbench.importers.json_text import read_json
 from workbench.importers.source import ReadOptions, Source, Upload
@@ -96,15 +96,16 @@ def _read_file(file: File, options: ReadOptions, wanted: Collection[str]) -> Tab
 
         return read_workbook(file, options, wanted)
 
-    def parse(text: IO[str]) -> Table:
+    with file.open() as stream:
+        text, guessed = open_text(stream, file.name, options.encoding)
         start = _PREAMBLE.sub("", text.read(4096))
         text.seek(0)
         named_json = file.suffix in (".json", ".jsonl", ".ndjson") and start.startswith(("[", "{", "#", "//"))
-        is_json = named_json or _JSON_START.match(start)
-        return (read_json if is_json else read_delimited)(file.name, text, options)
-
-    table, notices = read_text(file, options.encoding, parse)
-    return replace(table, notices=notices + table.notices)
+        table = (read_json if named_json or _JSON_START.match(start) else read_delimited)(file.name, text, options)
+    if guessed:
+        guess = f"{file.name} is not UTF-8 and was read as {guessed}. If its letters look wrong, "
+        table.notices.insert(0, Notice("encoding_guessed", guess + NAME_THE_ENCODING + "."))
+    return table
 
 
 def _zip_kind(file: File) -> str:
