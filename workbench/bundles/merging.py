@@ -1,0 +1,65 @@
+"""Adds a verified bundle to a workspace, beside whatever the workspace holds of the same studies."""
+
+from dataclasses import replace
+from itertools import count as counting
+from pathlib import Path
+
+from workbench.bundles.verification import BundleSource, checked_bundle
+from workbench.errors import Notice, WorkbenchError, count
+from workbench.protocol import Sealed
+from workbench.store import Store
+from workbench.trial import FINAL
+
+
+def load_bundle(source: BundleSource, folder: Path) -> tuple[Sealed, list[Notice]]:
+    """Verifies a bundle and adds all of it or nothing. Returns its subject as stored, and any warnings."""
+    with checked_bundle(source) as (scratch, unpacked):
+        if unpacked.problems or unpacked.manifest is None:
+            listed = " ".join(unpacked.problems[:5])
+            raise WorkbenchError("not_verified", f"The bundle does not verify, so nothing was added. {listed}")
+        notices: list[Notice] = []
+        with Store(folder) as store, store.transaction():
+            for head in unpacked.manifest.campaigns:
+                store.add_campaign(scratch.campaign(head.digest, head.name))
+            subject, *others = unpacked.claimed
+            # The subject comes last, which makes it the newest, and so the one that the app opens on.
+            studies = [_copy(scratch, scratch.sealed(name), store, notices) for name in (*others, subject)]
+        return studies[-1], notices
+
+
+def _copy(scratch: Store, theirs: Sealed, store: Store, notices: list[Notice]) -> Sealed:
+    """Copies what the store lacks of one study, under a free name if the study is new there."""
+    sittings = scratch.sittings(theirs)
+    if known := store.owner_of(sittings[0].id):
+        ours = store.sealed(known)
+        if ours.seal != theirs.seal:
+            raise WorkbenchError("bad_bundle", f"{theirs.name} claims a sitting of {known}, which has another seal.")
+    else:
+        names = (theirs.name if number == 1 else f"{theirs.name}-{number}" for number in counting(1))
+        ours = replace(theirs, name=next(name for name in names if store.seal_of(name) is None))
+        if not store.name_again(ours, sittings[0].id):
+            store.add_study(ours, [])
+        if ours.name != theirs.name:
+            notices.append(Notice("renamed", f"The name {theirs.name} is taken here, so it is now {ours.name}."))
+    if differing := sum(_differing(scratch, store, sitting.id) for sitting in sittings):
+        message = (
+            f"The bundle differs from {ours.name} on {count(differing, 'verdict')} in the same sitting. Those held "
+            "here are kept, so these are not the bundle's findings. To see those, load it in another workspace."
+        )
+        notices.append(Notice("verdicts_differ", message))
+    for sitting in sittings:
+        owner = store.owner_of(sitting.id)
+        if owner is None:
+            store.add_sitting(ours, replace(sitting, number=len(store.sittings(ours)) + 1))
+        elif owner != ours.name:
+            raise WorkbenchError("bad_bundle", f"{theirs.name} claims a sitting of {owner}.")
+        store.add_calls(call for call in scratch.calls(sitting.id) if owner is None or call.verdict.status in FINAL)
+    held = set(store.labels(ours))
+    store.add_labels(ours, [label for label in scratch.labels(theirs) if label not in held])
+    return store.sealed(ours.name)
+
+
+def _differing(scratch: Store, store: Store, sitting_id: str) -> int:
+    """Counts the trials that have another verdict in the bundle than here. The verdict held here is kept."""
+    held = {outcome.trial: outcome.value for outcome in store.outcomes(sitting_id)}
+    return sum(held.get(outcome.trial, outcome.value) != outcome.value for outcome in scratch.outcomes(sitting_id))

@@ -1,0 +1,102 @@
+"""Verifies a stored study or a bundle, and says what was found."""
+
+import io
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from workbench.bundles.checks import check_study
+from workbench.bundles.reading import Unpacked, unpack
+from workbench.errors import WorkbenchError, count
+from workbench.importers import Upload
+from workbench.store import Store
+from workbench.studies import study_of
+
+BundleSource = str | os.PathLike[str] | Upload
+
+_MOST_PROBLEMS = 50
+
+
+@dataclass(frozen=True)
+class Checked:
+    """A study that was verified."""
+
+    name: str
+    """Its name in the workspace or the bundle."""
+    seal: str
+    """The digest of its protocol."""
+    summary: str
+    """Its findings in one sentence, as they were recomputed."""
+
+
+@dataclass(frozen=True)
+class Verification:
+    """The outcome of verifying a study or a bundle. It is false unless every check passed."""
+
+    verified: bool
+    """Whether the seal and the digests hold, and the findings follow from the replies."""
+    summary: str
+    """The outcome in one sentence."""
+    problems: list[str]
+    """The checks that failed: the first 50, and how many more there are."""
+    studies: list[Checked]
+    """The studies that were verified. Empty unless every check passed."""
+    left_out: list[str]
+    """What the bundle says that it does not hold, such as the traces."""
+
+    def __bool__(self) -> bool:
+        return self.verified
+
+
+def verify_target(store: Store, target: BundleSource) -> Verification:
+    """Verifies the study of that name in the store, or the bundle at that path. A file that exists comes first."""
+    if (
+        isinstance(target, str)
+        and not Path(target).is_file()
+        and (store.seal_of(target) or not target.endswith(".zip"))
+    ):
+        return _verification(store, [target], list(_check_stored(store, target)), [])
+    with checked_bundle(target) as (scratch, unpacked):
+        left_out = list(unpacked.manifest.left_out) if unpacked.manifest else []
+        return _verification(scratch, list(unpacked.claimed), unpacked.problems, left_out)
+
+
+def _check_stored(store: Store, name: str) -> Iterator[str]:
+    try:
+        sealed = store.sealed(name)
+    except WorkbenchError as error:
+        if error.code != "seal_broken":
+            raise
+        yield error.text
+        return
+    for role in ("baseline", "candidate", "rescored"):
+        if (digest := getattr(sealed.protocol, role)) and store.campaign(digest, role).digest != digest:
+            yield f"The {role} campaign of {name} is not the one that was sealed."
+    yield from check_study(store, sealed)
+
+
+def _verification(store: Store, names: list[str], problems: list[str], left_out: list[str]) -> Verification:
+    if problems:
+        more = [f"And {len(problems) - _MOST_PROBLEMS:,} more."] if problems[_MOST_PROBLEMS:] else []
+        summary = f"Not verified: {count(len(problems), 'check')} failed."
+        return Verification(False, summary, problems[:_MOST_PROBLEMS] + more, [], left_out)
+    results = [study_of(sealed).analyse(sealed, store.log(sealed)) for sealed in map(store.sealed, names)]
+    summary = "Verified: the seal and the digests hold, and the findings follow from the replies."
+    return Verification(True, summary, [], [Checked(one.name, one.seal, one.summary) for one in results], left_out)
+
+
+@contextmanager
+def checked_bundle(source: BundleSource) -> Iterator[tuple[Store, Unpacked]]:
+    """Unpacks a bundle into a temporary workspace, and checks every study in it."""
+    with TemporaryDirectory() as folder, Store(Path(folder)) as scratch:
+        if isinstance(source, Upload):
+            unpacked = unpack(io.BytesIO(source.data), source.name, scratch)
+        else:
+            unpacked = unpack(Path(source), os.fspath(source), scratch)
+        for name, claimed in unpacked.claimed.items():
+            if scratch.seal_of(name):  # damage further on rolls everything back
+                unpacked.problems += check_study(scratch, scratch.sealed(name), claimed)
+        yield scratch, unpacked
