@@ -4,7 +4,9 @@ To add a warning, add a row to `KINDS` and raise `Notice(code, message)`. Releas
 """
 
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Self
+
+from workbench.messages import Part, from_record, to_record
 
 Topic = Literal["gate", "drift", "people", "sitting", "anchor", "files", "limit"]
 """Where a warning matters, beyond the list of all warnings.
@@ -195,3 +197,12 @@ class Notice:
     def kind(self) -> Kind:
         """How this warning is treated."""
         return KINDS.get(self.code, _MAY_QUOTE)
+
+    def to_record(self) -> tuple[str, str | list[Part]]:
+        """Returns the code and the message as JSON values, with the settings that the message mentions."""
+        return self.code, to_record(self.message)
+
+    @classmethod
+    def from_record(cls, code: str, message: str | list[Part]) -> Self:
+        """Reads what `to_record` wrote. Format 1 of workspaces and bundles stored every message as plain text."""
+        return cls(code, from_record(message))

@@ -118,7 +118,7 @@ def test_an_edited_submission_fails(bundle):
 
 def test_what_is_no_bundle_or_a_newer_one_is_bad_input(bundle, tmp_path, cli):
     (tmp_path / "text.zip").write_text("Not a zip.")
-    rewrite(bundle, {"manifest.json": lambda text: text.replace('"format": 1', '"format": 2')})
+    rewrite(bundle, {"manifest.json": lambda text: text.replace('"format": 2', '"format": 3')})
     assert [cli("verify", path).status for path in (tmp_path / "text.zip", tmp_path / "absent.zip", bundle)] == [2] * 3
 
 

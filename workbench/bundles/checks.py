@@ -1,4 +1,4 @@
-"""Works a stored study out again: each request from the sealed material, each verdict from its reply, each finding."""
+"""Recomputes a stored study: each request from the sealed material, each verdict from its reply, and the findings."""
 
 import json
 from collections.abc import Callable, Iterator
@@ -19,11 +19,11 @@ from workbench.studies.results import plain
 from workbench.trial import FINAL, Call, Sitting, Trial
 
 _PROSE = frozenset({"summary", "warnings", "assumption", "basis", "reason", "name", "advice", "description", "reading"})
-"""Wording may differ from release to release; the figures may not."""
+"""Keys that are not compared: wording may differ from release to release, and figures may not."""
 
 
 def check_study(store: Store, sealed: Sealed, claimed: Any = None) -> Iterator[str]:
-    """Yields what is wrong. `claimed` are findings to hold against the recomputed ones."""
+    """Yields a sentence for each check that fails. `claimed` is findings JSON to compare with the recomputed one."""
     try:
         yield from _check_imported(store, sealed) if sealed.protocol.imported else _check_calls(store, sealed)
         found = plain(study_of(sealed).analyse(sealed, store.log(sealed)))
@@ -56,6 +56,7 @@ def _check_calls(store: Store, sealed: Sealed) -> Iterator[str]:
 
 
 def _fault(call: Call, sitting: Sitting, pose: Callable[[Trial], Posed]) -> str | None:
+    """Says what is wrong with one stored call, if anything is."""
     if (call.verdict.value is not None) != (call.verdict.status == "valid"):
         return "has a verdict that does not fit its status"
     try:
@@ -80,7 +81,7 @@ def _sent(request: str) -> str:
 
 
 def _differences(stated: Any, computed: Any, path: str) -> Iterator[tuple[str, Any, Any]]:
-    """A later release may add keys, so only those that the bundle states are compared."""
+    """Yields each place where the findings differ. Only stated keys count, since a later release may add more."""
     if isinstance(stated, dict) and isinstance(computed, dict):
         for key in sorted(stated.keys() - _PROSE):
             yield from _differences(stated[key], computed.get(key), f"{path}.{key}".lstrip("."))

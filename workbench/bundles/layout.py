@@ -9,16 +9,18 @@ from pydantic import Field, TypeAdapter
 
 from workbench.campaign import Scorer
 from workbench.digest import SCHEME, digest, short
-from workbench.errors import Notice
+from workbench.messages import Part
 from workbench.protocol import Frozen
 from workbench.settings.model import StudyName
 from workbench.trial import Call, Label, Sitting
 
-BUNDLE_FORMAT = 1
+BUNDLE_FORMAT = 2
 MANIFEST = "manifest.json"
 
 
 class CampaignHead(Frozen):
+    """A campaign's entry in the manifest."""
+
     name: str
     digest: str
     derived_ids: bool
@@ -29,7 +31,16 @@ class CampaignHead(Frozen):
         return f"campaigns/{self.digest.removeprefix(SCHEME)}.jsonl"
 
 
+class StoredNotice(Frozen):
+    """A warning that was stored with a seal. In format 1 its message is always plain text."""
+
+    code: str
+    message: str | list[Part]
+
+
 class StudyHead(Frozen):
+    """A study's entry in the manifest."""
+
     name: StudyName
     seal: str
     folder: str
@@ -37,7 +48,7 @@ class StudyHead(Frozen):
     candidate_name: str
     created: str
     unpaired: int
-    notices: tuple[Notice, ...]
+    notices: tuple[StoredNotice, ...]
     sittings: tuple[Sitting, ...] = Field(min_length=1)
 
     def path(self, file_name: str) -> str:
@@ -45,6 +56,8 @@ class StudyHead(Frozen):
 
 
 class Manifest(Frozen):
+    """The bundle's table of contents."""
+
     format: int
     studies: tuple[StudyHead, ...] = Field(min_length=1)
     """The first is the bundle's subject."""
@@ -55,7 +68,7 @@ class Manifest(Frozen):
 
 
 def with_digest(record: Mapping[str, Any]) -> dict[str, Any]:
-    """A row's own digest lets `verify` name the row that was changed, and not only its file."""
+    """Adds a row's own digest to it, so that `verify` can name the row that was changed and not only its file."""
     return {**record, "digest": short(digest(record), 16)}
 
 
@@ -70,4 +83,5 @@ def label_record(label: Label) -> dict[str, Any]:
 
 @cache
 def reader_of(kind: type) -> TypeAdapter[Any]:
+    """Returns the validator that builds a `Call` or a `Label` from its record."""
     return TypeAdapter(kind)

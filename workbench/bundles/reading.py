@@ -1,4 +1,4 @@
-"""Unpacking a bundle into a store, and noting whatever does not match its digests. Nothing in it is trusted."""
+"""Unpacks a bundle into a store, and notes whatever does not match its digests. Nothing in it is trusted."""
 
 import hashlib
 import json
@@ -20,7 +20,8 @@ from workbench.bundles.layout import (
 )
 from workbench.campaign import Campaign, Submission
 from workbench.digest import SCHEME, digest, digest_text
-from workbench.errors import WorkbenchError
+from workbench.errors import Notice, WorkbenchError
+from workbench.messages import command
 from workbench.protocol import Sealed, parse_protocol
 from workbench.store import Store
 from workbench.trial import Call, Label
@@ -32,6 +33,8 @@ _DAMAGE = (BadZipFile, zlib.error, EOFError, ValueError, LookupError, TypeError,
 
 @dataclass
 class Unpacked:
+    """What was read from a bundle, and what was wrong with it."""
+
     manifest: Manifest | None = None
     claimed: dict[str, Any] = field(default_factory=dict)
     """The findings as the bundle states them, for each study that could be unpacked, by its name."""
@@ -39,7 +42,7 @@ class Unpacked:
 
 
 def unpack(source: Path | BinaryIO, shown_as: str, store: Store) -> Unpacked:
-    """`store` must be an empty one."""
+    """Reads a bundle into an empty store, and checks its digests on the way."""
     with _open(source, shown_as) as archive:
         reader = _Reader(archive, store)
         try:
@@ -57,10 +60,10 @@ def _open(source: Path | BinaryIO, shown_as: str) -> ZipFile:
         raise WorkbenchError("bad_bundle", f"Cannot read {shown_as}: {error.strerror}.") from None
     except _DAMAGE:
         raise WorkbenchError("bad_bundle", f"{shown_as} is not a zip file, or is cut short. Get it again.") from None
+    message: str
     if MANIFEST not in archive.namelist():
-        message = (
-            f"{shown_as} has no {MANIFEST}, so it is no bundle. Make one with `workbench report NAME -o FILE.zip`."
-        )
+        how = command("report", "NAME", "-o", "FILE.zip")
+        message = f"{shown_as} has no {MANIFEST}, so it is no bundle. Make one with " + how + "."
     elif sum(member.file_size for member in archive.infolist()) > MOST_BYTES:
         message = f"{shown_as} unpacks to more than {MOST_BYTES >> 30} GB, the limit for a bundle."
     else:
@@ -119,6 +122,7 @@ class _Reader:
                 self._note(f"{path} was changed.")
 
     def _campaign(self, head: CampaignHead) -> bool:
+        """Stores a campaign if it matches its digest, and tells whether it did."""
         submissions = map(Submission.from_record, self._rows(head.path))
         campaign = Campaign.of(head.name, submissions, derived_ids=head.derived_ids, scorer=head.scorer)
         if campaign.digest != head.digest:
@@ -128,6 +132,7 @@ class _Reader:
         return True
 
     def _study(self, head: StudyHead, intact: set[str]) -> None:
+        """Stores a study if it matches its seal. `intact` holds the digests of the campaigns that were stored."""
         text = self._text(head.path("protocol.json"))
         if digest_text(text) != head.seal:
             self._note(f"The protocol of {head.name} does not match its seal.")
@@ -147,8 +152,15 @@ class _Reader:
             raise ValueError("the first sitting covers only a sample")
         if self._store.seal_of(head.name) or any(self._store.owner_of(sitting.id) for sitting in head.sittings):
             raise ValueError("it lists a study or a sitting twice")
-        copied = ("name", "baseline_name", "candidate_name", "created", "notices", "unpaired")
-        sealed = Sealed(text=text, attachments=attachments, loaded=True, **{key: getattr(head, key) for key in copied})
+        copied = ("name", "baseline_name", "candidate_name", "created", "unpaired")
+        notices = tuple(Notice.from_record(notice.code, notice.message) for notice in head.notices)
+        sealed = Sealed(
+            text=text,
+            attachments=attachments,
+            loaded=True,
+            notices=notices,
+            **{key: getattr(head, key) for key in copied},
+        )
         self._store.add_study(sealed, head.sittings)
         for call in self._records(head.path("calls.jsonl"), Call):
             if all(call.sitting != sitting.id for sitting in head.sittings) or not self._store.add_calls([call]):

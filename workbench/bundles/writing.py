@@ -1,4 +1,4 @@
-"""Writing a bundle, one row at a time."""
+"""Writes a bundle, one row at a time."""
 
 import hashlib
 import json
@@ -11,12 +11,14 @@ from workbench.bundles.layout import (
     MANIFEST,
     CampaignHead,
     Manifest,
+    StoredNotice,
     StudyHead,
     call_record,
     label_record,
 )
 from workbench.digest import SCHEME, canonical
-from workbench.errors import WorkbenchError
+from workbench.errors import Notice, WorkbenchError
+from workbench.messages import setting
 from workbench.protocol import Sealed
 from workbench.store import Store
 from workbench.studies import is_audit_of, study_of
@@ -27,10 +29,11 @@ _encode = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def write_bundle(store: Store, sealed: Sealed, file: BinaryIO, withheld: bool) -> None:
-    """The study, with the audits of it."""
+    """Writes a bundle of a study and the audits of it. `withheld` includes traces and other withheld fields."""
     if sealed.protocol.study == _SENDS_TRACES and not withheld:
+        switch = setting("withheld", True, flag="--include-withheld")
         raise WorkbenchError(
-            "holds_traces", f"The requests of {sealed.name} hold the traces. Add --include-withheld to bundle them."
+            "holds_traces", f"The requests of {sealed.name} hold the traces. Add " + switch + " to bundle them."
         )
     audits = [entry for entry in store.studies() if is_audit_of(entry.protocol, sealed.seal)]
     left_out = [entry.name for entry in audits if entry.protocol.study == _SENDS_TRACES and not withheld]
@@ -41,6 +44,7 @@ def write_bundle(store: Store, sealed: Sealed, file: BinaryIO, withheld: bool) -
 def write_studies(
     store: Store, studies: Sequence[Sealed], file: BinaryIO, withheld: bool, left_out: Sequence[str] = ()
 ) -> None:
+    """Writes a bundle of exactly these studies, of which the first is its subject."""
     # One snapshot, so that a run that is under way cannot put the findings out of step with the calls.
     with store.snapshot(), ZipFile(file, "w") as archive:
         heads = [_head(store, sealed, f"studies/{number}") for number, sealed in enumerate(studies, 1)]
@@ -64,9 +68,13 @@ def write_studies(
 
 
 def _head(store: Store, sealed: Sealed, folder: str) -> StudyHead:
-    copied = ("name", "seal", "baseline_name", "candidate_name", "created", "unpaired", "notices")
+    copied = ("name", "seal", "baseline_name", "candidate_name", "created", "unpaired")
+    notices = tuple(StoredNotice(code=code, message=message) for code, message in map(Notice.to_record, sealed.notices))
     return StudyHead(
-        folder=folder, sittings=tuple(store.sittings(sealed)), **{name: getattr(sealed, name) for name in copied}
+        folder=folder,
+        notices=notices,
+        sittings=tuple(store.sittings(sealed)),
+        **{name: getattr(sealed, name) for name in copied},
     )
 
 
@@ -98,7 +106,7 @@ def _lines(records: Iterable[Any]) -> Iterator[str]:
 
 
 def _add(archive: ZipFile, path: str, chunks: Iterable[str]) -> str:
-    """Returns the file's digest. It carries no date, so that the same data gives the same bytes."""
+    """Adds a file and returns its digest. The file has no date, so that the same data gives the same bytes."""
     info, hasher = ZipInfo(path), hashlib.sha256()
     info.compress_type, info.external_attr = ZIP_DEFLATED, 0o644 << 16
     with archive.open(info, "w", force_zip64=True) as member:

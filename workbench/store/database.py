@@ -9,6 +9,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from workbench.errors import WorkbenchError
+from workbench.messages import setting
 from workbench.store.schema import MIGRATIONS
 
 FILE_NAME = "workbench.db"
@@ -30,8 +31,9 @@ def storage_error(folder: Path, error: sqlite3.Error | OSError) -> WorkbenchErro
         return WorkbenchError("workspace_busy", f"Another program is writing to the workspace {folder}. Try again.")
     return WorkbenchError(
         "workspace_unusable",
-        f"Cannot use the workspace {folder}: {error}. Name a folder that you can write to with --workspace, or "
-        f"restore {FILE_NAME} from a copy.",
+        f"Cannot use the workspace {folder}: {error}. Name a folder that you can write to with "
+        + setting("workspace")
+        + f", or restore {FILE_NAME} from a copy.",
     )
 
 

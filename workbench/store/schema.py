@@ -108,4 +108,8 @@ CREATE TABLE batches (
 );
 """
 
-MIGRATIONS = (_FIRST + "".join(map(_append_only, ("calls", "labels", "sittings", "attachments"))),)
+_SECOND = """
+-- A message in studies.notices may now be a list of parts, which a reader of format 1 would misread.
+"""
+
+MIGRATIONS = (_FIRST + "".join(map(_append_only, ("calls", "labels", "sittings", "attachments"))), _SECOND)

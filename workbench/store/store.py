@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, Self
 
 from workbench.digest import canonical, digest_text
 from workbench.errors import Notice, WorkbenchError, some
+from workbench.messages import command
 from workbench.protocol import Protocol, Sealed, parse_protocol
 from workbench.store.calls import Calls
 from workbench.store.campaigns import Campaigns
@@ -60,7 +61,7 @@ class Store(Campaigns, Calls):
 
     def add_study(self, sealed: Sealed, sittings: Iterable[Sitting]) -> None:
         """A study that has the name already gives it up; callers first make sure that it has no verdicts."""
-        notices = json.dumps([astuple(notice) for notice in sealed.notices])
+        notices = json.dumps([notice.to_record() for notice in sealed.notices])
         names = (sealed.baseline_name, sealed.candidate_name)
         with self.transaction() as db:
             for name, digest in sealed.protocol.attachments.items():
@@ -112,8 +113,8 @@ class Store(Campaigns, Calls):
         ).fetchone()
         if row is None:
             names = [entry.name for entry in reversed(self.studies())]
-            hint = f"It holds: {some(names)}." if names else "It is empty: start with `workbench compare`."
-            raise WorkbenchError("unknown_name", f"Nothing is named {name!r} in the workspace {self.folder}. {hint}")
+            hint = f"It holds: {some(names)}." if names else "It is empty: start with " + command("compare") + "."
+            raise WorkbenchError("unknown_name", f"Nothing is named {name!r} in the workspace {self.folder}. " + hint)
         seal, text, baseline_name, candidate_name, created, notices, unpaired, loaded = row
         if digest_text(text) != seal:
             raise _broken(name, "protocol")
@@ -125,7 +126,7 @@ class Store(Campaigns, Calls):
             baseline_name=baseline_name,
             candidate_name=candidate_name,
             created=created,
-            notices=tuple(Notice(*notice) for notice in json.loads(notices)),
+            notices=tuple(Notice.from_record(*notice) for notice in json.loads(notices)),
             unpaired=unpaired,
             loaded=bool(loaded),
         )
