@@ -10,9 +10,7 @@ from workbench.output_files import atomic_write
 RUSSIAN = "Здравствуйте! Ваш заказ уже отправлен и будет доставлен завтра до полудня."
 
 
-@pytest.mark.parametrize(
-    ("encoding", "text"), [("cp1252", "Gebühr"), ("cp1251", RUSSIAN), ("cp866", RUSSIAN)]
-)
+@pytest.mark.parametrize(("encoding", "text"), [("cp1252", "Gebühr"), ("cp1251", RUSSIAN), ("cp866", RUSSIAN)])
 def test_the_first_accent_may_come_late(encoding, text):
     whole = "id,output\n" + "1,plain words\n" * 30_000 + f"2,{text}\n"
     decoded = open_text(io.BytesIO(whole.encode(encoding)), "v1.csv")

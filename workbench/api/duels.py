@@ -1,5 +1,6 @@
 """A comparison's duels: the table with its filters, and one duel in full. Nothing here is blind."""
 
+import json
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -7,19 +8,21 @@ from pathlib import Path
 from typing import NamedTuple
 
 from workbench.api.results import sealed_comparison
-from workbench.blinding import Material
+from workbench.blinding import WITHHELD_ROLES, Material
 from workbench.campaign import Submission
 from workbench.errors import WorkbenchError
+from workbench.judges.stored_requests import turns_of
 from workbench.protocol import Item, Sealed
 from workbench.store import Store
 from workbench.studies.audits.patterns import Match, matches
 from workbench.studies.comparison.agreement import judges_split
 from workbench.studies.comparison.analysis import margin_of
-from workbench.studies.comparison.results import MARGIN_KEYS, Comparison, Duel
-from workbench.studies.comparison.review import reviewers_differ
+from workbench.studies.comparison.results import MARGIN_KEYS, WINNERS, Comparison, Duel
+from workbench.studies.comparison.review import reviewers_differ, standing
 from workbench.studies.comparison.sensitivity import NO_CATEGORY
 from workbench.studies.duel import DUEL
 from workbench.studies.questions import material_of, submission_of
+from workbench.studies.tally import sign
 from workbench.trial import SIDES, Call, Label, Side, Sitting, unseat
 
 SHOWS = {
@@ -36,18 +39,25 @@ SHOWS = {
 }
 """The values of `show` in a URL, with their names on the page."""
 
+MARGIN_FILTERS = tuple(MARGIN_KEYS.values())
+"""The values of `margin` in a URL."""
+
 _BRIEF_START = 200
 
 
 class Filters(NamedTuple):
+    """Which duels the table shows. Each field is a parameter of the page's URL."""
+
     show: str = "all"
     margin: str | None = None
-    """A value of `MARGIN_KEYS`."""
+    """One of `MARGIN_FILTERS`."""
     category: str | None = None
     search: str = ""
 
 
 class Glimpse(NamedTuple):
+    """What the table shows of a duel's texts."""
+
     brief: str
     """Its start, on one line."""
     addressed: dict[Side, list[Match]]
@@ -55,6 +65,8 @@ class Glimpse(NamedTuple):
 
 
 class DuelRow(NamedTuple):
+    """One line of the table."""
+
     duel: Duel
     steps: int | None
     """The margin nearest to its gain; None where it is missing."""
@@ -64,13 +76,25 @@ class DuelRow(NamedTuple):
 
 
 class Attempt(NamedTuple):
+    """One call to a judge about a duel."""
+
     call: Call
     steps: int | None
     """In the candidate's favour; None where the call gave no margin."""
 
+    @property
+    def request_turns(self) -> list[tuple[str, str]]:
+        """Each role of the request with its words; empty where the request has another shape."""
+        try:
+            return turns_of(json.loads(self.call.request or ""))
+        except (ValueError, LookupError, TypeError, AttributeError):
+            return []
+
 
 @dataclass(frozen=True)
 class DuelRecord:
+    """One duel in full."""
+
     row: DuelRow
     material: Material
     """As it was judged: the baseline's exhibit, then the candidate's. Only the baseline's where the other is absent."""
@@ -79,10 +103,22 @@ class DuelRecord:
     labels: list[Label]
     """All that people did with it, oldest first."""
 
+    @property
+    def votes(self) -> list[tuple[Label, bool]]:
+        """Every vote and skip, each with whether it still stands."""
+        stands = standing(self.labels).values()
+        said = [label for label in self.labels if label.action in ("vote", "skip")]
+        return [(label, any(label is one for one in stands)) for label in said]
+
+    @property
+    def withheld(self) -> dict[Side, dict[str, str]]:
+        """What the judge was not shown of each side, by title."""
+        return {side: _withheld(one) for side, one in self.submissions.items()}
+
 
 @dataclass(frozen=True)
 class Texts:
-    """What is read from a comparison's submissions. They never change, so each is read once, when first needed."""
+    """Reads and searches a comparison's submissions. They never change, so each is read once, when first needed."""
 
     folder: Path
     sealed: Sealed
@@ -97,13 +133,14 @@ class Texts:
         return {key: self._glimpses[key] for key in keys}
 
     def unread(self, keys: Iterable[str]) -> list[str]:
+        """Returns those of the duels whose texts have not been read yet."""
         return [key for key in keys if key not in self._glimpses]
 
     def material(self, store: Store, item: Item) -> Material:
         return material_of(self.sealed, item, store.submission, _sides(item))
 
     def holding(self, text: str) -> set[str]:
-        """The duels with the text in their key or anywhere in either submission, in any letter case."""
+        """Finds the duels with the text in their key or anywhere in either submission, in any letter case."""
         if (keys := self._searches.get(text)) is None:
             with Store(self.folder, create=False) as store:
                 old, new = (store.search_submissions(getattr(self.sealed.protocol, side), text) for side in SIDES)
@@ -120,6 +157,22 @@ class Texts:
 def open_texts(folder: Path, name: str) -> Texts:
     with Store(folder, create=False) as store:
         return Texts(folder, sealed_comparison(store, name))
+
+
+def _withheld(submission: Submission) -> dict[str, str]:
+    turns = (f"{role}: {content}" for role, content in submission.messages if role.casefold() in WITHHELD_ROLES)
+    texts = {
+        "Trace": submission.trace,
+        "System and tool turns": "\n\n".join(turns),
+        "Other fields": submission.extra and json.dumps(dict(submission.extra), indent=2, ensure_ascii=False),
+        "Not in this workspace": submission.withheld_digest and "The bundle that brought this campaign left them out.",
+    }
+    return {title: text for title, text in texts.items() if isinstance(text, str) and text}
+
+
+def winner_of(steps: int) -> str:
+    """Returns `baseline`, `tie` or `candidate` for a margin in the candidate's favour."""
+    return WINNERS[sign(steps)]
 
 
 def _sides(item: Item) -> Sequence[Side]:
@@ -145,12 +198,14 @@ def _gain(duel: Duel) -> float:
 
 @dataclass(frozen=True)
 class DuelTable:
+    """A comparison's duels, to be filtered, listed and opened."""
+
     found: Comparison
     texts: Texts
 
     @cached_property
     def duels(self) -> dict[str, Duel]:
-        """Disputes first, most conflicted first; then those against the probes; then by the size of the gain."""
+        """The duels by key: the most conflicted disputes first, then those against the probes, then by gain."""
         places = {key: place for place, key in enumerate(self.found.detail.for_review)}
         ordered = sorted(
             self.found.detail.duels,
@@ -189,9 +244,9 @@ class DuelTable:
         return margin_of(duel.tally.gain, self.found.scale) if duel.tally else None
 
     def select(self, filters: Filters) -> list[str]:
-        """Keys in the table's order; wins and losses come largest first."""
+        """Returns the keys of the duels that pass the filters, in order. Wins and losses come largest first."""
         show, margin, category, search = filters
-        for name, value, known in (("show", show, SHOWS), ("margin", margin, MARGIN_KEYS.values())):
+        for name, value, known in (("show", show, SHOWS), ("margin", margin, MARGIN_FILTERS)):
             if value is not None and value not in known:
                 raise WorkbenchError("bad_filter", f"{name} cannot be {value!r}. It is one of: {', '.join(known)}.")
         chosen = self.groups.get(show, self.groups["all"])
@@ -219,6 +274,7 @@ class DuelTable:
         return DuelRow(duel, self._steps(duel), glimpse, marks + ["addressed"] * bool(glimpse.addressed))
 
     def record(self, key: str) -> DuelRecord:
+        """Reads one duel in full."""
         sealed = self.texts.sealed
         if key not in sealed.items:
             raise WorkbenchError("unknown_duel", f"{sealed.name} has no duel {key!r}. Pick one from the table.")
@@ -234,7 +290,7 @@ class DuelTable:
 
 
 def _attempts(calls: Iterable[Call]) -> list[Attempt]:
-    """Duels before scores, then by judge, order and draw; the attempts at one trial stay in their order of arrival."""
+    """Sorts calls, duels before scores, then by judge, order and draw. Retries keep their order of arrival."""
     attempts = []
     for call in calls:
         margin = call.verdict.value if call.trial.arm == DUEL else None

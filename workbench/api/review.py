@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Literal, NamedTuple
 
 from workbench.api.results import sealed_comparison
 from workbench.blinding import Material
@@ -18,6 +18,7 @@ from workbench.protocol import Sealed
 from workbench.question import MARGINS
 from workbench.stats.agreement import kappa
 from workbench.store import Store
+from workbench.studies.comparison.analysis import margin_of
 from workbench.studies.comparison.people import reviewer_tables
 from workbench.studies.comparison.results import Comparison, Duel
 from workbench.studies.comparison.review import (
@@ -38,6 +39,8 @@ LONGEST_NAME = 60
 
 
 class ReviewProgress(NamedTuple):
+    """How far one reviewer has come through a queue."""
+
     waiting: list[str]
     """The duels still to do, the next one first."""
     voted: int
@@ -57,6 +60,8 @@ class ReviewProgress(NamedTuple):
 
 
 class ReviewerPair(NamedTuple):
+    """How far two reviewers agree."""
+
     one: str
     other: str
     duels: int
@@ -65,7 +70,7 @@ class ReviewerPair(NamedTuple):
 
 
 def reviewer_name(typed: str, labels: Iterable[Label] = ()) -> str:
-    """As it is spelt in the labels already, so that `ann` and `Ann` are one reviewer."""
+    """Checks a reviewer's name and spells it as the labels already do, so that `ann` and `Ann` are one person."""
     name = " ".join(unicodedata.normalize("NFC", typed).split())
     if not name or len(name) > LONGEST_NAME:
         raise WorkbenchError("bad_reviewer", f"Give a name of 1 to {LONGEST_NAME} characters to keep your votes under.")
@@ -74,7 +79,7 @@ def reviewer_name(typed: str, labels: Iterable[Label] = ()) -> str:
 
 
 def seat_a(sealed: Sealed, reviewer: str, key: str) -> Side:
-    """Who sits in seat A for this reviewer. To show it is to unblind the duel."""
+    """Returns the side that this reviewer sees as A. Showing it unblinds the duel."""
     return first_for(sealed.protocol, reviewer_name(reviewer).casefold(), key)
 
 
@@ -101,9 +106,12 @@ class Queue:
     for_review: frozenset[str]
     order: Sequence[str]
 
-    def progress(self, reviewer: str, sample: int = REVIEW_SAMPLE) -> ReviewProgress:
-        """`sample` is the least size of the random sample; one that the reviewer has extended before stays so."""
-        protocol = self.sealed.protocol
+    def progress(self, reviewer: str, sample: int = 0) -> ReviewProgress:
+        """Works out what the reviewer has done and what is left.
+
+        `sample` is the least size of the random sample. One that the reviewer has extended before stays extended.
+        """
+        protocol, sample = self.sealed.protocol, max(sample, REVIEW_SAMPLE)
         with Store(self.folder, create=False) as store:
             labels = store.labels(self.sealed)
         name = reviewer_name(reviewer, labels)
@@ -130,32 +138,55 @@ class Queue:
         )
 
     def blind(self, reviewer: str, key: str) -> Material:
-        """What the judge saw, in this reviewer's seats."""
+        """Returns what the judge saw, in this reviewer's seats."""
         with Store(self.folder, create=False) as store:
             material = material_of(self.sealed, self.sealed.items[key], store.submission)
         return material._replace(exhibits=seated(material.exhibits, seat_a(self.sealed, reviewer, key)))
 
+    def judged_margin(self, key: str) -> int | None:
+        """Returns the margin nearest to the judge's verdicts on a duel; None without any, or where people judge."""
+        protocol = self.sealed.protocol
+        tally = next((duel.tally for duel in self.duels if duel.item.key == key), None)
+        return margin_of(tally.gain, protocol.scale) if tally and not protocol.by_people else None
+
     def vote(self, reviewer: str, key: str, choice: str, note: str = "") -> None:
-        """`choice` is a key of `MARGINS`, by seat, or `BOTH_BAD`, which counts as a tie."""
+        """Stores a vote. `choice` is a key of `MARGINS`, by seat, or `BOTH_BAD`, which counts as a tie."""
         if choice != BOTH_BAD and choice not in MARGINS:
             raise WorkbenchError("bad_vote", f"A vote is one of {', '.join(MARGINS)} or {BOTH_BAD}.")
         steps = 0 if choice == BOTH_BAD else unseat(choice, seat_a(self.sealed, reviewer, key))
-        self._add(reviewer, key, action="vote", steps=steps, both_bad=choice == BOTH_BAD, note=note.strip())
+        self._add(reviewer, key, "vote", note, steps, both_bad=choice == BOTH_BAD)
 
     def skip(self, reviewer: str, key: str, note: str = "") -> None:
-        self._add(reviewer, key, action="skip", note=note.strip())
+        self._add(reviewer, key, "skip", note)
 
     def undo(self, reviewer: str, key: str) -> None:
         """Adds a label that withdraws the reviewer's vote or skip; nothing is erased."""
-        self._add(reviewer, key, action="undo")
+        self._add(reviewer, key, "undo")
 
-    def _add(self, reviewer: str, key: str, **what: Any) -> None:
+    def _add(
+        self,
+        reviewer: str,
+        key: str,
+        action: Literal["vote", "skip", "undo"],
+        note: str = "",
+        steps: int | None = None,
+        both_bad: bool = False,
+    ) -> None:
         with Store(self.folder, create=False) as store, store.transaction():
             if store.seal_of(self.sealed.name) != self.sealed.seal or key not in self.order:
                 raise WorkbenchError("not_in_queue", "That duel is not in this queue any more. Reload the page.")
             labels = store.labels(self.sealed)
             name = reviewer_name(reviewer, labels)
-            label = Label(item=key, reviewer=name, unblinded=key in _seen(labels, name), at=now(), **what)
+            label = Label(
+                item=key,
+                reviewer=name,
+                action=action,
+                steps=steps,
+                both_bad=both_bad,
+                note=note.strip(),
+                unblinded=key in _seen(labels, name),
+                at=now(),
+            )
             store.add_labels(self.sealed, [label])
 
 
@@ -167,7 +198,7 @@ def open_queue(folder: Path, found: Comparison) -> Queue:
 
 
 def reviewer_pairs(found: Comparison) -> list[ReviewerPair]:
-    """How far each two reviewers name the same winner, over the duels on which both voted blind."""
+    """Measures how often each two reviewers name the same winner, over the duels on which both voted blind."""
     return [
         ReviewerPair(*names, table.total(), sum(table[way, way] for way in (-1, 0, 1)) / table.total(), kappa(table))
         for names, table in sorted(reviewer_tables(found.detail.votes).items())

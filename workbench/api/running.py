@@ -1,39 +1,48 @@
-"""Runs that outlive whoever started them: what one would ask, and starting, watching and stopping it."""
+"""Runs in a process of their own, which outlives its starter: quoting, starting, watching and stopping one."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
 
 from workbench import runner
 from workbench.api.choices import Workspace, run_options
 from workbench.api.jobs import sitting_job
-from workbench.runner import Quote, RunStatus
+from workbench.errors import WorkbenchError
+from workbench.judges.credentials import find_access
+from workbench.protocol import Judge
+from workbench.runner import Quote, RunOptions, RunStatus
+from workbench.runner.options import MOST_CONCURRENCY
 from workbench.store import Store, workspace_folder
+
+CONCURRENCY = (1, MOST_CONCURRENCY, RunOptions().concurrency)
+"""The fewest calls at a time, the most, and the default."""
 
 
 @dataclass(frozen=True)
-class Prospect:
+class NextRun:
+    """What running a study now would ask."""
+
     quote: Quote
     sitting: int
     begun: bool
     """Some of the sitting's questions have been asked already."""
 
 
-def prospect(
-    name: str, workspace: Workspace, values: Mapping[str, Any], *, again: bool = False, sample: int | None = None
-) -> Prospect | None:
-    """What a run would ask; None where nothing is left."""
+def next_run(
+    name: str, workspace: Workspace, values: Mapping[str, object], *, again: bool = False, sample: int | None = None
+) -> NextRun | None:
+    """Quotes what a run with these options would ask, or returns None where nothing is left."""
     job = sitting_job(name, workspace, values, again=again, sample=sample)
     if not job.pending:
         return None
     with Store(job.folder, create=False) as store:
         begun = bool(store.usage([job.sitting.id]).calls)
-    return Prospect(job.quote(), job.sitting.number, begun)
+    return NextRun(job.quote(), job.sitting.number, begun)
 
 
 def start(
-    name: str, workspace: Workspace, values: Mapping[str, Any], *, again: bool = False, sample: int | None = None
+    name: str, workspace: Workspace, values: Mapping[str, object], *, again: bool = False, sample: int | None = None
 ) -> None:
+    """Starts a run in the background. `again` opens a new sitting, of `sample` tasks."""
     with Store(workspace_folder(workspace), create=False) as store:
         runner.start_detached(store, store.sealed(name), run_options(values), again, sample)
 
@@ -44,5 +53,19 @@ def status(name: str, workspace: Workspace) -> RunStatus:
 
 
 def stop(name: str, workspace: Workspace) -> None:
+    """Asks a run to stop, and returns without waiting for it."""
     with Store(workspace_folder(workspace), create=False) as store:
         runner.request_stop(store, store.sealed(name))
+
+
+def lacks_key(judge: Judge) -> bool:
+    """Whether the judge is a paid one for which the environment has no key."""
+    try:
+        return judge.paid and find_access(judge).key is None
+    except WorkbenchError as error:
+        return error.code == "missing_key"
+
+
+def test_connection(judge: Judge, keys: Mapping[str, str]) -> str:
+    """Makes one tiny call to the judge, and says who answered. `keys` are by the judges' labels."""
+    return runner.test_connection(judge, RunOptions(keys=dict(keys)))

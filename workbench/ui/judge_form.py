@@ -1,35 +1,25 @@
 """Choosing the judges of a study."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Unpack
 
 import streamlit as st
 
-from workbench import runner
-from workbench.protocol import REMOTE_PROVIDERS, Judge
+from workbench.api import running
+from workbench.protocol import Judge
+from workbench.providers import SELECTABLE, Provider
 from workbench.settings import Settings, build_jury, validated
 from workbench.ui import keys, session, text
-from workbench.ui.inputs import optional_number
+from workbench.ui.inputs import NumberOptions, optional_number
 from workbench.ui.sharing import setup
 
-_KINDS = {
-    "anthropic": "Anthropic",
-    "openai": "OpenAI",
-    "azure": "Azure OpenAI",
-    "ollama": "Ollama",
-    "openai-compatible": "An OpenAI-compatible server",
-    "simulated": "Simulated (no key, for trying things out)",
-    "reference": "Word overlap with the reference (no key)",
-    "human": "People, on the Review page",
-    "offline": "A model on your cluster, through files",
-}
-_MODEL_HINTS = {"anthropic": "claude-haiku-5-5", "openai": "gpt-6-luna"}
-_WITH_ADDRESS = ("openai-compatible", "ollama", "azure")
 _MOST_JUDGES = 7
 
 
-def judge_form(key: str = "judges", start: Sequence[Judge] = (), *, people: bool = True) -> list[dict[str, Any]] | None:
-    """Returns the `judge` setting, or None while a judge is incomplete. `start` prefills the form."""
+def judge_form(
+    key: str = "judges", start: Sequence[Judge] = (), *, people: bool = True
+) -> list[dict[str, object]] | None:
+    """Draws the form for a jury, prefilled from `start`. Returns the `judge` setting, or None while incomplete."""
     start = start or setup.judges
     if f"{key} 0 provider" not in st.session_state:  # Streamlit forgets the widgets of a form that was left.
         st.session_state[f"{key} size"] = max(len(start), 1)
@@ -53,55 +43,71 @@ def judge_form(key: str = "judges", start: Sequence[Judge] = (), *, people: bool
     return complete if len(complete) == size else None
 
 
-def _one_judge(key: str, start: Judge | None, people: bool) -> dict[str, Any] | None:
-    kinds = {kind: title for kind, title in _KINDS.items() if people or kind != "human"}
-    if session.viewer().shared and not _servers("openai-compatible"):
-        del kinds["openai-compatible"]
+def _one_judge(key: str, start: Judge | None, people: bool) -> dict[str, object] | None:
+    """Draws the form for one judge, and returns its setting once that is complete and valid."""
+    kinds = _offered(people)
     left, right = st.columns(2)
-    provider = left.selectbox(
+    name = left.selectbox(
         "Judge",
         kinds,
-        index=list(kinds).index(start.provider) if start and start.provider in kinds else None,
-        format_func=kinds.__getitem__,
+        index=kinds.index(start.provider) if start and start.provider in kinds else None,
+        format_func=lambda name: SELECTABLE[name].label,
         key=f"{key} provider",
         placeholder="Choose who judges",
     )
-    if provider is None:
+    if name is None:
         return None
-    start, key = start if start and start.provider == provider else None, f"{key} {provider}"
-    setting: dict[str, Any] = {"spec": start.label if start else provider}
-    if provider in (*REMOTE_PROVIDERS, "offline"):
-        label, hint = "Deployment" if provider == "azure" else "Model", _MODEL_HINTS.get(provider)
-        model = right.text_input(label, (start.model if start else hint) or "", key=f"{key} model").strip()
-        setting |= {"spec": f"{provider}:{model}"} | _server(key, provider, start)
-        if not model or (provider == "openai-compatible" and not setting.get("base_url")):
+    provider, start, key = SELECTABLE[name], start if start and start.provider == name else None, f"{key} {name}"
+    setting: dict[str, object] = {"spec": start.label if start else name}
+    if provider.model_word:
+        usual = start.model if start else provider.example_model
+        model = right.text_input(provider.model_word.capitalize(), usual or "", key=f"{key} model").strip()
+        setting |= {"spec": f"{name}:{model}", **_server(key, provider, start)}
+        if not model or (provider.needs_address and not setting.get("base_url")):
             return None
-    options = start.options.model_dump(exclude_defaults=True) if start else {}
+    return _with_options(key, provider, setting, start)
+
+
+def _offered(people: bool) -> list[str]:
+    """Lists the providers to choose from. A shared app leaves out one that needs an address and was given none."""
+    shared = session.viewer().shared
+    return [
+        name
+        for name, provider in SELECTABLE.items()
+        if (people or provider.answers != "people") and not (shared and provider.needs_address and not _servers(name))
+    ]
+
+
+def _with_options(
+    key: str, provider: Provider, setting: dict[str, object], start: Judge | None
+) -> dict[str, object] | None:
+    """Draws a judge's options, key and connection test. Returns the setting with its options, unless it is invalid."""
     with session.errors():
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            setting["options"] = _options(key, provider, options)
+            setting["options"] = _options(key, provider, start)
             (judge,) = build_jury(validated(Settings, {"judge": [setting]}))
-            if keys.lacks_key(judge):
+            if running.lacks_key(judge):
                 keys.key_input(judge, key)
             tried = judge.remote and st.button("Test the connection", key=f"{key} test", help="Makes one tiny call.")
         if tried:
             with st.spinner("Asking the judge"):
-                said = runner.test_connection(judge, runner.RunOptions(keys=keys.typed_keys([judge])))
+                said = running.test_connection(judge, keys.typed_keys([judge]))
             text.notice(said, "success")
         return setting
     return None
 
 
 def _servers(provider: str) -> list[tuple[str | None, str | None]]:
+    """Lists the addresses and key variables that the operator has set up for a provider."""
     own = [(judge.base_url, judge.api_key_env) for judge in setup.judges if judge.provider == provider]
     return list(dict.fromkeys(server for server in own if any(server)))
 
 
-def _server(key: str, provider: str, start: Judge | None) -> dict[str, str | None]:
-    """The address and the key's variable. In a shared app they can only be the operator's."""
+def _server(key: str, provider: Provider, start: Judge | None) -> dict[str, str | None]:
+    """Asks for the address and the key's variable. In a shared app they can only be the operator's."""
     address, variable = (start.base_url, start.api_key_env) if start else (None, None)
     if session.viewer().shared:
-        if not (servers := _servers(provider)):
+        if not (servers := _servers(provider.name)):
             return {}
         address, variable = st.selectbox(
             "Server",
@@ -110,10 +116,10 @@ def _server(key: str, provider: str, start: Judge | None) -> dict[str, str | Non
             format_func=lambda server: ", with the key in ".join(filter(None, (server[0] or "The usual", server[1]))),
             key=f"{key} server",
         )
-    elif provider in _WITH_ADDRESS or address or variable:
+    elif provider.takes_address or address or variable:
         left, right = st.columns(2)
-        hint = "http://127.0.0.1:8000/v1" if provider == "openai-compatible" else "The usual one"
-        label = "Address, which usually ends in /v1" if provider == "openai-compatible" else "Address"
+        hint = "http://127.0.0.1:8000/v1" if provider.needs_address else "The usual one"
+        label = "Address, which usually ends in /v1" if provider.needs_address else "Address"
         address = left.text_input(label, address or "", key=f"{key} address", placeholder=hint).strip()
         variable = right.text_input(
             "Environment variable with the key", variable or "", key=f"{key} variable", placeholder="Optional"
@@ -121,22 +127,25 @@ def _server(key: str, provider: str, start: Judge | None) -> dict[str, str | Non
     return {"base_url": address or None, "api_key_env": variable or None}
 
 
-def _options(key: str, provider: str, start: dict[str, Any]) -> dict[str, Any]:
-    if provider in ("human", "reference"):
+def _options(key: str, provider: Provider, judge: Judge | None) -> dict[str, object]:
+    start = judge.options.model_dump(exclude_defaults=True) if judge else {}
+    if not provider.options:
         return start
-    chosen: dict[str, Any] = {}
+    chosen: dict[str, object] = {}
 
-    def number(name: str, label: str, **limits: Any) -> None:
-        chosen[name] = optional_number(label, start.get(name), f"{key} {name}", placeholder="The default", **limits)
+    def number(name: str, label: str, **limits: Unpack[NumberOptions]) -> None:
+        chosen[name] = optional_number(
+            label, start.get(name), f"{key} {name}", **limits | {"placeholder": "The default"}
+        )
 
     with st.popover("Options", icon=":material/tune:", key=f"{key} options"):
-        if provider == "simulated":
+        if not provider.model_word:
             number("noise", "Noise, in percent of the range", min_value=0.0, step=1.0)
             number("seat_bias", "Bias towards seat A, in percent of the range", step=1.0)
             number("strictness", "Strictness, in percent of the range", step=1.0)
         else:
             number("max_tokens", "Most output tokens, thinking included", min_value=1, step=1024)
-            if provider != "anthropic":
+            if "temperature" in provider.options:
                 number("temperature", "Temperature", min_value=0.0, step=0.1)
             chosen["effort"] = st.text_input("Effort", start.get("effort", ""), key=f"{key} effort").strip() or None
             early = st.checkbox("Put the rules in the system prompt", "placement" in start, key=f"{key} placement")

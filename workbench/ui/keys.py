@@ -4,8 +4,6 @@ from collections.abc import Iterable
 
 import streamlit as st
 
-from workbench.errors import WorkbenchError
-from workbench.judges.credentials import find_access
 from workbench.protocol import Judge
 
 
@@ -19,25 +17,18 @@ def _typed() -> dict[tuple[str, str | None], str]:
 
 
 def typed_keys(judges: Iterable[Judge]) -> dict[str, str]:
-    """The `keys` of a run's options."""
+    """Returns the keys that were typed for these judges, by label, as a run's options take them."""
     return {judge.label: key for judge in judges if (key := _typed().get(_slot(judge)))}
 
 
-def lacks_key(judge: Judge) -> bool:
-    """Whether the server's environment has none for it."""
-    try:
-        return judge.paid and find_access(judge).key is None
-    except WorkbenchError as error:
-        return error.code == "missing_key"
-
-
 def key_input(judge: Judge, place: str) -> None:
+    """Draws the field for a judge's key. `place` tells apart several such fields on one page."""
     widget = f"{place} key {_slot(judge)}"
 
     def keep() -> None:
         _typed()[_slot(judge)] = st.session_state[widget].strip()
 
-    optional = judge.provider == "openai-compatible" and not judge.api_key_env
+    optional = not judge.traits.key_variables and not judge.api_key_env
     st.text_input(
         f"Key for {judge.provider}" + (", if the server needs one" if optional else ""),
         type="password",

@@ -1,80 +1,89 @@
 """Starting, watching, stopping and resuming a run. The run is a process of its own, so it outlives the tab."""
 
+import shlex
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import streamlit as st
 
-from workbench.api import running
+from workbench.api import running, workspace
+from workbench.api.types import Progress, Quote
 from workbench.charts import evidence_chart
 from workbench.errors import count
-from workbench.judges.batches import BATCH_APIS
 from workbench.protocol import Protocol, Sealed
-from workbench.runner import Progress, Quote, RunOptions
-from workbench.runner.options import MOST_CONCURRENCY
-from workbench.store import Store
 from workbench.studies.phrases import dollars
-from workbench.studies.results import run_command
 from workbench.ui import cache, keys, panels, session, text
 from workbench.ui.controls import without_flags
+from workbench.ui.inputs import optional_number
 
 
 def run_panel(name: str, *, again: bool = False) -> None:
-    """For any study. Draws nothing where nothing is left to ask; with `again` it then offers a new sitting."""
+    """Draws a study's run: its progress, or the offer to start or resume it.
+
+    Where nothing is left to ask it draws nothing, or with `again` offers a new sitting.
+    """
     with session.errors():
-        with Store(session.workspace(), create=False) as store:
-            sealed, revision = store.sealed(name), store.revision()[:-1]  # votes change no quote
+        sealed = workspace.sealed(session.workspace(), name)
+        revision = workspace.revision(session.workspace())[:-1]  # votes change no quote
         protocol, status = sealed.protocol, running.status(name, session.workspace())
         if status.running:
             with st.container(border=True):
                 _watch(name, protocol.stop_early)
         elif cache.drop_if_overtaken(session.workspace(), name):
             st.rerun()
-        elif not all(judge.provider in ("human", "imported") for judge in protocol.judges):
-            left = _prospect(session.workspace(), name, revision, {}, False, None)
+        elif any(judge.askable for judge in protocol.judges):
+            left = _next_run(session.workspace(), name, revision, {}, False, None)
             if left or again:
                 with st.container(border=True):
                     for message in status.messages if left or not status.progress else ():
                         text.notice(message)
-                    _offer(sealed, revision, again=left is None)
+                    if not _offer_commands(sealed, again=left is None):
+                        _offer(sealed, revision, again=left is None)
 
 
 @st.cache_resource(max_entries=64, show_spinner=False)
-def _prospect(
-    folder: Path, name: str, revision: tuple[int, ...], pricing: dict[str, Any], again: bool, sample: int | None
-) -> running.Prospect | None:
-    return running.prospect(name, folder, pricing, again=again, sample=sample)
+def _next_run(
+    folder: Path, name: str, revision: tuple[int, ...], pricing: dict[str, object], again: bool, sample: int | None
+) -> running.NextRun | None:
+    return running.next_run(name, folder, pricing, again=again, sample=sample)
 
 
 def quote_sentence(quote: Quote) -> str:
     return without_flags(str(quote))
 
 
+def _offer_commands(sealed: Sealed, *, again: bool) -> bool:
+    """Shows the commands for a run that the app cannot start, and returns whether this is one."""
+    judges, run = sealed.protocol.judges, f"workbench run {shlex.quote(sealed.name)}"
+    if any(judge.traits.answers == "files" for judge in judges):
+        text.body("This judge answers through files. Write its requests, run them, then bring the replies back:")
+        st.code(f"{run}{' --again' * again} --export-requests requests.jsonl", language=None)
+        st.code(f"{run} --import-replies replies.jsonl", language=None)
+        return True
+    if sealed.loaded and any(judge.base_url for judge in judges):
+        text.body("This came in a bundle, so nothing is sent to its judge until you give the address yourself:")
+        st.code(f"{run}{' --again' * again} --base-url URL", language=None)
+        return True
+    return False
+
+
 def _offer(sealed: Sealed, revision: tuple[int, ...], *, again: bool) -> None:
+    """Draws the quote, the limits, the consent and the button that starts the run."""
     name, protocol = sealed.name, sealed.protocol
     key, judges = f"run {name} {again}", list(protocol.judges)
-    if any(judge.provider == "offline" for judge in protocol.judges):
-        text.body("This judge answers through files. Write its requests, run them, then bring the replies back:")
-        st.code(f"{run_command(name)}{' --again' * again} --export-requests requests.jsonl", language=None)
-        st.code(f"{run_command(name)} --import-replies replies.jsonl", language=None)
-        return
     if sealed.loaded:
-        if any(judge.base_url for judge in judges):
-            text.body("This came in a bundle, so nothing is sent to its judge until you give the address yourself:")
-            st.code(f"{run_command(name)}{' --again' * again} --base-url URL", language=None)
-            return
         judges = [judge.model_copy(update={"api_key_env": None}) for judge in judges]  # the run ignores it too
     top = st.container()
-    for judge in {(one.provider, one.base_url): one for one in judges if keys.lacks_key(one)}.values():
+    for judge in {(one.provider, one.base_url): one for one in judges if running.lacks_key(one)}.values():
         keys.key_input(judge, key)
     consent, row = st.container(), st.container(horizontal=True, vertical_alignment="center")
     start = row.container(width="content")
     with row.popover("Limits", icon=":material/tune:", key=f"{key} limits"):
         values = _limits(key, protocol)
-        sample = _optional(f"{key} sample", "Tasks to ask again", "All", min_value=1) if again else None
+        most = again and optional_number("Tasks to ask again", None, f"{key} sample", min_value=1, placeholder="All")
+    sample = int(most) if most else None
     pricing = {option: values[option] for option in ("price", "batch") if values.get(option)}
-    ahead = _prospect(session.workspace(), name, revision, pricing, again, sample)
+    ahead = _next_run(session.workspace(), name, revision, pricing, again, sample)
     if ahead is None:
         return
     with top:
@@ -90,31 +99,37 @@ def _offer(sealed: Sealed, revision: tuple[int, ...], *, again: bool) -> None:
         st.rerun()
 
 
-def _optional(key: str, label: str, placeholder: str, **limits: Any) -> Any:
-    return st.number_input(label, value=None, placeholder=placeholder, key=key, **limits)
-
-
-def _limits(key: str, protocol: Protocol) -> dict[str, Any]:
-    values: dict[str, Any] = {"max_calls": _optional(f"{key} calls", "Most calls", "No limit", min_value=1)}
+def _limits(key: str, protocol: Protocol) -> dict[str, object]:
+    """Draws the fields for a run's options, and returns their values."""
+    values: dict[str, object] = {
+        "max_calls": optional_number("Most calls", None, f"{key} calls", min_value=1, placeholder="No limit")
+    }
     if any(judge.paid for judge in protocol.judges):
-        values["budget"] = _optional(f"{key} budget", "Budget in US dollars", "No limit", min_value=0.0, step=1.0)
+        values["budget"] = optional_number(
+            "Budget in US dollars", None, f"{key} budget", min_value=0.0, step=1.0, placeholder="No limit"
+        )
         price = tuple(
-            _optional(f"{key} price {way}", f"Dollars a million {way} tokens", "The list price", min_value=0.0)
+            optional_number(
+                f"Dollars a million {way} tokens",
+                None,
+                f"{key} price {way}",
+                min_value=0.0,
+                placeholder="The list price",
+            )
             for way in ("input", "output")
         )
         values["price"] = None if None in price else price
         if price.count(None) == 1:
             text.notice("Give both prices, or the list price is used.")
-    values["concurrency"] = st.number_input(
-        "Calls at a time", 1, MOST_CONCURRENCY, RunOptions().concurrency, key=f"{key} concurrency"
-    )
-    if all(judge.provider in BATCH_APIS for judge in protocol.judges):
+    values["concurrency"] = st.number_input("Calls at a time", *running.CONCURRENCY, key=f"{key} concurrency")
+    if all(judge.traits.batch_api for judge in protocol.judges):
         values["batch"] = st.checkbox("Send as a batch: half the price, within a day", key=f"{key} batch")
     return values
 
 
 @st.fragment(run_every=1)
 def _watch(name: str, with_evidence: bool) -> None:
+    """Draws the progress of a run, anew every second."""
     with session.errors():
         status = running.status(name, session.workspace())
         if not (status.running and session.admitted()):

@@ -1,21 +1,29 @@
-"""What Streamlit has no element for on the Duels and Review pages: HTML from templates that escape all text."""
+"""Custom elements of the Duels and Review pages, made from HTML templates that escape all text."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import TypedDict, TypeVar
 from urllib.parse import urlencode
 
 import streamlit as st
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from workbench.api.duels import winner_of
+from workbench.api.types import Comparison
 from workbench.charts import palette
 from workbench.errors import count
 from workbench.question import MARGIN_NAMES
 from workbench.studies import phrases
-from workbench.studies.comparison.results import WINNERS, Comparison
-from workbench.studies.tally import sign
 from workbench.ui import session
+
+Event = TypeVar("Event")
+
+
+class _Link(TypedDict):
+    page: str
+    query: dict[str, str]
+
 
 _FOLDER = Path(__file__).parent
 
@@ -27,20 +35,13 @@ _templates.globals.update(
     percent=phrases.percent,
     coefficient=phrases.coefficient,
     dollars=phrases.dollars,
-    winner=lambda steps: WINNERS[sign(steps)],
+    winner=winner_of,
     margin=lambda steps: MARGIN_NAMES[abs(steps)],
 )
 
 
-def looks(found: Comparison) -> dict[str, Any]:
-    """What templates need to name the sides and write their points."""
-    names = {"baseline": found.baseline, "candidate": found.candidate}
-    if found.baseline == found.candidate:
-        names = {side: f"{name} ({side})" for side, name in names.items()}
-    return {"names": names, "figures": phrases.Figures(found.detail.protocol.width), "simulated": found.simulated}
-
-
-def render(template: str, **values: Any) -> str:
+def render(template: str, **values: object) -> str:
+    """Fills in one of the templates in this folder."""
     return _templates.get_template(f"{template}.html").render(values)
 
 
@@ -49,7 +50,7 @@ def _source(name: str) -> str:
     return (_FOLDER / name).read_text(encoding="utf-8")
 
 
-def mount(script: str, key: str, data: dict[str, Any], on_event: Callable[[Any], None]) -> None:
+def mount(script: str, key: str, data: Mapping[str, object], on_event: Callable[[Event], None]) -> None:
     """Runs one of the scripts here in the page. What it sends back reaches `on_event` before the next drawing."""
     colours = f":host {{ --baseline: {palette.BASELINE}; --candidate: {palette.CANDIDATE}; --tie: {palette.NEUTRAL}; }}"
     component = st.components.v2.component(
@@ -66,19 +67,23 @@ def mount(script: str, key: str, data: dict[str, Any], on_event: Callable[[Any],
     component(key=key, data=data, on_event_change=receive)
 
 
-def sheet(template: str, *, top: str | None = None, **values: Any) -> None:
-    """Its links are followed without a reload. Whenever `top` changes, the page scrolls to its top."""
+def sheet(template: str, found: Comparison, *, top: str | None = None, **values: object) -> None:
+    """Draws a template about a comparison, whose links work without a reload. A new `top` scrolls the page up."""
+    names = {"baseline": found.baseline, "candidate": found.candidate}
+    if found.baseline == found.candidate:
+        names = {side: f"{name} ({side})" for side, name in names.items()}
+    values |= {"names": names, "figures": phrases.Figures(found.detail.protocol.width), "simulated": found.simulated}
     mount("sheet", f"sheet_{template}", {"html": render(template, **values), "top": top}, _follow)
     if link := st.session_state.pop("leaving", None):
         session.go(link["page"], **link["query"])
 
 
 def address(page: str = "", /, **query: object) -> str:
-    """For a link in a sheet; without `page`, to the page that it is on."""
+    """Makes the URL for a link in a template; without `page`, to the page that it is on."""
     return f"{page}?{urlencode({name: value for name, value in query.items() if value is not None})}"
 
 
-def _follow(link: dict[str, Any]) -> None:
+def _follow(link: _Link) -> None:
     if link["page"]:
         st.session_state["leaving"] = link
     else:

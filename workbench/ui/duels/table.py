@@ -4,12 +4,12 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from math import ceil
 from pathlib import Path
-from typing import Any
+from typing import Literal, TypedDict
 
 import streamlit as st
 
-from workbench.api.duels import SHOWS, DuelTable, Filters, Texts, open_texts
-from workbench.studies.comparison.results import MARGIN_KEYS, Comparison
+from workbench.api.duels import MARGIN_FILTERS, SHOWS, DuelTable, Filters, Texts, open_texts
+from workbench.api.types import Comparison
 from workbench.ui import components, session, text
 
 PAGE_SIZE = 50
@@ -20,12 +20,19 @@ _ORDERS = {"all": ", disputes first", "disputed": ", most conflicted first", "wi
 _ORDERS["losses"] = _ORDERS["wins"]
 
 
+class _Binding(TypedDict):
+    key: str
+    on_change: Callable[[], None]
+    label_visibility: Literal["collapsed"]
+
+
 @st.cache_resource(max_entries=8, show_spinner=False)
 def _texts(folder: Path, name: str, seal: str) -> Texts:
     return open_texts(folder, name)
 
 
 def table_of(found: Comparison) -> DuelTable:
+    """Returns the table for these findings, which the session keeps until they change."""
     table: DuelTable | None = st.session_state.get("duel_table")
     if table is None or table.found is not found:
         table = st.session_state["duel_table"] = DuelTable(found, _texts(session.workspace(), found.name, found.seal))
@@ -33,15 +40,17 @@ def table_of(found: Comparison) -> DuelTable:
 
 
 def here(**changes: object) -> str:
-    """This page's address with its filters, and with no duel but one that is given."""
+    """Returns this page's URL with its filters, and with no duel unless one is given."""
     return components.address(**{**st.query_params.to_dict(), "duel": None, **changes})
 
 
 def asked_filters() -> Filters:
+    """Reads the filters from the URL."""
     return Filters(**{name: value for name in Filters._fields if (value := st.query_params.get(name))})
 
 
 def selected(table: DuelTable) -> list[str]:
+    """Returns the keys of the duels that pass the filters, with a progress bar where every text must be read."""
     filters, waiting = asked_filters(), st.empty()
     if filters.show == "addressed":
         unread = table.texts.unread(table.select(filters._replace(show="all")))
@@ -52,8 +61,8 @@ def selected(table: DuelTable) -> list[str]:
     return table.select(filters)
 
 
-def _bound(name: str, options: Sequence[str] | None = None) -> dict[str, Any]:
-    """A widget's arguments that tie it to the filter of that name."""
+def _bound(name: str, options: Sequence[str] | None = None) -> _Binding:
+    """Returns the arguments that tie a widget to the filter of that name."""
     key, value = f"filter_{name}", getattr(asked_filters(), name)
     st.session_state[key] = value if options is None or value in options else None
 
@@ -79,16 +88,15 @@ def filter_controls(table: DuelTable) -> None:
     st.pills("Show", shows, format_func=partial(_with_count, table), **_bound("show", shows))
     with st.container(horizontal=True):
         st.text_input("Search", placeholder="Search ids, briefs, submissions and traces", **_bound("search"))
-        margins = list(MARGIN_KEYS.values())
-        _choice("margin", margins, lambda margin: margin.replace("_", ", ").capitalize())
+        _choice("margin", MARGIN_FILTERS, lambda margin: margin.replace("_", ", ").capitalize())
         # A category from the URL is offered even if no duel has it, so that it can be cleared.
         if categories := sorted({*table.categories, *filter(None, [filters.category])}):
             _choice("category", categories, str)
 
 
 def _choice(name: str, options: Sequence[str], title: Callable[[str], str]) -> None:
-    look: dict[str, Any] = {"placeholder": f"Any {name}", "width": 200, "format_func": title}
-    st.selectbox(name.capitalize(), options, index=None, **look, **_bound(name, options))
+    bound = _bound(name, options)
+    st.selectbox(name.capitalize(), options, None, format_func=title, placeholder=f"Any {name}", width=200, **bound)
 
 
 def show_table(table: DuelTable) -> None:
@@ -100,6 +108,7 @@ def show_table(table: DuelTable) -> None:
     page = min(max(int(asked), 1), pages) if asked.isdecimal() and len(asked) < 10 else 1
     components.sheet(
         "table",
+        table.found,
         top=str(page),
         rows=table.rows(keys[(page - 1) * PAGE_SIZE : page * PAGE_SIZE]),
         total=len(keys),
@@ -108,5 +117,4 @@ def show_table(table: DuelTable) -> None:
         order=_ORDERS.get(asked_filters().show, ""),
         shows=SHOWS,
         address=here,
-        **components.looks(table.found),
     )

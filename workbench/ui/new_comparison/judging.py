@@ -7,7 +7,7 @@ import streamlit as st
 from workbench.errors import WorkbenchError, count
 from workbench.importers import ReadOptions, Upload, check_fields
 from workbench.ui import text
-from workbench.ui.inputs import optional_number
+from workbench.ui.inputs import NumberOptions, optional_number
 from workbench.ui.judge_form import judge_form
 from workbench.ui.new_comparison.campaigns import Chosen
 from workbench.ui.new_comparison.memory import remembered, upload
@@ -111,7 +111,7 @@ def _asking(start: Start) -> dict[str, Any]:
     sample = None
     if rescore:
         with left:
-            shown = {"min_value": 1, "step": 1, "placeholder": "All", "width": 200}
+            shown: NumberOptions = {"min_value": 1, "step": 1, "placeholder": "All", "width": 200}
             sample = optional_number("Tasks to score again", own.rescore_sample, f"{key} rescore sample", **shown)
     return {"rescore": rescore, "rescore_sample": sample, "stop_early": early}
 

@@ -8,7 +8,7 @@ import streamlit as st
 from workbench.errors import WorkbenchError
 from workbench.settings import RUBRICS
 from workbench.ui import session, text
-from workbench.ui.inputs import optional_number
+from workbench.ui.inputs import NumberOptions, optional_number
 from workbench.ui.new_comparison.campaigns import Chosen
 from workbench.ui.new_comparison.start import Start
 
@@ -93,7 +93,7 @@ def _numbers(key: str, labels: tuple[str, ...], before: tuple[float, ...] | None
     numbers = []
     for place, (column, label) in enumerate(zip(st.columns(3), labels, strict=False)):
         with column:
-            shown = {"step": 1.0, "format": "%g", "placeholder": hints[place % len(hints)]}
+            shown: NumberOptions = {"step": 1.0, "format": "%g", "placeholder": hints[place % len(hints)]}
             numbers.append(optional_number(label, before[place] if before else None, f"{key} {place}", **shown))
     return numbers
 
@@ -159,8 +159,13 @@ def _design(start: Start) -> dict[str, Any]:
     )
     first, *columns, last = st.columns(len(numbers) + 2)
     with first:
-        about = {"placeholder": "All", "help": "A seeded sample of the tasks."}
-        values["sample"] = optional_number("Tasks to judge", own.sample, f"{key} sample", min_value=1, step=1, **about)
+        about: NumberOptions = {
+            "placeholder": "All",
+            "help": "A seeded sample of the tasks.",
+            "min_value": 1,
+            "step": 1,
+        }
+        values["sample"] = optional_number("Tasks to judge", own.sample, f"{key} sample", **about)
     for column, (name, label, least, meaning) in zip(columns, numbers, strict=True):
         values[name] = column.number_input(
             label, least, value=getattr(own, name), step=1, help=meaning, key=f"{key} {name}"

@@ -6,9 +6,8 @@ import streamlit as st
 
 import workbench
 from workbench.api.review import reviewer_pairs
+from workbench.api.types import Comparison, Human, Upload
 from workbench.errors import count
-from workbench.importers.source import Upload
-from workbench.studies.comparison.results import Comparison, Human
 from workbench.studies.phrases import CONCLUSIONS, Figures
 from workbench.ui import components, session, text
 from workbench.ui.duels.table import table_of
@@ -18,6 +17,7 @@ _MOST_NOTES = 50
 
 
 def show_agreement(found: Comparison) -> None:
+    """Draws what the votes say of the judge and the gain, and where reviewers differ."""
     text.badges(text.marks(found))
     human = found.human
     if human is None:
@@ -29,6 +29,7 @@ def show_agreement(found: Comparison) -> None:
     noted = [vote for votes in found.detail.votes.values() for vote in votes if vote.note]
     components.sheet(
         "agreement",
+        found,
         human=human,
         most=max(draws for row in human.confusion.values() for draws in row.values()),
         pairs=reviewer_pairs(found),
@@ -37,11 +38,11 @@ def show_agreement(found: Comparison) -> None:
         noted=len(noted),
         notes=sorted(noted, key=lambda vote: vote.at, reverse=True)[:_MOST_NOTES],
         address=partial(components.address, "duels", comparison=found.name),
-        **components.looks(found),
     )
 
 
 def _gains(found: Comparison, human: Human) -> None:
+    """Draws the sealed gain beside the one that people's votes correct."""
     figures = Figures(found.detail.protocol.width)
     cards = [("Sealed finding: the gain", found.gain, f"Verdict: {CONCLUSIONS[found.verdict]}.")]
     if not found.detail.protocol.by_people:
@@ -58,6 +59,7 @@ def _gains(found: Comparison, human: Human) -> None:
 
 
 def label_upload(name: str) -> None:
+    """Draws the form that adds labels from a file to a comparison."""
     with st.expander("Add labels from a file"), st.form("labels", border=False):
         st.caption(
             "Columns: `task_id`, `reviewer` and `winner` (baseline, candidate, tie or both_bad); "

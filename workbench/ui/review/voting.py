@@ -3,16 +3,13 @@
 import secrets
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any
 
 import streamlit as st
 
 from workbench.api.review import BOTH_BAD, EXTENSION, Queue, ReviewProgress
+from workbench.api.types import Comparison
 from workbench.errors import WorkbenchError, count
 from workbench.question import MARGINS
-from workbench.studies.comparison.analysis import margin_of
-from workbench.studies.comparison.results import Comparison
-from workbench.studies.comparison.review import REVIEW_SAMPLE
 from workbench.trial import Label
 from workbench.ui import components, exhibits, session, text, visitor
 
@@ -20,15 +17,16 @@ _DONE = {"skip": "Skipped.", "undo": "Undone. Here is that duel again.", BOTH_BA
 
 
 @dataclass
-class Desk:
-    """What one tab has on screen."""
+class BallotState:
+    """What the ballot in one browser tab shows."""
 
     reviewer: str
     key: str | None = None
     last: Label | None = None
     ticket: str = field(default_factory=secrets.token_hex)
     """Stands for `key` and `last` in the browser. An answer with any other ticket was meant for an earlier screen."""
-    sample: int = REVIEW_SAMPLE
+    sample: int = 0
+    """The size to which the reviewer has extended the random sample."""
     again: list[str] = field(default_factory=list)
     """Duels to come back to before the queue goes on."""
     notes: dict[str, str] = field(default_factory=dict)
@@ -36,102 +34,104 @@ class Desk:
     error: str = ""
 
     def turn_to(self, key: str | None, last: Label | None) -> None:
+        """Puts another duel on screen, after which answers meant for the one before are ignored."""
         if (key, last) != (self.key, self.last):
             self.key, self.last, self.ticket = key, last, secrets.token_hex()
 
 
-def _answer(queue: Queue, desk: Desk, event: dict[str, str]) -> None:
-    if event["ticket"] != desk.ticket or not session.admitted():
+def _answer(queue: Queue, state: BallotState, event: dict[str, str]) -> None:
+    """Handles a vote, a skip or an undo that the browser sent."""
+    if event["ticket"] != state.ticket or not session.admitted():
         return
-    choice, desk.ticket, desk.error = event["choice"], secrets.token_hex(), ""
-    if desk.key is not None:
-        desk.notes[desk.key] = event["note"]
+    choice, state.ticket, state.error = event["choice"], secrets.token_hex(), ""
+    if state.key is not None:
+        state.notes[state.key] = event["note"]
     try:
-        visitor.record_opened(queue.sealed, desk.reviewer)
-        _act(queue, desk, choice)
+        visitor.record_opened(queue.sealed, state.reviewer)
+        _act(queue, state, choice)
     except WorkbenchError as error:
-        desk.error = error.text if session.viewer().role == "operator" else "Try again, or tell the operator."
+        state.error = error.text if session.viewer().role == "operator" else "Try again, or tell the operator."
     else:
-        desk.said = _DONE.get(choice) or f"Saved: {choice.replace('_', ' ')}."
+        state.said = _DONE.get(choice) or f"Saved: {choice.replace('_', ' ')}."
 
 
-def _act(queue: Queue, desk: Desk, choice: str) -> None:
+def _act(queue: Queue, state: BallotState, choice: str) -> None:
     if choice == "undo":
-        if desk.last:
-            queue.undo(desk.reviewer, desk.last.item)
-            desk.notes[desk.last.item] = desk.last.note
-            desk.again.insert(0, desk.last.item)
-    elif desk.key is not None:
+        if state.last:
+            queue.undo(state.reviewer, state.last.item)
+            state.notes[state.last.item] = state.last.note
+            state.again.insert(0, state.last.item)
+    elif state.key is not None:
         if choice == "skip":
-            queue.skip(desk.reviewer, desk.key, desk.notes[desk.key])
+            queue.skip(state.reviewer, state.key, state.notes[state.key])
         else:
-            queue.vote(desk.reviewer, desk.key, choice, desk.notes[desk.key])
-        desk.again = [key for key in desk.again if key != desk.key]
-    desk.key = None
+            queue.vote(state.reviewer, state.key, choice, state.notes[state.key])
+        state.again = [key for key in state.again if key != state.key]
+    state.key = None
 
 
 @st.fragment
 def ballot(queue: Queue, found: Comparison, reviewer: str) -> None:
-    """A fragment, so that a vote does not run the page, which would compute the findings again."""
+    """Draws the reviewer's next duel. As a fragment, a vote does not run the page and compute the findings again."""
     if not session.admitted():
         st.rerun()
-    desks = st.session_state.setdefault("desks", {})
-    desk: Desk = desks.setdefault((found.name, found.seal, reviewer), Desk(reviewer))
+    ballots = st.session_state.setdefault("ballots", {})
+    state: BallotState = ballots.setdefault((found.name, found.seal, reviewer), BallotState(reviewer))
     with session.errors():
         visitor.record_opened(queue.sealed, reviewer)
-        progress = queue.progress(reviewer, desk.sample)
-        if desk.key is None:
-            desk.turn_to(next(iter(desk.again or progress.waiting), None), progress.last)
-        _draw(queue, found, desk, progress)
+        progress = queue.progress(reviewer, state.sample)
+        if state.key is None:
+            state.turn_to(next(iter(state.again or progress.waiting), None), progress.last)
+        _draw(queue, found, state, progress)
 
 
-def _draw(queue: Queue, found: Comparison, desk: Desk, progress: ReviewProgress) -> None:
+def _draw(queue: Queue, found: Comparison, state: BallotState, progress: ReviewProgress) -> None:
     done = progress.total - len(progress.waiting)
     tally = f"{done:,} of {progress.total:,} done" + (f", {len(progress.skipped):,} skipped" * bool(progress.skipped))
     if found.detail.protocol.by_people:
         tally += f" · {count(progress.unjudged, 'duel')} without anyone's vote"
-    last = desk.last if desk.last and desk.last.action == "vote" and session.viewer().role == "operator" else None
+    last = state.last if state.last and state.last.action == "vote" and session.viewer().role == "operator" else None
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        st.progress(done / max(progress.total, 1), f"{tally} &ensp; :gray[{desk.said}]")
+        st.progress(done / max(progress.total, 1), f"{tally} &ensp; :gray[{state.said}]")
         hint = "Your last vote beside the judge's. If you then change it, the new vote is marked as unblinded."
-        reveal = last is not None and st.button("Reveal last", type="tertiary", help=hint, key=f"reveal_{desk.ticket}")
+        reveal = last is not None and st.button("Reveal last", type="tertiary", help=hint, key=f"reveal_{state.ticket}")
         view = exhibits.pick_view()
     # Always there, so that the ballot keeps its place among the elements, and with it a half-typed note.
     with st.container():
         if last and reveal:
             _reveal(queue, found, last)
-        if desk.error:
-            text.notice(f"That was not saved. {desk.error}", "error")
-        if desk.key is None:
-            _finished(found, desk, progress)
-        elif desk.key in progress.seen:
+        if state.error:
+            text.notice(f"That was not saved. {state.error}", "error")
+        if state.key is None:
+            _finished(found, state, progress)
+        elif state.key in progress.seen:
             text.notice("You have seen this duel unblinded. Your vote is marked, and enters no figure.", "info")
-    values: dict[str, Any] = {"material": None, "can_undo": desk.last is not None}
-    if desk.key is not None:
-        material = queue.blind(desk.reviewer, desk.key)
+    values: dict[str, object] = {"material": None, "can_undo": state.last is not None}
+    if state.key is not None:
+        material = queue.blind(state.reviewer, state.key)
         values |= {
             "material": material,
             "pairs": exhibits.side_by_side(material.exhibits, view),
             "rubric": found.detail.protocol.rubric,
-            "note": desk.notes.get(desk.key, ""),
+            "note": state.notes.get(state.key, ""),
         }
-    data = {"html": components.render("ballot", margins=MARGINS, **values), "ticket": desk.ticket}
-    components.mount("ballot", "ballot", data, partial(_answer, queue, desk))
+    data = {"html": components.render("ballot", margins=MARGINS, **values), "ticket": state.ticket}
+    components.mount("ballot", "ballot", data, partial(_answer, queue, state))
 
 
 def _reveal(queue: Queue, found: Comparison, vote: Label) -> None:
+    """Shows the operator's last vote beside the judge's verdict, which unblinds that duel."""
     visitor.note_opened(queue.sealed, vote.item)
-    tally = next((duel.tally for duel in queue.duels if duel.item.key == vote.item), None)
     components.sheet(
         "reveal",
+        found,
         steps=vote.steps,
-        judged=margin_of(tally.gain, found.scale) if tally and not found.detail.protocol.by_people else None,
+        judged=queue.judged_margin(vote.item),
         address=components.address("duels", comparison=found.name, duel=vote.item),
-        **components.looks(found),
     )
 
 
-def _finished(found: Comparison, desk: Desk, progress: ReviewProgress) -> None:
+def _finished(found: Comparison, state: BallotState, progress: ReviewProgress) -> None:
     text.headline("You have finished the queue. Thank you." if progress.total else "There is nothing to review yet.")
     if progress.total and session.viewer().role == "operator":
         text.body("Choose Agreement, above, to see what the votes say of the judge and the gain.")
@@ -140,10 +140,10 @@ def _finished(found: Comparison, desk: Desk, progress: ReviewProgress) -> None:
     with st.container(horizontal=True):
         if progress.beyond:
             more = f"Review {min(EXTENSION, progress.beyond)} more"
-            st.button(more, type="primary", on_click=setattr, args=(desk, "sample", progress.sample + EXTENSION))
+            st.button(more, type="primary", on_click=setattr, args=(state, "sample", progress.sample + EXTENSION))
         if progress.skipped:
             back = f"Return to {count(len(progress.skipped), 'skipped duel')}"
-            st.button(back, on_click=desk.again.extend, args=(progress.skipped,))
+            st.button(back, on_click=state.again.extend, args=(progress.skipped,))
         unfinished = found.state in ("sealed", "partial") and not found.detail.protocol.by_people
         if unfinished and st.button("Look for newly judged duels"):
             st.rerun()

@@ -1,0 +1,21 @@
+"""The records that the API takes and returns, under one name for front ends, which import no layer below the API."""
+
+from workbench.importers import Description, Imported, ReadOptions, Upload
+from workbench.runner import Progress, Quote
+from workbench.sealing.sources import CampaignSource
+from workbench.store import CampaignEntry, StudyEntry
+from workbench.studies.comparison.results import Comparison, Human
+
+__all__ = [
+    "CampaignEntry",
+    "CampaignSource",
+    "Comparison",
+    "Description",
+    "Human",
+    "Imported",
+    "Progress",
+    "Quote",
+    "ReadOptions",
+    "StudyEntry",
+    "Upload",
+]
