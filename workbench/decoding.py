@@ -29,7 +29,8 @@ def open_text(
     Unicode comes first so that one `encoding` can serve all the files of a command. `errors` and `newline` are those
     of `open`. With strict errors, a file that cannot be decoded is refused here, under `name`.
     """
-    codec, guessed = json.detect_encoding(stream.read(4)), None
+    codec: str = json.detect_encoding(stream.read(4))
+    guessed = None
     line = _first_bad_line(stream, codec)
     if line is not None:
         codec = encoding or (guessed := _guess(stream, codec))
