@@ -5,7 +5,7 @@ import os
 from pathlib import Path
 
 from workbench.errors import count
-from workbench.output_files import check_output
+from workbench.output_files import atomic_write, check_output
 from workbench.protocol import Sealed
 from workbench.sealing import Draft
 
@@ -50,5 +50,5 @@ def seal_record(sealed: Sealed) -> str:
 def write_seal_file(sealed: Sealed, path: str | os.PathLike[str]) -> None:
     target = Path(os.path.expanduser(path))  # noqa: PTH111 (never raises)
     check_output(target, "--seal-file", own_mark=b'"seal"')
-    target.parent.mkdir(parents=True, exist_ok=True)
-    target.write_text(seal_record(sealed), encoding="utf-8")
+    with atomic_write(target) as file:
+        file.write(seal_record(sealed).encode())
