@@ -1,8 +1,10 @@
 """The ready rubrics, and reading the user's own."""
 
+import io
 import os
 from pathlib import Path
 
+from workbench.decoding import open_text
 from workbench.errors import WorkbenchError
 
 RUBRICS = {
@@ -57,11 +59,11 @@ def rubric_text(given: str | os.PathLike[str] | None) -> str:
 def read_text(path: Path, flag: str) -> str:
     """With one kind of line ending, so that a checkout on Windows gives the same seal."""
     try:
-        data = path.read_bytes()
-        text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
+        # No guess: this text is sealed, and a wrong letter in it would go unseen.
+        text = open_text(io.BytesIO(path.read_bytes()), str(path), "utf-8", newline="").text.read()
     except OSError as error:
         raise WorkbenchError("bad_setting", f"{flag}: cannot read {path}: {error.strerror}.") from error
-    except UnicodeError as error:
+    except WorkbenchError as error:
         raise WorkbenchError("bad_setting", f"{flag}: {path} is not UTF-8 text. Save it as UTF-8.") from error
     if not text.strip():
         raise WorkbenchError("bad_setting", f"{flag}: {path} is empty.")
