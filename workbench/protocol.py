@@ -65,6 +65,11 @@ class Judge(Frozen):
         return self.traits.answers == "local"
 
     @property
+    def offline(self) -> bool:
+        """Whether it is asked only through files of requests and replies."""
+        return self.traits.answers == "files"
+
+    @property
     def human(self) -> bool:
         return self.traits.answers == "people"
 

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 Dialect = Literal["chat", "messages"]
 """The form of requests and responses: OpenAI's Chat Completions, or Anthropic's Messages."""
 
-_MODEL_OPTIONS = ("effort", "temperature")
+EXAMPLE_ADDRESS = "http://127.0.0.1:8000/v1"
 
 
 class Provider(NamedTuple):
@@ -23,14 +23,17 @@ class Provider(NamedTuple):
     model_word: str | None = "MODEL"
     """What follows the colon in its spec; None if nothing does."""
     example_model: str = ""
-    options: tuple[str, ...] = _MODEL_OPTIONS
-    """Which it takes of the judge options that not every provider takes."""
+    """Prefills the app's form."""
+    options: tuple[str, ...] = ("effort", "temperature")
+    """The judge options that it takes, apart from those that every provider does."""
 
     dialect: Dialect = "chat"
     client: Literal["openai", "azure", "anthropic"] = "openai"
     """The SDK client that signs and sends its requests."""
     cap_field: str = "max_completion_tokens"
     """The field of a chat request that limits the output."""
+    cache_breakpoints: bool = False
+    """Whether its chat requests can mark where the part worth caching ends."""
     batch_api: Literal["openai", "anthropic"] | None = None
 
     address: str | None = None
@@ -57,6 +60,14 @@ class Provider(NamedTuple):
         """Whether only the user can say where its server is."""
         return self.takes_address and not (self.address or self.address_variables)
 
+    def takes(self, option: str) -> bool:
+        return option in self.options or option not in SPECIAL_OPTIONS
+
+
+def listed(words: list[str], conjunction: str) -> str:
+    """Joins two or more words as in `a, b or c`."""
+    return f"{', '.join(words[:-1])} {conjunction} {words[-1]}"
+
 
 _ROWS = (
     Provider(
@@ -76,6 +87,7 @@ _ROWS = (
         "openai",
         "OpenAI",
         example_model="gpt-6-luna",
+        cache_breakpoints=True,
         batch_api="openai",
         address="https://api.openai.com/v1",
         address_variables=("OPENAI_BASE_URL",),
@@ -121,6 +133,8 @@ PROVIDERS = {row.name: row for row in _ROWS}
 SELECTABLE = {row.name: row for row in _ROWS if row.answers != "imported"}
 """The providers that a user can name as a judge."""
 
-_specs = [row.spec for row in sorted(SELECTABLE.values(), key=lambda row: not row.model_word)]
-SPECS = f"{', '.join(_specs[:-1])} or {_specs[-1]}"
+SPECIAL_OPTIONS = {option for row in _ROWS for option in row.options}
+"""The judge options that only some providers take."""
+
+SPECS = listed([row.spec for row in sorted(SELECTABLE.values(), key=lambda row: not row.model_word)], "or")
 """Every form of a judge's spec, in words."""

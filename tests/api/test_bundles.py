@@ -125,7 +125,7 @@ def test_what_is_no_bundle_or_a_newer_one_is_bad_input(bundle, tmp_path, cli):
 def test_a_loaded_bundle_calls_nobody_until_the_address_is_given_again(bundle, server, tmp_path):
     elsewhere, before = tmp_path / "elsewhere", len(server.requests)
     workbench.load(bundle, workspace=elsewhere)
-    with pytest.raises(workbench.WorkbenchError, match="--base-url"):
+    with pytest.raises(workbench.WorkbenchError, match="base_url"):
         workbench.run("release", again=True, workspace=elsewhere)
     assert len(server.requests) == before
     later = workbench.run("release", again=True, base_url=server.base_url, workspace=elsewhere)

@@ -11,8 +11,9 @@ from workbench.judges.credentials import find_access
 from workbench.judges.prices import price_of
 from workbench.judges.remote import Connection
 from workbench.judges.reply import Tokens
-from workbench.judges.wire import dialect_of, to_json, write_body
-from workbench.protocol import REMOTE_PROVIDERS, Judge, JudgeOptions
+from workbench.judges.wire import to_json, write_body
+from workbench.protocol import Judge, JudgeOptions
+from workbench.providers import PROVIDERS
 from workbench.question import Request
 
 REQUEST = Request("Be fair.", "Which is better, é or 字?", "margin")
@@ -41,7 +42,7 @@ def ask(server, judge, answer="A_clear", **settings):
     return ask_each(server, judge, [answer], **settings)[0]
 
 
-@pytest.mark.parametrize("provider", REMOTE_PROVIDERS)
+@pytest.mark.parametrize("provider", [name for name, row in PROVIDERS.items() if row.answers == "server"])
 def test_every_provider_gives_a_verdict(server, provider):
     reply = ask(server, judge_of(provider, server), Reply("A_clear", model="m-2026"))
     assert (reply.verdict.value, reply.served_model) == ("A_clear", "m-2026")
@@ -192,10 +193,10 @@ def test_azure_uses_the_deployment_path_with_a_dated_version(server, monkeypatch
     [
         ({"provider": "anthropic"}, "ANTHROPIC_API_KEY"),
         ({"provider": "azure"}, "AZURE_OPENAI_ENDPOINT"),
-        ({"provider": "openai-compatible"}, "give --base-url"),
+        ({"provider": "openai-compatible"}, "give base_url"),
         ({"provider": "openai-compatible", "base_url": "127.0.0.1:8000"}, "must be a web address"),
         ({"provider": "openai-compatible", "base_url": "http://127.0.0.1", "api_key_env": "UNSET_KEY"}, "UNSET_KEY"),
-        ({"provider": "openai", "base_url": "http://127.0.0.1"}, "--api-key-env"),
+        ({"provider": "openai", "base_url": "http://127.0.0.1"}, "api_key_env"),
     ],
 )
 def test_a_missing_key_or_address_names_the_fix(settings, fix, monkeypatch):
@@ -217,7 +218,7 @@ def test_a_missing_key_or_address_names_the_fix(settings, fix, monkeypatch):
 )
 def test_only_a_long_shared_opening_is_cached(provider, model, shared, marker):
     judge, text = judge_of(provider, model=model), "r" * shared + "material"
-    body = write_body(judge, dialect_of(judge), Request(None, text, "margin"), shared)
+    body = write_body(judge, judge.traits.dialect, Request(None, text, "margin"), shared)
     content = body["messages"][0]["content"]
     if marker:
         assert [(block["text"], marker in block) for block in content] == [("r" * shared, True), ("material", False)]

@@ -130,5 +130,5 @@ def test_a_batch_that_failed_whole_says_why(study, server):
 
 
 def test_other_providers_have_no_batches(study, server):
-    with pytest.raises(WorkbenchError, match="--export-requests"):
+    with pytest.raises(WorkbenchError, match="export_requests"):
         study("ollama:m").run(batch=True)

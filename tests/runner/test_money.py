@@ -86,6 +86,6 @@ def test_a_quote_is_honest_about_unknown_and_free_judges(study):
 
 
 def test_a_budget_needs_a_price(study, server):
-    with pytest.raises(WorkbenchError, match="--price"):
+    with pytest.raises(WorkbenchError, match="price="):
         study("openai:no-such-model").run(budget=5)
     assert server.requests == []

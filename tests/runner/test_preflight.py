@@ -24,8 +24,9 @@ from workbench.runner import RunOptions
     ],
 )
 def test_a_bad_option_names_its_flag(options):
-    with pytest.raises(WorkbenchError, match="--" + next(iter(options)).replace("_", "-")) as caught:
+    with pytest.raises(WorkbenchError, match=next(iter(options)).replace("_", ".")) as caught:
         RunOptions(**options)
+    assert "--" + next(iter(options)).replace("_", "-") in caught.value.text
     assert "sk-secret" not in str(caught.value)
 
 
@@ -47,7 +48,7 @@ def keyed(server, monkeypatch):
 
 def test_a_loaded_study_uses_neither_its_address_nor_its_key_variable_unasked(study, server, keyed):
     made = study(keyed, tasks=2, loaded=True)
-    with pytest.raises(WorkbenchError, match="--base-url"):
+    with pytest.raises(WorkbenchError, match="base_url"):
         made.run(api_key_env="SEALED_KEY")
     assert server.requests == []
     made.run(base_url=server.base_url, max_calls=2)

@@ -144,3 +144,4 @@ class AnthropicBatches(BatchApi):
 
 
 BATCH_APIS: dict[str, type[BatchApi]] = {"openai": OpenAIBatches, "anthropic": AnthropicBatches}
+"""By a provider's `batch_api`."""

@@ -40,19 +40,20 @@ def anthropic_client(access: Access, timeout: float) -> "anthropic.AsyncAnthropi
 def openai_client(judge: Judge, access: Access, timeout: float) -> "openai.AsyncOpenAI":
     import openai
 
+    azure = judge.traits.client == "azure"
     settings: dict[str, Any] = _transport(openai, timeout) | {"admin_api_key": ""}
-    if judge.provider != "openai" or judge.base_url:
+    if "OPENAI_API_KEY" not in judge.traits.key_variables or judge.base_url:
         # The SDK takes these from the environment and would send them to any server.
         custom = [line.partition(":")[0].strip() for line in os.environ.get("OPENAI_CUSTOM_HEADERS", "").splitlines()]
         headers: dict[str, Any] = dict.fromkeys([*custom, "OpenAI-Organization", "OpenAI-Project"], openai.omit)
         settings["default_headers"] = {
             name: value for name, value in headers.items() if name.lower() != "authorization"
         }
-        if access.key and judge.provider != "azure":
+        if access.key and not azure:
             settings["default_headers"]["Authorization"] = f"Bearer {access.key}"
         elif access.key_variable != "AZURE_OPENAI_AD_TOKEN":
             settings["default_headers"]["Authorization"] = openai.omit
-    if judge.provider != "azure":
+    if not azure:
         return openai.AsyncOpenAI(base_url=access.base_url, api_key=access.key or "none", **settings)
     settings["azure_ad_token" if access.key_variable == "AZURE_OPENAI_AD_TOKEN" else "api_key"] = access.key
     version = os.environ.get("OPENAI_API_VERSION") or "v1"
@@ -61,7 +62,7 @@ def openai_client(judge: Judge, access: Access, timeout: float) -> "openai.Async
     return openai.AsyncAzureOpenAI(base_url=f"{endpoint}/openai/{route}", api_version=version, **settings)
 
 
-def _transport(sdk: Any, timeout: float) -> dict[str, Any]:
+def _transport(sdk: ModuleType, timeout: float) -> dict[str, Any]:
     # The runner bounds the calls in flight; zero lifts aiohttp's own bound.
     limits = type(sdk.DEFAULT_CONNECTION_LIMITS)(max_connections=0, keepalive_expiry=4)
     return {

@@ -2,32 +2,14 @@
 
 import os
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from workbench.errors import WorkbenchError
+from workbench.messages import in_app, setting
 from workbench.protocol import Judge
+from workbench.providers import EXAMPLE_ADDRESS
 from workbench.settings.jury import check_address
 
 _SHORTEST_SECRET = 6  # Anything shorter is a placeholder, and blanking it would garble replies.
-
-
-class _Usual(NamedTuple):
-    address_variables: tuple[str, ...] = ()
-    address: str | None = None
-    key_variables: tuple[str, ...] = ()
-
-
-_USUAL = {
-    "anthropic": _Usual(
-        ("ANTHROPIC_BASE_URL",), "https://api.anthropic.com", ("ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN")
-    ),
-    "openai": _Usual(("OPENAI_BASE_URL",), "https://api.openai.com/v1", ("OPENAI_API_KEY",)),
-    "azure": _Usual(
-        ("AZURE_OPENAI_ENDPOINT", "AZURE_OPENAI_BASE_URL"), None, ("AZURE_OPENAI_AD_TOKEN", "AZURE_OPENAI_API_KEY")
-    ),
-    "ollama": _Usual(("OLLAMA_BASE_URL", "OLLAMA_HOST"), "http://127.0.0.1:11434/v1"),
-    "openai-compatible": _Usual(),
-}
 
 
 @dataclass(frozen=True)
@@ -45,9 +27,10 @@ class Access:
 
 
 def find_access(judge: Judge, typed_key: str | None = None) -> Access:
-    usual = _USUAL[judge.provider]
-    address = _address(judge, usual)
-    elsewhere = judge.base_url is not None and judge.provider != "azure" and address != usual.address
+    usual = judge.traits
+    address = _address(judge)
+    # A provider with no usual address gives each customer their own, and its key is meant for that.
+    elsewhere = judge.base_url is not None and usual.address not in (None, address)
     variables = (judge.api_key_env,) if judge.api_key_env else () if elsewhere else usual.key_variables
     variable = None if typed_key else _first_set(variables)
     key = (os.environ[variable] if variable else typed_key or "").strip()
@@ -55,13 +38,15 @@ def find_access(judge: Judge, typed_key: str | None = None) -> Access:
         raise WorkbenchError(
             "missing_key",
             f"The judge {judge.label} needs a key: set the environment variable {' or '.join(variables)}. "
-            "To try the workbench without one, use --judge simulated.",
+            "To try the workbench without one, "
+            + in_app("use " + setting("judge", "simulated"), "choose the simulated judge")
+            + ".",
         )
     if not key and usual.key_variables:
         raise WorkbenchError(
             "missing_key",
             f"The judge {judge.label} has an address of its own, and {usual.key_variables[0]} is not sent there "
-            "unasked. Name the variable that holds its key with --api-key-env.",
+            "unasked. Name the variable that holds its key with " + setting("api_key_env") + ".",
         )
     if not (key.isascii() and key.isprintable()):
         raise WorkbenchError(
@@ -75,23 +60,24 @@ def _first_set(variables: tuple[str, ...]) -> str | None:
     return next((name for name in variables if os.environ.get(name, "").strip()), None)
 
 
-def _address(judge: Judge, usual: _Usual) -> str:
+def _address(judge: Judge) -> str:
+    usual = judge.traits
     variable = None if judge.base_url else _first_set(usual.address_variables)
     address = os.environ[variable].strip() if variable else judge.base_url or usual.address
     if address is None:
-        fix = f"set {usual.address_variables[0]}" if usual.address_variables else "give --base-url"
-        raise WorkbenchError("missing_address", f"The judge {judge.label} needs its server's address: {fix}.")
+        fix = f"set {usual.address_variables[0]}" if usual.address_variables else "give " + setting("base_url")
+        raise WorkbenchError("missing_address", f"The judge {judge.label} needs its server's address: " + fix + ".")
     address = address.rstrip("/")
-    if judge.provider == "ollama":
+    if usual.default_port:
         if "://" not in address:  # OLLAMA_HOST is usually a bare host, with or without a port.
-            address = f"http://{address}" if ":" in address else f"http://{address}:11434"
+            address = f"http://{address}" if ":" in address else f"http://{address}:{usual.default_port}"
         address = address.removesuffix("/v1") + "/v1"
     try:
         check_address(address)
     except WorkbenchError:
         raise WorkbenchError(
             "bad_address",
-            f"{variable or '--base-url'} must be a web address with no password or query, "
-            "such as http://127.0.0.1:8000/v1.",
+            (variable or setting("base_url"))
+            + f" must be a web address with no password or query, such as {EXAMPLE_ADDRESS}.",
         ) from None
     return address

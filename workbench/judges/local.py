@@ -9,12 +9,12 @@ from bisect import bisect_right
 from collections import Counter
 from functools import lru_cache
 from statistics import NormalDist, fmean
-from typing import Any
 
 from workbench.digest import seeded
 from workbench.errors import WorkbenchError
 from workbench.judges.parse_verdict import read_verdict
 from workbench.judges.reply import Reply
+from workbench.messages import setting
 from workbench.protocol import Judge
 from workbench.question import MARGIN_NAMES, Exhibit, Question
 from workbench.trial import Verdict
@@ -47,8 +47,11 @@ def judge_locally(judge: Judge, question: Question, nonce: int) -> Reply:
     if question.form == "text":
         raise WorkbenchError(
             "judge_cannot_write",
-            f"The {judge.provider} judge only grades, and cannot rewrite text. Name a model with --judge, "
-            "or give rewritten submissions with --variants.",
+            f"The {judge.provider} judge only grades, and cannot rewrite text. Name a model with "
+            + setting("judge")
+            + ", or give rewritten submissions with "
+            + setting("variants")
+            + ".",
         )
     simulated = judge.provider == "simulated"
     graded = [grade for exhibit in question.exhibits if (grade := _grade(exhibit, question.reference, simulated))]
@@ -56,7 +59,7 @@ def judge_locally(judge: Judge, question: Question, nonce: int) -> Reply:
         return Reply(Verdict("declined", reason=_NO_REFERENCE))
     error = _error(judge, question, nonce) if simulated else 0.0
     mark = "Simulated verdict, from no model. " if simulated else ""
-    answer: dict[str, Any]
+    answer: dict[str, object]
     if question.form == "margin":
         (a, about_a), (b, about_b) = graded
         lead = a - b + error

@@ -42,6 +42,10 @@ class _Found(NamedTuple):
         return _blank(self.before.rpartition("\n")[2]) and _blank(self.after.partition("\n")[0])
 
     @property
+    def stands_apart(self) -> bool:
+        return self.opens_reply or self.ends_reply or self.on_own_line
+
+    @property
     def standing(self) -> int:
         """How much it looks like an answer, and not like a quotation."""
         return self.explained + (self.opens_reply or self.on_own_line)
@@ -102,22 +106,22 @@ def _objects_with(field: str, text: str) -> list[_Found]:
 
 
 def _own_object(found: list[_Found], field: str) -> dict[str, Any] | None:
+    """Picks the object that is the judge's answer: the last, unless it may be a quotation or has a serious rival."""
     # An object in the middle of a sentence is being talked about.
-    standing = [one for one in found if one.opens_reply or one.ends_reply or one.on_own_line or one.explained]
-    if not standing:
-        return None
-    last = standing[-1]
-    complete = last.explained and last.on_own_line
-    if last.after_broken and not (complete and last.ends_reply):
-        return None
-    if not (last.opens_reply or last.ends_reply or last.on_own_line):
-        return None
-    if not last.ends_reply and not last.explained and field in last.after.casefold():
+    standing = [one for one in found if one.stands_apart or one.explained]
+    if not standing or _doubtful(last := standing[-1], field):
         return None
     rivals = [one.standing for one in standing if one.fields[field] != last.fields[field]]
     if rivals and (not last.ends_reply or max(rivals) > last.standing):
         return None
     return last.fields
+
+
+def _doubtful(one: _Found, field: str) -> bool:
+    """Whether an object may be part of a broken answer or of a sentence, or be taken back by the words after it."""
+    if one.after_broken and not (one.explained and one.on_own_line and one.ends_reply):
+        return True
+    return not one.stands_apart or (not one.ends_reply and not one.explained and field in one.after.casefold())
 
 
 def _blank(text: str) -> bool:

@@ -2,38 +2,47 @@
 
 from collections.abc import Callable
 from functools import cache
-from typing import Any
 
 from workbench.judges.reply import Tokens
+from workbench.messages import Mention, Message
 from workbench.protocol import Judge
 
 Price = Callable[[Tokens], float]
 """US dollars for one live call."""
 
 BATCH_SHARE = 0.5
+"""What a call in a batch costs, as a share of the live price."""
+
+WITH_PRICE = "with " + Message.of([Mention("--price IN,OUT", "price=(IN, OUT)")]) + " (US dollars a million tokens)"
+"""How to give a price that is unknown, for messages."""
 
 
 def price_of(judge: Judge, override: tuple[float, float] | None = None) -> Price | None:
     """None where the price is unknown. The override is in dollars for a million input and output tokens."""
-    if not judge.paid and judge.provider != "offline":
+    if not judge.paid and not judge.offline:
         return lambda tokens: 0.0
     if override is not None:
         return lambda tokens: (tokens.input * override[0] + tokens.output * override[1]) / 1e6
-    if judge.provider == "offline":
+    if judge.offline:
         return None
-    if judge.provider != "openai-compatible":
-        return _listed(judge.model, provider_id=judge.provider)
+    if judge.traits.price_list:
+        return _listed(judge.model, judge.traits.price_list, None)
     # Only hosted services are listed, and loading the list takes a good part of a second.
-    hosted = (judge.base_url or "").startswith("https://")
-    return _listed(judge.model, provider_api_url=judge.base_url) if hosted else None
+    hosted = (address := judge.base_url or judge.traits.address or "").startswith("https://")
+    return _listed(judge.model, None, address) if hosted else None
 
 
 @cache
-def _listed(model: str, **provider: Any) -> Price | None:
+def _listed(model: str, price_list: str | None, address: str | None) -> Price | None:
     from genai_prices import Usage, calc_price
 
+    one = Usage(input_tokens=1, output_tokens=1)
     try:
-        listed = calc_price(Usage(input_tokens=1, output_tokens=1), model, **provider).model_price
+        found = (
+            calc_price(one, model, provider_id=price_list)
+            if price_list
+            else calc_price(one, model, provider_api_url=address)
+        )
     except LookupError:
         return None
 
@@ -44,6 +53,6 @@ def _listed(model: str, **provider: Any) -> Price | None:
             cache_read_tokens=tokens.cache_read,
             cache_write_tokens=tokens.cache_write,
         )
-        return float(listed.calc_price(usage)["total_price"])
+        return float(found.model_price.calc_price(usage)["total_price"])
 
     return price

@@ -10,8 +10,9 @@ from typing import Any
 
 from workbench.judges import clients
 from workbench.judges.credentials import Access
-from workbench.judges.reply import Reply, error_message, fault, read_error
-from workbench.judges.wire import OPTIONAL_PARTS, dialect_of, read_body
+from workbench.judges.reply import RAISE_TIMEOUT, Reply, error_message, fault, read_error
+from workbench.judges.wire import OPTIONAL_PARTS, read_body
+from workbench.messages import in_app, setting
 from workbench.protocol import Judge
 from workbench.question import Form
 
@@ -21,19 +22,18 @@ class Connection:
 
     def __init__(self, judge: Judge, access: Access, timeout: float) -> None:
         self.judge, self.access, self.timeout = judge, access, timeout
-        self.dialect = dialect_of(judge)
+        self.dialect = judge.traits.dialect
         self.without: frozenset[str] = frozenset()
         """The optional parts of a request that this server has refused."""
         self._accepted = False
-        self._options: dict[str, Any] = {}
-        self._sdk = clients.load_sdk("anthropic" if self.dialect == "messages" else "openai")
-        self.client: Any
-        if self.dialect == "messages":
-            self.client, self._path = clients.anthropic_client(access, timeout), "/v1/messages"
-        else:
-            self.client, self._path = clients.openai_client(judge, access, timeout), "/chat/completions"
-        if not access.key:
-            self._options = {"headers": {"Authorization": self._sdk.omit}}
+        self._path = "/v1/messages" if self.dialect == "messages" else "/chat/completions"
+        anthropic = judge.traits.client == "anthropic"
+        self._sdk = clients.load_sdk("anthropic" if anthropic else "openai")
+        self.client: Any = (
+            clients.anthropic_client(access, timeout) if anthropic else clients.openai_client(judge, access, timeout)
+        )
+        """Untyped, because the two SDKs share their methods and no base class."""
+        self._options = {} if access.key else {"headers": {"Authorization": self._sdk.omit}}
         self._response_type = import_module("httpx2").Response
         self.errors: tuple[type[Exception], ...] = (
             self._sdk.APIError,
@@ -52,9 +52,8 @@ class Connection:
                 )
         except self.errors as error:
             reply = self.read_exception(error)
-            self.learn_from(reply)
-            return reply
-        reply = read_body(self.dialect, self.access.scrub(response.content.decode("utf-8", "replace")), form, range)
+        else:
+            reply = read_body(self.dialect, self.access.scrub(response.content.decode("utf-8", "replace")), form, range)
         self.learn_from(reply)
         return reply
 
@@ -73,9 +72,7 @@ class Connection:
         if any(isinstance(cause, aiohttp.ClientConnectorError | aiohttp.ConnectionTimeoutError) for cause in causes):
             return fault("passing", f"The server at {self.access.base_url} could not be reached.", raw)
         if any(isinstance(cause, TimeoutError) for cause in causes):
-            return fault(
-                "lost", f"No reply came within {self.timeout:g} s. A slow judge needs a longer --timeout.", raw
-            )
+            return fault("lost", f"No reply came within {self.timeout:g} s. {RAISE_TIMEOUT}", raw)
         return fault("lost", "The connection broke before the reply came.", raw)
 
     def learn_from(self, reply: Reply) -> None:
@@ -91,7 +88,8 @@ class Connection:
         if reply.trouble == "balance":
             return "Add credit or raise the account's spending limit, then run again."
         if reply.trouble == "key" and not self.access.key:
-            return "No key was sent. Name the variable that holds one with --api-key-env, and run again."
+            fix = "Name the variable that holds one with " + setting("api_key_env") + ", and run again."
+            return "No key was sent. " + in_app(fix, "Type it in the key field, and try again.")
         if reply.trouble == "key":
             key = f"the key in {self.access.key_variable}" if self.access.key_variable else "the key"
             return f"Check {key}, and that it may use {self.judge.model}; then run again."

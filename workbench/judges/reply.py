@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 from workbench.judges.parse_verdict import storable
+from workbench.messages import Mention, Message, setting
 from workbench.trial import Verdict
 
 Trouble = Literal["passing", "lost", "throttled", "rejected", "key", "balance", "model", "address"]
@@ -16,9 +17,20 @@ FATAL: tuple[Trouble, ...] = ("key", "balance", "model", "address")
 
 REFUSED = Verdict("declined", reason="The judge refused to answer.")
 OVERLONG = Verdict("declined", reason="The request was too long for the judge.")
-CAPPED = Verdict(
-    "invalid", reason="The output cap was used up before the verdict. Raise it with --judge-option max_tokens=N."
+_RAISE_CAP = "Raise it with --judge-option max_tokens=N."
+CAPPED = Verdict("invalid", reason=f"The output cap was used up before the verdict. {_RAISE_CAP}")
+RAISE_TIMEOUT = "A slow judge needs a longer --timeout."
+
+_CAP_OPTION = Mention(
+    "with --judge-option max_tokens=N",
+    'with judge_option={"max_tokens": N}',
+    "under the judge's Options, in an amended comparison",
 )
+_ADVICE = {
+    _RAISE_CAP: Message.of(["Raise it ", _CAP_OPTION, "."]),
+    RAISE_TIMEOUT: "A slow judge needs a longer " + setting("timeout") + ".",
+}
+"""The advice that ends some reasons: as stored (which `verify` compares, so it is frozen) and as shown."""
 
 _OUT_OF_MONEY = re.compile(
     r"insufficient_quota|spend_limit_reached|billing_(?:error|hard_limit|not_active)|credit balance|"
@@ -52,6 +64,16 @@ class Reply:
     tokens: Tokens | None = None
     trouble: Trouble | None = None
     retry_after: float | None = None
+
+    @property
+    def reason(self) -> str:
+        """Why there is no verdict, ready to be shown."""
+        return shown_reason(self.verdict.reason or "")
+
+
+def shown_reason(stored: str) -> str:
+    """Returns a stored reason with its advice in a form that each front end can word."""
+    return next((stored.removesuffix(end) + advice for end, advice in _ADVICE.items() if stored.endswith(end)), stored)
 
 
 def fault(trouble: Trouble, reason: str, raw: str = "", retry_after: float | None = None) -> Reply:

@@ -3,16 +3,14 @@
 import json
 import re
 from collections.abc import Collection
-from typing import Any, Literal
+from typing import Any
 
 from workbench.judges.parse_verdict import read_verdict, storable
 from workbench.judges.reply import CAPPED, OVERLONG, REFUSED, Reply, Tokens, fault, read_error, token_count
 from workbench.protocol import Judge
+from workbench.providers import Dialect
 from workbench.question import MARGINS, Form, Request
 from workbench.trial import Verdict
-
-Dialect = Literal["chat", "messages"]
-"""OpenAI's Chat Completions, or Anthropic's Messages."""
 
 CHAT_PATH = "/v1/chat/completions"
 LEAST_CACHED_CHARS = 2000
@@ -55,10 +53,6 @@ _STOPS = {
 to_json = json.JSONEncoder(separators=(",", ":")).encode
 
 
-def dialect_of(judge: Judge) -> Dialect:
-    return "messages" if judge.provider == "anthropic" else "chat"
-
-
 def write_body(
     judge: Judge, dialect: Dialect, request: Request, shared: int = 0, without: Collection[str] = ()
 ) -> dict[str, Any]:
@@ -93,11 +87,10 @@ def _chat_body(judge: Judge, request: Request, shared: int, without: Collection[
     messages = [{"role": "system", "content": request.system}] if request.system else []
     marker = {"prompt_cache_breakpoint": {"mode": "explicit"}}
     messages.append(_user_turn(request.user, shared if explicit_cache else 0, marker))
-    old_cap = judge.provider == "ollama" or "max_completion_tokens" in without
     body: dict[str, Any] = {
         "model": judge.model,
         "messages": messages,
-        "max_tokens" if old_cap else "max_completion_tokens": options.max_tokens,
+        "max_tokens" if "max_completion_tokens" in without else judge.traits.cap_field: options.max_tokens,
     }
     if "schema" not in without:
         schema = {"name": request.form, "strict": True, "schema": SCHEMAS[request.form]}
@@ -115,7 +108,7 @@ def _chat_body(judge: Judge, request: Request, shared: int, without: Collection[
 
 def _charges_for_cache_writes(judge: Judge) -> bool:
     """From gpt-5.6 on, OpenAI caches each whole prompt at a premium unless told where the reusable part ends."""
-    version = re.match(r"gpt-(\d+)(?:\.(\d+))?", judge.model or "") if judge.provider == "openai" else None
+    version = re.match(r"gpt-(\d+)(?:\.(\d+))?", judge.model or "") if judge.traits.cache_breakpoints else None
     return version is not None and (int(version[1]), int(version[2] or 0)) >= (5, 6)
 
 

@@ -14,6 +14,7 @@ from workbench.judges.batches import BATCH_APIS, Ended, read_result
 from workbench.judges.remote import Connection
 from workbench.judges.reply import FATAL, Reply, fault
 from workbench.judges.wire import to_json
+from workbench.messages import setting
 from workbench.runner.ledger import Ledger
 from workbench.runner.live import fatal_notice, note_fallback
 from workbench.runner.requests import by_task
@@ -47,9 +48,9 @@ class Batches:
     def __init__(self, ledger: Ledger, connections: Mapping[str, Connection]) -> None:
         self._ledger, self._connections = ledger, connections
         self._apis = {
-            label: BATCH_APIS[connection.judge.provider](connection)
+            label: BATCH_APIS[api](connection)
             for label, connection in connections.items()
-            if connection.judge.provider in BATCH_APIS
+            if (api := connection.judge.traits.batch_api)
         }
         self._held: dict[Trial, float] = {}
         self._rejected: set[Trial] = set()
@@ -68,8 +69,8 @@ class Batches:
             if reply.trouble in FATAL:
                 ledger.halt(fatal_notice(connection, reply))
             else:
-                problem = f"The batch service of {connection.judge.label} failed. {reply.verdict.reason}"
-                ledger.halt(Notice("batch_failed", f"{problem} Run again to go on; nothing is submitted twice."))
+                problem = f"The batch service of {connection.judge.label} failed. " + reply.reason
+                ledger.halt(Notice("batch_failed", problem + " Run again to go on; nothing is submitted twice."))
         finally:
             ledger.note = ""
 
@@ -173,7 +174,8 @@ class Batches:
             save_batch(ledger.store, replace(batch, state="closed"))
         if ended.failure:
             message = f"The batch {batch.remote_id} failed: {ended.failure.rstrip('.')}. Mend that and run again; "
-            ledger.halt(Notice("batch_failed", message + "--max-calls makes a batch smaller."))
+            limit = setting("max_calls", app="Most calls, under Limits,")
+            ledger.halt(Notice("batch_failed", message + limit + " makes a batch smaller."))
         return True
 
     def _record(self, batch: Batch, lines: Iterable[bytes]) -> None:

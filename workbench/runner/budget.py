@@ -3,6 +3,7 @@
 import math
 
 from workbench.errors import Notice, count
+from workbench.messages import setting
 from workbench.runner.options import RunOptions
 from workbench.studies.phrases import dollars
 
@@ -34,13 +35,12 @@ class Allowance:
     def refusal(self, calls: int, money: float) -> Notice:
         """Why so much could not be held."""
         if self.held_calls + calls > self._calls_left:
-            return Notice(
-                "max_calls",
-                f"Stopped at --max-calls {self._options.max_calls}: the next task needs {count(calls, 'call')}. "
-                "Run again to go on.",
-            )
-        return Notice(
-            "budget",
-            f"Stopped within the --budget of {dollars(self._options.budget or 0)}: the next task could cost up to "
-            f"{dollars(money)} if the judge used its whole output cap. Run again to go on, or raise the budget.",
+            most = self._options.max_calls
+            limit = setting("max_calls", most, app=f"the limit on calls, {most}")
+            needs = f": the next task needs {count(calls, 'call')}. Run again to go on."
+            return Notice("max_calls", "Stopped at " + limit + needs)
+        needs = (
+            f" of {dollars(self._options.budget or 0)}: the next task could cost up to {dollars(money)} if the judge "
+            "used its whole output cap. Run again to go on, or raise the budget."
         )
+        return Notice("budget", "Stopped within the " + setting("budget", app="budget") + needs)

@@ -14,6 +14,7 @@ from filelock import FileLock, Timeout
 
 from workbench.digest import digest, short
 from workbench.errors import WorkbenchError
+from workbench.messages import flag_of, from_record, to_record
 from workbench.protocol import Sealed
 from workbench.runner.options import Progress, RunOptions
 from workbench.runner.preflight import check_ready
@@ -67,9 +68,10 @@ class RunFiles:
 
     def publish(self, progress: Progress, messages: Sequence[str] | None = None) -> None:
         """With messages, the run has ended. A run goes on even if this cannot be written."""
+        records = None if messages is None else [to_record(message) for message in messages]
         with suppress(OSError):
             draft = self.state.with_suffix(".part")
-            draft.write_text(json.dumps({"progress": asdict(progress), "messages": messages}), encoding="utf-8")
+            draft.write_text(json.dumps({"progress": asdict(progress), "messages": records}), encoding="utf-8")
             draft.replace(self.state)
 
 
@@ -94,7 +96,7 @@ def status(store: Store, sealed: Sealed) -> RunStatus:
     messages = state["messages"]
     if messages is None:
         messages = [] if running else ["The run was cut off. Its replies so far are stored; run again to go on."]
-    return RunStatus(running, Progress(**state["progress"]), messages)
+    return RunStatus(running, Progress(**state["progress"]), [from_record(message) for message in messages])
 
 
 def request_stop(store: Store, sealed: Sealed) -> None:
@@ -150,18 +152,9 @@ def keys_from_parent() -> dict[str, str]:
 
 
 def _flags(options: RunOptions, again: bool, sample: int | None) -> list[str]:
-    values = {
-        "concurrency": options.concurrency,
-        "max-calls": options.max_calls,
-        "budget": options.budget,
-        "price": options.price and f"{options.price[0]},{options.price[1]}",
-        "timeout": options.timeout,
-        "base-url": options.base_url,
-        "api-key-env": options.api_key_env,
-        "export-requests": options.export_requests,
-        "import-replies": options.import_replies,
-        "sample": sample,
-    }
-    switches = {"batch": options.batch, "no-wait": not options.wait, "again": again}
-    flags = [f"--{name}={value}" for name, value in values.items() if value is not None]
-    return flags + [f"--{name}" for name, on in switches.items() if on]
+    names = ("concurrency", "max_calls", "budget", "timeout", "base_url", "api_key_env")
+    values = {name: getattr(options, name) for name in (*names, "export_requests", "import_replies")}
+    values |= {"price": options.price and f"{options.price[0]},{options.price[1]}", "sample": sample}
+    switches = {"batch": options.batch, "no_wait": not options.wait, "again": again}
+    flags = [f"{flag_of(name)}={value}" for name, value in values.items() if value is not None]
+    return flags + [flag_of(name) for name, on in switches.items() if on]

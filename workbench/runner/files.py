@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from workbench.errors import Notice, WorkbenchError, count, some
-from workbench.judges import LOCAL_PROVIDERS
 from workbench.judges.batches import read_result, request_row
 from workbench.judges.wire import to_json
+from workbench.messages import setting
 from workbench.runner.ledger import Ledger
 from workbench.runner.requests import by_task
 from workbench.trial import FINAL, Trial
@@ -93,9 +93,9 @@ def export_requests(ledger: Ledger, path: Path) -> None:
         with suppress(OSError):
             draft.unlink()
         raise WorkbenchError("cannot_write", f"Cannot write the requests to {path}: {error.strerror}.") from error
-    next_step = " Have them answered, then run again with --import-replies FILE." if trials else ""
-    ledger.tell(Notice("requests_exported", f"Wrote {count(len(trials), 'request')} to {path}.{next_step}"))
+    next_step = " Have them answered, then run again with " + setting("import_replies", "FILE") + "." if trials else ""
+    ledger.tell(Notice("requests_exported", f"Wrote {count(len(trials), 'request')} to {path}." + next_step))
 
 
 def _exportable(ledger: Ledger) -> list[Trial]:
-    return [trial for trial in ledger.unanswered if ledger.pose.judges[trial.judge].provider not in LOCAL_PROVIDERS]
+    return [trial for trial in ledger.unanswered if not ledger.pose.judges[trial.judge].local]

@@ -9,6 +9,7 @@ from typing import Literal
 from workbench.errors import Notice, count
 from workbench.judges.prices import Price
 from workbench.judges.reply import Reply
+from workbench.messages import joined
 from workbench.protocol import Sealed
 from workbench.runner.budget import Allowance
 from workbench.runner.options import Progress, RunOptions, RunResult
@@ -114,7 +115,7 @@ class Ledger:
                     self.watch.add(Outcome(*call.trial, call.verdict.value))
 
     def give_up(self, trial: Trial, reply: Reply) -> None:
-        self.given_up[trial] = reply.verdict.reason or ""
+        self.given_up[trial] = reply.reason
 
     def progress(self) -> Progress:
         left, failed = len(self.unanswered), len(self.given_up)
@@ -127,9 +128,9 @@ class Ledger:
     def result(self) -> RunResult:
         if self.given_up and not self.finished:
             reasons = Counter(self.given_up.values()).most_common(3)
-            why = " ".join(f"({times:,}×) {reason}" for reason, times in reasons)
+            why = joined(" ", (f"({times:,}×) " + reason for reason, times in reasons))
             failed = count(len(self.given_up), "trial")
-            self.tell(Notice("unanswered", f"{failed} got no verdict; run again to ask once more. {why}"))
+            self.tell(Notice("unanswered", f"{failed} got no verdict; run again to ask once more. " + why))
         if self.finished:
             for code in ("max_calls", "budget"):
                 self._notices.pop(code, None)

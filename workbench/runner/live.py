@@ -167,7 +167,7 @@ class Live:
 
 def fatal_notice(connection: "Connection", reply: Reply) -> Notice:
     said = (reply.verdict.reason or "").rstrip(".")
-    return Notice(f"judge_{reply.trouble}", f"Stopped at {connection.judge.label}. {said}. {connection.advice(reply)}")
+    return Notice(f"judge_{reply.trouble}", f"Stopped at {connection.judge.label}. {said}. " + connection.advice(reply))
 
 
 def note_fallback(ledger: Ledger, connection: "Connection") -> None:

@@ -5,56 +5,53 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 from workbench.errors import WorkbenchError
-from workbench.judges import LOCAL_PROVIDERS
-from workbench.judges.batches import BATCH_APIS
 from workbench.judges.credentials import Access, find_access
+from workbench.judges.prices import WITH_PRICE
 from workbench.judges.remote import Connection
 from workbench.judges.reply import FATAL
 from workbench.judges.wire import to_json, write_body
+from workbench.messages import in_app, setting
 from workbench.output_files import check_output
 from workbench.protocol import Judge, Sealed
+from workbench.providers import PROVIDERS, listed
 from workbench.question import Request
 from workbench.runner.files import reply_rows
 from workbench.runner.options import RunOptions
 
 _TRY_OUT = Request(None, 'Reply with this JSON object: {"justification": "A test.", "verdict": "tie"}', "margin")
 _TRY_OUT_SECONDS = 60.0
+_BASE_URL, _KEY_VARIABLE, _EXPORT = setting("base_url"), setting("api_key_env"), setting("export_requests")
 
 
 def check_ready(sealed: Sealed, options: RunOptions) -> None:
-    judges = [judge for judge in sealed.protocol.judges if judge.provider not in ("human", "imported")]
+    judges = [judge for judge in sealed.protocol.judges if judge.askable]
     if options.by_file:
         _check_files(judges, options)
     else:
         reach(judges, options, loaded=sealed.loaded)
     for judge in judges:
-        if options.batch and judge.provider not in BATCH_APIS:
-            raise WorkbenchError(
-                "no_batch_api",
-                f"--batch works with anthropic and openai judges, not with {judge.label}. Leave it out, or write the "
-                "requests to a file with --export-requests.",
-            )
+        if options.batch and not judge.traits.batch_api:
+            names = listed([name for name, row in PROVIDERS.items() if row.batch_api], "and")
+            problem = setting("batch") + f" works with {names} judges, not with {judge.label}. "
+            fix = "Leave it out, or write the requests to a file with " + _EXPORT + "."
+            raise WorkbenchError("no_batch_api", problem + fix)
         if options.budget is not None and judge.paid and options.price_for(judge, batch=False) is None:
-            raise WorkbenchError(
-                "unknown_price",
-                f"--budget needs a price, and that of {judge.label} is unknown. Give it with --price IN,OUT (US "
-                "dollars a million tokens), or use --max-calls.",
-            )
+            problem = setting("budget", app="A budget") + f" needs a price, and that of {judge.label} is unknown. "
+            fix = in_app(WITH_PRICE + ", or use " + setting("max_calls"), "under Limits, or set Most calls")
+            raise WorkbenchError("unknown_price", problem + "Give it " + fix + ".")
 
 
 def _check_files(judges: list[Judge], options: RunOptions) -> None:
-    if all(judge.provider in LOCAL_PROVIDERS for judge in judges):
-        raise WorkbenchError(
-            "bad_option",
-            "--export-requests and --import-replies need a judge that is a model, such as --judge offline:MODEL.",
-        )
+    if all(judge.local for judge in judges):
+        problem = _EXPORT + " and " + setting("import_replies") + " need a judge that is a model, such as "
+        raise WorkbenchError("bad_option", problem + setting("judge", "offline:MODEL") + ".")
     source, target = options.import_replies, options.export_requests
     if source and not sum(1 for _ in reply_rows(source)):
         raise WorkbenchError("bad_replies", f"{source} holds no replies.")
     if source and target and source.resolve() == target.resolve():
-        raise WorkbenchError("bad_option", f"--export-requests would overwrite the replies in {source}.")
+        raise WorkbenchError("bad_option", _EXPORT + f" would overwrite the replies in {source}.")
     if target:
-        check_output(target, "--export-requests", own_mark=b'"url"')
+        check_output(target, _EXPORT, own_mark=b'"url"')
 
 
 def reach(jury: Sequence[Judge], options: RunOptions, *, loaded: bool = False) -> list[tuple[Judge, Access]]:
@@ -68,7 +65,11 @@ def reach(jury: Sequence[Judge], options: RunOptions, *, loaded: bool = False) -
             raise WorkbenchError(
                 "address_not_confirmed",
                 f"This study came from a bundle, so nothing is sent to the address in it ({judge.base_url!r}) unasked. "
-                "Give the address with --base-url, and the key's variable, if it needs one, with --api-key-env.",
+                "Give the address with "
+                + _BASE_URL
+                + ", and the key's variable, if it needs one, with "
+                + _KEY_VARIABLE
+                + ".",
             )
         address = address or judge.base_url
         # The sealed key variable was meant for the sealed address.
@@ -82,19 +83,16 @@ def reach(jury: Sequence[Judge], options: RunOptions, *, loaded: bool = False) -
 def _named_server(jury: list[Judge]) -> list[Judge]:
     """The judges that --base-url and --api-key-env are for. They must be on one server, or a key could go astray."""
     named = (
-        [judge for judge in jury if judge.base_url or judge.provider == "openai-compatible"]
+        [judge for judge in jury if judge.base_url or judge.traits.needs_address]
         or [judge for judge in jury if judge.api_key_env]
-        or [judge for judge in jury if judge.provider in ("ollama", "azure")]
+        or [judge for judge in jury if judge.traits.takes_address]
     )
     if not named:
-        raise WorkbenchError(
-            "bad_option",
-            f"--base-url and --api-key-env are not for {jury[0].label}, which reads its SDK's usual variables.",
-        )
+        problem = f" are not for {jury[0].label}, which reads its SDK's usual variables."
+        raise WorkbenchError("bad_option", _BASE_URL + " and " + _KEY_VARIABLE + problem)
     if len({judge.base_url or judge.provider for judge in named}) > 1:
-        raise WorkbenchError(
-            "bad_option", "This jury is on several servers, so one --base-url or --api-key-env cannot stand for them."
-        )
+        problem = "This jury is on several servers, so one " + _BASE_URL + " or " + _KEY_VARIABLE
+        raise WorkbenchError("bad_option", problem + " cannot stand for them.")
     return named
 
 
@@ -117,8 +115,8 @@ async def _try_out(judge: Judge, access: Access, timeout: float) -> str:
     finally:
         await connection.close()
     if reply.verdict.status != "valid":
-        advice = f" {connection.advice(reply)}" if reply.trouble in FATAL else ""
-        said = (reply.verdict.reason or "").rstrip(".")
-        raise WorkbenchError("connection_failed", f"{judge.label} gave no verdict. {said}.{advice}")
+        advice = " " + connection.advice(reply) if reply.trouble in FATAL else ""
+        said = reply.reason if reply.reason.endswith(".") else reply.reason + "."
+        raise WorkbenchError("connection_failed", f"{judge.label} gave no verdict. " + said + advice)
     plain = " It refuses the reply schema, and will be asked for plain JSON." if "schema" in connection.without else ""
     return f"{reply.served_model or judge.model} answered at {access.base_url}.{plain}"

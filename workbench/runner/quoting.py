@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from workbench.campaign import SubmissionLookup
 from workbench.digest import seeded
 from workbench.errors import count
-from workbench.judges import LOCAL_PROVIDERS
+from workbench.judges.prices import WITH_PRICE
 from workbench.judges.reply import Tokens
+from workbench.messages import in_app
 from workbench.protocol import Sealed
 from workbench.runner.options import RunOptions
 from workbench.runner.requests import Posed, Poser
@@ -37,7 +38,7 @@ class Quote:
             return f"{calls}, at no cost." if self.calls else "No calls are needed."
         size = f"{calls}, about {_rounded(self.input_tokens)} tokens in and {_rounded(self.output_tokens)} out"
         if self.cost is None:
-            return f"{size}. The price is unknown; give it with --price IN,OUT (US dollars a million tokens)."
+            return f"{size}. The price is unknown; give it " + in_app(WITH_PRICE, "under Limits when you run") + "."
         if not self.cost:
             return f"{size}, at no cost."
         return f"{size}: about {dollars(self.cost)}, and more if the judge thinks at length."
@@ -52,7 +53,7 @@ def quote(sealed: Sealed, trials: Sequence[Trial], lookup: SubmissionLookup, opt
     known = True
     for label, own in by_judge.items():
         judge = pose.judges[label]
-        if judge.provider in LOCAL_PROVIDERS:
+        if judge.local:
             continue
         sample = [_likely_tokens(pose(trial)) for trial in _sample(own)]
         weight = len(own) / len(sample)

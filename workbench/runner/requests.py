@@ -6,11 +6,11 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from workbench.campaign import SubmissionLookup
-from workbench.judges import LOCAL_PROVIDERS
 from workbench.judges.reply import Tokens
-from workbench.judges.wire import Dialect, dialect_of, write_body
+from workbench.judges.wire import write_body
 from workbench.prompts import render
 from workbench.protocol import Judge, Sealed, call_key
+from workbench.providers import Dialect
 from workbench.question import Question, Request
 from workbench.studies import study_of
 from workbench.studies.stopping import EarlyStop
@@ -34,8 +34,8 @@ class Posed(NamedTuple):
         rubric = self.question.rubric
         start = self.request.user.find(rubric, 0, len(rubric) + 100)
         shared = 0 if start < 0 else start + len(rubric)
-        body = write_body(self.judge, dialect or dialect_of(self.judge), self.request, shared, without)
-        if self.judge.provider in LOCAL_PROVIDERS:
+        body = write_body(self.judge, dialect or self.judge.traits.dialect, self.request, shared, without)
+        if self.judge.local:
             return {"model": self.judge.provider, "messages": body["messages"]}
         return body
 

@@ -7,8 +7,8 @@ from contextlib import AsyncExitStack
 from importlib import import_module
 
 from workbench.errors import Notice, WorkbenchError, count
-from workbench.judges import LOCAL_PROVIDERS
 from workbench.judges.remote import Connection
+from workbench.messages import setting
 from workbench.protocol import Sealed
 from workbench.runner.batch import Batches
 from workbench.runner.control import RunFiles
@@ -104,15 +104,13 @@ async def _answer(ledger: Ledger) -> None:
             if options.batch or (connections and open_batches(ledger.store, ledger.sitting.id)):
                 await Batches(ledger, connections).answer()
             if not options.batch and not ledger.finished:
-                live = {label for label, judge in judges.items() if judge.provider in LOCAL_PROVIDERS} | {*connections}
+                live = {label for label, judge in judges.items() if judge.local} | {*connections}
                 await Live(ledger, connections).answer([trial for trial in ledger.unanswered if trial.judge in live])
     if options.export_requests:
         export_requests(ledger, options.export_requests)
     elif not ledger.finished:
-        waiting = sum(options.by_file or judges[trial.judge].provider == "offline" for trial in ledger.unanswered)
+        waiting = sum(options.by_file or judges[trial.judge].offline for trial in ledger.unanswered)
         if waiting:
-            message = (
-                f"Replies are still needed for {count(waiting, 'request')}. Write them out with --export-requests "
-                "FILE, have them answered, then run again with --import-replies FILE."
-            )
-            ledger.tell(Notice("replies_needed", message))
+            export = "Write them out with " + setting("export_requests", "FILE")
+            fix = export + ", have them answered, then run again with " + setting("import_replies", "FILE") + "."
+            ledger.tell(Notice("replies_needed", f"Replies are still needed for {count(waiting, 'request')}. " + fix))
