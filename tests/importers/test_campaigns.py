@@ -99,7 +99,7 @@ def test_dotted_paths_reach_into_records_and_into_json_in_cells():
 def test_the_standard_name_beats_the_others_and_rivals_are_refused():
     assert only({"answer": "gold", "output": "mine"}).output == "mine"
     assert "'answer'" in notices([{"id": 1, "answer": "gold", "response": "mine"}])["column_chosen"]
-    assert "--field output=COLUMN" in refusal([{"id": 1, "response": "a", "completion": "b"}]).message
+    assert 'field={"output": "COLUMN"}' in refusal([{"id": 1, "response": "a", "completion": "b"}]).message
 
 
 def test_a_row_without_its_output_never_borrows_another_field():

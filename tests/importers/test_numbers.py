@@ -29,7 +29,7 @@ def test_scores_as_people_write_them(cells, scores):
 def test_an_ambiguous_number_names_the_flag_that_settles_it(cells):
     error = refusal(column(*cells))
     assert error.code == "ambiguous_number"
-    assert "--decimal" in error.message
+    assert "decimal=" in error.message
     assert {submissions(column(*cells), decimal=mark)[0].score for mark in ".,"} == {1234, 1.234}
 
 

@@ -18,7 +18,7 @@ ROW = '{"id": 1, "output": "x"}\n'
         ("id,output\n", "empty_file", "no rows"),
         ("[]", "empty_file", "no rows"),
         ("id,text\n1,x\n", "missing_column", "id, text"),
-        ("output\nx\n", "missing_column", "--field task_id=COLUMN"),
+        ("output\nx\n", "missing_column", 'field={"task_id": "COLUMN"}'),
         ("id,output\n1,x\n,y\n", "bad_row", "line 3, field 'id'"),
         ("id,output,score\n1,Yes, gladly,8\n", "bad_row", "line 2 has 4 cells"),
         ('id,output\n1,x\n2,"cut short\n3,y\n', "bad_quotes", "line 3"),
@@ -52,8 +52,8 @@ def test_bad_sources_and_options(tmp_path):
     assert refusal(tmp_path, "verdicts").code == "unreadable_file"
     assert refusal({"id": 1}).code == "bad_source"
     assert refusal(pandas.DataFrame([[1, 2]], columns=["id", "id"])).code == "ambiguous_column"
-    assert "--encoding" in refusal(upload(ROW), encoding="klingon").message
-    assert "--decimal" in refusal(upload(ROW), decimal=";").message
+    assert "encoding=" in refusal(upload(ROW), encoding="klingon").message
+    assert "decimal takes" in refusal(upload(ROW), decimal=";").message
 
 
 @pytest.mark.parametrize("depth", [100, 5000])

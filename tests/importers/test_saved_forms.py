@@ -214,6 +214,6 @@ def test_a_merged_cell_is_in_each_of_its_rows():
 def test_the_sheet_is_chosen_by_its_columns_or_by_the_user():
     book = workbook(March=GRIDS["campaign"], April=GRIDS["campaign"][:2], Verdicts=GRIDS["verdicts"])
     assert read("verdicts", book) == clean("verdicts")
-    assert "March, April. Choose one with --sheet" in refusal(book).message
+    assert "March, April. Choose one with sheet=" in refusal(book).message
     assert len(submissions(book, sheet="april")) == len(submissions(book, sheet="2")) == 1
     assert "March, April, Verdicts" in refusal(book, sheet="May").message

@@ -36,8 +36,8 @@ def test_two_columns_by_name():
     assert outputs_and_scores(rows, fields=fields) == BOTH
     assert [campaign.name for campaign in imported(rows, fields=fields).campaigns] == ["March", "April"]
     assert all(not campaign.submissions["1"].extra for campaign in imported(rows, fields=fields).campaigns)
-    assert "--field baseline=COLUMN --field candidate=COLUMN" in refusal(rows).message
-    assert "--field candidate=COLUMN" in refusal(rows, fields={"baseline": "March"}).message
+    assert 'field={"baseline": "COLUMN", "candidate": "COLUMN"}' in refusal(rows).message
+    assert 'field={"candidate": "COLUMN"}' in refusal(rows, fields={"baseline": "March"}).message
 
 
 def test_a_lone_score_is_the_baselines_with_a_notice():

@@ -93,7 +93,7 @@ def test_a_stored_path_that_leads_outside_is_never_written(tmp_path):
 
 def test_with_no_sandbox_probes_are_refused_with_the_three_ways(monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", str(tmp_path))
-    with pytest.raises(WorkbenchError, match=r"bubblewrap.*--sandbox-command.*--unsandboxed") as error:
+    with pytest.raises(WorkbenchError, match=r"bubblewrap.*sandbox_command.*unsandboxed=True") as error:
         run(f": > {tmp_path}/ran")
     assert error.value.code == "no_sandbox"
     assert not (tmp_path / "ran").exists()
@@ -103,7 +103,7 @@ def test_a_bubblewrap_that_cannot_start_is_an_error_and_not_a_fallback(monkeypat
     (tmp_path / "bwrap").write_text("#!/bin/sh\necho 'bwrap: No permissions to create new namespace' >&2; exit 1")
     (tmp_path / "bwrap").chmod(0o755)
     monkeypatch.setenv("PATH", str(tmp_path), prepend=os.pathsep)
-    with pytest.raises(WorkbenchError, match=r"No permissions to create new namespace.*--unsandboxed"):
+    with pytest.raises(WorkbenchError, match=r"No permissions to create new namespace.*unsandboxed=True"):
         run("true")
 
 
@@ -134,8 +134,8 @@ def test_a_sandbox_that_fails_later_is_not_the_submissions_failure(tmp_path):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"timeout": 0}, "--probe-timeout"),
-        ({"timeout": float("nan")}, "--probe-timeout"),
+        ({"timeout": 0}, "probe_timeout"),
+        ({"timeout": float("nan")}, "probe_timeout"),
         ({"memory_mb": 2}, "megabytes"),
         ({"command": "docker run image"}, "must hold {copy}"),
         ({"command": "run '{copy}"}, "quotes"),

@@ -9,11 +9,11 @@ from workbench.campaign import DEFAULT_TARGET_ROLE, Campaign, Submission, is_rol
 from workbench.errors import Notice, WorkbenchError, count, some
 from workbench.importers import limits
 from workbench.importers.columns import Columns, check_field_names
-from workbench.importers.fields import FIELDS, VERDICT_FIELDS
+from workbench.importers.fields import FIELDS, VERDICT_FIELDS, choose_in_app, field_option
 from workbench.importers.numbers import read_scores
 from workbench.importers.reading import as_folder, default_name, read_table
 from workbench.importers.source import ReadOptions, Source, Upload
-from workbench.importers.submissions import SubmissionReader
+from workbench.importers.submissions import WITH_TARGET_ROLE, SubmissionReader
 from workbench.importers.table import Remarks, Table
 from workbench.importers.tasks import Tasks
 from workbench.importers.values import as_name, derived_id
@@ -108,16 +108,18 @@ def _settle(columns: Columns, sides: list[Part]) -> None:
         message = (
             f"{columns.table.name}: {str(lone)!r} was read as the baseline's score. If it is the candidate's, give"
         )
-        columns.notices.append(Notice("column_chosen", f"{message} --field candidate_score={lone}."))
+        columns.notices.append(
+            Notice("column_chosen", f"{message} " + field_option("candidate_score", column=str(lone)) + ".")
+        )
 
 
 def _check_work(columns: Columns, sides: list[Part]) -> None:
     if not sides and "output" not in columns and "messages" not in columns:
-        both = " For a table with both versions, give --field baseline=COLUMN --field candidate=COLUMN."
-        raise columns.missing("output", both)
+        both = field_option("baseline", "candidate")
+        raise columns.missing("output", " For a table with both versions, give " + both + ".")
     talks = any("messages" in mapping for mapping in (columns, *(side.columns for side in sides)))
     if "task_id" not in columns and "prompt" not in columns and not talks:
-        raise columns.missing("task_id", " Without ids, tasks pair by their prompt: --field prompt=COLUMN.")
+        raise columns.missing("task_id", " Without ids, tasks pair by their prompt: " + field_option("prompt") + ".")
 
 
 def _submissions(part: Part, options: ReadOptions, others: frozenset[str], notices: list[Notice]) -> list[Submission]:
@@ -158,12 +160,14 @@ def _distinct(part: Part, submissions: list[Submission], *, derived: bool, may_r
             continue
         sample = "" if submission.sample is None else f", sample {submission.sample}"
         same = "the same prompt, and the file has no ids" if derived else f"task_id {submission.task_id!r}{sample}"
-        raise WorkbenchError(
-            "duplicate_id",
-            f"{part.columns.table.name}: {place} and {row.place} both have {same}. Remove one, or name the column "
-            "that tells them apart: --field task_id=COLUMN, --field sample=COLUMN for repeats of a task, or "
-            "--field version=COLUMN for two campaigns.",
+        advice = (
+            "Remove one, or name the column that tells them apart: "
+            + (field_option("task_id") + ", ")
+            + (field_option("sample") + " for repeats of a task, or ")
+            + (field_option("version") + " for two campaigns.")
         )
+        message = f"{part.columns.table.name}: {place} and {row.place} both have {same}. "
+        raise WorkbenchError("duplicate_id", message + choose_in_app(advice))
     return [submission for _, submission in seen.values()]
 
 
@@ -176,9 +180,9 @@ def _silent_target(campaign: Campaign, role: str) -> list[Notice]:
     message = (
         f"{campaign.name}: {role!r} never speaks in {count(len(silent), 'conversation')} "
         f"({some([talk.task_id for talk in silent], 3)}), so nothing there would be graded. The speakers are "
-        f"{some(speakers)}; name the one to grade with --target-role."
+        f"{some(speakers)}; name the one to grade "
     )
-    return [Notice("target_role_absent", message)]
+    return [Notice("target_role_absent", message + WITH_TARGET_ROLE)]
 
 
 def _from_folder(folder: Path | Upload, name: str, options: ReadOptions, notices: list[Notice]) -> _Draft:

@@ -5,7 +5,7 @@ from difflib import get_close_matches
 from typing import Any, NamedTuple
 
 from workbench.errors import Notice, WorkbenchError, some
-from workbench.importers.fields import ALL_FIELDS, RANKS, folded, words
+from workbench.importers.fields import ALL_FIELDS, RANKS, choose_in_app, field_option, folded, words
 from workbench.importers.source import ReadOptions
 from workbench.importers.table import Record, Row, Table
 from workbench.importers.values import as_name, structure
@@ -76,8 +76,10 @@ def check_field_names(fields: Mapping[str, str]) -> None:
         if name not in ALL_FIELDS:
             raise WorkbenchError(
                 "unknown_field",
-                f"--field {name}={fields[name]}: there is no field {name!r}. The form is --field NAME=COLUMN, "
-                f"where NAME is one of: {', '.join(ALL_FIELDS)}.",
+                field_option(name, column=fields[name])
+                + f": there is no field {name!r}. The form is "
+                + field_option("NAME")
+                + f", where NAME is one of: {', '.join(ALL_FIELDS)}.",
             )
 
 
@@ -130,7 +132,7 @@ class Columns:
         return WorkbenchError(
             "missing_column",
             f"{self.table.name} has no column for {name!r}. Its columns are: {listed(self.table)}. "
-            f"Name the right one with --field {name}=COLUMN.{advice}",
+            + choose_in_app("Name the right one with " + field_option(name) + "." + advice),
         )
 
     def _called(self, names: frozenset[str]) -> list[str]:
@@ -143,14 +145,14 @@ class Columns:
         best = ranks[0]
         if len(best) > 1 and not self._spellings_of_one(best):
             choice = f"{self.table.name}: the {name} could be in any of {', '.join(map(repr, best))}"
-            advice = f"Choose with --field {name}=COLUMN."
+            advice = "Choose with " + field_option(name) + "."
             if name in (*_NEVER_LEFT_OUT, "prompt", "reference", "first"):
-                self.faults[name] = WorkbenchError("ambiguous_column", f"{choice}. {advice}")
+                self.faults[name] = WorkbenchError("ambiguous_column", f"{choice}. " + choose_in_app(advice))
                 return
-            self.notices.append(Notice("column_chosen", f"{choice}; {best[0]!r} was read. {advice}"))
+            self.notices.append(Notice("column_chosen", f"{choice}; {best[0]!r} was read. " + advice))
         elif len(ranks) > 1 and name in ("output", "score") and folded(best[0]) != name:
             message = f"{self.table.name}: the {name} was read from {best[0]!r}, not {ranks[1][0]!r}."
-            self.notices.append(Notice("column_chosen", f"{message} To change that, give --field {name}=COLUMN."))
+            self.notices.append(Notice("column_chosen", f"{message} To change that, give " + field_option(name) + "."))
         self.by_field[name] = Column((best[0],))
 
     def _spellings_of_one(self, names: list[str]) -> bool:
@@ -167,12 +169,12 @@ class Columns:
     def _do_without(self, name: str, options: ReadOptions) -> None:
         """The named column may be meant for another file of the command, or be a typo."""
         wanted = options.fields[name]
-        lack = f"{self.table.name} has no column {wanted!r} (--field {name}={wanted})"
+        lack = f"{self.table.name} has no column {wanted!r} (" + field_option(name, column=wanted) + ")"
         standard = self._called(RANKS[name][0])
         misspelt = get_close_matches(wanted.casefold(), [str(c).casefold() for c in all_columns(self.table)], 1, 0.8)
         if not options.fields_checked and (misspelt or (not standard and name in _NEVER_LEFT_OUT)):
-            self.faults[name] = WorkbenchError("missing_column", f"{lack}. Its columns are: {listed(self.table)}.")
+            self.faults[name] = WorkbenchError("missing_column", lack + f". Its columns are: {listed(self.table)}.")
             return
         self._find_usual(name)
         outcome = f"{str(self.by_field[name])!r} was read instead" if name in self else f"it gives no {name}"
-        self.notices.append(Notice("field_not_found", f"{lack}, so {outcome}."))
+        self.notices.append(Notice("field_not_found", lack + f", so {outcome}."))

@@ -9,11 +9,12 @@ from typing import Any, NamedTuple
 from workbench.errors import WorkbenchError
 from workbench.importers.campaigns import WORK_FIELDS
 from workbench.importers.columns import Columns, all_columns, check_field_names, find_column, listed
-from workbench.importers.fields import FIELDS
+from workbench.importers.fields import FIELDS, field_option
 from workbench.importers.reading import as_folder, default_name, read_table
 from workbench.importers.source import ReadOptions, Source, Upload
 from workbench.importers.table import Table
 from workbench.importers.versions import side_by_side
+from workbench.messages import joined
 
 _ROWS_SHOWN = 5
 
@@ -59,8 +60,8 @@ def check_fields(sources: Iterable[Source], options: ReadOptions) -> ReadOptions
             unfound = {name: column for name, column in unfound.items() if not find_column(table, column)}
             seen.append(f"{table.name} has: {listed(table)}.")
     for name, column in unfound.items():
-        message = f"--field {name}={column}: no file has a column {column!r}."
-        raise WorkbenchError("missing_column", " ".join([message, *seen]))
+        message = field_option(name, column=column) + f": no file has a column {column!r}."
+        raise WorkbenchError("missing_column", joined(" ", [message, *seen]))
     return replace(options, fields_checked=True)
 
 

@@ -1,9 +1,12 @@
 """The fields of each kind of file, and the other names that people give them."""
 
+import json
 import re
 import unicodedata
 from collections.abc import Mapping
 from functools import lru_cache
+
+from workbench.messages import Mention, Message, in_app
 
 FIELDS: Mapping[str, str] = {
     "task_id": "the task's id; without one, tasks pair by their prompt",
@@ -84,3 +87,14 @@ RANKS: Mapping[str, list[frozenset[str]]] = {
 def names_of(*fields: str) -> frozenset[str]:
     """Every folded header that can stand for one of the fields."""
     return frozenset(name for field in fields for rank in RANKS[field] for name in rank)
+
+
+def field_option(*names: str, column: str = "COLUMN") -> Message:
+    """Mentions the setting that gives a field its column: `--field score=grade`, or `field={"score": "grade"}`."""
+    flags = " ".join(f"--field {name}={column}" for name in names)
+    return Message.of([Mention(flags, f"field={json.dumps(dict.fromkeys(names, column), ensure_ascii=False)}")])
+
+
+def choose_in_app(advice: str) -> Message:
+    """Wraps a sentence on naming a column, which the app replaces by pointing to its own controls."""
+    return in_app(advice, "Choose the column below.")

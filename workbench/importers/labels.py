@@ -5,7 +5,7 @@ from typing import NamedTuple
 from workbench.errors import Notice, WorkbenchError
 from workbench.importers.choices import read_choice, read_steps
 from workbench.importers.columns import Columns
-from workbench.importers.fields import LABEL_FIELDS
+from workbench.importers.fields import LABEL_FIELDS, field_option
 from workbench.importers.reading import read_table
 from workbench.importers.source import ReadOptions, Source
 from workbench.importers.table import Remarks, Row
@@ -47,8 +47,8 @@ def read_labels(source: Source, options: ReadOptions) -> tuple[list[ImportedLabe
         raise WorkbenchError("empty_file", f"{table.name} has no labels. Fill in {columns.by_field['winner']}.")
     notices = [*table.notices, *columns.notices, *remarks.notices()]
     if "reviewer" not in columns:
-        message = f"{table.name} names no reviewer, so all its labels count as one person's (--field reviewer=COLUMN)."
-        notices.append(Notice("one_reviewer", message))
+        message = f"{table.name} names no reviewer, so all its labels count as one person's ("
+        notices.append(Notice("one_reviewer", message + field_option("reviewer") + ")."))
     return sorted(labels, key=lambda label: (label.task_id, label.sample or "", label.reviewer)), notices
 
 

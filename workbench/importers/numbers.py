@@ -6,9 +6,18 @@ from typing import Any, NamedTuple
 
 from workbench.errors import Notice
 from workbench.importers.columns import Column
+from workbench.importers.fields import choose_in_app, field_option
 from workbench.importers.table import Remarks, Row, Table
 from workbench.importers.values import means_nothing, shown
+from workbench.messages import Mention, Message
 
+_DECIMAL_MARKS = Message.of(
+    [
+        Mention(
+            "--decimal ',' or --decimal '.'", 'decimal="," or decimal="."', "Decimal mark, under How the file is read"
+        )
+    ]
+)
 _WORDS = {"true": 1.0, "pass": 1.0, "passed": 1.0, "yes": 1.0, "false": 0.0, "fail": 0.0, "failed": 0.0, "no": 0.0}
 _WRITTEN = re.compile(r"([+-]?[.,]?\d[\d.,' ]{0,40}?(?:e-\d{1,3}|e\+?\d{1,2})?) ?(%|(?:/|out of) ?\d+)?")
 _THOUSANDS_OR_NOT = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
@@ -60,12 +69,9 @@ def _cell(table: Table, row: Row, column: Column) -> _Written | float | None:
         return _WORDS[text]
     match = _WRITTEN.fullmatch(text.removeprefix("'"))
     if not match:
-        raise table.fault(
-            row.place,
-            str(column),
-            f"{shown(value)} is not a number. Correct or empty it, name another column with --field score=COLUMN, "
-            "or read no scores with --field score=",
-        )
+        advice = "Correct or empty it, name another column with " + field_option("score")
+        advice += ", or read no scores with " + field_option("score", column="")
+        raise table.fault(row.place, str(column), f"{shown(value)} is not a number. " + choose_in_app(advice))
     return _Written(match[1].strip(), (match[2] or "").replace("out of", "/").replace(" ", ""))
 
 
@@ -86,7 +92,8 @@ def _number(table: Table, row: Row, column: Column, digits: str, decimal: str | 
                 row.place,
                 str(column),
                 f"in {digits!r} the mark could set off decimals or thousands. Say which marks decimals with "
-                "--decimal ',' or --decimal '.'.",
+                + _DECIMAL_MARKS
+                + ".",
                 "ambiguous_number",
             )
         mark = mark or next(iter(marks))

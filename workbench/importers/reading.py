@@ -19,6 +19,7 @@ from workbench.importers.json_text import read_json
 from workbench.importers.source import ReadOptions, Source, Upload
 from workbench.importers.table import Table, collect
 from workbench.importers.tools import convert_table, inspect_log
+from workbench.messages import setting
 
 _ZIP = (b"PK\x03\x04", b"PK\x05\x06")
 _PREAMBLE = re.compile(r"^[\s\ufeff]*(```\w*\s*)?")
@@ -59,12 +60,14 @@ def default_name(source: Source) -> str:
 def _check(options: ReadOptions) -> None:
     check_field_names(options.fields)
     if options.decimal not in (None, ".", ","):
-        raise WorkbenchError("bad_option", f"--decimal takes '.' or ',', not {options.decimal!r}.")
+        raise WorkbenchError("bad_option", setting("decimal") + f" takes '.' or ',', not {options.decimal!r}.")
     try:
         "".encode(options.encoding or "utf-8")
     except (LookupError, ValueError):
         raise WorkbenchError(
-            "bad_option", f"--encoding {options.encoding} is unknown. Try cp1252, cp1251, shift_jis or gb18030."
+            "bad_option",
+            setting("encoding", options.encoding, app=f"The encoding {options.encoding}")
+            + " is unknown. Try cp1252, cp1251, shift_jis or gb18030.",
         ) from None
 
 

@@ -7,11 +7,15 @@ from workbench.campaign import DEFAULT_TARGET_ROLE, Submission, Turn, is_role
 from workbench.importers import limits
 from workbench.importers.columns import ABSENT, Columns
 from workbench.importers.content import TraceSplitter, is_conversation, unpacked
-from workbench.importers.fields import folded
+from workbench.importers.fields import choose_in_app, field_option, folded
 from workbench.importers.source import ReadOptions
 from workbench.importers.table import Remarks, Row
 from workbench.importers.transcript import split_speakers, suggested_speakers
 from workbench.importers.values import as_name, as_text, derived_id, is_blank, is_set, optional_text, structure
+from workbench.messages import in_app, setting
+
+WITH_TARGET_ROLE = in_app("with " + setting("target_role") + ".", "under Conversations and briefs.")
+"""Ends a sentence that asks for the speaker to be named."""
 
 _BROKEN_JSON = re.compile(r"\s*(\[\s*)?\{")
 _PRIVATE_COLUMNS = frozenset({"system", "systemprompt", "toolcalls"})
@@ -150,21 +154,19 @@ class SubmissionReader:
             self._speakers = self._speakers or speakers  # one notice for the file, with the first as its example
             remark = (
                 f"the text looks like a conversation ({': … '.join(self._speakers)}: …), and all of it would "
-                "be graded. To grade one speaker's turns, name that speaker with --target-role."
+                "be graded. To grade one speaker's turns, name that speaker "
             )
-            self._remarks.add("looks_like_conversation", remark, row.place)
+            self._remarks.add("looks_like_conversation", remark + WITH_TARGET_ROLE, row.place)
         return None
 
     def _derive_id(self, row: Row, prompt: str | None, turns: list[Turn]) -> str:
         """A conversation is known by its opening, since what follows may differ between the campaigns."""
         opening = prompt or next((turn.content for turn in turns if not is_role(turn, self._role)), None)
         if opening is None:
-            problem = (
-                "it is empty, and there is no task_id to pair the row by. Name a column with --field task_id=COLUMN "
-                "or --field prompt=COLUMN."
-            )
+            advice = "Name a column with " + field_option("task_id") + " or " + field_option("prompt") + "."
+            problem = "it is empty, and there is no task_id to pair the row by. " + choose_in_app(advice)
             if self._speakers:
-                problem += " The text looks like a conversation: name the speaker to grade with --target-role."
+                problem += " The text looks like a conversation: name the speaker to grade " + WITH_TARGET_ROLE
             raise self._columns.fault(row, "prompt", problem)
         return derived_id(opening)
 

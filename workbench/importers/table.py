@@ -34,7 +34,7 @@ class Table:
         return list({column: None for row in self.rows for column in row.record})
 
     def fault(self, place: str, column: str, problem: str, code: str = "bad_row") -> WorkbenchError:
-        return WorkbenchError(code, f"{self.name}, {place}, field {column!r}: {problem}")
+        return WorkbenchError(code, f"{self.name}, {place}, field {column!r}: " + problem)
 
 
 def collect(name: str, records: Iterable[tuple[str, Any]]) -> list[Row]:
@@ -68,6 +68,6 @@ class Remarks:
 
     def notices(self) -> list[Notice]:
         return [
-            Notice(code, f"{self._name}, {count(len(places), 'row')} ({some(places, 3)}): {remark}")
+            Notice(code, f"{self._name}, {count(len(places), 'row')} ({some(places, 3)}): " + remark)
             for (code, remark), places in self._places.items()
         ]

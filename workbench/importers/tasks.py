@@ -7,12 +7,13 @@ from workbench.campaign import Submission
 from workbench.errors import Notice, WorkbenchError, count, some
 from workbench.importers.columns import Columns
 from workbench.importers.content import TraceSplitter, is_conversation, unpacked
-from workbench.importers.fields import TASK_FIELDS
+from workbench.importers.fields import TASK_FIELDS, choose_in_app, field_option
 from workbench.importers.reading import read_table
 from workbench.importers.source import ReadOptions, Source
 from workbench.importers.submissions import input_column, with_input
 from workbench.importers.table import Remarks, Row
 from workbench.importers.values import as_name, derived_id, optional_text
+from workbench.messages import in_app, setting
 
 Task = Mapping[str, str]
 
@@ -73,8 +74,10 @@ class Tasks:
         if len(unknown) == len({submission.task_id for submission in submissions}):
             raise WorkbenchError(
                 "no_common_tasks",
-                f"{self._name} (--tasks) has none of the tasks of {name}. Its ids are {some(self._by_id, 3)}; the "
-                f"campaign's are {some(unknown, 3)}. Name the column of ids with --field task_id=COLUMN.",
+                in_app(f"{self._name} (" + setting("tasks") + ")", self._name)
+                + f" has none of the tasks of {name}. Its ids are {some(self._by_id, 3)}; the campaign's are "
+                + f"{some(unknown, 3)}. "
+                + choose_in_app("Name the column of ids with " + field_option("task_id") + "."),
             )
         remarks = (
             ("tasks_not_found", unknown, f"not in {self._name}"),

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from workbench.errors import Notice, WorkbenchError
 from workbench.importers.choices import read_choice, read_side, read_steps
 from workbench.importers.columns import Columns
-from workbench.importers.fields import VERDICT_FIELDS
+from workbench.importers.fields import VERDICT_FIELDS, field_option
 from workbench.importers.reading import read_table
 from workbench.importers.source import ReadOptions, Source
 from workbench.importers.table import Remarks, Row
@@ -52,15 +52,16 @@ def _seat_doubts(columns: Columns, verdicts: list[ImportedVerdict]) -> list[Noti
             raise WorkbenchError(
                 "missing_column",
                 f"{table.name} has no `first` column, but {name!r} names a side in every row. If it says who sat in "
-                f"seat A, give --field first={name}. If the baseline always did, give --field first= with no column.",
+                + ("seat A, give " + field_option("first", column=name))
+                + (". If the baseline always did, give " + field_option("first", column="") + " with no column."),
             )
     if "draw" in columns or all(verdict.draw == 1 for verdict in verdicts):
         return []
     message = (
         f"{table.name} has several verdicts for a task and no `first` column, so all were read as repeats with the "
-        "baseline in seat A. If they are the two orders, the result is wrong: give --field first=COLUMN."
+        "baseline in seat A. If they are the two orders, the result is wrong: give "
     )
-    return [Notice("seat_assumed", message)]
+    return [Notice("seat_assumed", message + field_option("first") + ".")]
 
 
 def keyed_columns(columns: Columns, options: ReadOptions, required: str) -> Columns:

@@ -12,6 +12,7 @@ from workbench.importers.grid import Line, find_header, first_lines, known_names
 from workbench.importers.source import ReadOptions
 from workbench.importers.table import Row, Table
 from workbench.importers.values import as_text, is_blank
+from workbench.messages import in_app, setting
 from workbench.trial import SIDES
 
 
@@ -22,7 +23,8 @@ def read_workbook(file: File, options: ReadOptions, wanted: Collection[str]) -> 
     name = _choose(file, sheets, options, wanted)
     table = read_grid(file.name, "Excel", "row", sheets[name], options)
     if len(sheets) > 1:
-        table.notices.append(Notice("sheet_chosen", f"{file.name}: read the sheet {name!r}. --sheet names another."))
+        advice = in_app(setting("sheet") + " names another.", "Name another under How the file is read.")
+        table.notices.append(Notice("sheet_chosen", f"{file.name}: read the sheet {name!r}. " + advice))
     return table
 
 
@@ -54,7 +56,8 @@ def _named(file: File, names: list[str], chosen: str) -> str:
         for name in names:
             if key(name) == chosen.casefold():
                 return name
-    raise WorkbenchError("unknown_sheet", f"{file.name} has no sheet {chosen!r}. --sheet takes: {', '.join(names)}.")
+    known = in_app(setting("sheet") + " takes", "It has") + f": {', '.join(names)}."
+    raise WorkbenchError("unknown_sheet", f"{file.name} has no sheet {chosen!r}. " + known)
 
 
 def _cell(value: Any) -> Any:
@@ -73,10 +76,9 @@ def _choose(file: File, sheets: dict[str, list[Line]], options: ReadOptions, wan
     fitting = [name for name in tables if any(folded(as_text(cell)) in names for cell in headers[name].cells)]
     if len(fitting or tables) == 1:
         return (fitting or tables)[0]
-    raise WorkbenchError(
-        "ambiguous_sheet",
-        f"{file.name} has several sheets: {', '.join(fitting or sheets)}. Choose one with --sheet NAME.",
-    )
+    advice = in_app("Choose one with " + setting("sheet", "NAME") + ".", "Name one under How the file is read.")
+    message = f"{file.name} has several sheets: {', '.join(fitting or sheets)}. "
+    raise WorkbenchError("ambiguous_sheet", message + advice)
 
 
 def _both_campaigns(file: File, sheets: dict[str, list[Line]], options: ReadOptions) -> Table:

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from workbench.campaign import DEFAULT_TARGET_ROLE, ProjectFile, Submission
 from workbench.errors import WorkbenchError
+from workbench.messages import setting
 from workbench.probes.files import files_of
 from workbench.probes.launch import Launcher
 from workbench.probes.log import blinded_tail
@@ -90,13 +91,14 @@ def _try_sandbox(launcher: Launcher) -> None:
         started = outcome.started
     except OSError as error:
         reason, started = str(error), False
+    fix: str
     if launcher.sandbox.command:
-        fix = "--sandbox-command must run the `sh -c ...` that is appended to it, in the folder {copy}."
+        fix = setting("sandbox_command") + " must run the `sh -c ...` that is appended to it, in the folder {copy}."
     elif started:
-        fix = "Check the rights on each --probe-mount and on the folder for temporary files."
+        fix = "Check the rights on each " + setting("probe_mount") + " and on the folder for temporary files."
     else:
-        fix = f"Containers and AppArmor often forbid the user namespaces that bubblewrap needs. {THREE_WAYS}"
-    raise WorkbenchError("sandbox_failed", f"The sandbox does not work: {reason.rstrip('.')}. {fix}")
+        fix = "Containers and AppArmor often forbid the user namespaces that bubblewrap needs. " + THREE_WAYS
+    raise WorkbenchError("sandbox_failed", f"The sandbox does not work: {reason.rstrip('.')}. " + fix)
 
 
 def _probe_copy(launcher: Launcher, files: tuple[ProjectFile, ...], probes: tuple[Probe, ...]) -> list[ProbeResult]:

@@ -10,11 +10,14 @@ from typing import Any, Literal, NamedTuple
 
 from workbench.digest import digest
 from workbench.errors import WorkbenchError
+from workbench.messages import setting
 
 COPY_PLACEHOLDER = "{copy}"
+COMMAND_SETTING = setting("sandbox_command")
 THREE_WAYS = (
-    "Install bubblewrap (Linux: apt install bubblewrap), name a sandbox of your own with --sandbox-command, "
-    "or accept with --unsandboxed that the submissions' code runs with all your rights."
+    "Install bubblewrap (Linux: apt install bubblewrap), name a sandbox of your own with "
+    + COMMAND_SETTING
+    + (", or accept with " + setting("unsandboxed", True) + " that the submissions' code runs with all your rights.")
 )
 MEGABYTE = 1024 * 1024
 MIN_MEMORY_MB = 16
@@ -50,17 +53,25 @@ class Sandbox:
 
     def __post_init__(self) -> None:
         if not 0 < self.timeout < math.inf:
-            raise _bad(f"--probe-timeout must be a number of seconds above 0, not {self.timeout}.")
+            raise _bad(setting("probe_timeout") + f" must be a number of seconds above 0, not {self.timeout}.")
         if self.memory_mb < MIN_MEMORY_MB:
-            raise _bad(f"--probe-memory is in megabytes and must be at least {MIN_MEMORY_MB}, not {self.memory_mb}.")
+            raise _bad(
+                setting("probe_memory")
+                + f" is in megabytes and must be at least {MIN_MEMORY_MB}, not {self.memory_mb}."
+            )
         if self.command is None:
             return
         if self.unsandboxed:
-            raise _bad("Give --sandbox-command or --unsandboxed, not both.")
+            raise _bad("Give " + COMMAND_SETTING + " or " + setting("unsandboxed") + ", not both.")
         if self.mounts:
-            raise _bad("--probe-mount does not reach into a --sandbox-command. Put the mounts in that command.")
+            raise _bad(
+                setting("probe_mount")
+                + " does not reach into a "
+                + COMMAND_SETTING
+                + ". Put the mounts in that command."
+            )
         if not any(COPY_PLACEHOLDER in word for word in self.command_words):
-            raise _bad(f"--sandbox-command must hold {COPY_PLACEHOLDER}, which stands for the submission's folder.")
+            raise _bad(COMMAND_SETTING + f" must hold {COPY_PLACEHOLDER}, which stands for the submission's folder.")
 
     @property
     def kind(self) -> Literal["bubblewrap", "command", "unsandboxed"]:
@@ -71,7 +82,7 @@ class Sandbox:
         try:
             return shlex.split(self.command or "")
         except ValueError as error:
-            raise _bad(f"--sandbox-command cannot be read ({error}). Check its quotes.") from error
+            raise _bad(COMMAND_SETTING + f" cannot be read ({error}). Check its quotes.") from error
 
     @property
     def identity(self) -> dict[str, Any]:
@@ -105,25 +116,26 @@ class Sandbox:
         given = Path(os.path.expanduser(named))  # noqa: PTH111 (Path.expanduser raises for an unknown user)
         source, target = given.resolve(), Path(os.path.normpath(elsewhere or given.absolute()))
         home, *private = self.hidden
+        option = setting("probe_mount", text)
         if not named or not source.exists():
-            raise _bad(f"--probe-mount {text}: there is no such file or folder.")
+            raise _bad(option + ": there is no such file or folder.")
         if home.is_relative_to(source) or any(source.is_relative_to(path) for path in private):
-            raise _bad(f"--probe-mount {text} would show your home or the workspace. Mount only what probes need.")
+            raise _bad(option + " would show your home or the workspace. Mount only what probes need.")
         if (
             not target.is_absolute()
             or Path("/tmp").is_relative_to(target)
             or any(map(target.is_relative_to, _RESERVED))
         ):
-            raise _bad(f"--probe-mount {text}: cannot mount at {target}. Name another place, as in {named}:/opt/tools.")
+            raise _bad(option + f": cannot mount at {target}. Name another place, as in {named}:/opt/tools.")
         if elsewhere and self.unsandboxed:
-            raise _bad(f"--probe-mount {text}: without a sandbox a folder cannot be shown elsewhere. Drop the target.")
+            raise _bad(option + ": without a sandbox a folder cannot be shown elsewhere. Drop the target.")
         return Mount(source, target)
 
     def require_available(self) -> None:
         if os.name != "posix":
             raise WorkbenchError("no_sandbox", "Probes need Linux or macOS. On Windows, run the workbench in WSL.")
         if self.kind == "bubblewrap" and not shutil.which("bwrap"):
-            raise WorkbenchError("no_sandbox", f"Probes run the submissions' code, and need a sandbox. {THREE_WAYS}")
+            raise WorkbenchError("no_sandbox", "Probes run the submissions' code, and need a sandbox. " + THREE_WAYS)
 
 
 def _fingerprint(source: Path, hidden: list[Path]) -> str:

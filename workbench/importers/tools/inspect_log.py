@@ -9,6 +9,7 @@ from typing import Any
 
 from workbench.errors import Notice, WorkbenchError
 from workbench.importers import limits
+from workbench.importers.fields import field_option
 from workbench.importers.files import File
 from workbench.importers.table import Record, Table, collect
 
@@ -65,7 +66,9 @@ def _table(name: str, header: Record, samples: Iterable[Record]) -> Table:
     scorers = list(dict.fromkeys([*declared, *found]))
     if len(scorers) > 1:
         message = f"{name} has the scorers {', '.join(scorers)}. The score is that of {scorers[0]} unless you give"
-        notices.append(Notice("several_scorers", f"{message} --field score=scores.{scorers[1]}."))
+        notices.append(
+            Notice("several_scorers", f"{message} " + field_option("score", column=f"scores.{scorers[1]}") + ".")
+        )
     epochs = Counter(row.record["sample"] for row in rows)
     for _, record in rows:
         first = record["scores"].get(scorers[0]) if scorers else None
