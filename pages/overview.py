@@ -2,12 +2,9 @@
 
 import streamlit as st
 
-from workbench.studies import family_of
 from workbench.ui import overview, session, text
 
-studies = session.studies()
-comparisons = [entry for entry in studies if family_of(entry.protocol) == "comparison"]
-scorings = [entry for entry in studies if family_of(entry.protocol) == "scoring"]
+comparisons, scorings = session.comparisons(), session.studies("scoring")
 
 st.title("Did the system change, or its judge?")
 text.body(

@@ -1,8 +1,8 @@
 import workbench
 from tests.builders import judged
+from workbench.api.cache import analysed
 from workbench.api.results import data_of
 from workbench.api.review import open_queue
-from workbench.ui.cache import analysed
 
 
 def test_a_vote_keeps_the_judges_part_and_gives_the_findings_of_a_fresh_analysis(home):

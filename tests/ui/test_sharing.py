@@ -98,5 +98,5 @@ def test_an_error_shown_to_a_reviewer_holds_no_name(shared, visit, monkeypatch):
 
     monkeypatch.setattr("workbench.ui.session.analysed", broken)
     text = visit("review", REVIEWER).text
-    assert "The items of … no longer match." in text
+    assert "This cannot be shown (seal_broken). Please tell the operator." in text
     assert "falcon" not in text

@@ -2,7 +2,7 @@ import workbench
 from tests.builders import campaign, judged, served
 from tests.standin import StandIn
 from workbench.api import running
-from workbench.ui.cache import analysed
+from workbench.api.cache import analysed
 
 MARKUP = "![x](x.png) <img src=x> $a$"
 

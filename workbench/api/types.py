@@ -5,6 +5,7 @@ from workbench.runner import Progress, Quote
 from workbench.sealing.sources import CampaignSource
 from workbench.store import CampaignEntry, StudyEntry
 from workbench.studies.comparison.results import Comparison, Human
+from workbench.studies.results import StudyFindings
 
 __all__ = [
     "CampaignEntry",
@@ -17,5 +18,6 @@ __all__ = [
     "Quote",
     "ReadOptions",
     "StudyEntry",
+    "StudyFindings",
     "Upload",
 ]

@@ -4,14 +4,15 @@ from pathlib import Path
 
 from workbench.protocol import Sealed
 from workbench.store import CampaignEntry, Store, StudyEntry, workspace_folder
+from workbench.studies import Family, family_of
 
-__all__ = ["CampaignEntry", "StudyEntry", "campaigns", "revision", "sealed", "studies", "workspace_folder"]
+__all__ = ["Family", "campaigns", "revision", "sealed", "studies", "workspace_folder"]
 
 
-def studies(folder: Path) -> list[StudyEntry]:
-    """Lists the comparisons, scorings and audits, newest first."""
+def studies(folder: Path, *families: Family) -> list[StudyEntry]:
+    """Lists the studies of these families, or all of them, newest first."""
     with Store(folder, create=False) as store:
-        return store.studies()[::-1]
+        return [one for one in store.studies()[::-1] if not families or family_of(one.protocol) in families]
 
 
 def campaigns(folder: Path) -> dict[str, CampaignEntry]:

@@ -1,92 +1,10 @@
-"""Findings are computed from the calls, which takes a while for a large study. All sessions share the work."""
+"""The API's cache of findings, for the pages that do not go through `session`."""
 
-import threading
-import time
-from collections import OrderedDict
-from contextlib import suppress
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from workbench import runner
-from workbench.api.results import data_of, result_of
-from workbench.errors import WorkbenchError
-from workbench.protocol import Sealed
-from workbench.store import Store
-from workbench.studies import family_of
-from workbench.studies.comparison.analysis import Analysis, analyse_verdicts
-
-_MOST_KEPT = 64
-_STALE_SECONDS = 2.0
-
-
-@dataclass
-class _Entry:
-    lock: threading.Lock = field(default_factory=threading.Lock)
-    revision: tuple[object, ...] = ()
-    own_revision: tuple[object, ...] = ()
-    data: Any = None
-    analysis: Analysis | None = None
-    """Kept so that a vote costs only the part on people."""
-    good_until: float = 0
-    """Set only where the data was worked out during the study's run."""
-
-
-_entries: OrderedDict[tuple[Path, str], _Entry] = OrderedDict()
-_guard = threading.Lock()
+from workbench.api import cache
 
 
 def analysed(folder: Path, name: str) -> Any:
-    """The result of any study. While it is being run, the newest calls may be a few seconds late."""
-    with _guard:
-        entry = _entries.setdefault((folder, name), _Entry())
-        _entries.move_to_end((folder, name))
-        if len(_entries) > _MOST_KEPT:
-            _entries.popitem(last=False)
-    with entry.lock, Store(folder, create=False) as store:
-        # A workspace that was deleted and filled again can reach the same revision.
-        born = [study.created for study in store.studies() if study.name == name]
-        revision = (born, *store.revision())
-        if revision == entry.revision:
-            return entry.data
-        sealed, began = store.sealed(name), time.monotonic()
-        _, studies, sittings, _, labels = revision
-        calls = store.usage([sitting.id for sitting in store.sittings(sealed)]).calls
-        # Another study's run changes the workspace's revision, but not this one's.
-        own = (born, studies, sittings, calls, labels)
-        if own[:-1] == entry.own_revision[:-1] and entry.analysis:
-            if own != entry.own_revision:
-                entry.data, entry.own_revision = entry.analysis.with_labels(store.labels(sealed)), own
-        elif own != entry.own_revision:
-            running = runner.status(store, sealed).running
-            if running and began < entry.good_until:
-                return entry.data
-            (entry.data, entry.analysis), entry.own_revision = _afresh(store, sealed), own
-            now = time.monotonic()
-            entry.good_until = now + _STALE_SECONDS + 3 * (now - began) if running else 0
-        entry.revision = revision
-        return entry.data
-
-
-def _afresh(store: Store, sealed: Sealed) -> tuple[Any, Analysis | None]:
-    if family_of(sealed.protocol) != "comparison" or sealed.protocol.by_people:
-        return data_of(result_of(store, sealed)), None
-    log = store.log(sealed)
-    analysis = analyse_verdicts(sealed, log)
-    return analysis.with_labels(log.labels), analysis
-
-
-def warm_up(folder: Path) -> None:
-    """Analyses the newest study while the browser is still loading the app. The pages report any fault."""
-    with suppress(WorkbenchError), Store(folder, create=False) as store:
-        for study in store.studies()[-1:]:
-            analysed(folder, study.name)
-
-
-def drop_if_overtaken(folder: Path, name: str) -> bool:
-    """For a study whose run has ended: whether the page was drawn from findings that lack the last calls."""
-    with _guard:
-        overtaken = (folder, name) in _entries and bool(_entries[folder, name].good_until)
-        if overtaken:
-            del _entries[folder, name]
-        return overtaken
+    return cache.analysed(folder, name)

@@ -1,18 +1,14 @@
 """The parts of the Overview page."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import streamlit as st
 
-from workbench.api import running
+from workbench.api import example, load, running
+from workbench.api.types import Comparison, StudyEntry, StudyFindings, Upload
 from workbench.errors import count
-from workbench.importers import Upload
-from workbench.store.store import StudyEntry
-from workbench.studies.comparison.results import Comparison
 from workbench.studies.phrases import Figures
 from workbench.ui import session, text
-from workbench.ui.cache import analysed
 
 _SHOWN_AT_ONCE = 6
 _HOW_IT_WORKS = (
@@ -23,6 +19,7 @@ _HOW_IT_WORKS = (
 
 
 def first_steps() -> None:
+    """Draws the welcome for a workspace without comparisons, which offers the example."""
     for number, (column, (title, meaning)) in enumerate(zip(st.columns(3, border=True), _HOW_IT_WORKS, strict=True), 1):
         with column:
             text.step(number, title, meaning)
@@ -32,27 +29,26 @@ def first_steps() -> None:
             session.go("new")
         st.caption("The example needs no key: its verdicts come with it.")
     if wanted:
-        from workbench.api import example
-
         with st.spinner("Adding the example"):
             example(workspace=session.workspace())
         st.rerun()
 
 
 def cards(entries: Sequence[StudyEntry], kind: str) -> None:
+    """Draws a card for each of the newest studies, and a button for more. `kind` names them, in the plural."""
     key = f"{kind} shown"
     shown = st.session_state.get(key, _SHOWN_AT_ONCE)
     for entry in entries[:shown]:
         with st.container(border=True, gap="xsmall"):
             text.heading(entry.name)
             with session.errors():
-                _card(entry, analysed(session.workspace(), entry.name))
+                _card(entry, session.study_findings(entry.name))
     if len(entries) > shown and st.button(f"Show older {kind} ({len(entries) - shown:,})", type="tertiary"):
         st.session_state[key] = shown + _SHOWN_AT_ONCE
         st.rerun()
 
 
-def _card(entry: StudyEntry, found: Any) -> None:
+def _card(entry: StudyEntry, found: StudyFindings) -> None:
     busy = running.status(entry.name, session.workspace()).running
     campaigns = " → ".join(filter(None, (entry.baseline_name, entry.candidate_name)))
     judges = ", ".join(judge.label for judge in entry.protocol.judges)
@@ -81,7 +77,7 @@ def _detail(found: Comparison) -> str:
 
 
 def _next_steps(found: Comparison, busy: bool) -> dict[str, str]:
-    """By page, the most useful first."""
+    """Returns the labels of a comparison's links by page, the most useful first."""
     if found.state in ("sealed", "partial"):
         if found.detail.protocol.by_people:
             return {"review": "Vote on the duels", "results": "Results so far", "new": "Settings"}
@@ -96,6 +92,7 @@ def _next_steps(found: Comparison, busy: bool) -> dict[str, str]:
 
 
 def bundle_upload() -> None:
+    """Draws the field that verifies a bundle and adds it to the workspace."""
     loaded = st.session_state.pop("bundle loaded", None)
     with st.expander("Add a bundle that someone sent you", expanded=bool(loaded), icon=":material/inventory_2:"):
         st.caption("A bundle is the .zip from the Report page. It is verified first, and nothing in it is run.")
@@ -105,8 +102,6 @@ def bundle_upload() -> None:
             text.notice(f"{loaded.name} is verified, and is now in the workspace.", "success")
             text.notices(loaded.warnings)
         if file:
-            from workbench.api.bundles import load
-
             with session.errors(), st.spinner("Verifying"):
                 st.session_state["bundle loaded"] = load(
                     Upload(file.name, file.getvalue()), workspace=session.workspace()

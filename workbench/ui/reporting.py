@@ -3,19 +3,21 @@
 import re
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import streamlit as st
 
-from workbench.api.reporting import MEDIA_TYPES, check_csv, preview_html, report_bytes
-from workbench.errors import WorkbenchError
-from workbench.reports.pdf import find_browser
-from workbench.store import Store
-from workbench.studies import family_of
+from workbench.api import workspace
+from workbench.api.downloads import unavailable_formats
+from workbench.api.reporting import MEDIA_TYPES, preview_html, report_bytes
+from workbench.api.types import StudyFindings
 from workbench.ui import session, text
-from workbench.ui.cache import analysed
 
 _SUBJECTS = {"comparison": "A comparison", "audit": "An audit", "scoring": "A scoring", "history": "The history"}
+_FAMILIES: dict[str, list[workspace.Family]] = {
+    "comparison": ["comparison"],
+    "audit": ["audit", "helper"],
+    "scoring": ["scoring"],
+}
 _FORMATS = {
     ".html": ("HTML", "One file that works offline."),
     ".pdf": ("PDF", "The HTML report, printed."),
@@ -28,14 +30,11 @@ _FORMATS = {
 
 
 def pick_subject() -> str | None:
-    """The name of a study, or None for the history."""
-    names: dict[str, list[str]] = {}
-    for entry in session.studies():
-        family = family_of(entry.protocol)
-        names.setdefault("audit" if family == "helper" else family, []).append(entry.name)
-    if not names:
+    """Draws the choice of what to report on. Returns the name of a study, or None for the history."""
+    names = {subject: [entry.name for entry in session.studies(*families)] for subject, families in _FAMILIES.items()}
+    if not any(names.values()):
         return session.pick_comparison()  # says how to start
-    options = [subject for subject in _SUBJECTS if subject in names or subject == "history"]
+    options = [subject for subject in _SUBJECTS if names.get(subject) or subject == "history"]
     asked = st.query_params.get("of")
     st.session_state["report_of"] = asked if asked in options else options[0]
     subject = st.segmented_control(
@@ -70,29 +69,9 @@ def _pick_name(names: list[str]) -> str:
     return name
 
 
-def _obstacles(name: str | None, with_text: bool, withheld: bool) -> dict[str, str]:
-    """Why a format cannot be had. A download that fails once it has begun can show no reason."""
-    obstacles = {}
-    try:
-        find_browser()
-    except WorkbenchError as error:
-        obstacles[".pdf"] = error.text
-    data: Any = analysed(session.workspace(), name) if name else None
-    # Where there are duels there are rows, and making them takes long for a large study.
-    if not (getattr(getattr(data, "detail", None), "duels", None) if name else session.comparisons()):
-        try:
-            check_csv(session.workspace(), name, data)
-        except WorkbenchError as error:
-            obstacles[".csv"] = error.text
-    if name and not with_text:
-        obstacles[".zip"] = "A bundle cannot leave out the text, which verifying needs."
-    elif not withheld and any(one.name == name and one.protocol.study == "trace" for one in session.studies()):
-        obstacles[".zip"] = "This audit's requests hold the traces, so its bundle must include them."
-    return obstacles
-
-
 def downloads(name: str | None, with_text: bool, withheld: bool) -> None:
-    obstacles = _obstacles(name, with_text, withheld)
+    """Draws a download button for each format, and says why any is disabled."""
+    obstacles = unavailable_formats(session.workspace(), name, text=with_text, withheld=withheld)
     stem = re.sub(r"[^\w.-]+", "-", name or "history")
     with st.container(horizontal=True):
         for suffix, (label, purpose) in _FORMATS.items():
@@ -115,15 +94,14 @@ def downloads(name: str | None, with_text: bool, withheld: bool) -> None:
 
 
 @st.cache_data(max_entries=4, show_spinner="Making the preview")
-def _page(folder: Path, name: str | None, with_text: bool, revision: object, _data: Any) -> str:
+def _page(folder: Path, name: str | None, with_text: bool, revision: object, _data: StudyFindings | None) -> str:
     return preview_html(folder, name, text=with_text, data=_data)
 
 
 def preview(name: str | None, with_text: bool) -> None:
-    with Store(session.workspace(), create=False) as store:
-        revision = store.revision()
-    data: Any = analysed(session.workspace(), name) if name else None
+    """Shows the HTML report in a frame."""
+    revision, data = workspace.revision(session.workspace()), session.study_findings(name) if name else None
     # During a run the findings can lag behind the revision, so their count of calls is part of the key.
-    page = _page(session.workspace(), name, with_text, (revision, name and data.usage.calls), data)
+    page = _page(session.workspace(), name, with_text, (revision, getattr(data, "usage", None)), data)
     # The report escapes all text, and its own policy lets no other script run.
     st.container(border=True).iframe(page, height=900, alt="Preview of the report")

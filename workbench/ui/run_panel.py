@@ -6,13 +6,13 @@ from pathlib import Path
 
 import streamlit as st
 
-from workbench.api import running, workspace
+from workbench.api import cache, running, workspace
 from workbench.api.types import Progress, Quote
 from workbench.charts import evidence_chart
 from workbench.errors import count
 from workbench.protocol import Protocol, Sealed
 from workbench.studies.phrases import dollars
-from workbench.ui import cache, keys, panels, session, text
+from workbench.ui import keys, panels, session, text
 from workbench.ui.controls import without_flags
 from workbench.ui.inputs import optional_number
 

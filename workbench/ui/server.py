@@ -6,13 +6,13 @@ import threading
 import time
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 from streamlit import cli_util, net_util
 from streamlit.web import bootstrap
 
+from workbench.api.cache import warm_up
 from workbench.errors import WorkbenchError
-from workbench.ui.cache import warm_up
+from workbench.messages import setting
 from workbench.ui.sharing import check_host, passwords
 
 ENTRY = Path(__file__).with_name("main.py")
@@ -62,6 +62,7 @@ _THEME = {
 
 
 def free_port(host: str, wanted: int | None) -> int:
+    """Returns the wanted port if it is free, or without one the first free port from 8501."""
     check_host(host)
     reason: object = None
     for port in _USUAL_PORTS if wanted is None else [wanted]:
@@ -70,7 +71,8 @@ def free_port(host: str, wanted: int | None) -> int:
                 return int(trial.getsockname()[1])
         except OSError as error:
             reason = error.strerror
-    raise WorkbenchError("cannot_listen", f"Cannot serve on {host}: {reason}. Choose another --port or --host.")
+    advice = "Choose another " + setting("port") + " or " + setting("host") + "."
+    raise WorkbenchError("cannot_listen", f"Cannot serve on {host}: {reason}. " + advice)
 
 
 def url_of(host: str, port: int) -> str:
@@ -87,7 +89,8 @@ def _open_when_ready(host: str, port: int) -> None:
         cli_util.open_browser(url_of(host, port))
 
 
-def streamlit_options(host: str, port: int) -> dict[str, Any]:
+def streamlit_options(host: str, port: int) -> dict[str, object]:
+    """Returns Streamlit's configuration for serving at this address."""
     options = _OPTIONS | _THEME | {"server.address": host, "server.port": port}
     # This list stops a web page that points its own name at this machine. A shared app goes by names that we cannot
     # know, such as a proxy's, and has its passwords instead.
@@ -97,7 +100,7 @@ def streamlit_options(host: str, port: int) -> dict[str, Any]:
 
 
 def serve(folder: Path, host: str, port: int, open_browser: bool) -> None:
-    """Returns when the server is stopped."""
+    """Serves the app on a workspace until the server is stopped."""
     check_host(host)
     os.environ["WORKBENCH_HOME"] = str(folder)
     options = streamlit_options(host, port)

@@ -1,7 +1,6 @@
 """What every page needs: the workspace, who is looking, the chosen comparison and its findings."""
 
 import logging
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -10,26 +9,29 @@ from typing import cast
 
 import streamlit as st
 
+from workbench.api import workspace as stored
+from workbench.api.cache import analysed
+from workbench.api.types import Comparison, StudyEntry, StudyFindings
 from workbench.digest import digest, short
 from workbench.errors import WorkbenchError
-from workbench.store import Store, workspace_folder
-from workbench.store.store import StudyEntry
-from workbench.studies import family_of
-from workbench.studies.comparison.results import Comparison
 from workbench.ui import login, navigation, text
-from workbench.ui.cache import analysed
 from workbench.ui.sharing import Role, passwords
+
+_FOR_REVIEWERS = ("bad_reviewer",)
+"""The errors whose text a reviewer may read. Any other could name a comparison, a campaign or a task."""
 
 
 @dataclass(frozen=True)
 class Viewer:
+    """Who is using the page."""
+
     role: Role
     shared: bool
     """The app asks for passwords, so its users are not trusted with the machine that it runs on."""
 
 
 def workspace() -> Path:
-    return workspace_folder()
+    return stored.workspace_folder()
 
 
 def viewer() -> Viewer:
@@ -39,7 +41,7 @@ def viewer() -> Viewer:
 
 
 def admitted() -> bool:
-    """Fragments and callbacks must ask too, since they run without the entry script's login."""
+    """Whether the visitor may use the app. Fragments and callbacks must ask, since they skip the login."""
     return not passwords() or login.role() is not None
 
 
@@ -47,28 +49,35 @@ def is_dark() -> bool:
     return st.context.theme.type == "dark"
 
 
-def studies() -> list[StudyEntry]:
-    """Comparisons, scorings and audits, newest first."""
-    with Store(workspace(), create=False) as store:
-        return store.studies()[::-1]
+def studies(*families: stored.Family) -> list[StudyEntry]:
+    """Lists the workspace's studies of these families, or all of them, newest first."""
+    return stored.studies(workspace(), *families)
 
 
 def comparisons() -> list[StudyEntry]:
-    return [entry for entry in studies() if family_of(entry.protocol) == "comparison"]
+    return studies("comparison")
+
+
+def study_findings(name: str) -> StudyFindings:
+    """Returns the findings of a study of any family. All sessions share them, so never change them."""
+    return analysed(workspace(), name)
 
 
 def findings(name: str) -> Comparison:
-    """Shared between sessions: read it, never change it."""
-    return cast(Comparison, analysed(workspace(), name))
+    """Returns a comparison's findings."""
+    return cast(Comparison, study_findings(name))
 
 
 def alias(entry: StudyEntry) -> str:
-    """Stands for a comparison's name in a reviewer's URL, since the name usually holds both campaigns'."""
+    """Makes a neutral name for a comparison in a reviewer's URL, since its own usually holds both campaigns'."""
     return short(digest([entry.name, entry.seal]), 8)
 
 
 def pick_comparison(*, neutral: bool = False) -> str:
-    """With `neutral`, and always for a reviewer, no name shows in the selector or the URL."""
+    """Draws the selector of comparisons, which the URL follows, and returns the chosen name or stops the page.
+
+    With `neutral`, and always for a reviewer, no name shows in the selector or the URL.
+    """
     neutral = neutral or viewer().role == "reviewer"
     entries = {alias(entry) if neutral else entry.name: entry for entry in comparisons()}
     if not entries:
@@ -103,7 +112,7 @@ def pick_comparison(*, neutral: bool = False) -> str:
 
 
 def _follow_picker() -> None:
-    """All of the query but the page's view, such as a duel's key, belonged to the comparison before."""
+    """Puts the chosen comparison in the URL, and drops what belonged to the one before, such as a duel's key."""
     picked = st.session_state["picked"]
     st.query_params.from_dict(_query({"comparison": picked, "view": st.query_params.get("view")}))
 
@@ -124,12 +133,12 @@ def _query(values: dict[str, object]) -> dict[str, str]:
 
 
 def go(page: str, **query: object) -> None:
-    """`page` is a URL path, such as `results`, or `overview`. Not for use in a callback."""
+    """Switches to the page at a URL path, such as `results` or `overview`. Not for use in a callback."""
     st.switch_page(navigation.page_at(page), query_params=_query(query))
 
 
 def link(page: str, label: str, **query: object) -> None:
-    """The label is Markdown, so it must hold no user's text. A reviewer is shown no link that leads out of bounds."""
+    """Draws a link to a page that the viewer may open. The label is Markdown, so it must hold no user's text."""
     if viewer().role == "operator" or page == "review":
         icon = ":material/lock:" if page == "new" and "comparison" in query else None  # the sealed settings
         st.page_link(navigation.page_at(page), label=label, icon=icon, query_params=_query(query))
@@ -141,17 +150,8 @@ def errors() -> Iterator[None]:
     try:
         yield
     except WorkbenchError as error:
-        text.notice(error.text if viewer().role == "operator" else _without_names(error), "error")
+        told = viewer().role == "operator" or error.code in _FOR_REVIEWERS
+        text.notice(error.text if told else f"This cannot be shown ({error.code}). Please tell the operator.", "error")
     except Exception:
         logging.getLogger("workbench").exception("A page failed")
         text.notice("This part failed unexpectedly. The terminal that runs the app has the details.", "error")
-
-
-def _without_names(error: WorkbenchError) -> str:
-    try:
-        entries = studies()
-    except WorkbenchError:
-        return "The workspace cannot be read. Please tell the operator."
-    names = {name for entry in entries for name in (entry.name, entry.baseline_name, entry.candidate_name) if name}
-    longest_first = sorted({*names, str(workspace())}, key=len, reverse=True)
-    return re.sub(rf"(?<!\w)(?:{'|'.join(map(re.escape, longest_first))})(?!\w)", "…", error.text)

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable
 from html import escape
-from typing import Any, Literal
+from typing import Literal
 
 import streamlit as st
 
+from workbench.api.types import StudyFindings
 from workbench.charts.palette import BASELINE, CANDIDATE
 from workbench.errors import Notice
 from workbench.ui.controls import without_flags
@@ -31,22 +32,23 @@ def _show(tag: str, style: str, text: str) -> None:
 
 
 def headline(text: str) -> None:
-    """The answer, in large type."""
+    """Draws the answer, in large type."""
     _show("p", "headline", text)
 
 
 def lead(text: str) -> None:
-    """A sentence that stands out, less than a headline does."""
+    """Draws a sentence that stands out, less than a headline does."""
     _show("p", "lead", text)
 
 
 def step(number: int, title: str, meaning: str) -> None:
+    """Draws the numbered heading of a step."""
     words = f'<h2>{escape(title)}</h2><p class="wb-caption">{escape(meaning)}</p>'
     st.html(f'<div class="wb-step"><span>{number}</span><div>{words}</div></div>')
 
 
 def party(title: str, side: str) -> None:
-    """A heading beside the colour of `baseline` or `candidate`; any other side gets both."""
+    """Draws a heading beside the colour of `baseline` or `candidate`; any other side gets both."""
     colours = {"baseline": [BASELINE], "candidate": [CANDIDATE]}.get(side, [BASELINE, CANDIDATE])
     dots = "".join(f'<span class="wb-swatch" style="background:{colour}"></span>' for colour in colours)
     st.html(f'<h3 class="wb-heading">{dots}{escape(title)}</h3>')
@@ -70,20 +72,21 @@ def notice(text: str, severity: Severity = "warning") -> None:
 
 
 def notices(found: Iterable[Notice]) -> None:
-    """Warnings first, then what is only for information."""
+    """Draws warnings, and after them what is only for information."""
     for one in sorted(found, key=lambda one: one.kind.severity == "info"):
         notice(one.message, "info" if one.kind.severity == "info" else "warning")
 
 
 def facts(rows: Iterable[tuple[str, str]]) -> None:
+    """Draws a list of labels with their values."""
     cells = "".join(
         f'<dt>{escape(label)}</dt><dd dir="auto">{escape(without_flags(value))}</dd>' for label, value in rows
     )
     st.html(f'<dl class="wb-facts">{cells}</dl>')
 
 
-def marks(found: Any, *, running: bool = False) -> list[str]:
-    """The badges that a comparison, a scoring or an audit has earned."""
+def marks(found: StudyFindings, *, running: bool = False) -> list[str]:
+    """Lists the badges that a comparison, a scoring or an audit has earned."""
     imported = getattr(getattr(found, "detail", None), "imported", False)
     earned = {
         "example": any(one.code == "example" for one in found.warnings),
@@ -101,7 +104,7 @@ def marks(found: Any, *, running: bool = False) -> list[str]:
 
 
 def badges(names: Iterable[str]) -> None:
-    """Usually `badges(marks(found))`. Any other text makes a grey badge."""
+    """Draws badges, usually those of `marks`. Any other text makes a grey one."""
     spans = ""
     for name in names:
         colour, meaning = _BADGES.get(name, ("gray", ""))
