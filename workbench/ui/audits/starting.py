@@ -69,7 +69,7 @@ def start_audit(target: CampaignSource, comparison: Protocol | None) -> None:
 def _judging(comparison: Protocol | None) -> dict[str, Any] | None:
     values: dict[str, Any] = {}
     # The address of a judge that came in a bundle is never used unasked: sealing says so, and this form then serves.
-    inherits = comparison is not None and any(one.provider not in ("imported", "human") for one in comparison.judges)
+    inherits = comparison is not None and any(one.askable for one in comparison.judges)
     if not inherits or st.toggle("Test another judge than the comparison's"):
         if (judges := judge_form("audit judges", people=False)) is None:
             return None

@@ -60,7 +60,7 @@ def start_from(amends: str | None, rescore: bool) -> Start:
         values = {name: value for name, value in values.items() if name not in ("orders", "draws", "repeats")}
     # Sealing a bundle's address here would make it trusted.
     untrusted = {"base_url": None, "api_key_env": None} if parent.loaded else {}
-    judges = tuple(judge.model_copy(update=untrusted) for judge in protocol.judges if judge.provider != "imported")
+    judges = tuple(judge.model_copy(update=untrusted) for judge in protocol.judges if not judge.imported)
     sides = {
         "baseline": entry(protocol.baseline, parent.baseline_name),
         "candidate": entry(protocol.candidate, parent.candidate_name),
