@@ -16,14 +16,16 @@ from workbench.trial import Side, Trial
 
 PROTOCOL_FORMAT = 1
 
-REMOTE_PROVIDERS = tuple(name for name, row in PROVIDERS.items() if row.answers == "server")
-
 
 class Frozen(BaseModel):
+    """The base of sealed models: immutable, with no unknown fields and only finite numbers."""
+
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
 
 
 class JudgeOptions(Frozen):
+    """The sealed options of one judge."""
+
     placement: Literal["user", "system"] = "user"
     fence: bool = True
     max_tokens: int = Field(default=4096, ge=1)
@@ -36,6 +38,8 @@ class JudgeOptions(Frozen):
 
 
 class Judge(Frozen):
+    """One member of a jury, as it is sealed."""
+
     label: str
     """Unique in its jury; usually the spec, such as `openai:gpt-6-luna`."""
     provider: str = Field(pattern=f"^({'|'.join(PROVIDERS)})$")
@@ -89,28 +93,33 @@ class Judge(Frozen):
 
     @property
     def identity(self) -> dict[str, Any]:
-        """What makes it this judge, wherever it is reached."""
+        """The fields that make it this judge, leaving out its label, address and key."""
         return self.model_dump(include={"provider", "model", "options"}, exclude_none=True)
 
 
 def call_key(sitting_id: str, judge: Judge, request: Request, trial: Trial) -> str:
-    """An opaque id that batch APIs accept. Without the draw and the sitting, repeats would replay old replies."""
+    """Derives a call's id, in a form that batch APIs accept.
+
+    It covers the draw and the sitting, since repeats would otherwise replay old replies.
+    """
     return short(digest([sitting_id, judge.identity, request, trial]), 40)
 
 
 def instrument(judges: Iterable[Judge], rubric: str, prompts: Mapping[str, str], ends: tuple[float, float]) -> str:
-    """Equal for protocols whose scores can be compared."""
+    """Digests the judges, rubric, prompts and range. Scores can be compared only where this is equal."""
     return digest([[judge.identity for judge in judges], rubric, prompts, [float(end) for end in ends]])
 
 
 class Link(Frozen):
-    """Another sealed study."""
+    """A reference to another sealed study."""
 
     name: str
     seal: str
 
 
 class Amendment(Link):
+    """The study that this one amends, and whether any of its verdicts were in by then."""
+
     had_verdicts: bool
 
 
@@ -128,6 +137,8 @@ class Anchor(Frozen):
 
 
 class Prediction(Frozen):
+    """A threshold for one figure, stated before judging."""
+
     arm: str
     operator: Literal[">=", "<=", ">", "<"]
     threshold: float
@@ -137,6 +148,8 @@ class Prediction(Frozen):
 
 
 class Probe(Frozen):
+    """A shell command that is run in each submitted project, and whose result the judge sees."""
+
     name: str
     command: str = Field(min_length=1)
     tasks: tuple[str, ...] | None = None
@@ -144,6 +157,8 @@ class Probe(Frozen):
 
 
 class GateRule(Frozen):
+    """What a comparison must show for the gate to pass."""
+
     require: Literal["not-worse", "better"] = "not-worse"
     min_self_agreement: float | None = Field(default=None, ge=0, le=1)
     audits: tuple[str, ...] = ()
@@ -151,7 +166,10 @@ class GateRule(Frozen):
 
 
 class Protocol(Frozen):
-    """A field added after a release must default to None: those are left out of the text, so old seals hold."""
+    """Everything that is decided before judging.
+
+    A field added after a release must default to None: those are left out of the text, so old seals hold.
+    """
 
     format: int = PROTOCOL_FORMAT
     study: str
@@ -203,10 +221,12 @@ class Protocol(Frozen):
 
     @property
     def text(self) -> str:
+        """The canonical JSON whose digest is the seal."""
         return canonical(self.model_dump(mode="json", exclude_none=True))
 
     @property
     def width(self) -> float:
+        """The width of the range of scores."""
         return self.range[1] - self.range[0]
 
     @property
@@ -216,15 +236,17 @@ class Protocol(Frozen):
 
     @property
     def negligible(self) -> float:
-        """A gain smaller than this does not matter: half of a slight margin."""
+        """The gain below which a difference does not matter: half of a slight margin."""
         return self.scale[1] / 2
 
     @property
     def imported(self) -> bool:
+        """Whether its verdicts were read from a file."""
         return "verdicts" in self.attachments
 
     @property
     def simulated(self) -> bool:
+        """Whether any verdict, score or anchor behind it is simulated."""
         inherited = self.simulated_scores or (self.anchor is not None and self.anchor.simulated)
         return inherited or any(judge.label.partition(":")[0] == "simulated" for judge in self.judges)
 
@@ -242,6 +264,7 @@ class Protocol(Frozen):
 
 
 def parse_protocol(name: str, text: str) -> Protocol:
+    """Reads a sealed protocol's text, and refuses a format newer than this release knows."""
     if json.loads(text)["format"] > PROTOCOL_FORMAT:
         raise WorkbenchError("protocol_newer", f"{name} was sealed by a newer Duel Workbench. Upgrade to open it.")
     return Protocol.model_validate_json(text)

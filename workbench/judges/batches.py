@@ -1,4 +1,4 @@
-"""The vendors' batch APIs, and the rows of their request and result files."""
+"""Talks to the vendors' batch APIs, and writes and reads the rows of their files."""
 
 import json
 from abc import ABC, abstractmethod
@@ -23,6 +23,8 @@ _STATUS_OF = {
 
 
 class Ended(NamedTuple):
+    """The outcome of a batch that has ended."""
+
     results: bytes
     """One JSON row a line, in any order."""
     failure: str | None = None
@@ -30,7 +32,7 @@ class Ended(NamedTuple):
 
 
 def request_row(custom_id: str, body: str) -> str:
-    """A line of an OpenAI batch file, around a body that is already JSON."""
+    """Writes one line of an OpenAI batch file, around a body that is already JSON."""
     return f'{{"custom_id":"{custom_id}","method":"POST","url":"{CHAT_PATH}","body":{body}}}'
 
 
@@ -55,7 +57,7 @@ def read_result(row: dict[str, Any], form: Form, range: tuple[float, float]) -> 
 
 
 class BatchApi(ABC):
-    """Its methods raise the connection's `errors`."""
+    """One vendor's batch API. Its methods raise the connection's `errors`."""
 
     most_requests: int
     most_bytes: int
@@ -70,11 +72,11 @@ class BatchApi(ABC):
 
     @abstractmethod
     async def find(self, tag: str, size: int, since: float) -> list[str]:
-        """The batches that could be one whose submission was cut off before its id came back."""
+        """Lists the batches that could be the one whose submission was cut off before its id came back."""
 
     @abstractmethod
     async def collect(self, batch_id: str) -> Ended | None:
-        """None while it is still running."""
+        """Downloads a batch's results, or returns None while it is still running."""
 
 
 class OpenAIBatches(BatchApi):

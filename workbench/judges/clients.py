@@ -18,7 +18,7 @@ _CONNECT_SECONDS = 20.0
 
 
 def load_sdk(name: str) -> ModuleType:
-    """An SDK defines thousands of classes, and garbage collection meanwhile takes up to a third of the import."""
+    """Imports an SDK with garbage collection paused, which would take up to a third of the time."""
     collecting = gc.isenabled()
     gc.disable()
     try:
@@ -38,6 +38,7 @@ def anthropic_client(access: Access, timeout: float) -> "anthropic.AsyncAnthropi
 
 
 def openai_client(judge: Judge, access: Access, timeout: float) -> "openai.AsyncOpenAI":
+    """Makes the client for OpenAI, Azure or a server that imitates them."""
     import openai
 
     azure = judge.traits.client == "azure"
@@ -63,6 +64,7 @@ def openai_client(judge: Judge, access: Access, timeout: float) -> "openai.Async
 
 
 def _transport(sdk: ModuleType, timeout: float) -> dict[str, Any]:
+    """Returns the HTTP settings that both SDKs take."""
     # The runner bounds the calls in flight; zero lifts aiohttp's own bound.
     limits = type(sdk.DEFAULT_CONNECTION_LIMITS)(max_connections=0, keepalive_expiry=4)
     return {

@@ -1,4 +1,4 @@
-"""Where a judge is reached and with which key. A vendor's usual key goes only to that vendor's usual address."""
+"""Finds a judge's address and key. A vendor's usual key goes only to that vendor's usual address."""
 
 import os
 from dataclasses import dataclass, field
@@ -14,19 +14,22 @@ _SHORTEST_SECRET = 6  # Anything shorter is a placeholder, and blanking it would
 
 @dataclass(frozen=True)
 class Access:
+    """The address and key with which a judge is reached."""
+
     base_url: str
     key: str | None = field(default=None, repr=False)
     key_variable: str | None = None
     """Where the key came from; None for one that was typed."""
 
     def scrub(self, text: str) -> str:
-        """Servers quote keys back in their errors."""
+        """Blanks the key in a server's text, since servers quote keys back in their errors."""
         if not self.key or len(self.key) < _SHORTEST_SECRET:
             return text
         return text.replace(self.key, "[key]").replace(self.key.replace("/", "\\/"), "[key]")
 
 
 def find_access(judge: Judge, typed_key: str | None = None) -> Access:
+    """Finds the address and key from the judge, the environment and a typed key, or says what is missing."""
     usual = judge.traits
     address = _address(judge)
     # A provider with no usual address gives each customer their own, and its key is meant for that.
@@ -61,6 +64,7 @@ def _first_set(variables: tuple[str, ...]) -> str | None:
 
 
 def _address(judge: Judge) -> str:
+    """Picks the judge's own address, else the environment's, else the provider's usual one."""
     usual = judge.traits
     variable = None if judge.base_url else _first_set(usual.address_variables)
     address = os.environ[variable].strip() if variable else judge.base_url or usual.address

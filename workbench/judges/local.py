@@ -43,7 +43,7 @@ _SEPARATORS = _Separators()
 
 
 def judge_locally(judge: Judge, question: Question, nonce: int) -> Reply:
-    """The same question and nonce always get the same reply."""
+    """Answers a question with no model. The same question and nonce always get the same reply."""
     if question.form == "text":
         raise WorkbenchError(
             "judge_cannot_write",
@@ -75,7 +75,7 @@ def judge_locally(judge: Judge, question: Question, nonce: int) -> Reply:
 
 
 def _grade(exhibit: Exhibit, reference: str | None, may_invent: bool) -> tuple[float, str] | None:
-    """Quality from 0 to 100, and where it comes from."""
+    """Returns a quality from 0 to 100 with its explanation, or None if there is nothing to grade by."""
     parts: list[tuple[float, str]] = []
     if reference and reference.strip():
         overlap = _overlap(exhibit.work, reference)
@@ -92,6 +92,7 @@ def _grade(exhibit: Exhibit, reference: str | None, may_invent: bool) -> tuple[f
 
 @lru_cache(maxsize=64)
 def _words(text: str) -> Counter[str]:
+    """Counts a text's words. Scripts without spaces count by pairs of characters."""
     folded = unicodedata.normalize("NFKC", text).casefold()
     words: list[str] = []
     for unspaced, word in _RUN.findall(folded.translate(_SEPARATORS)):
@@ -100,13 +101,16 @@ def _words(text: str) -> Counter[str]:
 
 
 def _overlap(work: str, reference: str) -> float:
-    """The F1 of their words, in percent."""
+    """Returns the F1 score of the two texts' words, in percent."""
     given, wanted = _words(work), _words(reference)
     return 200 * (given & wanted).total() / max(1, given.total() + wanted.total())
 
 
 def _invented_quality(work: str) -> float:
-    """Each word has a fixed, arbitrary worth, so that a small edit moves the quality only a little."""
+    """Makes up a quality from 0 to 100.
+
+    Each word has a fixed, arbitrary worth, so that a small edit moves the quality only a little.
+    """
     words = _words(work)
     if not words:
         return 0.0
@@ -115,6 +119,7 @@ def _invented_quality(work: str) -> float:
 
 
 def _error(judge: Judge, question: Question, nonce: int) -> float:
+    """Returns the simulated judge's noise and bias for one question, in percent of the range."""
     options = judge.options
     shown = [(exhibit.work, [turn.text for turn in exhibit.turns]) for exhibit in question.exhibits]
     chance = ((seeded(nonce, question.form, question.brief, question.layout, shown) >> 12) + 0.5) / 2**52

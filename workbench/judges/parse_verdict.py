@@ -19,6 +19,8 @@ _ONLY_FENCE = re.compile(r"\s*(?:`+\w*\s*)?(?:\.\s*)?(?:</\w+>\s*)?")
 
 
 class _Found(NamedTuple):
+    """A JSON object in a reply, with the text around it."""
+
     fields: dict[str, Any]
     before: str
     after: str
@@ -52,6 +54,10 @@ class _Found(NamedTuple):
 
 
 def read_verdict(text: str, form: Form, range: tuple[float, float]) -> Verdict:
+    """Parses a reply's text into a verdict, which is invalid unless the answer is beyond doubt.
+
+    `verify` parses stored replies again, so any change to how a reply is read must be versioned.
+    """
     if not text.strip():
         return _invalid("The reply was empty.")
     field = FIELDS[form]
@@ -78,12 +84,12 @@ def read_verdict(text: str, form: Form, range: tuple[float, float]) -> Verdict:
 
 
 def storable(text: str) -> str:
-    """JSON can spell half a surrogate pair, which UTF-8 cannot hold."""
+    """Replaces half a surrogate pair, which JSON can spell and UTF-8 cannot hold."""
     return text if text.isascii() else text.encode("utf-8", "replace").decode()
 
 
 def _objects_with(field: str, text: str) -> list[_Found]:
-    """The outermost JSON objects that have the field, leaving out those in the judge's thoughts."""
+    """Finds the outermost JSON objects that have the field, leaving out those in the judge's thoughts."""
     found: list[_Found] = []
     thinking = _THINKS_FIRST.match(text) is not None
     thoughts_end, broken, position = 0, False, 0
@@ -125,6 +131,7 @@ def _doubtful(one: _Found, field: str) -> bool:
 
 
 def _blank(text: str) -> bool:
+    """Whether the text is at most a code fence, a full stop and a closing tag."""
     return _ONLY_FENCE.fullmatch(text.strip()) is not None
 
 

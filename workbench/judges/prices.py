@@ -1,4 +1,4 @@
-"""What tokens cost, from the user's own figures or the list that comes with genai-prices. Nothing is fetched."""
+"""Prices tokens, from the user's own figures or the list that comes with genai-prices. Nothing is fetched."""
 
 from collections.abc import Callable
 from functools import cache
@@ -18,7 +18,10 @@ WITH_PRICE = "with " + Message.of([Mention("--price IN,OUT", "price=(IN, OUT)")]
 
 
 def price_of(judge: Judge, override: tuple[float, float] | None = None) -> Price | None:
-    """None where the price is unknown. The override is in dollars for a million input and output tokens."""
+    """Returns the function that prices a judge's calls, or None where the price is unknown.
+
+    The override is in dollars for a million input and output tokens.
+    """
     if not judge.paid and not judge.offline:
         return lambda tokens: 0.0
     if override is not None:
@@ -34,6 +37,7 @@ def price_of(judge: Judge, override: tuple[float, float] | None = None) -> Price
 
 @cache
 def _listed(model: str, price_list: str | None, address: str | None) -> Price | None:
+    """Looks a model up in genai-prices, by the provider's id there or else by its address."""
     from genai_prices import Usage, calc_price
 
     one = Usage(input_tokens=1, output_tokens=1)

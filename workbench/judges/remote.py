@@ -1,4 +1,4 @@
-"""One judge on a server, asked through its vendor's SDK."""
+"""Asks one judge on a server, through its vendor's SDK."""
 
 import asyncio
 import math
@@ -18,7 +18,10 @@ from workbench.question import Form
 
 
 class Connection:
-    """Make it, use it and close it in one event loop."""
+    """An SDK client for one judge, which learns what its server refuses.
+
+    Make it, use it and close it in one event loop.
+    """
 
     def __init__(self, judge: Judge, access: Access, timeout: float) -> None:
         self.judge, self.access, self.timeout = judge, access, timeout
@@ -44,7 +47,10 @@ class Connection:
         """What a call can raise, for `read_exception`."""
 
     async def ask(self, body: str, form: Form, range: tuple[float, float]) -> Reply:
-        """Sends the body as it is: the SDKs' typed methods would spend more CPU on rebuilding it than on the call."""
+        """Makes one call, and returns a failure as a reply too.
+
+        The body is sent as it is: the SDKs' typed methods would spend more CPU on rebuilding it than on the call.
+        """
         try:
             async with asyncio.timeout(self.timeout):
                 response = await self.client.post(
@@ -58,6 +64,7 @@ class Connection:
         return reply
 
     def read_exception(self, error: Exception) -> Reply:
+        """Turns an error of the SDK or the network into a failed reply."""
         if isinstance(error, self._sdk.APIStatusError):
             response = error.response
             raw = self.access.scrub(response.content.decode("utf-8", "replace"))
@@ -72,11 +79,14 @@ class Connection:
         if any(isinstance(cause, aiohttp.ClientConnectorError | aiohttp.ConnectionTimeoutError) for cause in causes):
             return fault("passing", f"The server at {self.access.base_url} could not be reached.", raw)
         if any(isinstance(cause, TimeoutError) for cause in causes):
-            return fault("lost", f"No reply came within {self.timeout:g} s. {RAISE_TIMEOUT}", raw)
+            return fault("lost", f"No reply came within {self.timeout:g} s. {RAISE_TIMEOUT}.", raw)
         return fault("lost", "The connection broke before the reply came.", raw)
 
     def learn_from(self, reply: Reply) -> None:
-        """Once a request has been answered its form stays, so that one judge does not work in two ways."""
+        """Notes the optional parts of a request that the server has just refused.
+
+        Once a request has been answered its form stays, so that one judge does not work in two ways.
+        """
         if reply.verdict.status in ("valid", "invalid"):
             self._accepted = True
         elif not self._accepted and reply.trouble in ("rejected", "passing"):
@@ -84,7 +94,7 @@ class Connection:
             self.without |= {part for part, pattern in OPTIONAL_PARTS.items() if pattern.search(said)}
 
     def advice(self, reply: Reply) -> str:
-        """What to do about a fatal fault."""
+        """Says what to do about a fault that stops the run."""
         if reply.trouble == "balance":
             return "Add credit or raise the account's spending limit, then run again."
         if reply.trouble == "key" and not self.access.key:
@@ -105,7 +115,7 @@ class Connection:
 
 
 def _retry_after(headers: Mapping[str, str]) -> float | None:
-    """In seconds, from either form of the standard header or from OpenAI's finer one."""
+    """Reads the seconds to wait from either form of the standard header, or from OpenAI's finer one."""
     stated = headers.get("retry-after", "")
     try:
         seconds = float(headers["retry-after-ms"]) / 1000 if "retry-after-ms" in headers else float(stated)

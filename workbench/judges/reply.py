@@ -17,9 +17,9 @@ FATAL: tuple[Trouble, ...] = ("key", "balance", "model", "address")
 
 REFUSED = Verdict("declined", reason="The judge refused to answer.")
 OVERLONG = Verdict("declined", reason="The request was too long for the judge.")
-_RAISE_CAP = "Raise it with --judge-option max_tokens=N."
-CAPPED = Verdict("invalid", reason=f"The output cap was used up before the verdict. {_RAISE_CAP}")
-RAISE_TIMEOUT = "A slow judge needs a longer --timeout."
+_RAISE_CAP = "Raise it with --judge-option max_tokens=N"
+CAPPED = Verdict("invalid", reason=f"The output cap was used up before the verdict. {_RAISE_CAP}.")
+RAISE_TIMEOUT = "A slow judge needs a longer --timeout"
 
 _CAP_OPTION = Mention(
     "with --judge-option max_tokens=N",
@@ -27,8 +27,8 @@ _CAP_OPTION = Mention(
     "under the judge's Options, in an amended comparison",
 )
 _ADVICE = {
-    _RAISE_CAP: Message.of(["Raise it ", _CAP_OPTION, "."]),
-    RAISE_TIMEOUT: "A slow judge needs a longer " + setting("timeout") + ".",
+    _RAISE_CAP: Message.of(["Raise it ", _CAP_OPTION]),
+    RAISE_TIMEOUT: "A slow judge needs a longer " + setting("timeout"),
 }
 """The advice that ends some reasons: as stored (which `verify` compares, so it is frozen) and as shown."""
 
@@ -48,6 +48,8 @@ _NO_SUCH_MODEL = re.compile(r"model_not_found|invalid model|not a valid model|un
 
 
 class Tokens(NamedTuple):
+    """The tokens that one call used."""
+
     input: int
     """With those read from and written to the cache."""
     output: int
@@ -57,6 +59,8 @@ class Tokens(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Reply:
+    """The result of one call: its verdict, the judge's text, the raw response and any failure."""
+
     verdict: Verdict
     text: str = ""
     raw: str = ""
@@ -73,15 +77,23 @@ class Reply:
 
 def shown_reason(stored: str) -> str:
     """Returns a stored reason with its advice in a form that each front end can word."""
-    return next((stored.removesuffix(end) + advice for end, advice in _ADVICE.items() if stored.endswith(end)), stored)
+    for words, advice in _ADVICE.items():
+        before, found, after = stored.rpartition(words)
+        if found:
+            return before + advice + after
+    return stored
 
 
 def fault(trouble: Trouble, reason: str, raw: str = "", retry_after: float | None = None) -> Reply:
+    """Makes the reply for a call that failed."""
     return Reply(Verdict("fault", reason=reason), raw=raw or reason, trouble=trouble, retry_after=retry_after)
 
 
 def read_error(status: int, raw: str, retry_after: float | None = None) -> Reply:
-    """Both vendors, and the servers that imitate them, fail in much the same ways."""
+    """Classifies an HTTP error by its status and body.
+
+    Both vendors, and the servers that imitate them, fail in much the same ways.
+    """
     trouble: Trouble
     head = raw[:800]  # Further on, some servers echo the request, whose words say nothing about the failure.
     if status == 402 or (status < 500 and _OUT_OF_MONEY.search(head)):
@@ -108,7 +120,7 @@ def read_error(status: int, raw: str, retry_after: float | None = None) -> Reply
 
 
 def error_message(raw: str) -> str:
-    """The server's own words, on one line and without control characters."""
+    """Extracts the server's own words from an error, on one line and without control characters."""
     said: Any
     try:
         said = json.loads(raw)
@@ -121,5 +133,6 @@ def error_message(raw: str) -> str:
 
 
 def token_count(usage: Any, name: str) -> int | None:
+    """Reads one count from a response's usage, or None if it is missing or absurd."""
     number = usage.get(name) if isinstance(usage, dict) else None
     return number if isinstance(number, int) and 0 <= number < 2**40 else None

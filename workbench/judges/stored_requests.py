@@ -1,11 +1,11 @@
-"""Reading a request's body back, in either dialect."""
+"""Reads a stored request's body back, in either dialect."""
 
 from collections.abc import Mapping
 from typing import Any
 
 
 def turns_of(body: Mapping[str, Any]) -> list[tuple[str, str]]:
-    """Each role with its words."""
+    """Lists a request's turns, each as its role and its text."""
     turns = [("system", body.get("system")), *((turn["role"], turn["content"]) for turn in body["messages"])]
     return [
         (role, content if isinstance(content, str) else "".join(block["text"] for block in content))

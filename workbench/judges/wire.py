@@ -1,4 +1,4 @@
-"""The bodies of requests and responses in the two dialects, as plain JSON. No SDK is needed to write or read them."""
+"""Writes requests and reads responses in the two dialects, as plain JSON and with no SDK."""
 
 import json
 import re
@@ -56,7 +56,10 @@ to_json = json.JSONEncoder(separators=(",", ":")).encode
 def write_body(
     judge: Judge, dialect: Dialect, request: Request, shared: int = 0, without: Collection[str] = ()
 ) -> dict[str, Any]:
-    """`shared` counts the characters that open the user turn of every request in the study, and are worth caching."""
+    """Writes a request's body, leaving out the optional parts named in `without`.
+
+    `shared` counts the characters that open the user turn of every request in the study, and are worth caching.
+    """
     if "cache" in without or not shared or shared + len(request.system or "") < LEAST_CACHED_CHARS:
         shared = 0
     write = _messages_body if dialect == "messages" else _chat_body
@@ -64,6 +67,7 @@ def write_body(
 
 
 def _user_turn(text: str, shared: int, marker: dict[str, Any]) -> dict[str, Any]:
+    """Writes the user's turn, with the cache marker after its first `shared` characters."""
     if not shared:
         return {"role": "user", "content": text}
     blocks = [{"type": "text", "text": text[:shared], **marker}, {"type": "text", "text": text[shared:]}]
@@ -107,13 +111,16 @@ def _chat_body(judge: Judge, request: Request, shared: int, without: Collection[
 
 
 def _charges_for_cache_writes(judge: Judge) -> bool:
-    """From gpt-5.6 on, OpenAI caches each whole prompt at a premium unless told where the reusable part ends."""
+    """Whether the request must mark where its reusable part ends.
+
+    From gpt-5.6 on, OpenAI otherwise caches each whole prompt at a premium.
+    """
     version = re.match(r"gpt-(\d+)(?:\.(\d+))?", judge.model or "") if judge.traits.cache_breakpoints else None
     return version is not None and (int(version[1]), int(version[2] or 0)) >= (5, 6)
 
 
 def read_body(dialect: Dialect, raw: str, form: Form, range: tuple[float, float]) -> Reply:
-    """Reads a response whose status said that all was well."""
+    """Reads the body of a response with a successful status, which may still hold an error."""
     try:
         body = json.loads(raw)
         if body.get("error"):  # Gateways pass on a failure behind a 200.
@@ -134,6 +141,7 @@ def _text_of(content: Any) -> str:
 
 
 def _read_message(body: dict[str, Any]) -> tuple[str, str, Tokens | None]:
+    """Returns the text, stop reason and tokens of a Messages response."""
     names = ("input_tokens", "output_tokens", "cache_read_input_tokens", "cache_creation_input_tokens")
     fresh, output, read, written = (token_count(body.get("usage"), name) for name in names)
     read, written = read or 0, written or 0
@@ -142,6 +150,7 @@ def _read_message(body: dict[str, Any]) -> tuple[str, str, Tokens | None]:
 
 
 def _read_completion(body: dict[str, Any]) -> tuple[str, str, Tokens | None]:
+    """Returns the text, stop reason and tokens of a Chat Completions response."""
     choice, usage = body["choices"][0], body.get("usage")
     message = choice.get("message") or {}
     prompt, output = token_count(usage, "prompt_tokens"), token_count(usage, "completion_tokens")
