@@ -63,8 +63,7 @@ def _from_table(
     sides = side_by_side(columns)
     _settle(columns, sides)
     columns.check()
-    if not (options.scores_only and "score" in columns and "task_id" in columns):
-        _check_work(columns, sides)
+    _check_work(columns, sides, options)
     settled = "several_scorers" if "score" in options.fields else None
     notices += [notice for notice in (*table.notices, *columns.notices) if notice.code != settled]
     parts = sides or by_version(columns)
@@ -113,7 +112,10 @@ def _settle(columns: Columns, sides: list[Part]) -> None:
         )
 
 
-def _check_work(columns: Columns, sides: list[Part]) -> None:
+def _check_work(columns: Columns, sides: list[Part], options: ReadOptions) -> None:
+    """Refuses a table with no work to judge, or with nothing to pair its tasks by."""
+    if options.scores_only and "score" in columns and "task_id" in columns:
+        return
     if not sides and "output" not in columns and "messages" not in columns:
         both = field_option("baseline", "candidate")
         raise columns.missing("output", " For a table with both versions, give " + both + ".")

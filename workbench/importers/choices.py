@@ -1,6 +1,6 @@
 """Who won and by how much, in the words of a verdict or a label."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from workbench.importers.columns import Columns
 from workbench.importers.fields import words
@@ -38,7 +38,7 @@ _ARENA_HARD = {
 }
 
 
-def read_choice(value: Any) -> Choice | None:
+def read_choice(value: object) -> Choice | None:
     text = as_text(value)
     if choice := _ARENA_HARD.get(text.strip().strip("[]").replace(" ", "").upper()):
         return choice
@@ -52,7 +52,7 @@ def read_choice(value: Any) -> Choice | None:
     return Choice(winners[0], steps[0] if steps else None)
 
 
-def read_side(value: Any) -> Side | None:
+def read_side(value: object) -> Side | None:
     sides: dict[str, Side] = {"baseline": "baseline", "candidate": "candidate"}
     return sides.get("".join(words(as_text(value))))
 

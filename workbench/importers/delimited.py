@@ -3,15 +3,18 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import islice
-from typing import IO, Any
+from typing import IO, TYPE_CHECKING, Literal
 
 from workbench.errors import WorkbenchError
 from workbench.importers import limits
 from workbench.importers.grid import Line, find_header, first_lines, known_names, read_grid
 from workbench.importers.source import ReadOptions
 from workbench.importers.table import Table
+
+if TYPE_CHECKING:
+    from _csv import Reader
 
 _SEPARATORS = ",;\t|"
 _BINARY = re.compile(r"[\x00-\x08]")
@@ -29,9 +32,11 @@ def read_delimited(name: str, text: IO[str], options: ReadOptions) -> Table:
     separator = hint[1] if hint else max(_SEPARATORS, key=lambda mark: _fit(sample, mark, options))
     spaced = _is_spaced(sample, separator, options)
 
-    def read(**dialect: Any) -> Table:
+    def read(quoting: Literal[0, 3] = csv.QUOTE_MINIMAL) -> Table:
         text.seek(0)
-        lines = _lines(name, text, delimiter=separator, skipinitialspace=spaced, strict=True, **dialect)
+        lines = _lines(
+            name, csv.reader(text, delimiter=separator, skipinitialspace=spaced, strict=True, quoting=quoting)
+        )
         return read_grid(name, "TSV" if separator == "\t" else "CSV", "line", islice(lines, bool(hint), None), options)
 
     try:
@@ -45,8 +50,7 @@ def read_delimited(name: str, text: IO[str], options: ReadOptions) -> Table:
             raise error from None
 
 
-def _lines(name: str, text: Iterable[str], **dialect: Any) -> Iterator[Line]:
-    reader = csv.reader(text, **dialect)
+def _lines(name: str, reader: "Reader") -> Iterator[Line]:
     start = 1
     try:
         for cells in reader:
@@ -61,7 +65,7 @@ def _lines(name: str, text: Iterable[str], **dialect: Any) -> Iterator[Line]:
 
 
 def _head(sample: str, separator: str) -> list[Line]:
-    return first_lines(_lines("", io.StringIO(sample), delimiter=separator))
+    return first_lines(_lines("", csv.reader(io.StringIO(sample), delimiter=separator)))
 
 
 def _fit(sample: str, separator: str, options: ReadOptions) -> tuple[int, int]:

@@ -84,7 +84,7 @@ def _not_json(name: str, place: str, cause: str) -> WorkbenchError:
 
 
 def _records(place: str, document: Any, options: ReadOptions) -> list[tuple[str, Any]]:
-    """A list of records, an object around one, records by their ids, pandas' layouts, or a single record."""
+    """Finds the records of a document: a list, an object around one, records by id, pandas' layouts, or just one."""
     if isinstance(document, list):
         return [(f"record {number}", record) for number, record in enumerate(document, 1)]
     if not isinstance(document, dict) or not document:
@@ -96,24 +96,36 @@ def _records(place: str, document: Any, options: ReadOptions) -> list[tuple[str,
     columns, data = document.get("columns"), document.get("data")
     if isinstance(columns, list) and isinstance(data, list) and all(isinstance(cells, list) for cells in data):
         return _records(place, [dict(zip(map(str, columns), cells, strict=False)) for cells in data], options)
+    if records := _wrapped(document, fields):
+        return _records(place, records, options)
+    return (not fields and _by_ids(place, document, options)) or [(place, document)]
+
+
+def _wrapped(document: Record, fields: list[str]) -> list[Record]:
+    """Returns the records that an object holds under a key such as `data`, or under `baseline` and `candidate`."""
     lists = {key: value for key, value in document.items() if _is_records(value) and not is_conversation(value)}
     if lists.keys() == {"baseline", "candidate"}:
-        return _records(place, [row | {"version": side} for side, rows in lists.items() for row in rows], options)
+        return [row | {"version": side} for side, rows in lists.items() for row in rows]
     usual = [key for key in lists if key in _USUAL_LISTS]
     one_row = any(folded(key) in names_of("output", "messages", "verdict") for key in fields if key not in lists)
-    if not one_row and (len(usual) == 1 or (len(lists) == 1 and set(fields) <= set(lists))):
-        model = {"model": document["model"]} if isinstance(document.get("model"), str) else {}
-        return _records(place, [model | record for record in lists[(usual or list(lists))[0]]], options)
-    if not fields and all(isinstance(value, dict) for value in document.values()):
-        inner = next(iter(document.values()))
-        if len(document) == 1 and _OF_A_ROW.isdisjoint(map(folded, inner)) and any(map(_is_records, inner.values())):
-            return _records(place, inner, options)
-        ids = names_of("task_id")
-        return [
-            (f"record {key!r}", record if ids.intersection(map(folded, record)) else {"task_id": key} | record)
-            for key, record in document.items()
-        ]
-    return [(place, document)]
+    if one_row or not (len(usual) == 1 or (len(lists) == 1 and set(fields) <= set(lists))):
+        return []
+    model = {"model": document["model"]} if isinstance(document.get("model"), str) else {}
+    return [model | record for record in lists[(usual or list(lists))[0]]]
+
+
+def _by_ids(place: str, document: Record, options: ReadOptions) -> list[tuple[str, Any]]:
+    """Reads an object of objects as records by their ids, unless it is only one more wrapper around a list."""
+    if not all(isinstance(value, dict) for value in document.values()):
+        return []
+    inner = next(iter(document.values()))
+    if len(document) == 1 and _OF_A_ROW.isdisjoint(map(folded, inner)) and any(map(_is_records, inner.values())):
+        return _records(place, inner, options)
+    ids = names_of("task_id")
+    return [
+        (f"record {key!r}", record if ids.intersection(map(folded, record)) else {"task_id": key} | record)
+        for key, record in document.items()
+    ]
 
 
 def _is_records(value: Any) -> bool:

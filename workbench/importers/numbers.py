@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from workbench.errors import Notice
 from workbench.importers.columns import Column
@@ -57,7 +57,7 @@ def read_scores(
 
 
 def _cell(table: Table, row: Row, column: Column) -> _Written | float | None:
-    value: Any = column.get(row.record)
+    value = column.get(row.record)
     if isinstance(value, dict):
         value = value.get("score", value.get("value", value))
     if isinstance(value, int | float) and abs(value) < 1e300:

@@ -6,7 +6,6 @@ import sys
 import zipfile
 from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
-from typing import Any
 
 from workbench.decoding import NAME_THE_ENCODING, open_text
 from workbench.errors import Notice, WorkbenchError
@@ -71,7 +70,7 @@ def _check(options: ReadOptions) -> None:
         ) from None
 
 
-def _read(source: Any, options: ReadOptions, wanted: Collection[str]) -> Table:
+def _read(source: object, options: ReadOptions, wanted: Collection[str]) -> Table:
     if isinstance(source, str | os.PathLike | Upload):
         return _read_file(open_file(source), options, wanted)
     pandas = sys.modules.get("pandas")  # whoever has a DataFrame has imported it

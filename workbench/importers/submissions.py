@@ -83,9 +83,7 @@ class SubmissionReader:
             extra={column: value for column, value in record.items() if column in self._extra and not is_blank(value)},
         )
         self._check_size(row, submission)
-        if score is None and not failed and "score" in columns:
-            self._remarks.add("no_score", f"there is no score in {str(columns.by_field['score'])!r}.", row.place)
-        self._remark(row, splitter, failed=failed, empty=empty and bool(said) and output is not None)
+        self._remark(row, splitter, submission, empty=empty and bool(said) and output is not None)
         return submission
 
     def _work(self, row: Row, splitter: TraceSplitter, *, excused: bool) -> Work:
@@ -180,9 +178,11 @@ class SubmissionReader:
             place = f"{self._columns.table.name}, {row.place}: the text of task {submission.task_id}"
             raise limits.too_large(place, "5 MB a submission", "Shorten it, or remove the row.")
 
-    def _remark(self, row: Row, splitter: TraceSplitter, *, failed: bool, empty: bool) -> None:
+    def _remark(self, row: Row, splitter: TraceSplitter, submission: Submission, *, empty: bool) -> None:
         add = self._remarks.add
-        if failed:
+        if submission.score is None and not submission.failed and (column := self._columns.by_field.get("score")):
+            add("no_score", f"there is no score in {str(column)!r}.", row.place)
+        if submission.failed:
             add("failed_rows", "the system failed, so there is no score.", row.place)
         elif empty:
             add("empty_outputs", "the output is empty, and is judged as such.", row.place)

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from workbench.errors import Notice, WorkbenchError
 from workbench.importers.choices import read_choice, read_side, read_steps
@@ -86,7 +86,7 @@ def task_of(columns: Columns, row: Row) -> str:
 def verdicts_of(columns: Columns, task_ids: list[str] | None = None) -> list[ImportedVerdict]:
     """`task_ids` are those of the rows, where the same rows also hold the campaigns."""
     rows = columns.table.rows
-    questions: defaultdict[tuple[Any, ...], list[tuple[ImportedVerdict, str]]] = defaultdict(list)
+    questions: defaultdict[tuple[str | None, ...], list[tuple[ImportedVerdict, str]]] = defaultdict(list)
     for row, task_id in zip(rows, task_ids or (task_of(columns, row) for row in rows), strict=True):
         verdict = _verdict(columns, row, task_id)
         questions[verdict.task_id, verdict.sample, verdict.first, verdict.judge].append((verdict, row.place))

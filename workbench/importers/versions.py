@@ -59,30 +59,36 @@ def _is_version(tag: str) -> bool:
 
 
 def side_by_side(columns: Columns) -> list[Part]:
-    """Two parts, or none."""
-    named = {"baseline", "candidate"} & columns.named
-    if named and not ("baseline" in columns and "candidate" in columns):
-        raise columns.missing("candidate" if "baseline" in columns else "baseline")
-    if not named and ("output" in columns or "messages" in columns):
-        return []
-    outputs = {
-        tag: Column((name,)) for field in ("messages", "output") for tag, name in _tagged(columns, field).items()
-    }
-    if not outputs:
-        outputs = {name: Column((name,)) for name in columns.unused() if re.fullmatch(r"[vV][\d.]+|old|new", name)}
-    if "baseline" in columns and "candidate" in columns and (named or len(outputs) != 2):
-        tags = {column: tag for tag, column in outputs.items()}
-        sides = [columns.by_field[side] for side in ("baseline", "candidate")]
-        chosen = [(tags.get(column, "-".join(words(str(column)))), column) for column in sides]
-    elif len(outputs) == 2:
-        chosen = [(tag, outputs[tag]) for tag in _in_order(list(outputs))]
-    else:
+    """Returns the baseline and the candidate of a table with an output column for each, or else nothing."""
+    if not (chosen := _output_columns(columns)):
         return []
     parts = [_side(columns, side, tag, column) for side, (tag, column) in zip(SIDES, chosen, strict=True)]
     models = [{as_name(part.columns.get(row.record, "model")) for row in part.rows} for part in parts]
     if all(len(names) == 1 and None not in names for names in models) and models[0] != models[1]:
         return [part._replace(name=names.pop()) for part, names in zip(parts, models, strict=True)]
     return parts
+
+
+def _output_columns(columns: Columns) -> list[tuple[str, Column]]:
+    """Finds the two output columns, the baseline's first, each with the tag that marks its side's other columns."""
+    named = {"baseline", "candidate"} & columns.named
+    if named and not ("baseline" in columns and "candidate" in columns):
+        raise columns.missing("candidate" if "baseline" in columns else "baseline")
+    if not named and ("output" in columns or "messages" in columns):
+        return []
+    outputs = _tagged_outputs(columns)
+    if "baseline" in columns and "candidate" in columns and (named or len(outputs) != 2):
+        tags = {column: tag for tag, column in outputs.items()}
+        sides = [columns.by_field[side] for side in ("baseline", "candidate")]
+        return [(tags.get(column, "-".join(words(str(column)))), column) for column in sides]
+    return [(tag, outputs[tag]) for tag in _in_order(list(outputs))] if len(outputs) == 2 else []
+
+
+def _tagged_outputs(columns: Columns) -> dict[str, Column]:
+    """Finds columns such as `output_v1`, or else ones named only `v1` or `old`."""
+    found = _tagged(columns, "messages") | _tagged(columns, "output")
+    found = found or {name: name for name in columns.unused() if re.fullmatch(r"[vV][\d.]+|old|new", name)}
+    return {tag: Column((name,)) for tag, name in found.items()}
 
 
 def _side(columns: Columns, side: str, tag: str, output: Column) -> Part:

@@ -1,7 +1,6 @@
 """Excel and OpenDocument workbooks."""
 
 from collections.abc import Collection
-from typing import Any
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
@@ -60,7 +59,7 @@ def _named(file: File, names: list[str], chosen: str) -> str:
     raise WorkbenchError("unknown_sheet", f"{file.name} has no sheet {chosen!r}. " + known)
 
 
-def _cell(value: Any) -> Any:
+def _cell(value: object) -> object:
     """A workbook keeps every number as a float, though it shows 7.0 as 7."""
     if isinstance(value, float) and value.is_integer() and abs(value) < 1e16:
         return int(value)

@@ -6,7 +6,7 @@ import shlex
 import shutil
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from workbench.digest import digest
 from workbench.errors import WorkbenchError
@@ -85,7 +85,7 @@ class Sandbox:
             raise _bad(COMMAND_SETTING + f" cannot be read ({error}). Check its quotes.") from error
 
     @property
-    def identity(self) -> dict[str, Any]:
+    def identity(self) -> dict[str, object]:
         """Equal where a stored result may stand for a new one. It looks at every mounted file, so keep it."""
         mounts = self.checked_mounts()
         programs = [folder for folder in self.search_path(mounts).split(os.pathsep) if Path(folder).is_dir()]

@@ -64,9 +64,7 @@ def _exchange(record: Record) -> Record:
 
 def _by_turn(table: Table, columns: dict[str, str], role: str, content: str) -> Table:
     """Without a column of ids, the whole file is one conversation."""
-    id_column = next((columns[name] for name in _CONVERSATION_IDS if name in columns), None)
-    if id_column and len({as_name(row.record.get(id_column)) for row in table.rows}) == len(table.rows):
-        id_column = None if folded(id_column) == "id" else id_column  # the ids of the messages
+    id_column = _id_column(table, columns)
     keys = [id_column, *(column for name, column in columns.items() if name in names_of("version", "sample"))]
     order = next((columns[name] for name in ("turn", "turnindex", "turnnumber") if name in columns), None)
     rows = table.rows
@@ -84,3 +82,11 @@ def _by_turn(table: Table, columns: dict[str, str], role: str, content: str) -> 
         if id_column:
             talk.record["task_id"] = talk.record.pop(id_column, record.get(id_column))
     return Table(table.name, "chat log", list(talks.values()))
+
+
+def _id_column(table: Table, columns: dict[str, str]) -> str | None:
+    """Finds the column that tells the conversations apart."""
+    id_column = next((columns[name] for name in _CONVERSATION_IDS if name in columns), None)
+    if id_column and len({as_name(row.record.get(id_column)) for row in table.rows}) == len(table.rows):
+        id_column = None if folded(id_column) == "id" else id_column  # the ids of the messages
+    return id_column

@@ -96,13 +96,17 @@ def _record(sample: Record, model: str) -> Record:
     }
     if sum(message["role"] == "user" for message in messages) > 1:
         return record | {"prompt": given if isinstance(given, str) else None, "messages": messages}
-    # The sample's input is the brief; the user turn may wrap it in the solver's own template.
     choices = _resolved((sample.get("output") or {}).get("choices") or [], attachments)
+    return record | _single_turn(given, messages, choices)
+
+
+def _single_turn(given: Any, messages: list[Record], choices: list[Record]) -> Record:
+    """Takes the sample's input as the brief, since the user turn may wrap it in the solver's own template."""
     replies = [message for message in messages if message["role"] == "assistant"]
     final = choices[0]["message"] if choices else replies[-1] if replies else None
     steps = messages[:-1] if messages and messages[-1]["role"] == "assistant" else messages
     history = [message for message in steps if message["role"] != "user" or message["content"] != given]
-    return record | {"prompt": given, "output": final, "trace": history or None}
+    return {"prompt": given, "output": final, "trace": history or None}
 
 
 def _scores(scores: Record) -> Record:
