@@ -1,4 +1,4 @@
-"""Campaigns, from a table or a folder."""
+"""Reads campaigns from a table or a folder."""
 
 from collections import Counter
 from dataclasses import replace
@@ -24,6 +24,8 @@ WORK_FIELDS = ("output", "messages", "baseline")
 
 
 class Imported(NamedTuple):
+    """The campaigns of one source, with any verdicts that it also held."""
+
     campaigns: list[Campaign]
     """Where a file holds several, the first is the baseline."""
     verdicts: list[ImportedVerdict]
@@ -31,12 +33,15 @@ class Imported(NamedTuple):
 
 
 class _Draft(NamedTuple):
+    """One campaign's submissions, before the tasks file fills them in."""
+
     name: str | None
     submissions: list[Submission]
     derived_ids: bool = False
 
 
 def read_campaigns(source: Source, options: ReadOptions, *, name: str | None = None) -> Imported:
+    """Reads every campaign that a source holds. `name` is for a source whose campaign has none of its own."""
     check_field_names(options.fields)
     name = name or default_name(source)
     notices: list[Notice] = []
@@ -59,6 +64,7 @@ def read_campaigns(source: Source, options: ReadOptions, *, name: str | None = N
 def _from_table(
     table: Table, options: ReadOptions, notices: list[Notice]
 ) -> tuple[list[_Draft], list[ImportedVerdict]]:
+    """Splits a table into campaigns and reads its verdicts, if any. Warnings are added to `notices`."""
     columns = Columns(table, options, FIELDS)
     sides = side_by_side(columns)
     _settle(columns, sides)
@@ -90,7 +96,7 @@ def _from_table(
 
 
 def _settle(columns: Columns, sides: list[Part]) -> None:
-    """What the names of the columns mean depends on whether the table has two outputs."""
+    """Corrects the mapping of columns once it is known whether the table has two outputs."""
     if not sides:
         for field in SIDE_FIELDS:
             columns.by_field.pop(field, None)
@@ -125,6 +131,7 @@ def _check_work(columns: Columns, sides: list[Part], options: ReadOptions) -> No
 
 
 def _submissions(part: Part, options: ReadOptions, others: frozenset[str], notices: list[Notice]) -> list[Submission]:
+    """Reads one campaign's rows. `others` are the columns that belong to another campaign or to the verdicts."""
     columns, rows = part.columns, part.rows
     scores: list[float | None] = [None] * len(rows)
     if "score" in columns:
@@ -143,7 +150,7 @@ def _submissions(part: Part, options: ReadOptions, others: frozenset[str], notic
 
 
 def _told_apart(submissions: list[Submission], role: str) -> list[Submission]:
-    """Conversations that have no ids and open alike are known by all that the other speaker says."""
+    """Gives conversations that have no ids and open alike an id from all that the other speaker says."""
     uses = Counter(submission.key for submission in submissions)
     return [
         replace(talk, task_id=derived_id("\n".join(t.content.strip() for t in talk.messages if not is_role(t, role))))
@@ -154,7 +161,7 @@ def _told_apart(submissions: list[Submission], role: str) -> list[Submission]:
 
 
 def _distinct(part: Part, submissions: list[Submission], *, derived: bool, may_repeat: bool) -> list[Submission]:
-    """`may_repeat`: a table of verdicts gives the same two outputs again for each order and draw."""
+    """Refuses two rows with one id, except identical ones if `may_repeat`, as in a table with a row per verdict."""
     seen: dict[str, tuple[str, Submission]] = {}
     for row, submission in zip(part.rows, submissions, strict=True):
         place, earlier = seen.setdefault(submission.key, (row.place, submission))
@@ -174,6 +181,7 @@ def _distinct(part: Part, submissions: list[Submission], *, derived: bool, may_r
 
 
 def _silent_target(campaign: Campaign, role: str) -> list[Notice]:
+    """Warns of conversations in which the speaker to be graded never speaks."""
     talks = [submission for submission in campaign.submissions.values() if submission.messages]
     silent = [talk for talk in talks if not talk.failed and not any(is_role(turn, role) for turn in talk.messages)]
     if not silent:
@@ -188,6 +196,7 @@ def _silent_target(campaign: Campaign, role: str) -> list[Notice]:
 
 
 def _from_folder(folder: Path | Upload, name: str, options: ReadOptions, notices: list[Notice]) -> _Draft:
+    """Reads a folder's projects, and joins them to the rows of its campaign table."""
     from workbench.importers.folder import read_folder
 
     content = read_folder(folder, name, options.encoding)

@@ -1,4 +1,4 @@
-"""Who won and by how much, in the words of a verdict or a label."""
+"""Reads who won and by how much from the words of a verdict or a label."""
 
 from typing import NamedTuple
 
@@ -18,6 +18,8 @@ _FILLERS = frozenset({"model", "response", "output", "answer", "assistant", "is"
 
 
 class Choice(NamedTuple):
+    """The winner that a cell names, and the size of the win if it gives one."""
+
     winner: str | None
     """A seat (`A`, `B`), a campaign (`baseline`, `candidate`), or None for a tie."""
     steps: int | None = None
@@ -39,6 +41,7 @@ _ARENA_HARD = {
 
 
 def read_choice(value: object) -> Choice | None:
+    """Reads words such as `B slightly better`, `tie` or `A>>B`. Returns None for anything else."""
     text = as_text(value)
     if choice := _ARENA_HARD.get(text.strip().strip("[]").replace(" ", "").upper()):
         return choice
@@ -58,7 +61,7 @@ def read_side(value: object) -> Side | None:
 
 
 def read_steps(columns: Columns, row: Row, choice: Choice) -> int:
-    """The size of the win: from the choice itself, else from the `margin` column, else clear."""
+    """Returns the size of the win: from the choice itself, else from the `margin` column, else clear."""
     if choice.winner is None:
         return 0
     margin = columns.get(row.record, "margin")

@@ -1,4 +1,4 @@
-"""Which column holds which field."""
+"""Works out which column of a table holds which field."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from difflib import get_close_matches
@@ -16,6 +16,8 @@ _NEVER_LEFT_OUT = ("task_id", "output", "messages", "score", "verdict", "winner"
 
 
 class Column(NamedTuple):
+    """A column's name, or a dotted path into nested records."""
+
     path: tuple[str, ...]
 
     def __str__(self) -> str:
@@ -48,13 +50,13 @@ def _paths(value: Any, path: tuple[str, ...]) -> Iterator[Column]:
 
 
 def all_columns(table: Table) -> list[Column]:
-    """The table's own columns, then the dotted paths found in its first rows."""
+    """Lists the table's own columns, then the dotted paths found in its first rows."""
     nested = (column for row in table.rows[:_ROWS_SEARCHED] for column in _paths(row.record, ()))
     return list(dict.fromkeys((*(Column((name,)) for name in table.columns), *nested)))
 
 
 def find_column(table: Table, name: str) -> Column | None:
-    """The column that the user means: as written, in another case, as a dotted path, or by a path's last step."""
+    """Finds the column that the user means: as written, in another case, as a dotted path, or by its last step."""
     if name in table.columns:
         return Column((name,))
     alike = [column for column in table.columns if words(column) == words(name) != []]
@@ -68,6 +70,7 @@ def find_column(table: Table, name: str) -> Column | None:
 
 
 def listed(table: Table) -> str:
+    """Lists a table's columns for a message."""
     return some([str(column)[:80] for column in all_columns(table)], 40)
 
 
@@ -108,7 +111,7 @@ class Columns:
         return column.get(record, default) if column else default
 
     def name(self, row: Row, name: str) -> str:
-        """An id or label that the row must have."""
+        """Returns an id or label, and refuses a row in which it is empty."""
         value = as_name(self.get(row.record, name))
         if value is None:
             raise self.fault(row, name, "it is empty. Fill it in, or remove the row.")
@@ -122,6 +125,7 @@ class Columns:
         return [column for column in self.table.columns if column not in used]
 
     def check(self, *required: str) -> None:
+        """Raises the first fault of the mapping, or an error for a required field that has no column."""
         for fault in self.faults.values():
             raise fault
         for name in required:
@@ -129,6 +133,7 @@ class Columns:
                 raise self.missing(name)
 
     def missing(self, name: str, advice: str = "") -> WorkbenchError:
+        """Builds the error for a field that has no column."""
         return WorkbenchError(
             "missing_column",
             f"{self.table.name} has no column for {name!r}. Its columns are: {listed(self.table)}. "
@@ -139,6 +144,7 @@ class Columns:
         return [column for column in self.unused() if folded(column) in names]
 
     def _find_usual(self, name: str) -> None:
+        """Maps a field to the column with its best-ranked usual name, and notes any rivals."""
         ranks = [found for rank in RANKS[name] if (found := self._called(rank))]
         if not ranks:
             return
@@ -156,7 +162,7 @@ class Columns:
         self.by_field[name] = Column((best[0],))
 
     def _spellings_of_one(self, names: list[str]) -> bool:
-        """Records from two writers may say `Score` here and `score` there. If so, they are joined under the first."""
+        """Merges columns that no record has together, such as `Score` and `score`, and says whether it did."""
         records = [row.record for row in self.table.rows]
         if any(sum(name in record for name in names) > 1 for record in records):
             return False
@@ -167,7 +173,7 @@ class Columns:
         return True
 
     def _do_without(self, name: str, options: ReadOptions) -> None:
-        """The named column may be meant for another file of the command, or be a typo."""
+        """Handles a named column that this table lacks: it is a typo, or is meant for another file of the command."""
         wanted = options.fields[name]
         lack = f"{self.table.name} has no column {wanted!r} (" + field_option(name, column=wanted) + ")"
         standard = self._called(RANKS[name][0])

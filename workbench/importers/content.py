@@ -1,4 +1,4 @@
-"""Parts work into what a judge may see and what is only for the trace."""
+"""Splits outputs and conversations into the text that a judge may see and the trace that it may not."""
 
 import re
 from typing import Any
@@ -21,7 +21,7 @@ _THINK_TAG = re.compile(r"<(?<!`<)(/?)(think|thinking|reasoning|scratchpad|tool_
 
 
 def is_message(value: Any) -> bool:
-    """Strict about the shape, since an output may be any JSON object, with a `role` or an `author` of its own."""
+    """Tells a chat message by its exact shape, since an output may be any JSON object with a `role` of its own."""
     return isinstance(value, dict) and (
         (isinstance(value.get("role"), str) and any(key in value for key in (*_CONTENT_KEYS, *_CALL_KEYS)))
         or (
@@ -41,7 +41,7 @@ def is_conversation(value: Any) -> bool:
 
 
 def unpacked(value: Any) -> Any:
-    """Messages, parts or a provider's reply that a table holds as text. Any other JSON in a cell stays as typed."""
+    """Parses a cell that holds messages, content parts or a provider's reply as text. Other JSON stays as typed."""
     if not isinstance(value, str) or not value.startswith(("[", "{")) or not _MESSAGE_KEY.search(value):
         return value
     found = structure(value)
@@ -53,7 +53,7 @@ def unpacked(value: Any) -> Any:
 
 
 def _reply(value: Any) -> Any:
-    """What the model said, out of the whole of an OpenAI reply."""
+    """Takes what the model said out of a whole OpenAI reply."""
     if isinstance(value, dict):
         choices = value.get("choices")
         if isinstance(choices, list) and choices and isinstance(choices[0], dict) and "message" in choices[0]:
@@ -68,6 +68,7 @@ def _kind(part: Any) -> str:
 
 
 def _is_private(part: Any) -> bool:
+    """Tells whether a content part is reasoning or a tool call."""
     return bool(_PRIVATE_PART.fullmatch(_kind(part))) or (isinstance(part, dict) and part.get("thought") is True)
 
 
@@ -85,7 +86,7 @@ def _first(message: dict[str, Any], keys: tuple[str, ...]) -> Any:
 
 
 class TraceSplitter:
-    """For one submission: hands back the visible text, and keeps the rest."""
+    """Returns one submission's visible text, and collects its reasoning and tool calls in `trace`."""
 
     def __init__(self, target_role: str | None) -> None:
         self._target = (target_role or DEFAULT_TARGET_ROLE).casefold()
@@ -95,11 +96,12 @@ class TraceSplitter:
         self.cut_tags = False
 
     def withhold(self, label: str, value: Any) -> None:
+        """Adds a value to the trace under a label."""
         if value and not is_blank(value):
             self.trace.append(f"[{label}]\n{as_text(value)}")
 
     def is_dialogue(self, output: Any) -> bool:
-        """An output that is a whole conversation, and not data with roles of its own."""
+        """Tells whether an output is a whole conversation, and not data with roles of its own."""
         roles = self._roles(output)
         return len(roles) > 1 and not roles.isdisjoint({"assistant", self._target})
 
@@ -108,7 +110,7 @@ class TraceSplitter:
         return {self._role(_first(message, _ROLE_KEYS)).casefold() for message in messages}
 
     def work(self, value: Any) -> str:
-        """An output: text, parts, a provider's whole reply, or any other JSON."""
+        """Returns the visible text of an output: text, parts, a provider's whole reply, or any other JSON."""
         value = _reply(value)
         if "assistant" in self._roles(value):
             return "\n\n".join(turn.content for turn in self.turns(value))
@@ -117,7 +119,7 @@ class TraceSplitter:
         return self._without_thoughts(self.text(value))
 
     def text(self, value: Any, *, parts: bool = False) -> str:
-        """`parts` says that a list is known to be one of content parts."""
+        """Returns a value as text. `parts` says that a list is known to be one of content parts."""
         if isinstance(value, str):
             return value
         if _is_part(value):
@@ -127,7 +129,7 @@ class TraceSplitter:
         return "\n".join(text for part in value if (text := self._part(part)))
 
     def turns(self, messages: list[Any]) -> list[Turn]:
-        """Raises ValueError, with the words for the user, at a message that has no speaker or no content."""
+        """Returns the visible turns. Raises ValueError, worded for the user, at a message with no role or content."""
         turns = []
         for number, message in enumerate(messages, 1):
             if _is_private(message):
@@ -185,7 +187,7 @@ class TraceSplitter:
         return f"[{label} not shown]"
 
     def _without_thoughts(self, text: str) -> str:
-        """Also where the reply was cut off in mid-thought, or its template had opened the tag for it."""
+        """Moves text in tags such as <think> to the trace, also where the opening or closing tag is missing."""
         if "<" not in text:
             return text
         kept, position, opened, fences, counted = [], 0, None, 0, 0

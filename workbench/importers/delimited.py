@@ -1,4 +1,4 @@
-"""CSV and TSV, with whichever separator the header uses."""
+"""Reads CSV and TSV, with whichever separator the header uses."""
 
 import csv
 import io
@@ -69,6 +69,7 @@ def _head(sample: str, separator: str) -> list[Line]:
 
 
 def _fit(sample: str, separator: str, options: ReadOptions) -> tuple[int, int]:
+    """Rates a separator by the field names that it finds in the header, then by the lines of the header's width."""
     head = _head(sample, separator)
     if not head:
         return 0, 0
@@ -78,7 +79,7 @@ def _fit(sample: str, separator: str, options: ReadOptions) -> tuple[int, int]:
 
 
 def _is_spaced(sample: str, separator: str, options: ReadOptions) -> bool:
-    """Typed as `id, prompt, output`: the space after each separator then belongs to no cell."""
+    """Tells whether the header is typed as `id, prompt`. The space after a separator then belongs to no cell."""
     head = _head(sample, separator)
     later = find_header(head, options).cells[1:] if head else []
     return bool(later) and all(cell.startswith(" ") for cell in later)

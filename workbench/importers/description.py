@@ -1,4 +1,4 @@
-"""What a source holds, before anything is required of it."""
+"""Describes what a source holds without requiring anything of it, for previews and for checking options."""
 
 from collections.abc import Iterable
 from contextlib import suppress
@@ -20,6 +20,8 @@ _ROWS_SHOWN = 5
 
 
 class Description(NamedTuple):
+    """A source's format, columns and first rows, and how its columns would be read."""
+
     format: str
     columns: list[str]
     """With the dotted paths into nested records."""
@@ -29,7 +31,7 @@ class Description(NamedTuple):
 
 
 def describe(source: Source, options: ReadOptions) -> Description:
-    """Works where `read_campaigns` would refuse for want of a column."""
+    """Describes a source, even one that `read_campaigns` would refuse for want of a column."""
     table = _table(source, options)
     if table is None:
         return Description("folder", [], {}, [])
@@ -66,6 +68,7 @@ def check_fields(sources: Iterable[Source], options: ReadOptions) -> ReadOptions
 
 
 def _table(source: Source, options: ReadOptions) -> Table | None:
+    """Returns a source's table, or None for a folder that has none."""
     folder: Path | Upload | None = as_folder(source)
     if folder is None:
         return read_table(source, options, WORK_FIELDS)

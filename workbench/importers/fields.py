@@ -1,4 +1,4 @@
-"""The fields of each kind of file, and the other names that people give them."""
+"""Declares the fields of each kind of file, and the other names that people give them."""
 
 import json
 import re
@@ -67,14 +67,14 @@ _OTHER_NAMES = {
 
 
 def words(name: str) -> list[str]:
-    """`Task ID`, `taskId` and `task_id` are the same two words."""
+    """Splits a header into lower-case words, so that `Task ID`, `taskId` and `task_id` are alike."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[a-zA-Z]{3})(?=\d)", " ", unicodedata.normalize("NFKC", name))
     return re.findall(r"[^\W_]+", spaced.casefold())
 
 
 @lru_cache(maxsize=4096)
 def folded(name: str) -> str:
-    """A header without its case, its spacing, or a remark such as `(0-10)` after it."""
+    """Strips a header of its case, its spacing, and any remark such as `(0-10)` after it."""
     return "".join(words(re.sub(r"(?<=\w)\s*[(\[][^()\[\]]*[)\]]\s*$", "", name)))
 
 
@@ -85,7 +85,7 @@ RANKS: Mapping[str, list[frozenset[str]]] = {
 
 
 def names_of(*fields: str) -> frozenset[str]:
-    """Every folded header that can stand for one of the fields."""
+    """Returns every folded header that can stand for one of the fields."""
     return frozenset(name for field in fields for rank in RANKS[field] for name in rank)
 
 

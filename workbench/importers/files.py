@@ -1,4 +1,4 @@
-"""From a path or an upload to bytes and text."""
+"""Opens a path or an upload as bytes, within the size limits."""
 
 import gzip
 import io
@@ -16,6 +16,8 @@ _BLOCK = 2**20
 
 
 class File(NamedTuple):
+    """A named source of bytes that can be opened more than once."""
+
     name: str
     open: Callable[[], IO[bytes]]
 
@@ -28,11 +30,12 @@ class File(NamedTuple):
         return Path(self.name.lower().removesuffix(".gz")).suffix
 
     def damaged(self, kind: str, cause: object) -> WorkbenchError:
+        """Builds the error for a file that cannot be read as the kind that it seems to be."""
         return WorkbenchError("unreadable_file", f"{self.name} cannot be read as {kind} ({cause}). Save it again.")
 
 
 def open_file(source: str | os.PathLike[str] | Upload) -> File:
-    """Its size checked, and unpacked if it is a gzip."""
+    """Opens a source, checks its size, and unpacks it if it is a gzip."""
     if isinstance(source, Upload):
         if len(source.data) > limits.UPLOAD_BYTES:
             raise limits.too_large(source.name, "200 MB an upload", "Give its path on the command line, or gzip it.")
@@ -60,6 +63,8 @@ def _on_disk(name: str) -> File:
 
 
 class _Unpacking(gzip.GzipFile):
+    """A gzip stream that also closes the file beneath it."""
+
     def __init__(self, file: File) -> None:
         self._packed = file.open()
         super().__init__(fileobj=self._packed, mode="rb")

@@ -1,4 +1,4 @@
-"""Folder campaigns: a subfolder for each task, on disk or in a zip."""
+"""Reads folder campaigns, which have a subfolder for each task, on disk or in a zip."""
 
 import codecs
 import io
@@ -24,6 +24,8 @@ _CONTROL_BYTE = re.compile(rb"[\x00-\x06\x0e-\x19\x1c-\x1f]")
 
 
 class FolderContent(NamedTuple):
+    """The files of each task, and the campaign table that lay beside them."""
+
     projects: dict[str, tuple[ProjectFile, ...]]
     left_out: dict[str, list[str]]
     """`path: reason`, for the tasks that had anything left out."""
@@ -78,7 +80,7 @@ def _visible(entries: dict[str, Node]) -> dict[str, Node]:
 
 
 def _unwrapped(top: dict[str, Node], zip_name: str) -> dict[str, Node]:
-    """A zip's only folder is the campaign, unless it looks like the project of a campaign with one task."""
+    """Steps into a zip's only folder, unless that looks like the project of a campaign with one task."""
     match list(_visible(top).items()):
         case [(name, Folder() as only)]:
             inside = _visible(only.entries())
@@ -127,7 +129,7 @@ def _refuse_outside(path: str, link: Link, name: str) -> None:
 
 
 def _listed(task_id: str, root: Folder, name: str) -> _Project:
-    """All that names alone can tell. A folder that is left out is not entered."""
+    """Lists a project's files, and leaves out what names alone rule out. A folder that is left out is not entered."""
     project = _Project(task_id)
     waiting = [("", root)]
     while waiting:
@@ -156,6 +158,7 @@ def _listed(task_id: str, root: Folder, name: str) -> _Project:
 
 
 def _read(project: _Project, name: str, encoding: str | None) -> tuple[ProjectFile, ...]:
+    """Reads a project's files as text, and leaves out those that are binary or hold a secret."""
     kept, room = [], limits.SUBMISSION_BYTES
     for path, file in sorted(project.files.items()):
         with file.open() as stream:

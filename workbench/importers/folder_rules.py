@@ -1,4 +1,4 @@
-"""What a project leaves out, and why."""
+"""Decides which files and folders a project leaves out, and gives the reason."""
 
 import re
 from collections.abc import Collection
@@ -63,11 +63,13 @@ _PLACEHOLDER = re.compile(r"example|your|change|dummy|fake|placeholder|xxxx|0000
 
 
 def reason_by_name(name: str) -> str | None:
+    """Returns why a file or folder of this name is left out, or None if it is kept."""
     reason = next((reason for reason, names in _BY_NAME.items() if names.match(name)), None)
     return None if reason == SECRET and _SAMPLE.match(name) else reason
 
 
 def reason_by_place(folder: str, siblings: Collection[str], *, top: bool) -> str | None:
+    """Returns why a folder such as `build` is left out, if it is at the top or beside a manifest."""
     reason = _BESIDE_MANIFEST.get(folder)
     return reason if reason and (top or any(map(_MANIFEST.match, siblings))) else None
 

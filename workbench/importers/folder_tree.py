@@ -1,4 +1,4 @@
-"""A directory or a zip as one kind of tree, so that both are read by the same rules. No link is ever followed."""
+"""Shows a directory or a zip as one kind of tree, so that both are read by the same rules. No link is followed."""
 
 import io
 import os
@@ -39,7 +39,7 @@ Node = File | Folder | Link | Literal["special"]
 
 @contextmanager
 def open_tree(source: Path | Upload, label: str) -> Iterator[Folder]:
-    """Faults met while the tree is read become errors that name `label`."""
+    """Opens a directory or a zip. Faults met while the tree is read become errors that name `label`."""
     try:
         if isinstance(source, Path) and source.is_dir():
             yield Folder(partial(_directory_entries, source))
@@ -55,7 +55,7 @@ def open_tree(source: Path | Upload, label: str) -> Iterator[Folder]:
 
 
 def _tidy(name: str) -> str:
-    """Valid text, with accents composed: macOS writes them apart, and task ids must match across machines."""
+    """Makes a name valid text with composed accents: macOS writes them apart, and ids must match across machines."""
     return unicodedata.normalize("NFC", name.encode("utf-8", "surrogateescape").decode("utf-8", "backslashreplace"))
 
 
@@ -99,7 +99,7 @@ def _zip_root(archive: zipfile.ZipFile, label: str) -> Folder:
 
 
 def _made(entries: dict[str, Node], parts: list[str], label: str) -> dict[str, Node]:
-    """The entries of the folder at `parts`, which a zip need not list on its own."""
+    """Returns the entries of the folder at `parts`, adding it if the zip does not list it on its own."""
     for depth, part in enumerate(parts, 1):
         if part not in entries:
             entries[part] = _holding({})

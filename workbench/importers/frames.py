@@ -1,4 +1,4 @@
-"""pandas DataFrames and Parquet files."""
+"""Reads pandas DataFrames and Parquet files."""
 
 from typing import TYPE_CHECKING
 

@@ -1,4 +1,4 @@
-"""Cells in rows, from a CSV file or a sheet: finds the header, and passes over titles, gaps and totals."""
+"""Turns the cells of a CSV file or a sheet into records: finds the header, and skips titles, gaps and totals."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -19,6 +19,8 @@ _FIGURE = re.compile(r"[\d.,%+\- ]+|=.*")
 
 
 class Line:
+    """One line of cells, with its number in the file."""
+
     __slots__ = ("after_gap", "cells", "filled", "number")
 
     def __init__(self, number: int, cells: list[Any]) -> None:
@@ -29,24 +31,25 @@ class Line:
 
 
 def known_names(line: Line, options: ReadOptions) -> int:
-    """How many of its cells look like the names of fields."""
+    """Counts the cells of a line that look like the names of fields."""
     named = {folded(part) for column in options.fields.values() for part in (column, column.partition(".")[0])}
     short = {cell for cell in line.cells if isinstance(cell, str) and len(cell) < 60}
     return sum(folded(cell) in _USUAL or folded(cell) in named or _is_sided(cell) for cell in short)
 
 
 def _is_sided(cell: str) -> bool:
+    """Tells whether a header is like `old output` or `score v2`."""
     parts = words(cell)
     return len(parts) == 2 and not {"output", "response", "answer", "score"}.isdisjoint(parts)
 
 
 def first_lines(lines: Iterable[Line]) -> list[Line]:
-    """Those among which the header is sought."""
+    """Returns the first lines that are not empty, among which the header is sought."""
     return list(islice((line for line in lines if line.filled), _HEAD_LINES))
 
 
 def find_header(head: list[Line], options: ReadOptions) -> Line:
-    """The first line that is about as wide as the table, unless a later one plainly names the fields."""
+    """Picks the first line that is about as wide as the table, unless a later one plainly names the fields."""
     width = max(len(line.filled) for line in head)
     wide = next(line for line in head if len(line.filled) > width / 2)
     best = max(head, key=lambda line: known_names(line, options))
@@ -58,13 +61,14 @@ def find_header(head: list[Line], options: ReadOptions) -> Line:
 
 
 def read_grid(name: str, format: str, unit: str, lines: Iterable[Line], options: ReadOptions) -> Table:
+    """Reads lines of cells as a table. `unit` is what messages call a line."""
     remarks = Remarks(name)
     rows = collect(name, _records(name, unit, _with_content(lines), options, remarks))
     return Table(name, format, rows, remarks.notices())
 
 
 def _with_content(lines: Iterable[Line]) -> Iterator[Line]:
-    """Without empty lines, or the code fence of a table pasted from a chat."""
+    """Drops empty lines, and the code fence of a table pasted from a chat."""
     gap = False
     for line in lines:
         if not line.filled:
@@ -105,7 +109,7 @@ def _records(
 
 
 def _above_footnotes(lines: Iterator[Line], header: Line, unit: str, remarks: Remarks) -> Iterator[Line]:
-    """Lone cells that end the table, after an empty line, are notes such as `Exported on 3 May`."""
+    """Drops lone cells that end the table after an empty line: notes such as `Exported on 3 May`."""
     held: list[Line] = []
     for line in lines:
         if (held or line.after_gap) and line.number > header.number and len(line.filled) == 1 < len(header.filled):
@@ -118,7 +122,7 @@ def _above_footnotes(lines: Iterator[Line], header: Line, unit: str, remarks: Re
 
 
 def _column_names(header: Line) -> list[str]:
-    """A repeated name is numbered, as in `Score`, `Score (2)`."""
+    """Names the columns, and numbers a repeated name, as in `Score`, `Score (2)`."""
     names: dict[str, None] = {}
     for position, cell in enumerate(header.cells, 1):
         name = unique = as_text(cell).strip().lstrip("\ufeff") or f"column {position}"
@@ -131,6 +135,7 @@ def _column_names(header: Line) -> list[str]:
 
 
 def _is_no_data(line: Line) -> bool:
+    """Tells whether a line is a comment or a total."""
     first, *rest = filled = line.filled
     if not isinstance(first, str):
         return False

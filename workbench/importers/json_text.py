@@ -1,4 +1,4 @@
-"""JSON and JSON Lines."""
+"""Reads JSON and JSON Lines."""
 
 import json
 import re
@@ -20,6 +20,7 @@ _USUAL_LISTS = ("data", "rows", "records", "results", "items", "submissions", "s
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> Record:
+    """Builds an object, and refuses a key that is given twice with different values."""
     record = dict(pairs)
     if len(record) < len(pairs):
         for key, value in pairs:
@@ -46,7 +47,7 @@ def _table(name: str, format: str, values: Iterable[tuple[str, Any]]) -> Table:
 
 
 def _values(name: str, text: IO[str]) -> Iterator[tuple[str, Any]]:
-    """Line by line while each line is a whole value; from the first that is not, as indented JSON."""
+    """Yields the values line by line, and from the first line that is no whole value on, as indented JSON."""
     for number, line in enumerate(text, 1):
         line = line.lstrip("\ufeff")
         if not line.strip() or line.startswith(("#", "//", "```")):
@@ -133,7 +134,7 @@ def _is_records(value: Any) -> bool:
 
 
 def _by_columns(document: Record) -> list[Record]:
-    """`{"prompt": [...], "output": [...]}`, or the same with each column keyed by row, as `to_json` writes it."""
+    """Reads `{"prompt": [...], "output": [...]}`, also with each column keyed by row, as pandas writes it."""
     columns = list(document.values())
     if len(columns) < 2 or any(map(is_conversation, columns)):
         return []

@@ -1,4 +1,4 @@
-"""People's labels."""
+"""Reads the labels that people gave to duels."""
 
 from typing import NamedTuple
 
@@ -16,6 +16,8 @@ _ONLY_REVIEWER = "reviewer"
 
 
 class ImportedLabel(NamedTuple):
+    """One reviewer's label for one task."""
+
     task_id: str
     sample: str | None
     reviewer: str

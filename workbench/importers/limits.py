@@ -1,4 +1,4 @@
-"""The most that is read. Anything larger is refused, never cut."""
+"""Declares the most that is read. Anything larger is refused, never cut."""
 
 from workbench.errors import WorkbenchError
 

@@ -1,4 +1,4 @@
-"""Scores as people write them. A column is read as a whole, since one cell cannot say what `1,234` means."""
+"""Reads scores as people write them. A column is read as a whole, since one cell cannot say what `1,234` means."""
 
 import re
 import unicodedata
@@ -28,6 +28,8 @@ _NUMBER = {
 
 
 class _Written(NamedTuple):
+    """A number that was given as text, before its decimal mark is known."""
+
     digits: str
     unit: str
     """`%`, `/10` or nothing."""
@@ -36,6 +38,7 @@ class _Written(NamedTuple):
 def read_scores(
     table: Table, rows: list[Row], column: Column, decimal: str | None
 ) -> tuple[list[float | None], list[Notice]]:
+    """Reads a column's score for each row, or None where it is empty."""
     remarks = Remarks(table.name)
     cells = [_cell(table, row, column) for row in rows]
     written = [(row, cell) for row, cell in zip(rows, cells, strict=True) if isinstance(cell, _Written)]
@@ -76,7 +79,7 @@ def _cell(table: Table, row: Row, column: Column) -> _Written | float | None:
 
 
 def _decimal_mark(digits: str) -> str | None:
-    """The mark that this number proves to be the decimal one, if any."""
+    """Returns the mark that this number proves to be the decimal one, if any."""
     if _THOUSANDS_OR_NOT.fullmatch(digits):
         return None
     fitting = [mark for mark, pattern in _NUMBER.items() if pattern.fullmatch(digits)]
@@ -84,6 +87,7 @@ def _decimal_mark(digits: str) -> str | None:
 
 
 def _number(table: Table, row: Row, column: Column, digits: str, decimal: str | None, marks: set[str]) -> float:
+    """Reads digits by their own decimal mark, else the user's, else the one in `marks` that the column proves."""
     mark = _decimal_mark(digits)
     if mark is None and _THOUSANDS_OR_NOT.fullmatch(digits):
         mark = decimal or ("." if "," not in marks and "." in digits else None)
@@ -106,7 +110,7 @@ def _number(table: Table, row: Row, column: Column, digits: str, decimal: str | 
 def _with_percentages(
     rows: list[Row], cells: list[_Written | float | None], scores: list[float | None], remarks: Remarks
 ) -> list[float | None]:
-    """`85%` is 85, unless the column's other scores show that its scale is 0 to 1."""
+    """Reads `85%` as 85, or as 0.85 where the column's other scores show that its scale is 0 to 1."""
     percent = [isinstance(cell, _Written) and cell.unit == "%" for cell in cells]
     bare = [score for score, marked in zip(scores, percent, strict=True) if score and not marked]
     fractions = bool(bare) and max(bare) <= 1

@@ -1,4 +1,4 @@
-"""Any source becomes a table. A file is known by its content, not its suffix."""
+"""Reads any source as a table, choosing the reader by the content of a file and not by its suffix."""
 
 import os
 import re
@@ -27,7 +27,7 @@ _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 
 
 def read_table(source: Source, options: ReadOptions, wanted: Collection[str]) -> Table:
-    """`wanted` names the fields that mark the right sheet of a workbook."""
+    """Reads a source that must have rows. `wanted` names the fields that mark the right sheet of a workbook."""
     _check(options)
     table = _read(source, options, wanted)
     if not table.rows:
@@ -36,7 +36,7 @@ def read_table(source: Source, options: ReadOptions, wanted: Collection[str]) ->
 
 
 def as_folder(source: Source) -> Path | Upload | None:
-    """A directory, or a zip that is neither a workbook nor an Inspect log."""
+    """Returns the source if it is a directory, or a zip that is neither a workbook nor an Inspect log."""
     if isinstance(source, str | os.PathLike):
         source = Path(os.path.expanduser(source))  # noqa: PTH111 - as in files.py
         if os.path.isdir(source):  # noqa: PTH112 - Path.is_dir raises on a name that is too long
@@ -50,6 +50,7 @@ def as_folder(source: Source) -> Path | Upload | None:
 
 
 def default_name(source: Source) -> str:
+    """Names a campaign after its file or folder."""
     if not isinstance(source, str | os.PathLike | Upload):
         return "campaign"
     path = Path(source.name) if isinstance(source, Upload) else Path(os.path.abspath(source))  # noqa: PTH100

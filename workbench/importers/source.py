@@ -1,4 +1,4 @@
-"""Where data comes from, and how to read it."""
+"""Declares the kinds of source, and the options for reading them."""
 
 import os
 from collections.abc import Mapping, Sequence
@@ -22,7 +22,7 @@ Source: TypeAlias = Union[str, os.PathLike[str], Upload, "pandas.DataFrame", Seq
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """One set serves every file of a command."""
+    """The options for reading. One set serves every file of a command."""
 
     fields: Mapping[str, str] = field(default_factory=dict)
     """`--field NAME=COLUMN`; a column may be a dotted path."""

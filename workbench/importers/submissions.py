@@ -1,4 +1,4 @@
-"""One row becomes one submission."""
+"""Turns each row of a table into a submission."""
 
 import re
 from typing import Any, NamedTuple
@@ -22,13 +22,15 @@ _PRIVATE_COLUMNS = frozenset({"system", "systemprompt", "toolcalls"})
 
 
 class Work(NamedTuple):
+    """A row's brief, with either its output or its conversation."""
+
     prompt: str | None
     output: str | None
     turns: list[Turn]
 
 
 def input_column(columns: Columns) -> str | None:
-    """In Alpaca's layout the instruction is about an `input`, and the brief needs both."""
+    """Finds the `input` column of Alpaca's layout, which belongs to the brief together with the instruction."""
     prompt = columns.by_field.get("prompt")
     if prompt is None or "prompt" in columns.named or folded(str(prompt)) != "instruction":
         return None
@@ -40,6 +42,8 @@ def with_input(prompt: str, given: Any) -> str | None:
 
 
 class SubmissionReader:
+    """Reads the rows of one campaign, and notes what the user should know about them."""
+
     def __init__(self, columns: Columns, options: ReadOptions, remarks: Remarks, others: frozenset[str]) -> None:
         """`others` are the columns that belong to another campaign or to the verdicts."""
         self._columns = columns
@@ -87,7 +91,7 @@ class SubmissionReader:
         return submission
 
     def _work(self, row: Row, splitter: TraceSplitter, *, excused: bool) -> Work:
-        """`excused`: the row says that the system failed, so it needs no output."""
+        """Reads a row's brief and work. `excused` means that the system failed, so the row needs no output."""
         columns = self._columns
         prompt = unpacked(columns.get(row.record, "prompt"))
         if is_conversation(prompt):
@@ -105,7 +109,7 @@ class SubmissionReader:
         return self._answered(brief, turns, None if output is ABSENT else splitter.work(output))
 
     def _conversation_and_output(self, row: Row, splitter: TraceSplitter) -> tuple[str, Any, Any]:
-        """The field that holds the work, its messages or None, and the output or ABSENT. Either may hold the other."""
+        """Returns the work's field, its messages or None, and the output or ABSENT. Either may hold the other."""
         output = unpacked(self._columns.get(row.record, "output", ABSENT))
         messages = structure(self._columns.get(row.record, "messages"))
         if isinstance(messages, dict):
@@ -127,7 +131,7 @@ class SubmissionReader:
         return "messages", messages, output
 
     def _answered(self, brief: str | None, turns: list[Turn], output: str | None) -> Work:
-        """An output, and the turns that led to it."""
+        """Joins an output to the turns that led to it."""
         if not turns:
             return Work(brief, output, [])
         if len(turns) == 1 and brief is None and not is_role(turns[0], self._role):
@@ -146,6 +150,7 @@ class SubmissionReader:
             raise self._columns.fault(row, field, str(error)) from None
 
     def _typed(self, row: Row, text: str) -> list[dict[str, str]] | None:
+        """Splits a conversation that was typed as text if a speaker was named, and otherwise warns of it."""
         if self._named_role and (messages := split_speakers(text, self._named_role)):
             return messages
         if speakers := suggested_speakers(text):
@@ -158,7 +163,7 @@ class SubmissionReader:
         return None
 
     def _derive_id(self, row: Row, prompt: str | None, turns: list[Turn]) -> str:
-        """A conversation is known by its opening, since what follows may differ between the campaigns."""
+        """Makes an id from the prompt or a conversation's opening, since what follows may differ between campaigns."""
         opening = prompt or next((turn.content for turn in turns if not is_role(turn, self._role)), None)
         if opening is None:
             advice = "Name a column with " + field_option("task_id") + " or " + field_option("prompt") + "."

@@ -1,4 +1,4 @@
-"""What every kind of file is read into before its fields are understood."""
+"""Defines the table that every kind of file is read into before its fields are understood."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -14,6 +14,8 @@ Record = dict[str, Any]
 
 
 class Row(NamedTuple):
+    """One record, with its place in the file for messages."""
+
     place: str
     """`line 3`, `row 3`, `record 3`."""
     record: Record
@@ -21,6 +23,8 @@ class Row(NamedTuple):
 
 @dataclass(frozen=True)
 class Table:
+    """The rows of one source, with the warnings from reading it."""
+
     name: str
     format: str
     rows: list[Row]
@@ -38,7 +42,7 @@ class Table:
 
 
 def collect(name: str, records: Iterable[tuple[str, Any]]) -> list[Row]:
-    """Rows of plain values, within the limits."""
+    """Makes rows of plain JSON values, and refuses records that are malformed or beyond the limits."""
     rows: list[Row] = []
     for place, value in records:
         try:

@@ -1,4 +1,4 @@
-"""Briefs, references, categories and clusters that are kept in a file of their own."""
+"""Reads the briefs, references, categories and clusters that are kept in a file of their own."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -19,6 +19,8 @@ Task = Mapping[str, str]
 
 
 class Tasks:
+    """The tasks of a tasks file, found by id or by prompt."""
+
     def __init__(self, source: Source, options: ReadOptions) -> None:
         table = read_table(source, options, ("prompt", "reference"))
         self._name = table.name
@@ -59,7 +61,7 @@ class Tasks:
         return {name: value for name, value in task.items() if value is not None}
 
     def fill(self, name: str, submissions: list[Submission]) -> tuple[list[Submission], list[Notice]]:
-        """What a campaign says itself stands; the tasks file gives the rest."""
+        """Fills in the fields that submissions lack. Where the campaign also has a field, its own value is used."""
         filled, unknown, reworded = [], {}, {}
         for submission in submissions:
             task = self._by_id.get(submission.task_id)

@@ -1,4 +1,4 @@
-"""A conversation typed into one cell: `Client: … Agent: …`."""
+"""Finds the turns of a conversation that was typed into one cell: `Client: … Agent: …`."""
 
 import re
 
@@ -17,7 +17,7 @@ _INLINE_LABEL = re.compile(rf"[.!?…\"”)|] ({_NAME}){_COLON}")
 
 
 def suggested_speakers(text: str) -> list[str]:
-    """The speakers of a text that looks like a conversation; otherwise none."""
+    """Returns the speakers of a text that looks like a conversation, and otherwise none."""
     text = text[:_OPENING].lstrip()
     if not _LINE_LABEL.match(text) or text.count(":") + text.count("：") < 2:
         return []
@@ -33,7 +33,7 @@ def suggested_speakers(text: str) -> list[str]:
 
 
 def split_speakers(text: str, target_role: str) -> list[dict[str, str]]:
-    """Its messages, or none where the target and another speaker do not both speak.
+    """Splits a text into messages, or returns none unless the target and another speaker both speak.
 
     `Note:` or `Step 1:` inside a turn must not start another, so a label counts only if it is the target, a usual
     speaker, or the first other name in the text.

@@ -1,4 +1,4 @@
-"""Single values, as files and data frames hold them: text, ids and plain JSON."""
+"""Converts single values, as files and data frames hold them, into text, ids and plain JSON."""
 
 import ast
 import datetime
@@ -21,7 +21,7 @@ _NOTHING |= _SHEET_ERRORS
 
 
 def plain(value: Any, depth: int = 0) -> Any:
-    """Only JSON's types, with no NaN and no lone surrogate. Raises RecursionError beyond the nesting limit."""
+    """Converts a value to JSON's types, with no NaN or lone surrogate. Raises RecursionError if it nests too deep."""
     if isinstance(value, str):
         return whole_characters(str(value))
     if value is None or isinstance(value, int):
@@ -51,7 +51,7 @@ def _plain_object(value: Any, depth: int) -> Any:
 
 
 def whole_characters(text: str) -> str:
-    """Half of an emoji, which a cut-off stream leaves behind, becomes U+FFFD: it could be neither stored nor sent."""
+    """Replaces half an emoji, as a cut-off stream leaves it, with U+FFFD: it could be neither stored nor sent."""
     if not text.isascii():
         try:
             text.encode()
@@ -72,7 +72,7 @@ def optional_text(value: Any) -> str | None:
 
 
 def as_name(value: Any) -> str | None:
-    """An id or a label. 1, 1.0 and "1" are one name; "01" is another."""
+    """Reads an id or a label. 1, 1.0 and "1" are one name; "01" is another."""
     if value is None:
         return None
     if isinstance(value, float) and value.is_integer():
@@ -87,17 +87,17 @@ def is_blank(value: Any) -> bool:
 
 
 def means_nothing(value: Any) -> bool:
-    """For numbers and choices only: in an output or an id, `N/A` and `None` are text."""
+    """Tells whether a number or a choice is missing. Not for an output or an id, where `N/A` is text."""
     return value is None or (isinstance(value, str) and value.strip().casefold() in _NOTHING)
 
 
 def is_set(value: Any) -> bool:
-    """Whether a flag or an error field says anything but no."""
+    """Tells whether a flag or an error field says anything but no."""
     return bool(value) and not means_nothing(value) and as_text(value).strip().casefold() not in ("false", "no", "0")
 
 
 def structure(value: Any) -> Any:
-    """The list or object in a cell, written as JSON or as pandas writes it; any other value as it is."""
+    """Parses a list or object in a cell, written as JSON or as pandas writes it. Other values stay as they are."""
     if not isinstance(value, str) or not value.lstrip().startswith(("[", "{")):
         return value
     try:
@@ -111,12 +111,12 @@ def structure(value: Any) -> Any:
 
 
 def derived_id(prompt: str) -> str:
-    """64 bits: among 500,000 prompts, two share an id in fewer than one file in a hundred million."""
+    """Makes a 64-bit id from a prompt. Among 500,000, two share one in fewer than one file in a hundred million."""
     text = unicodedata.normalize("NFC", prompt).replace("\r\n", "\n").strip()
     return "p-" + digest_text(text).removeprefix(SCHEME)[:16]
 
 
 def shown(value: Any) -> str:
-    """Short enough for a message."""
+    """Quotes a value, cut short enough for a message."""
     text = as_text(value)
     return repr(text if len(text) <= 60 else text[:57] + "...")

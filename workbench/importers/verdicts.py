@@ -1,4 +1,4 @@
-"""Verdicts that were made elsewhere."""
+"""Reads verdicts that were made elsewhere."""
 
 from collections import defaultdict
 from contextlib import suppress
@@ -20,6 +20,8 @@ _BY_STEPS = {steps: margin for margin, steps in MARGINS.items()}
 
 
 class ImportedVerdict(NamedTuple):
+    """One judge's verdict on one task, in one seating and draw."""
+
     task_id: str
     sample: str | None
     first: Side | None
@@ -45,7 +47,7 @@ def read_verdicts(source: Source, options: ReadOptions) -> tuple[list[ImportedVe
 
 
 def _seat_doubts(columns: Columns, verdicts: list[ImportedVerdict]) -> list[Notice]:
-    """Two orders taken for two draws cancel, and would turn a rout into a tie."""
+    """Refuses or warns where a file without `first` may hold both orders, which as draws would cancel to a tie."""
     table = columns.table
     for name in columns.unused():
         if {read_side(row.record.get(name)) for row in table.rows} == set(SIDES):
@@ -65,7 +67,7 @@ def _seat_doubts(columns: Columns, verdicts: list[ImportedVerdict]) -> list[Noti
 
 
 def keyed_columns(columns: Columns, options: ReadOptions, required: str) -> Columns:
-    """Rows about campaigns without ids may name their task by its prompt."""
+    """Checks for the required column and for a task id. Without ids, rows may name their task by its prompt."""
     columns.check(required)
     if "task_id" not in columns:
         prompt = Columns(columns.table, options, ["prompt"]).by_field.get("prompt")
@@ -76,6 +78,7 @@ def keyed_columns(columns: Columns, options: ReadOptions, required: str) -> Colu
 
 
 def task_of(columns: Columns, row: Row) -> str:
+    """Returns a row's task id, or the id derived from its prompt."""
     if "task_id" in columns:
         return columns.name(row, "task_id")
     if is_blank(prompt := columns.get(row.record, "prompt")):
@@ -84,7 +87,7 @@ def task_of(columns: Columns, row: Row) -> str:
 
 
 def verdicts_of(columns: Columns, task_ids: list[str] | None = None) -> list[ImportedVerdict]:
-    """`task_ids` are those of the rows, where the same rows also hold the campaigns."""
+    """Reads each row's verdict. `task_ids` are those of the rows, where the same rows also hold the campaigns."""
     rows = columns.table.rows
     questions: defaultdict[tuple[str | None, ...], list[tuple[ImportedVerdict, str]]] = defaultdict(list)
     for row, task_id in zip(rows, task_ids or (task_of(columns, row) for row in rows), strict=True):
@@ -134,7 +137,7 @@ def _margin(columns: Columns, row: Row, first: Side | None) -> str | None:
 
 
 def _numbered(name: str, answers: list[tuple[ImportedVerdict, str]]) -> list[ImportedVerdict]:
-    """Draws without a number take the free ones in the order of their content, so row order changes nothing."""
+    """Numbers the draws that have no number in the order of their content, so that row order changes nothing."""
     places: dict[int, str] = {}
     for verdict, place in answers:
         if verdict.draw != _UNNUMBERED and places.setdefault(verdict.draw, place) != place:

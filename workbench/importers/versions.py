@@ -1,4 +1,4 @@
-"""One table with several campaigns: side by side in two columns, or one under the other with a version column."""
+"""Splits a table into campaigns: side by side in two columns, or one under the other with a version column."""
 
 import re
 from collections import defaultdict
@@ -31,7 +31,7 @@ class Part(NamedTuple):
 
 
 def _in_order(names: list[str]) -> list[str]:
-    """As they come, unless their names say which is the baseline."""
+    """Puts the baseline's name first where the names say which it is, and otherwise keeps their order."""
     if len(names) != 2:
         return names
     first, second = (name.casefold() for name in names)
@@ -39,7 +39,7 @@ def _in_order(names: list[str]) -> list[str]:
 
 
 def _tagged(columns: Columns, field: str) -> dict[str, str]:
-    """Columns such as `output_v1` or `Old score`, by what is left without the field's name."""
+    """Finds columns such as `output_v1` or `Old score`, by the tag that is left without the field's name."""
     names, found = names_of(field), {}
     used = [str(column) for name, column in columns.by_field.items() if name in (field, *SIDE_FIELDS)]
     for column in (*columns.unused(), *used):
@@ -54,7 +54,7 @@ def _tagged(columns: Columns, field: str) -> dict[str, str]:
 
 
 def _is_version(tag: str) -> bool:
-    """After the field's name most words are something else, as in `response_time`."""
+    """Tells a version's tag from other words after a field's name, as in `response_time`."""
     return tag in _BEFORE or tag in _AFTER or tag in ("a", "b") or any(letter.isdigit() for letter in tag)
 
 
@@ -92,6 +92,7 @@ def _tagged_outputs(columns: Columns) -> dict[str, Column]:
 
 
 def _side(columns: Columns, side: str, tag: str, output: Column) -> Part:
+    """Maps the fields of one side: the shared columns, and those that carry its tag."""
     own = copy(columns)
     # A lone score is the earlier one, and a lone revised brief the later.
     lone = "score" if side == "baseline" else "revised_prompt"
@@ -110,7 +111,7 @@ def _side(columns: Columns, side: str, tag: str, output: Column) -> Part:
 
 
 def by_version(columns: Columns) -> list[Part]:
-    """A column splits the table if the user named it, or if the same task comes under two of its values."""
+    """Splits the rows by a column that the user named, or under two of whose values the same task comes."""
     rows = columns.table.rows
     for field in ("version", "model"):
         if field not in columns:

@@ -1,4 +1,4 @@
-"""Excel and OpenDocument workbooks."""
+"""Reads Excel and OpenDocument workbooks."""
 
 from collections.abc import Collection
 
@@ -28,7 +28,7 @@ def read_workbook(file: File, options: ReadOptions, wanted: Collection[str]) -> 
 
 
 def _sheets(file: File, chosen: str | None) -> dict[str, list[Line]]:
-    """The named sheet, or all that are visible and hold something."""
+    """Reads the named sheet, or all that are visible and hold something."""
     try:
         with file.open() as stream, CalamineWorkbook.from_filelike(stream) as book:
             found = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
@@ -51,6 +51,7 @@ def _grid(sheet: CalamineSheet) -> list[Line]:
 
 
 def _named(file: File, names: list[str], chosen: str) -> str:
+    """Finds a sheet by its name in any case, or by its number."""
     for key in (str.casefold, lambda name: str(names.index(name) + 1)):
         for name in names:
             if key(name) == chosen.casefold():
@@ -60,13 +61,14 @@ def _named(file: File, names: list[str], chosen: str) -> str:
 
 
 def _cell(value: object) -> object:
-    """A workbook keeps every number as a float, though it shows 7.0 as 7."""
+    """Returns a cell as the workbook shows it: 7 for the stored 7.0, and with plain line endings."""
     if isinstance(value, float) and value.is_integer() and abs(value) < 1e16:
         return int(value)
     return value.replace("\r\n", "\n") if isinstance(value, str) else value
 
 
 def _choose(file: File, sheets: dict[str, list[Line]], options: ReadOptions, wanted: Collection[str]) -> str:
+    """Picks the one sheet whose header has the wanted fields, and refuses where several could be meant."""
     if len(sheets) == 1:
         return next(iter(sheets))
     names = names_of(*wanted) | {folded(options.fields[name]) for name in wanted if name in options.fields}
@@ -81,6 +83,7 @@ def _choose(file: File, sheets: dict[str, list[Line]], options: ReadOptions, wan
 
 
 def _both_campaigns(file: File, sheets: dict[str, list[Line]], options: ReadOptions) -> Table:
+    """Joins the sheets named baseline and candidate into one table with a version column."""
     tables = {
         name: read_grid(file.name, "Excel", f"sheet {name}, row", lines, options)
         for name, lines in sheets.items()

@@ -1,4 +1,4 @@
-"""The bubblewrap command line: an empty world with the system's programs, the operator's mounts and the copy."""
+"""Builds the bubblewrap command line, which shows only the system's programs, the operator's mounts and the copy."""
 
 import os
 import re
@@ -24,7 +24,7 @@ _APPLICATION_SOURCES = Path("/usr/src")
 
 @cache
 def must_leave_root() -> bool:
-    """The kernel's limit on processes does not bind root, and root can read every mounted file."""
+    """Tells whether probes must run as `nobody`: root escapes the limit on processes, and can read every mount."""
     if os.geteuid() != 0:
         return False
     ranges = (map(int, line.split()) for line in Path("/proc/self/uid_map").read_text().splitlines())
@@ -32,11 +32,13 @@ def must_leave_root() -> bool:
 
 
 def counts_processes_apart() -> bool:
-    """Before Linux 5.14 the kernel's limit would count all of a user's processes, not the sandbox's."""
+    """Tells whether the kernel limits a sandbox's processes apart from its user's, as it does since Linux 5.14."""
     return [int(number) for number in re.findall(r"\d+", os.uname().release)[:2]] >= [5, 14]
 
 
 class Bubblewrap:
+    """The bubblewrap arguments for one run of probes."""
+
     def __init__(self, mounts: list[Mount], hidden: list[Path], folder: Path) -> None:
         """`folder` holds all the copies of one run."""
         self._program = shutil.which("bwrap") or "bwrap"
@@ -45,7 +47,7 @@ class Bubblewrap:
         self._view = [*_identity_files(folder), *_view(mounts, [*hidden, folder, _APPLICATION_SOURCES])]
 
     def prefix(self, scratch: Path, temporary: Path) -> list[str]:
-        """No --new-session: the caller starts one, with no terminal, and finds every process by it."""
+        """Returns the words before a command. No --new-session: the caller starts one, and finds processes by it."""
         world = [
             *(self._program, "--die-with-parent", "--cap-drop", "ALL"),
             *("--unshare-pid", "--unshare-net", "--unshare-ipc", "--unshare-cgroup-try"),
@@ -70,6 +72,7 @@ class Bubblewrap:
 
 
 def _identity_files(folder: Path) -> list[str]:
+    """Writes the sandbox's own passwd, group and hosts files, and returns the arguments that mount them."""
     user, group = (NOBODY, NOBODY) if must_leave_root() else (os.getuid(), os.getgid())
     files = {
         "passwd": f"probe:x:{user}:{group}::{ROOT / 'home'}:/bin/sh\n",
@@ -85,6 +88,7 @@ def _identity_files(folder: Path) -> list[str]:
 
 
 def _view(mounts: list[Mount], hidden: list[Path]) -> list[str]:
+    """Returns the arguments that show the system and the mounts read-only, with the hidden folders masked."""
     system = [*map(Path, _SYSTEM), *(path for pattern in _ETC.split() for path in sorted(Path("/etc").glob(pattern)))]
     shown = [*(Mount(path.resolve(), path) for path in system if path.exists()), *mounts]
     masks = {

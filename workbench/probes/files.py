@@ -1,4 +1,4 @@
-"""The files that probes find in a submission's copy."""
+"""Decides which files probes find in a submission's copy."""
 
 import re
 from collections.abc import Iterable
@@ -11,7 +11,7 @@ _NAMED_SOLUTION = re.compile(r"\bsolution\.([A-Za-z0-9]{1,10})\b")
 
 
 def files_of(submission: Submission, probes: Iterable[Probe], target_role: str) -> tuple[ProjectFile, ...]:
-    """A project's own files; else `output.txt`, and the code as `solution.EXT`."""
+    """Returns a project's own files, or else `output.txt` and the code as `solution.EXT`."""
     turns = [turn.content for turn in submission.messages if is_role(turn, target_role)]
     text = turns[-1] if turns else submission.output
     if submission.files or text is None:

@@ -37,6 +37,8 @@ _FOR_CONTAINER_CLIENTS = (
 
 
 class Launcher:
+    """Runs commands in one sandbox, on copies that are kept in `folder`."""
+
     def __init__(self, sandbox: Sandbox, folder: Path) -> None:
         self.sandbox = sandbox
         self.folder = folder
@@ -49,7 +51,7 @@ class Launcher:
         """Who must own the copies, if not the operator."""
 
     def places(self, scratch: Path) -> dict[str, str]:
-        """Paths that a probe may print, with what to show in their place."""
+        """Returns the paths that a probe may print, with what to show in their place."""
         root = bubblewrap.ROOT if self._bubblewrap else scratch
         return {f"{root}/project/": "", f"{root}/project": ".", f"{root}/home": "~"}
 

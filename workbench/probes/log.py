@@ -1,4 +1,4 @@
-"""The end of a probe's output, without what would tell where or when it ran."""
+"""Keeps the end of a probe's output, without what would tell where or when it ran."""
 
 import re
 from collections.abc import Mapping
@@ -36,7 +36,7 @@ _REPLACEMENTS = (
 
 
 def blinded_tail(output: str, places: Mapping[str, str], *, cut: bool) -> str:
-    """Blinds before it cuts, so that no half of a date is left at the start."""
+    """Replaces paths, dates and times, and only then cuts, so that no half of a date is left at the start."""
     for path, shown in places.items():
         output = output.replace(path, shown)
     for pattern, replacement in _REPLACEMENTS:

@@ -33,7 +33,7 @@ def run_probes(
     progress: Callable[[int, int], None] | None = None,
     target_role: str = DEFAULT_TARGET_ROLE,
 ) -> dict[str, list[ProbeResult]]:
-    """Results for every submission of one campaign, by key. `progress` gets the submissions done and to do in all."""
+    """Returns the results of each submission, by key. `progress` gets the submissions done and to do in all."""
     for probe in probes:
         if "\0" in probe.command:
             raise WorkbenchError("bad_setting", f"The command of the probe {probe.name} holds a NUL. Remove it.")
@@ -70,14 +70,14 @@ def run_probes(
 
 
 def _workers(sandbox: Sandbox) -> int:
-    """No more than the cores, or probes would time out for waiting. Without a sandbox they would share ports."""
+    """Returns one worker a core, or probes would time out waiting. Without a sandbox, just one: ports are shared."""
     if sandbox.unsandboxed:
         return 1
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _try_sandbox(launcher: Launcher) -> None:
-    """One clear error now, in place of a useless result for every submission."""
+    """Runs a trial command, so that a broken sandbox gives one clear error and not a useless result for each copy."""
     checks = ["test -f ready && touch written || { echo 'it does not start in a writable copy'; exit 1; }"]
     for mount in launcher.mounts:
         target = shlex.quote(str(mount.target))
@@ -134,6 +134,7 @@ def _probe(launcher: Launcher, probe: Probe, scratch: Path) -> ProbeResult:
 
 
 def _missing_tool(launcher: Launcher, probe: Probe, output: str, scratch: Path) -> str | None:
+    """Returns a tool that the output says is missing and that is indeed not installed."""
     for tool, check in reported_missing(probe.command, output).items():
         if launcher.run(f"{check} >/dev/null 2>&1 || echo absent", scratch).output == "absent\n":
             return tool

@@ -1,4 +1,4 @@
-"""The operator's choice of where probes run and what they may use."""
+"""Declares and checks the operator's choice of where probes run and what they may use."""
 
 import math
 import os
@@ -38,7 +38,7 @@ class Mount(NamedTuple):
 
 @dataclass(frozen=True)
 class Sandbox:
-    """Comes only from the operator's own command line or call: never from a file, a campaign or a bundle."""
+    """Where probes run. It comes only from the operator's command or call, never a file, a campaign or a bundle."""
 
     mounts: tuple[str, ...] = ()
     """`PATH` or `PATH:TARGET`, shown read-only. A `bin` folder in one goes on the PATH."""
@@ -86,7 +86,7 @@ class Sandbox:
 
     @property
     def identity(self) -> dict[str, object]:
-        """Equal where a stored result may stand for a new one. It looks at every mounted file, so keep it."""
+        """Describes all that must be equal for a stored result to be reused. Slow: it looks at every mounted file."""
         mounts = self.checked_mounts()
         programs = [folder for folder in self.search_path(mounts).split(os.pathsep) if Path(folder).is_dir()]
         return {
@@ -139,7 +139,7 @@ class Sandbox:
 
 
 def _fingerprint(source: Path, hidden: list[Path]) -> str:
-    """Changes with any mounted file, or an edited test suite would be run on the candidate alone."""
+    """Digests a mount's file sizes and times, so that an edited test suite is not run on the candidate alone."""
     paths = [source] if source.is_file() else []
     for folder, folders, files in os.walk(source):
         folders[:] = [name for name in folders if name != "__pycache__" and Path(folder, name) not in hidden]

@@ -1,4 +1,4 @@
-"""The throwaway folder that holds a submission's copy and its home."""
+"""Makes and removes the throwaway folder that holds a submission's copy and its home."""
 
 import errno
 import os
@@ -15,7 +15,7 @@ _BLOCK_BYTES = 4096
 
 @contextmanager
 def scratch_copy(files: Iterable[ProjectFile], parent: Path, owner: int | None) -> Iterator[Path]:
-    """A folder with `project`, holding the files, and an empty `home`."""
+    """Makes a folder with `project`, holding the files, and an empty `home`, and removes it afterwards."""
     scratch = Path(tempfile.mkdtemp(dir=parent))
     try:
         (scratch / "home").mkdir()
@@ -43,7 +43,7 @@ def _write(file: ProjectFile, project: Path) -> None:
 
 
 def remove(folder: Path) -> None:
-    """Unlike shutil.rmtree, these cope with any depth and with folders that a probe locked. Neither follows links."""
+    """Removes a folder without following links. Unlike shutil.rmtree, it copes with any depth and locked folders."""
     with suppress(OSError):
         return folder.rmdir()
     for command in (["rm", "-rf"], ["chmod", "-R", "u+rwX"], ["rm", "-rf"]):
@@ -54,7 +54,7 @@ def remove(folder: Path) -> None:
 
 
 def disk_used(folder: Path) -> int:
-    """An empty file counts as a block, which also bounds the number of files."""
+    """Measures a folder in bytes. An empty file counts as a block, which also bounds the number of files."""
     used, waiting = 0, [str(folder)]
     while waiting:
         with suppress(OSError), os.scandir(waiting.pop()) as entries:

@@ -40,6 +40,8 @@ class ProcessResult(NamedTuple):
 
 
 class _Output:
+    """The end of a process's output, from the tag that shows that the sandbox is up."""
+
     def __init__(self, descriptor: int, tag: str) -> None:
         self._descriptor = descriptor
         self._tag = f"{tag}\n".encode()
@@ -50,7 +52,7 @@ class _Output:
         self.size = 0
 
     def read(self, wait: float) -> bool:
-        """Whether anything came."""
+        """Reads what arrives within `wait` seconds, and returns whether anything came."""
         if self.closed or not self._poll.poll(wait * 1000):
             return False
         chunk = os.read(self._descriptor, 65536)
@@ -69,6 +71,7 @@ class _Output:
 
 
 def supervise(job: ProcessSpec, sandbox: Sandbox, stop: Event) -> ProcessResult:
+    """Runs a process within the sandbox's limits. Raises CancelledError once `stop` is set."""
     if stop.is_set():
         raise CancelledError
     reading, writing = os.pipe()

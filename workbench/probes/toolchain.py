@@ -10,7 +10,7 @@ _PYTHON_TOOL = re.compile(r"(\S*python[\d.]*) +-m +(pytest|mypy|ruff|flake8|pyli
 
 
 def reported_missing(command: str, output: str) -> dict[str, str]:
-    """Tools that the operator's command itself starts, from outside the copy, and that the output says are missing.
+    """Finds tools that the operator's command starts from outside the copy, and that the output says are missing.
 
     A submission can print anything, so each comes with a command that succeeds if the tool is there.
     """
@@ -28,6 +28,7 @@ def reported_missing(command: str, output: str) -> dict[str, str]:
 
 
 def _programs(command: str) -> list[str]:
+    """Lists the programs that a shell command starts."""
     words = shlex.shlex(command.replace("\n", "\n;"), posix=True, punctuation_chars=True)
     words.whitespace_split = True
     programs, expected = [], True

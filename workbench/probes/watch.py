@@ -1,4 +1,4 @@
-"""Limits on a probe as a whole, which the kernel's limits for each process cannot give. Processes come from /proc."""
+"""Enforces limits on a probe as a whole, which the kernel's limits for each process cannot do."""
 
 import os
 import re
@@ -31,6 +31,8 @@ class _Process(NamedTuple):
 
 
 class LimitMonitor:
+    """Watches one probe's processes through /proc, and ends them."""
+
     def __init__(self, leader: int, tag: str | None, scratch: Path, memory_mb: int) -> None:
         """Without a process namespace, `tag` finds by their environment the daemons that left the session."""
         self._leader = leader
@@ -41,6 +43,7 @@ class LimitMonitor:
         self._next_look = self._next_disk_look = time.monotonic() + _INTERVAL_SECONDS
 
     def broken_limit(self) -> str | None:
+        """Returns in words a limit that the probe has passed, if any. It looks at most ten times a second."""
         if time.monotonic() < self._next_look:
             return None
         members = self._members()
@@ -71,7 +74,7 @@ class LimitMonitor:
             time.sleep(0.002)
 
     def _members(self) -> list[_Process]:
-        """The leader's session and all that descends from it. Empty where there is no /proc."""
+        """Lists the leader's session and all that descends from it, or nothing where there is no /proc."""
         if self._started is None:
             return []
         listed = (_process(int(path.name)) for path in Path("/proc").iterdir() if path.name.isdigit())
@@ -106,7 +109,7 @@ def _process(pid: int) -> _Process | None:
 
 
 def _own_memory(process: _Process) -> int:
-    """Counts once the pages that forked workers share."""
+    """Measures a process's memory, counting once the pages that forked workers share."""
     if share := re.search(rb"^Pss: +(\d+) kB", _read(process.pid, "smaps_rollup"), re.MULTILINE):
         return int(share[1]) * 1024
     return now.resident if (now := _process(process.pid)) else 0

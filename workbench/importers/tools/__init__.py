@@ -1,4 +1,4 @@
-"""Other tools' files, known by their content. Each module rewrites one tool's records with the standard fields."""
+"""Recognises other tools' files by their content. Each module rewrites one tool's records with our fields."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,7 +14,7 @@ _TABLE_FORMATS = (promptfoo, promptfoo_csv, arena_hard, alpaca_eval, chat_log)
 
 
 def convert_document(name: str, document: Any) -> Table | None:
-    """For the tools that write a whole run as one JSON object."""
+    """Converts a whole run that a known tool wrote as one JSON object. Returns None for any other document."""
     for module in (promptfoo, inspect_log):
         if isinstance(document, dict) and module.is_document(document):
             with _as_written_by(module.TOOL, name):
@@ -24,6 +24,7 @@ def convert_document(name: str, document: Any) -> Table | None:
 
 
 def convert_table(table: Table) -> Table:
+    """Converts a table that a known tool wrote, and returns any other as it is."""
     for module in _TABLE_FORMATS:
         with _as_written_by(module.TOOL, table.name):
             converted: Table | None = module.convert(table)
@@ -34,7 +35,7 @@ def convert_table(table: Table) -> Table:
 
 @contextmanager
 def _as_written_by(tool: str, name: str) -> Iterator[None]:
-    """The modules trust a tool's layout. A file that was edited, or that a later release changed, ends here."""
+    """Turns a converter's crash on an edited or newer layout into an error for the user."""
     try:
         yield
     except RecursionError:

@@ -1,4 +1,4 @@
-"""AlpacaEval's model outputs and annotations."""
+"""Converts AlpacaEval's model outputs and annotations."""
 
 from workbench.importers.table import Record, Row, Table
 from workbench.importers.values import as_text, means_nothing, shown
@@ -22,7 +22,7 @@ def _categorised(record: Record) -> Record:
 
 
 def _annotation(table: Table, row: Row) -> Record:
-    """`output_1` is the baseline, whichever seat it had. What the annotator wrote is no part of either campaign."""
+    """Converts an annotation, without the annotator's text. `output_1` is the baseline, whichever seat it had."""
     record = _categorised(row.record)
     kept = ("instruction", "output_1", "generator_1", "output_2", "generator_2", "category", "dataset", "task_id", "id")
     return {name: record[name] for name in kept if name in record} | {
@@ -32,7 +32,7 @@ def _annotation(table: Table, row: Row) -> Record:
 
 
 def _verdict(table: Table, row: Row) -> str | None:
-    """A preference between 1 and 2 says how sure the annotator was, not by how much, so every win counts as clear."""
+    """Reads a preference from 1 to 2. It says how sure the annotator was, not by how much, so every win is clear."""
     given = row.record.get("preference")
     if means_nothing(given):
         return None

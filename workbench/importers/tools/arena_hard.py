@@ -1,4 +1,4 @@
-"""Arena-Hard's questions, answers and judgments, in its first layout and its second."""
+"""Converts Arena-Hard's questions, answers and judgments, in its first layout and its second."""
 
 from collections.abc import Callable
 from typing import Any
@@ -54,7 +54,7 @@ def _check_one_model(table: Table) -> None:
 
 
 def _judgments(record: Record) -> list[Record]:
-    """The baseline sits first in the first game, and second in the second."""
+    """Makes a verdict of each game. The baseline sits first in the first game, and second in the second."""
     return [
         {
             "first": SIDES[number % 2],
@@ -82,7 +82,7 @@ def _chat_answer(record: Record) -> list[Record]:
 
 
 def _question(record: Record) -> list[Record]:
-    """Its `cluster` is a topic: tasks that share one were still written apart."""
+    """Converts a question. Its `cluster` becomes the category, since tasks that share one were written apart."""
     prompt = "\n\n".join(map(_text, record["turns"])) if "turns" in record else record["prompt"]
     category = record.get("cluster") or record.get("subcategory") or record.get("category")
     reference = record.get("reference")

@@ -1,4 +1,4 @@
-"""Logs of OpenAI's and Anthropic's APIs, and tables with a row for each turn.
+"""Converts logs of OpenAI's and Anthropic's APIs, and tables with a row for each turn.
 
 A record with `messages` at its top needs no conversion.
 """
@@ -41,7 +41,7 @@ def _is_batch_result(record: Record) -> bool:
 
 
 def _exchange(record: Record) -> Record:
-    """A request, its reply, or both."""
+    """Converts a record that holds a request, its reply, or both."""
     request, result = _request(record), record.get("result")
     reply: Any = record.get("response")
     error = record.get("error")
@@ -63,7 +63,7 @@ def _exchange(record: Record) -> Record:
 
 
 def _by_turn(table: Table, columns: dict[str, str], role: str, content: str) -> Table:
-    """Without a column of ids, the whole file is one conversation."""
+    """Gathers rows of turns into conversations. Without a column of ids, the whole file is one conversation."""
     id_column = _id_column(table, columns)
     keys = [id_column, *(column for name, column in columns.items() if name in names_of("version", "sample"))]
     order = next((columns[name] for name in ("turn", "turnindex", "turnnumber") if name in columns), None)

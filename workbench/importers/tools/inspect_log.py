@@ -1,4 +1,4 @@
-"""Inspect AI's logs: `.eval` archives and JSON."""
+"""Reads Inspect AI's logs: `.eval` archives and JSON."""
 
 import json
 import sys
@@ -110,7 +110,7 @@ def _single_turn(given: Any, messages: list[Record], choices: list[Record]) -> R
 
 
 def _scores(scores: Record) -> Record:
-    """A scorer with several values gives `scorer_key` for each."""
+    """Flattens a sample's scores. A scorer with several values gives `scorer_key` for each."""
     flat: Record = {}
     for scorer, score in scores.items():
         value = score.get("value")
@@ -128,7 +128,7 @@ def _number(value: Any) -> Any:
 
 
 def _resolved(value: Any, attachments: Record) -> Any:
-    """Inspect moves long content to the sample's attachments."""
+    """Puts back the long content that Inspect moved to the sample's attachments."""
     if not attachments:
         return value
     if isinstance(value, str) and value.startswith(_ATTACHMENT):

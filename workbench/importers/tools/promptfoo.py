@@ -1,4 +1,4 @@
-"""promptfoo's results, as JSON or JSONL."""
+"""Converts promptfoo's results, as JSON or JSONL."""
 
 import re
 from collections import Counter
@@ -18,7 +18,7 @@ _THOUGHT = re.compile(r"\AThinking: (.*?)\nSignature: \S+", re.DOTALL)
 
 
 class Result(NamedTuple):
-    """One provider and prompt on one test."""
+    """The result of one provider and prompt on one test."""
 
     place: str
     test: int
@@ -89,7 +89,7 @@ def _result(position: int, row: Row) -> Result:
 
 
 def model_name(provider: str) -> str | None:
-    """The model of `openai:chat:MODEL`. A script or an address names none."""
+    """Returns the model of `openai:chat:MODEL`, or None for a script or an address."""
     kind, _, rest = provider.partition(":")
     if kind in ("file", "exec", "python", "http", "https", "ws", "wss", "webhook"):
         return None
@@ -97,7 +97,7 @@ def model_name(provider: str) -> str | None:
 
 
 def assemble(name: str, results: list[Result]) -> Table:
-    """Each provider and prompt is a campaign, and the repeats of a test are its samples."""
+    """Builds a table in which each provider and prompt is a campaign, and the repeats of a test are its samples."""
     results = sorted(results, key=lambda result: (result.column, result.test))
     task_ids, derived = _task_ids(results)
     versions = _version_names(results)
@@ -128,7 +128,7 @@ def assemble(name: str, results: list[Result]) -> Table:
 
 
 def _unmarked_reasoning(name: str, rows: list[Row]) -> list[Notice]:
-    """For most providers promptfoo puts the reasoning before the output, with nothing to show where it ends."""
+    """Warns of outputs that open with reasoning, whose end promptfoo does not mark for most providers."""
     remarks = Remarks(name)
     remark = (
         "the output opens with the model's reasoning, which cannot be told from the answer, so the judge would not "
@@ -153,7 +153,10 @@ def _brief(variables: Record) -> str:
 
 
 def _task_ids(results: list[Result]) -> tuple[list[str], bool]:
-    """A result's own `id` is new at every run. An id variable or a description serves if no two tests share it."""
+    """Returns each result's task id, and whether the ids had to be derived from the briefs.
+
+    A result's own `id` is new at every run. An id variable or a description serves if no two tests share it.
+    """
     tests = [canonical(result.variables) for result in results]
     for candidates in ([_variable(r, "task_id") for r in results], [r.description for r in results]):
         names = [as_name(candidate) or "" for candidate in candidates]

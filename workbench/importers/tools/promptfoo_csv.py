@@ -1,4 +1,4 @@
-"""promptfoo's results as CSV: the variables, then a group of columns for each provider and prompt."""
+"""Converts promptfoo's CSV: the variables, then a group of columns for each provider and prompt."""
 
 import re
 
@@ -53,7 +53,7 @@ def _result(test: int, number: int, row: Row, leading: list[str], group: list[st
 
 
 def _rendered(template: str, variables: Record) -> str | None:
-    """The header has only the prompt's label. That is its template unless it was named, or kept in a file."""
+    """Fills the variables into a prompt's label, if that is its template and not a name or a file."""
     names = _VARIABLE.findall(template)
     simple = template.count("{") == 2 * len(names) and not re.match(r"\S+\.\w+: ", template)
     if not variables:
