@@ -9,8 +9,8 @@ import pytest
 
 from tests.probes.support import ORDINARY_USER, named, project, results_of, run, running, start_operator, unique_sleep
 from workbench.errors import WorkbenchError
-from workbench.probes import Sandbox, launch, run_probes, watch
-from workbench.probes.log import CUT_MARK, MAX_LOG_CHARS
+from workbench.probes import Sandbox, launch, limit_monitor, run_probes
+from workbench.probes.log_blinding import CUT_MARK, MAX_LOG_CHARS
 from workbench.probes.sandbox import MAX_PROCESSES
 
 pytestmark = pytest.mark.usefixtures("bubblewrap")
@@ -76,7 +76,7 @@ print(started)
 
 
 def test_processes_are_counted_where_the_kernel_cannot(monkeypatch):
-    monkeypatch.setattr(watch, "MAX_PROCESSES", 10)
+    monkeypatch.setattr(limit_monitor, "MAX_PROCESSES", 10)
     sleep = unique_sleep()
     (result,) = run(f"for i in $(seq 30); do {sleep} & done; wait", unsandboxed=True)
     assert (result.status, result.output) == ("failed", "[stopped: it started more than 10 processes and threads]")
@@ -85,7 +85,7 @@ def test_processes_are_counted_where_the_kernel_cannot(monkeypatch):
 
 def test_disk_is_limited_for_one_file_and_for_all_together(monkeypatch):
     monkeypatch.setattr(launch, "MAX_DISK_MB", 2)
-    monkeypatch.setattr(watch, "MAX_DISK_MB", 2)
+    monkeypatch.setattr(limit_monitor, "MAX_DISK_MB", 2)
     (one,) = run("cd /tmp; head -c 5000000 /dev/zero > big; wc -c < big; rm big")
     assert str(2 << 20) in one.output or "wrote more than 2 MB" in one.output
     (many,) = run("for f in a ~/b /tmp/c; do head -c 900000 /dev/urandom > $f; done; sleep 20")

@@ -8,17 +8,17 @@ from typing import NamedTuple
 from workbench.campaign import DEFAULT_TARGET_ROLE, Campaign, Submission, is_role
 from workbench.errors import Notice, WorkbenchError, count, some
 from workbench.importers import limits
+from workbench.importers.campaign_split import OWN_FIELDS, SIDE_FIELDS, CampaignRows, by_version, side_by_side
 from workbench.importers.columns import Columns, check_field_names
 from workbench.importers.fields import FIELDS, VERDICT_FIELDS, choose_in_app, field_option
-from workbench.importers.numbers import read_scores
 from workbench.importers.reading import as_folder, default_name, read_table
+from workbench.importers.scores import read_scores
 from workbench.importers.source import ReadOptions, Source, Upload
 from workbench.importers.submissions import WITH_TARGET_ROLE, SubmissionReader
-from workbench.importers.table import Remarks, Table
-from workbench.importers.tasks import Tasks
+from workbench.importers.table import RowNotices, SourceTable
+from workbench.importers.tasks import TasksFile
 from workbench.importers.values import as_name, derived_id
 from workbench.importers.verdicts import ImportedVerdict, verdicts_of
-from workbench.importers.versions import OWN_FIELDS, SIDE_FIELDS, Part, by_version, side_by_side
 
 WORK_FIELDS = ("output", "messages", "baseline")
 
@@ -50,7 +50,7 @@ def read_campaigns(source: Source, options: ReadOptions, *, name: str | None = N
         drafts = [_from_folder(folder, name, options, notices)]
     else:
         drafts, verdicts = _from_table(read_table(source, options, WORK_FIELDS), options, notices)
-    tasks = None if options.tasks is None else Tasks(options.tasks, options)
+    tasks = None if options.tasks is None else TasksFile(options.tasks, options)
     campaigns = []
     for own_name, submissions, derived_ids in drafts:
         if tasks:
@@ -62,7 +62,7 @@ def read_campaigns(source: Source, options: ReadOptions, *, name: str | None = N
 
 
 def _from_table(
-    table: Table, options: ReadOptions, notices: list[Notice]
+    table: SourceTable, options: ReadOptions, notices: list[Notice]
 ) -> tuple[list[_Draft], list[ImportedVerdict]]:
     """Splits a table into campaigns and reads its verdicts, if any. Warnings are added to `notices`."""
     columns = Columns(table, options, FIELDS)
@@ -95,7 +95,7 @@ def _from_table(
     return drafts, verdicts
 
 
-def _settle(columns: Columns, sides: list[Part]) -> None:
+def _settle(columns: Columns, sides: list[CampaignRows]) -> None:
     """Corrects the mapping of columns once it is known whether the table has two outputs."""
     if not sides:
         for field in SIDE_FIELDS:
@@ -118,7 +118,7 @@ def _settle(columns: Columns, sides: list[Part]) -> None:
         )
 
 
-def _check_work(columns: Columns, sides: list[Part], options: ReadOptions) -> None:
+def _check_work(columns: Columns, sides: list[CampaignRows], options: ReadOptions) -> None:
     """Refuses a table with no work to judge, or with nothing to pair its tasks by."""
     if options.scores_only and "score" in columns and "task_id" in columns:
         return
@@ -130,14 +130,16 @@ def _check_work(columns: Columns, sides: list[Part], options: ReadOptions) -> No
         raise columns.missing("task_id", " Without ids, tasks pair by their prompt: " + field_option("prompt") + ".")
 
 
-def _submissions(part: Part, options: ReadOptions, others: frozenset[str], notices: list[Notice]) -> list[Submission]:
+def _submissions(
+    part: CampaignRows, options: ReadOptions, others: frozenset[str], notices: list[Notice]
+) -> list[Submission]:
     """Reads one campaign's rows. `others` are the columns that belong to another campaign or to the verdicts."""
     columns, rows = part.columns, part.rows
     scores: list[float | None] = [None] * len(rows)
     if "score" in columns:
         scores, said = read_scores(columns.table, rows, columns.by_field["score"], options.decimal)
         notices += said
-    remarks = Remarks(columns.table.name if part.name is None else f"{columns.table.name} ({part.name})")
+    remarks = RowNotices(columns.table.name if part.name is None else f"{columns.table.name} ({part.name})")
     reader = SubmissionReader(columns, options, remarks, others)
     submissions, task_ids = [], set()
     for row, score in zip(rows, scores, strict=True):
@@ -160,7 +162,9 @@ def _told_apart(submissions: list[Submission], role: str) -> list[Submission]:
     ]
 
 
-def _distinct(part: Part, submissions: list[Submission], *, derived: bool, may_repeat: bool) -> list[Submission]:
+def _distinct(
+    part: CampaignRows, submissions: list[Submission], *, derived: bool, may_repeat: bool
+) -> list[Submission]:
     """Refuses two rows with one id, except identical ones if `may_repeat`, as in a table with a row per verdict."""
     seen: dict[str, tuple[str, Submission]] = {}
     for row, submission in zip(part.rows, submissions, strict=True):
@@ -209,7 +213,7 @@ def _from_folder(folder: Path | Upload, name: str, options: ReadOptions, notices
             columns.faults.pop(name_of_work, None)
         columns.check("task_id")
         notices += [*columns.table.notices, *columns.notices]
-        part = Part(None, columns.table.rows, columns)
+        part = CampaignRows(None, columns.table.rows, columns)
         rows = _distinct(part, _submissions(part, options, frozenset(), notices), derived=False, may_repeat=False)
         described = {submission.task_id: submission for submission in rows}
     submissions = []

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from workbench.errors import Notice, WorkbenchError, some
 from workbench.importers.fields import ALL_FIELDS, RANKS, choose_in_app, field_option, folded, words
 from workbench.importers.source import ReadOptions
-from workbench.importers.table import Record, Row, Table
+from workbench.importers.table import Record, SourceRow, SourceTable
 from workbench.importers.values import as_name, structure
 
 ABSENT: Any = object()
@@ -49,13 +49,13 @@ def _paths(value: Any, path: tuple[str, ...]) -> Iterator[Column]:
             yield from _paths(value[0], (*path, "0"))
 
 
-def all_columns(table: Table) -> list[Column]:
+def all_columns(table: SourceTable) -> list[Column]:
     """Lists the table's own columns, then the dotted paths found in its first rows."""
     nested = (column for row in table.rows[:_ROWS_SEARCHED] for column in _paths(row.record, ()))
     return list(dict.fromkeys((*(Column((name,)) for name in table.columns), *nested)))
 
 
-def find_column(table: Table, name: str) -> Column | None:
+def find_column(table: SourceTable, name: str) -> Column | None:
     """Finds the column that the user means: as written, in another case, as a dotted path, or by its last step."""
     if name in table.columns:
         return Column((name,))
@@ -69,7 +69,7 @@ def find_column(table: Table, name: str) -> Column | None:
     return ends[0] if len(ends) == 1 else None
 
 
-def listed(table: Table) -> str:
+def listed(table: SourceTable) -> str:
     """Lists a table's columns for a message."""
     return some([str(column)[:80] for column in all_columns(table)], 40)
 
@@ -89,7 +89,7 @@ def check_field_names(fields: Mapping[str, str]) -> None:
 class Columns:
     """The columns of one table, by field. Faults wait for `check`, so that a mapping can be shown with them."""
 
-    def __init__(self, table: Table, options: ReadOptions, fields: Iterable[str]) -> None:
+    def __init__(self, table: SourceTable, options: ReadOptions, fields: Iterable[str]) -> None:
         self.table = table
         self.notices: list[Notice] = []
         self.faults: dict[str, WorkbenchError] = {}
@@ -110,14 +110,14 @@ class Columns:
         column = self.by_field.get(name)
         return column.get(record, default) if column else default
 
-    def name(self, row: Row, name: str) -> str:
+    def name(self, row: SourceRow, name: str) -> str:
         """Returns an id or label, and refuses a row in which it is empty."""
         value = as_name(self.get(row.record, name))
         if value is None:
             raise self.fault(row, name, "it is empty. Fill it in, or remove the row.")
         return value
 
-    def fault(self, row: Row, name: str, problem: str) -> WorkbenchError:
+    def fault(self, row: SourceRow, name: str, problem: str) -> WorkbenchError:
         return self.table.fault(row.place, str(self.by_field.get(name, name)), problem)
 
     def unused(self) -> list[str]:

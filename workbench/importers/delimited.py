@@ -9,9 +9,9 @@ from typing import IO, TYPE_CHECKING, Literal
 
 from workbench.errors import WorkbenchError
 from workbench.importers import limits
-from workbench.importers.grid import Line, find_header, first_lines, known_names, read_grid
+from workbench.importers.grid import GridLine, find_header, first_lines, known_names, read_grid
 from workbench.importers.source import ReadOptions
-from workbench.importers.table import Table
+from workbench.importers.table import SourceTable
 
 if TYPE_CHECKING:
     from _csv import Reader
@@ -21,7 +21,7 @@ _BINARY = re.compile(r"[\x00-\x08]")
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*$', re.IGNORECASE | re.MULTILINE)
 
 
-def read_delimited(name: str, text: IO[str], options: ReadOptions) -> Table:
+def read_delimited(name: str, text: IO[str], options: ReadOptions) -> SourceTable:
     csv.field_size_limit(max(csv.field_size_limit(), limits.FILE_BYTES))
     sample = text.read(2**18)
     if _BINARY.search(sample[:200].partition("\n")[0]) or sample.startswith("%PDF"):
@@ -32,7 +32,7 @@ def read_delimited(name: str, text: IO[str], options: ReadOptions) -> Table:
     separator = hint[1] if hint else max(_SEPARATORS, key=lambda mark: _fit(sample, mark, options))
     spaced = _is_spaced(sample, separator, options)
 
-    def read(quoting: Literal[0, 3] = csv.QUOTE_MINIMAL) -> Table:
+    def read(quoting: Literal[0, 3] = csv.QUOTE_MINIMAL) -> SourceTable:
         text.seek(0)
         lines = _lines(
             name, csv.reader(text, delimiter=separator, skipinitialspace=spaced, strict=True, quoting=quoting)
@@ -50,11 +50,11 @@ def read_delimited(name: str, text: IO[str], options: ReadOptions) -> Table:
             raise error from None
 
 
-def _lines(name: str, reader: "Reader") -> Iterator[Line]:
+def _lines(name: str, reader: "Reader") -> Iterator[GridLine]:
     start = 1
     try:
         for cells in reader:
-            yield Line(start, cells)
+            yield GridLine(start, cells)
             start = reader.line_num + 1
     except csv.Error as error:
         raise WorkbenchError(
@@ -64,7 +64,7 @@ def _lines(name: str, reader: "Reader") -> Iterator[Line]:
         ) from None
 
 
-def _head(sample: str, separator: str) -> list[Line]:
+def _head(sample: str, separator: str) -> list[GridLine]:
     return first_lines(_lines("", csv.reader(io.StringIO(sample), delimiter=separator)))
 
 

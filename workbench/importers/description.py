@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from workbench.errors import WorkbenchError
+from workbench.importers.campaign_split import side_by_side
 from workbench.importers.campaigns import WORK_FIELDS
 from workbench.importers.columns import Columns, all_columns, check_field_names, find_column, listed
 from workbench.importers.fields import FIELDS, field_option
 from workbench.importers.reading import as_folder, default_name, read_table
 from workbench.importers.source import ReadOptions, Source, Upload
-from workbench.importers.table import Table
-from workbench.importers.versions import side_by_side
+from workbench.importers.table import SourceTable
 from workbench.messages import joined
 
 _ROWS_SHOWN = 5
@@ -67,7 +67,7 @@ def check_fields(sources: Iterable[Source], options: ReadOptions) -> ReadOptions
     return replace(options, fields_checked=True)
 
 
-def _table(source: Source, options: ReadOptions) -> Table | None:
+def _table(source: Source, options: ReadOptions) -> SourceTable | None:
     """Returns a source's table, or None for a folder that has none."""
     folder: Path | Upload | None = as_folder(source)
     if folder is None:

@@ -15,7 +15,7 @@ from workbench.importers.source import Upload
 _BLOCK = 2**20
 
 
-class File(NamedTuple):
+class SourceFile(NamedTuple):
     """A named source of bytes that can be opened more than once."""
 
     name: str
@@ -34,24 +34,24 @@ class File(NamedTuple):
         return WorkbenchError("unreadable_file", f"{self.name} cannot be read as {kind} ({cause}). Save it again.")
 
 
-def open_file(source: str | os.PathLike[str] | Upload) -> File:
+def open_file(source: str | os.PathLike[str] | Upload) -> SourceFile:
     """Opens a source, checks its size, and unpacks it if it is a gzip."""
     if isinstance(source, Upload):
         if len(source.data) > limits.UPLOAD_BYTES:
             raise limits.too_large(source.name, "200 MB an upload", "Give its path on the command line, or gzip it.")
-        file = File(source.name, lambda: io.BytesIO(source.data))
+        file = SourceFile(source.name, lambda: io.BytesIO(source.data))
     else:
         file = _on_disk(os.fspath(source))
     return _unpacked(file) if file.head(2) == b"\x1f\x8b" else file
 
 
-def _on_disk(name: str) -> File:
+def _on_disk(name: str) -> SourceFile:
     path = Path(os.path.expanduser(name))  # noqa: PTH111 - Path.expanduser raises on Excel's `~$book.xlsx`
     try:
         with path.open("rb") as stream:
             if path.is_file():
                 limits.check_file_size(name, path.stat().st_size)
-                return File(name, lambda: path.open("rb"))
+                return SourceFile(name, lambda: path.open("rb"))
             piped = stream.read(limits.FILE_BYTES + 1)  # a pipe can be read only once
     except FileNotFoundError:
         raise WorkbenchError("file_not_found", f"There is no file {name}. Check the path.") from None
@@ -59,13 +59,13 @@ def _on_disk(name: str) -> File:
         cause = getattr(error, "strerror", error)
         raise WorkbenchError("unreadable_file", f"{name} cannot be opened ({cause}). Check the path.") from None
     limits.check_file_size(name, len(piped))
-    return File(name, lambda: io.BytesIO(piped))
+    return SourceFile(name, lambda: io.BytesIO(piped))
 
 
 class _Unpacking(gzip.GzipFile):
     """A gzip stream that also closes the file beneath it."""
 
-    def __init__(self, file: File) -> None:
+    def __init__(self, file: SourceFile) -> None:
         self._packed = file.open()
         super().__init__(fileobj=self._packed, mode="rb")
 
@@ -74,8 +74,8 @@ class _Unpacking(gzip.GzipFile):
         self._packed.close()
 
 
-def _unpacked(packed: File) -> File:
-    file = File(packed.name, lambda: cast(IO[bytes], _Unpacking(packed)))
+def _unpacked(packed: SourceFile) -> SourceFile:
+    file = SourceFile(packed.name, lambda: cast(IO[bytes], _Unpacking(packed)))
     size = 0
     try:
         with file.open() as stream:  # a gzip's own record of its size wraps around, so it is measured

@@ -13,7 +13,7 @@ from workbench.decoding import open_text
 from workbench.errors import Notice, WorkbenchError, count, some
 from workbench.importers import folder_rules as rules
 from workbench.importers import limits
-from workbench.importers.folder_tree import File, Folder, Link, Node, open_tree
+from workbench.importers.folder_tree import Folder, Node, Symlink, TreeFile, open_tree
 from workbench.importers.source import Upload
 
 TABLES = ("campaign.csv", "campaign.jsonl")
@@ -36,7 +36,7 @@ class FolderContent(NamedTuple):
 @dataclass
 class _Project:
     task_id: str
-    files: dict[str, File] = field(default_factory=dict)
+    files: dict[str, TreeFile] = field(default_factory=dict)
     left_out: dict[str, str] = field(default_factory=dict)
     recoded: list[str] = field(default_factory=list)
 
@@ -84,32 +84,32 @@ def _unwrapped(top: dict[str, Node], zip_name: str) -> dict[str, Node]:
     match list(_visible(top).items()):
         case [(name, Folder() as only)]:
             inside = _visible(only.entries())
-            files = [entry for entry, node in inside.items() if isinstance(node, File)]
+            files = [entry for entry, node in inside.items() if isinstance(node, TreeFile)]
             named = name == zip_name or any(table in files for table in TABLES)
             if len(files) < len(inside) and (named or all(file.lower().endswith(_NOTE_SUFFIXES) for file in files)):
                 return inside
     return top
 
 
-def _table(top: dict[str, Node], name: str) -> tuple[str, File] | None:
+def _table(top: dict[str, Node], name: str) -> tuple[str, TreeFile] | None:
     match [(table, top[table]) for table in TABLES if table in top]:
         case []:
             return None
-        case [(table, File() as file)]:
+        case [(table, TreeFile() as file)]:
             return table, file
         case [(table, _)]:
             raise WorkbenchError("bad_table", f"{name}: {table} is not an ordinary file. Put the table itself there.")
     raise WorkbenchError("bad_table", f"{name} holds both {' and '.join(TABLES)}. Keep one.")
 
 
-def _upload(name: str, file: File) -> Upload:
+def _upload(name: str, file: TreeFile) -> Upload:
     with file.open() as stream:
         return Upload(name, stream.read(file.size + 1))
 
 
 def _task_folders(top: dict[str, Node], name: str) -> dict[str, Folder]:
     for entry, node in top.items():
-        if isinstance(node, Link):
+        if isinstance(node, Symlink):
             _refuse_outside(entry, node, name)
     folders = {entry: node for entry, node in top.items() if isinstance(node, Folder)}
     if not folders:
@@ -121,7 +121,7 @@ def _task_folders(top: dict[str, Node], name: str) -> dict[str, Folder]:
     return folders
 
 
-def _refuse_outside(path: str, link: Link, name: str) -> None:
+def _refuse_outside(path: str, link: Symlink, name: str) -> None:
     target = posixpath.normpath(posixpath.join(posixpath.dirname(path), link.target))
     if target.split("/")[0] in ("", ".."):
         message = f"{name}: {path} is a link to {link.target}, which leads outside the folder. Remove or replace it."
@@ -147,9 +147,9 @@ def _listed(task_id: str, root: Folder, name: str) -> _Project:
                     waiting.append((f"{path}/", node))
             elif reason:
                 project.left_out[path] = reason
-            elif isinstance(node, File):
+            elif isinstance(node, TreeFile):
                 project.files[path] = node
-            elif isinstance(node, Link):
+            elif isinstance(node, Symlink):
                 _refuse_outside(f"{task_id}/{path}", node, name)
                 project.left_out[path] = f"a link to {node.target}"
             else:

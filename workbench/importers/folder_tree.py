@@ -20,7 +20,7 @@ MAX_LINK_BYTES = 4096
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
 
 
-class File(NamedTuple):
+class TreeFile(NamedTuple):
     size: int
     executable: bool
     open: Callable[[], IO[bytes]]
@@ -30,11 +30,11 @@ class Folder(NamedTuple):
     entries: Callable[[], dict[str, "Node"]]
 
 
-class Link(NamedTuple):
+class Symlink(NamedTuple):
     target: str
 
 
-Node = File | Folder | Link | Literal["special"]
+Node = TreeFile | Folder | Symlink | Literal["special"]
 
 
 @contextmanager
@@ -66,11 +66,11 @@ def _directory_entries(directory: Path) -> dict[str, Node]:
         if name in entries:
             raise _clash(str(directory), name)
         if stat.S_ISLNK(status.st_mode):
-            entries[name] = Link(_tidy(os.fspath(path.readlink())))
+            entries[name] = Symlink(_tidy(os.fspath(path.readlink())))
         elif stat.S_ISDIR(status.st_mode):
             entries[name] = Folder(partial(_directory_entries, path))
         elif stat.S_ISREG(status.st_mode):
-            entries[name] = File(status.st_size, bool(status.st_mode & stat.S_IXUSR), partial(_open_binary, path))
+            entries[name] = TreeFile(status.st_size, bool(status.st_mode & stat.S_IXUSR), partial(_open_binary, path))
         else:
             entries[name] = "special"
     return entries
@@ -131,10 +131,10 @@ def _member_node(archive: zipfile.ZipFile, member: zipfile.ZipInfo, place: str) 
     mode = member.external_attr >> 16
     if stat.S_ISLNK(mode):
         with archive.open(member) as stream:
-            return Link(_tidy(stream.read(MAX_LINK_BYTES).decode("utf-8", "surrogateescape")))
+            return Symlink(_tidy(stream.read(MAX_LINK_BYTES).decode("utf-8", "surrogateescape")))
     if stat.S_IFMT(mode) not in (0, stat.S_IFREG):
         return "special"
-    return File(member.file_size, bool(mode & stat.S_IXUSR), partial(archive.open, member))
+    return TreeFile(member.file_size, bool(mode & stat.S_IXUSR), partial(archive.open, member))
 
 
 def _clash(label: str, name: str) -> WorkbenchError:

@@ -4,14 +4,14 @@ from typing import TYPE_CHECKING
 
 from workbench.errors import WorkbenchError
 from workbench.importers import limits
-from workbench.importers.files import File
-from workbench.importers.table import Table, collect
+from workbench.importers.files import SourceFile
+from workbench.importers.table import SourceTable, collect
 
 if TYPE_CHECKING:
     import pandas
 
 
-def read_frame(frame: "pandas.DataFrame") -> Table:
+def read_frame(frame: "pandas.DataFrame") -> SourceTable:
     name = "the DataFrame"
     if any(level is not None and level not in frame.columns for level in frame.index.names):
         frame = frame.reset_index(allow_duplicates=True)
@@ -21,10 +21,10 @@ def read_frame(frame: "pandas.DataFrame") -> Table:
     cells = frame.itertuples(index=False, name=None)
     records = ((f"row {number}", dict(zip(columns, row, strict=True))) for number, row in enumerate(cells, 1))
     rows = [row for row in collect(name, records) if any(value is not None for value in row.record.values())]
-    return Table(name, "DataFrame", rows)
+    return SourceTable(name, "DataFrame", rows)
 
 
-def read_parquet(file: File) -> Table:
+def read_parquet(file: SourceFile) -> SourceTable:
     import pyarrow
     from pyarrow import parquet
 
@@ -45,4 +45,4 @@ def read_parquet(file: File) -> Table:
             rows = collect(file.name, ((f"row {number}", record) for number, record in enumerate(found, 1)))
     except (pyarrow.ArrowException, OSError, ValueError) as error:
         raise file.damaged("Parquet", error) from None
-    return Table(file.name, "Parquet", rows)
+    return SourceTable(file.name, "Parquet", rows)

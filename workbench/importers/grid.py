@@ -8,7 +8,7 @@ from typing import Any
 from workbench.errors import WorkbenchError
 from workbench.importers.fields import ALL_FIELDS, folded, names_of, words
 from workbench.importers.source import ReadOptions
-from workbench.importers.table import Record, Remarks, Table, collect
+from workbench.importers.table import Record, RowNotices, SourceTable, collect
 from workbench.importers.values import as_text, is_blank
 
 _HEAD_LINES = 40
@@ -18,7 +18,7 @@ _FENCE = re.compile(r"```\w*\s*")
 _FIGURE = re.compile(r"[\d.,%+\- ]+|=.*")
 
 
-class Line:
+class GridLine:
     """One line of cells, with its number in the file."""
 
     __slots__ = ("after_gap", "cells", "filled", "number")
@@ -30,7 +30,7 @@ class Line:
         self.after_gap = False
 
 
-def known_names(line: Line, options: ReadOptions) -> int:
+def known_names(line: GridLine, options: ReadOptions) -> int:
     """Counts the cells of a line that look like the names of fields."""
     named = {folded(part) for column in options.fields.values() for part in (column, column.partition(".")[0])}
     short = {cell for cell in line.cells if isinstance(cell, str) and len(cell) < 60}
@@ -43,12 +43,12 @@ def _is_sided(cell: str) -> bool:
     return len(parts) == 2 and not {"output", "response", "answer", "score"}.isdisjoint(parts)
 
 
-def first_lines(lines: Iterable[Line]) -> list[Line]:
+def first_lines(lines: Iterable[GridLine]) -> list[GridLine]:
     """Returns the first lines that are not empty, among which the header is sought."""
     return list(islice((line for line in lines if line.filled), _HEAD_LINES))
 
 
-def find_header(head: list[Line], options: ReadOptions) -> Line:
+def find_header(head: list[GridLine], options: ReadOptions) -> GridLine:
     """Picks the first line that is about as wide as the table, unless a later one plainly names the fields."""
     width = max(len(line.filled) for line in head)
     wide = next(line for line in head if len(line.filled) > width / 2)
@@ -60,14 +60,14 @@ def find_header(head: list[Line], options: ReadOptions) -> Line:
     return wide if is_header and wide.number < best.number else best
 
 
-def read_grid(name: str, format: str, unit: str, lines: Iterable[Line], options: ReadOptions) -> Table:
+def read_grid(name: str, format: str, unit: str, lines: Iterable[GridLine], options: ReadOptions) -> SourceTable:
     """Reads lines of cells as a table. `unit` is what messages call a line."""
-    remarks = Remarks(name)
+    remarks = RowNotices(name)
     rows = collect(name, _records(name, unit, _with_content(lines), options, remarks))
-    return Table(name, format, rows, remarks.notices())
+    return SourceTable(name, format, rows, remarks.notices())
 
 
-def _with_content(lines: Iterable[Line]) -> Iterator[Line]:
+def _with_content(lines: Iterable[GridLine]) -> Iterator[GridLine]:
     """Drops empty lines, and the code fence of a table pasted from a chat."""
     gap = False
     for line in lines:
@@ -79,7 +79,7 @@ def _with_content(lines: Iterable[Line]) -> Iterator[Line]:
 
 
 def _records(
-    name: str, unit: str, lines: Iterator[Line], options: ReadOptions, remarks: Remarks
+    name: str, unit: str, lines: Iterator[GridLine], options: ReadOptions, remarks: RowNotices
 ) -> Iterator[tuple[str, Record]]:
     head = first_lines(lines)
     if not head:
@@ -108,9 +108,9 @@ def _records(
             yield place, {column: cell for column, cell in cells if column not in unnamed or not is_blank(cell)}
 
 
-def _above_footnotes(lines: Iterator[Line], header: Line, unit: str, remarks: Remarks) -> Iterator[Line]:
+def _above_footnotes(lines: Iterator[GridLine], header: GridLine, unit: str, remarks: RowNotices) -> Iterator[GridLine]:
     """Drops lone cells that end the table after an empty line: notes such as `Exported on 3 May`."""
-    held: list[Line] = []
+    held: list[GridLine] = []
     for line in lines:
         if (held or line.after_gap) and line.number > header.number and len(line.filled) == 1 < len(header.filled):
             held.append(line)
@@ -121,7 +121,7 @@ def _above_footnotes(lines: Iterator[Line], header: Line, unit: str, remarks: Re
         remarks.add("rows_skipped", "passed over as a note below the table.", f"{unit} {line.number}")
 
 
-def _column_names(header: Line) -> list[str]:
+def _column_names(header: GridLine) -> list[str]:
     """Names the columns, and numbers a repeated name, as in `Score`, `Score (2)`."""
     names: dict[str, None] = {}
     for position, cell in enumerate(header.cells, 1):
@@ -134,7 +134,7 @@ def _column_names(header: Line) -> list[str]:
     return list(names)
 
 
-def _is_no_data(line: Line) -> bool:
+def _is_no_data(line: GridLine) -> bool:
     """Tells whether a line is a comment or a total."""
     first, *rest = filled = line.filled
     if not isinstance(first, str):

@@ -8,11 +8,11 @@ from typing import IO, Any
 
 from workbench.errors import WorkbenchError
 from workbench.importers import limits
-from workbench.importers.content import is_conversation
 from workbench.importers.fields import folded, names_of
 from workbench.importers.source import ReadOptions
-from workbench.importers.table import Record, Table, collect
+from workbench.importers.table import Record, SourceTable, collect
 from workbench.importers.tools import convert_document
+from workbench.importers.visible_text import is_conversation
 
 _SPACE = re.compile(r"(?:[\s\ufeff\x1a]|```\w*)*+")
 _OF_A_ROW = names_of("task_id", "prompt", "output", "messages", "verdict", "winner")
@@ -32,7 +32,7 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> Record:
 _DECODER = json.JSONDecoder(strict=False, object_pairs_hook=_without_repeats)
 
 
-def read_json(name: str, text: IO[str], options: ReadOptions) -> Table:
+def read_json(name: str, text: IO[str], options: ReadOptions) -> SourceTable:
     values = _values(name, text)
     first = list(islice(values, 2))
     if len(first) != 1:
@@ -41,9 +41,9 @@ def read_json(name: str, text: IO[str], options: ReadOptions) -> Table:
     return convert_document(name, document) or _table(name, "JSON", _records(place, document, options))
 
 
-def _table(name: str, format: str, values: Iterable[tuple[str, Any]]) -> Table:
+def _table(name: str, format: str, values: Iterable[tuple[str, Any]]) -> SourceTable:
     records = ((place, {"messages": value} if is_conversation(value) else value) for place, value in values)
-    return Table(name, format, collect(name, records))
+    return SourceTable(name, format, collect(name, records))
 
 
 def _values(name: str, text: IO[str]) -> Iterator[tuple[str, Any]]:

@@ -3,14 +3,14 @@
 from typing import NamedTuple
 
 from workbench.errors import Notice, WorkbenchError
-from workbench.importers.choices import read_choice, read_steps
 from workbench.importers.columns import Columns
 from workbench.importers.fields import LABEL_FIELDS, field_option
 from workbench.importers.reading import read_table
 from workbench.importers.source import ReadOptions, Source
-from workbench.importers.table import Remarks, Row
+from workbench.importers.table import RowNotices, SourceRow
 from workbench.importers.values import as_name, as_text, is_set, means_nothing, shown
 from workbench.importers.verdicts import keyed_columns, task_of
+from workbench.importers.winners import read_choice, read_steps
 
 _ONLY_REVIEWER = "reviewer"
 
@@ -30,7 +30,7 @@ class ImportedLabel(NamedTuple):
 def read_labels(source: Source, options: ReadOptions) -> tuple[list[ImportedLabel], list[Notice]]:
     table = read_table(source, options, ("reviewer", "winner"))
     columns = keyed_columns(Columns(table, options, LABEL_FIELDS), options, "winner")
-    remarks = Remarks(table.name)
+    remarks = RowNotices(table.name)
     labels, places = [], dict[tuple[str, str | None, str], str]()
     for row in table.rows:
         if means_nothing(columns.get(row.record, "winner")):
@@ -54,7 +54,7 @@ def read_labels(source: Source, options: ReadOptions) -> tuple[list[ImportedLabe
     return sorted(labels, key=lambda label: (label.task_id, label.sample or "", label.reviewer)), notices
 
 
-def _label(columns: Columns, row: Row) -> ImportedLabel:
+def _label(columns: Columns, row: SourceRow) -> ImportedLabel:
     winner = columns.get(row.record, "winner")
     choice = read_choice(winner)
     if choice is None or choice.winner in ("A", "B"):

@@ -12,11 +12,11 @@ from workbench.errors import Notice, WorkbenchError
 from workbench.importers import limits
 from workbench.importers.columns import check_field_names
 from workbench.importers.delimited import read_delimited
-from workbench.importers.files import File, open_file
+from workbench.importers.files import SourceFile, open_file
 from workbench.importers.frames import read_frame, read_parquet
 from workbench.importers.json_text import read_json
 from workbench.importers.source import ReadOptions, Source, Upload
-from workbench.importers.table import Table, collect
+from workbench.importers.table import SourceTable, collect
 from workbench.importers.tools import convert_table, inspect_log
 from workbench.messages import setting
 
@@ -26,7 +26,7 @@ _JSON_START = re.compile(r"\{\s*[\"'}]|\[\s*[{\[\]]")
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 
 
-def read_table(source: Source, options: ReadOptions, wanted: Collection[str]) -> Table:
+def read_table(source: Source, options: ReadOptions, wanted: Collection[str]) -> SourceTable:
     """Reads a source that must have rows. `wanted` names the fields that mark the right sheet of a workbook."""
     _check(options)
     table = _read(source, options, wanted)
@@ -71,7 +71,7 @@ def _check(options: ReadOptions) -> None:
         ) from None
 
 
-def _read(source: object, options: ReadOptions, wanted: Collection[str]) -> Table:
+def _read(source: object, options: ReadOptions, wanted: Collection[str]) -> SourceTable:
     if isinstance(source, str | os.PathLike | Upload):
         return _read_file(open_file(source), options, wanted)
     pandas = sys.modules.get("pandas")  # whoever has a DataFrame has imported it
@@ -82,10 +82,10 @@ def _read(source: object, options: ReadOptions, wanted: Collection[str]) -> Tabl
             "bad_source", f"A {type(source).__name__} cannot be read. Give a path, a DataFrame or a list of dicts."
         )
     records = ((f"record {number}", record) for number, record in enumerate(source, 1))
-    return Table("the list", "records", collect("the list", records))
+    return SourceTable("the list", "records", collect("the list", records))
 
 
-def _read_file(file: File, options: ReadOptions, wanted: Collection[str]) -> Table:
+def _read_file(file: SourceFile, options: ReadOptions, wanted: Collection[str]) -> SourceTable:
     head = file.head()
     if head.startswith(b"PAR1"):
         return read_parquet(file)
@@ -111,7 +111,7 @@ def _read_file(file: File, options: ReadOptions, wanted: Collection[str]) -> Tab
     return table
 
 
-def _zip_kind(file: File) -> str:
+def _zip_kind(file: SourceFile) -> str:
     try:
         with file.open() as stream, zipfile.ZipFile(stream) as archive:
             sizes = {member.filename: member.file_size for member in archive.infolist()}

@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 from workbench.campaign import DEFAULT_TARGET_ROLE, Submission, Turn, is_role
 from workbench.importers import limits
 from workbench.importers.columns import ABSENT, Columns
-from workbench.importers.content import TraceSplitter, is_conversation, unpacked
 from workbench.importers.fields import choose_in_app, field_option, folded
 from workbench.importers.source import ReadOptions
-from workbench.importers.table import Remarks, Row
+from workbench.importers.table import RowNotices, SourceRow
 from workbench.importers.transcript import split_speakers, suggested_speakers
 from workbench.importers.values import as_name, as_text, derived_id, is_blank, is_set, optional_text, structure
+from workbench.importers.visible_text import TraceSplitter, is_conversation, unpacked
 from workbench.messages import in_app, setting
 
 WITH_TARGET_ROLE = in_app("with " + setting("target_role") + ".", "under Conversations and briefs.")
@@ -44,7 +44,7 @@ def with_input(prompt: str, given: Any) -> str | None:
 class SubmissionReader:
     """Reads the rows of one campaign, and notes what the user should know about them."""
 
-    def __init__(self, columns: Columns, options: ReadOptions, remarks: Remarks, others: frozenset[str]) -> None:
+    def __init__(self, columns: Columns, options: ReadOptions, remarks: RowNotices, others: frozenset[str]) -> None:
         """`others` are the columns that belong to another campaign or to the verdicts."""
         self._columns = columns
         self._named_role = options.target_role
@@ -56,7 +56,7 @@ class SubmissionReader:
         self._private = [column for column in unused if folded(column) in _PRIVATE_COLUMNS]
         self._extra = frozenset(unused).difference(self._private)
 
-    def read(self, row: Row, score: float | None) -> Submission:
+    def read(self, row: SourceRow, score: float | None) -> Submission:
         columns, record = self._columns, row.record
         splitter = TraceSplitter(self._named_role)
         for column in self._private:
@@ -90,7 +90,7 @@ class SubmissionReader:
         self._remark(row, splitter, submission, empty=empty and bool(said) and output is not None)
         return submission
 
-    def _work(self, row: Row, splitter: TraceSplitter, *, excused: bool) -> Work:
+    def _work(self, row: SourceRow, splitter: TraceSplitter, *, excused: bool) -> Work:
         """Reads a row's brief and work. `excused` means that the system failed, so the row needs no output."""
         columns = self._columns
         prompt = unpacked(columns.get(row.record, "prompt"))
@@ -108,7 +108,7 @@ class SubmissionReader:
             raise columns.fault(row, field, 'it is missing. Give "" for an empty output, or remove the row.')
         return self._answered(brief, turns, None if output is ABSENT else splitter.work(output))
 
-    def _conversation_and_output(self, row: Row, splitter: TraceSplitter) -> tuple[str, Any, Any]:
+    def _conversation_and_output(self, row: SourceRow, splitter: TraceSplitter) -> tuple[str, Any, Any]:
         """Returns the work's field, its messages or None, and the output or ABSENT. Either may hold the other."""
         output = unpacked(self._columns.get(row.record, "output", ABSENT))
         messages = structure(self._columns.get(row.record, "messages"))
@@ -141,7 +141,7 @@ class SubmissionReader:
             return Work(brief, None, turns)
         return Work(brief, None, [*turns, Turn(replier, output)])
 
-    def _turns(self, row: Row, field: str, messages: Any, splitter: TraceSplitter) -> list[Turn]:
+    def _turns(self, row: SourceRow, field: str, messages: Any, splitter: TraceSplitter) -> list[Turn]:
         if not isinstance(messages, list):
             raise self._columns.fault(row, field, 'expected a list such as [{"role": "user", "content": "..."}].')
         try:
@@ -149,7 +149,7 @@ class SubmissionReader:
         except ValueError as error:
             raise self._columns.fault(row, field, str(error)) from None
 
-    def _typed(self, row: Row, text: str) -> list[dict[str, str]] | None:
+    def _typed(self, row: SourceRow, text: str) -> list[dict[str, str]] | None:
         """Splits a conversation that was typed as text if a speaker was named, and otherwise warns of it."""
         if self._named_role and (messages := split_speakers(text, self._named_role)):
             return messages
@@ -162,7 +162,7 @@ class SubmissionReader:
             self._remarks.add("looks_like_conversation", remark + WITH_TARGET_ROLE, row.place)
         return None
 
-    def _derive_id(self, row: Row, prompt: str | None, turns: list[Turn]) -> str:
+    def _derive_id(self, row: SourceRow, prompt: str | None, turns: list[Turn]) -> str:
         """Makes an id from the prompt or a conversation's opening, since what follows may differ between campaigns."""
         opening = prompt or next((turn.content for turn in turns if not is_role(turn, self._role)), None)
         if opening is None:
@@ -173,7 +173,7 @@ class SubmissionReader:
             raise self._columns.fault(row, "prompt", problem)
         return derived_id(opening)
 
-    def _check_size(self, row: Row, submission: Submission) -> None:
+    def _check_size(self, row: SourceRow, submission: Submission) -> None:
         texts = [submission.prompt, submission.output, submission.revised_prompt, submission.reference]
         texts += [turn.content for turn in submission.messages]
         if (
@@ -183,7 +183,7 @@ class SubmissionReader:
             place = f"{self._columns.table.name}, {row.place}: the text of task {submission.task_id}"
             raise limits.too_large(place, "5 MB a submission", "Shorten it, or remove the row.")
 
-    def _remark(self, row: Row, splitter: TraceSplitter, submission: Submission, *, empty: bool) -> None:
+    def _remark(self, row: SourceRow, splitter: TraceSplitter, submission: Submission, *, empty: bool) -> None:
         add = self._remarks.add
         if submission.score is None and not submission.failed and (column := self._columns.by_field.get("score")):
             add("no_score", f"there is no score in {str(column)!r}.", row.place)

@@ -13,7 +13,7 @@ from workbench.importers.values import plain
 Record = dict[str, Any]
 
 
-class Row(NamedTuple):
+class SourceRow(NamedTuple):
     """One record, with its place in the file for messages."""
 
     place: str
@@ -22,12 +22,12 @@ class Row(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Table:
+class SourceTable:
     """The rows of one source, with the warnings from reading it."""
 
     name: str
     format: str
-    rows: list[Row]
+    rows: list[SourceRow]
     notices: list[Notice] = field(default_factory=list)
     derived_ids: bool = False
     """A tool's file had no ids, and its reader made them."""
@@ -41,9 +41,9 @@ class Table:
         return WorkbenchError(code, f"{self.name}, {place}, field {column!r}: " + problem)
 
 
-def collect(name: str, records: Iterable[tuple[str, Any]]) -> list[Row]:
+def collect(name: str, records: Iterable[tuple[str, Any]]) -> list[SourceRow]:
     """Makes rows of plain JSON values, and refuses records that are malformed or beyond the limits."""
-    rows: list[Row] = []
+    rows: list[SourceRow] = []
     for place, value in records:
         try:
             record = plain(value)
@@ -54,13 +54,13 @@ def collect(name: str, records: Iterable[tuple[str, Any]]) -> list[Row]:
                 "bad_row", f'{name}, {place}: expected a record with named fields, such as {{"task_id": "t1", ...}}.'
             )
         if record:
-            rows.append(Row(place, record))
+            rows.append(SourceRow(place, record))
         if len(rows) > limits.ROWS:
             raise limits.too_large(name, f"{limits.ROWS:,} rows", "Split it.")
     return rows
 
 
-class Remarks:
+class RowNotices:
     """Gathers what is said of many rows into one notice for each kind of remark."""
 
     def __init__(self, name: str) -> None:

@@ -6,19 +6,19 @@ from dataclasses import replace
 from workbench.campaign import Submission
 from workbench.errors import Notice, WorkbenchError, count, some
 from workbench.importers.columns import Columns
-from workbench.importers.content import TraceSplitter, is_conversation, unpacked
 from workbench.importers.fields import TASK_FIELDS, choose_in_app, field_option
 from workbench.importers.reading import read_table
 from workbench.importers.source import ReadOptions, Source
 from workbench.importers.submissions import input_column, with_input
-from workbench.importers.table import Remarks, Row
+from workbench.importers.table import RowNotices, SourceRow
 from workbench.importers.values import as_name, derived_id, optional_text
+from workbench.importers.visible_text import TraceSplitter, is_conversation, unpacked
 from workbench.messages import in_app, setting
 
 Task = Mapping[str, str]
 
 
-class Tasks:
+class TasksFile:
     """The tasks of a tasks file, found by id or by prompt."""
 
     def __init__(self, source: Source, options: ReadOptions) -> None:
@@ -30,7 +30,7 @@ class Tasks:
             raise columns.missing("prompt")
         columns.check("task_id" if "prompt" not in columns else "prompt")
         self._input = input_column(columns)
-        self._remarks = Remarks(table.name)
+        self._remarks = RowNotices(table.name)
         self._by_id: dict[str, Task] = {}
         places: dict[str, str] = {}
         for row in table.rows:
@@ -45,7 +45,7 @@ class Tasks:
         self._by_prompt = {derived_id(task["prompt"]): task for task in self._by_id.values() if "prompt" in task}
         self.notices = [*table.notices, *columns.notices, *self._remarks.notices()]
 
-    def _task(self, row: Row) -> Task:
+    def _task(self, row: SourceRow) -> Task:
         columns, splitter = self._columns, TraceSplitter(None)
         prompt = unpacked(columns.get(row.record, "prompt"))
         if is_conversation(prompt):

@@ -5,13 +5,13 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from workbench.errors import Notice, WorkbenchError
-from workbench.importers.choices import read_choice, read_side, read_steps
 from workbench.importers.columns import Columns
 from workbench.importers.fields import VERDICT_FIELDS, field_option
 from workbench.importers.reading import read_table
 from workbench.importers.source import ReadOptions, Source
-from workbench.importers.table import Remarks, Row
+from workbench.importers.table import RowNotices, SourceRow
 from workbench.importers.values import as_name, as_text, derived_id, is_blank, means_nothing, shown
+from workbench.importers.winners import read_choice, read_side, read_steps
 from workbench.question import MARGINS
 from workbench.trial import SIDES, Side
 
@@ -36,7 +36,7 @@ class ImportedVerdict(NamedTuple):
 def read_verdicts(source: Source, options: ReadOptions) -> tuple[list[ImportedVerdict], list[Notice]]:
     table = read_table(source, options, ("verdict",))
     columns = keyed_columns(Columns(table, options, VERDICT_FIELDS), options, "verdict")
-    remarks = Remarks(table.name)
+    remarks = RowNotices(table.name)
     for place, record in table.rows if "first" in columns else ():
         if is_blank(columns.get(record, "first")):
             remarks.add("seat_assumed", "`first` is empty, so the baseline was taken to sit in seat A.", place)
@@ -77,7 +77,7 @@ def keyed_columns(columns: Columns, options: ReadOptions, required: str) -> Colu
     return columns
 
 
-def task_of(columns: Columns, row: Row) -> str:
+def task_of(columns: Columns, row: SourceRow) -> str:
     """Returns a row's task id, or the id derived from its prompt."""
     if "task_id" in columns:
         return columns.name(row, "task_id")
@@ -97,7 +97,7 @@ def verdicts_of(columns: Columns, task_ids: list[str] | None = None) -> list[Imp
     return [verdict for key in ordered for verdict in _numbered(columns.table.name, questions[key])]
 
 
-def _verdict(columns: Columns, row: Row, task_id: str) -> ImportedVerdict:
+def _verdict(columns: Columns, row: SourceRow, task_id: str) -> ImportedVerdict:
     record = row.record
     first: Side | None = "baseline" if columns.table.seats_known else None
     if not is_blank(seated := columns.get(record, "first")) and (first := read_side(seated)) is None:
@@ -113,7 +113,7 @@ def _verdict(columns: Columns, row: Row, task_id: str) -> ImportedVerdict:
     )
 
 
-def _draw(columns: Columns, row: Row) -> int:
+def _draw(columns: Columns, row: SourceRow) -> int:
     given = columns.get(row.record, "draw")
     if means_nothing(given):
         return _UNNUMBERED
@@ -123,7 +123,7 @@ def _draw(columns: Columns, row: Row) -> int:
     raise columns.fault(row, "draw", f"{shown(given)} should be a whole number, such as 1.")
 
 
-def _margin(columns: Columns, row: Row, first: Side | None) -> str | None:
+def _margin(columns: Columns, row: SourceRow, first: Side | None) -> str | None:
     value = columns.get(row.record, "verdict")
     if means_nothing(value):
         return None

@@ -6,16 +6,16 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Shee
 
 from workbench.errors import Notice, WorkbenchError
 from workbench.importers.fields import folded, names_of
-from workbench.importers.files import File
-from workbench.importers.grid import Line, find_header, first_lines, known_names, read_grid
+from workbench.importers.files import SourceFile
+from workbench.importers.grid import GridLine, find_header, first_lines, known_names, read_grid
 from workbench.importers.source import ReadOptions
-from workbench.importers.table import Row, Table
+from workbench.importers.table import SourceRow, SourceTable
 from workbench.importers.values import as_text, is_blank
 from workbench.messages import in_app, setting
 from workbench.trial import SIDES
 
 
-def read_workbook(file: File, options: ReadOptions, wanted: Collection[str]) -> Table:
+def read_workbook(file: SourceFile, options: ReadOptions, wanted: Collection[str]) -> SourceTable:
     sheets = _sheets(file, options.sheet)
     if len(sheets) > 1 and "output" in wanted and set(SIDES) <= {name.casefold() for name in sheets}:
         return _both_campaigns(file, sheets, options)
@@ -27,7 +27,7 @@ def read_workbook(file: File, options: ReadOptions, wanted: Collection[str]) -> 
     return table
 
 
-def _sheets(file: File, chosen: str | None) -> dict[str, list[Line]]:
+def _sheets(file: SourceFile, chosen: str | None) -> dict[str, list[GridLine]]:
     """Reads the named sheet, or all that are visible and hold something."""
     try:
         with file.open() as stream, CalamineWorkbook.from_filelike(stream) as book:
@@ -41,16 +41,16 @@ def _sheets(file: File, chosen: str | None) -> dict[str, list[Line]]:
     return {name: lines for name, lines in grids.items() if any(line.filled for line in lines)} or {"": []}
 
 
-def _grid(sheet: CalamineSheet) -> list[Line]:
+def _grid(sheet: CalamineSheet) -> list[GridLine]:
     cells = [list(map(_cell, row)) for row in sheet.to_python(skip_empty_area=False)]
     for (top, left), (bottom, _) in sheet.merged_cell_ranges or []:  # a cell merged downwards is in each of its rows
         for row in cells[top + 1 : bottom + 1]:
             if left < len(row) and not all(map(is_blank, row)):
                 row[left] = cells[top][left]
-    return [Line(number, row) for number, row in enumerate(cells, 1)]
+    return [GridLine(number, row) for number, row in enumerate(cells, 1)]
 
 
-def _named(file: File, names: list[str], chosen: str) -> str:
+def _named(file: SourceFile, names: list[str], chosen: str) -> str:
     """Finds a sheet by its name in any case, or by its number."""
     for key in (str.casefold, lambda name: str(names.index(name) + 1)):
         for name in names:
@@ -67,7 +67,7 @@ def _cell(value: object) -> object:
     return value.replace("\r\n", "\n") if isinstance(value, str) else value
 
 
-def _choose(file: File, sheets: dict[str, list[Line]], options: ReadOptions, wanted: Collection[str]) -> str:
+def _choose(file: SourceFile, sheets: dict[str, list[GridLine]], options: ReadOptions, wanted: Collection[str]) -> str:
     """Picks the one sheet whose header has the wanted fields, and refuses where several could be meant."""
     if len(sheets) == 1:
         return next(iter(sheets))
@@ -82,12 +82,14 @@ def _choose(file: File, sheets: dict[str, list[Line]], options: ReadOptions, wan
     raise WorkbenchError("ambiguous_sheet", message + advice)
 
 
-def _both_campaigns(file: File, sheets: dict[str, list[Line]], options: ReadOptions) -> Table:
+def _both_campaigns(file: SourceFile, sheets: dict[str, list[GridLine]], options: ReadOptions) -> SourceTable:
     """Joins the sheets named baseline and candidate into one table with a version column."""
     tables = {
         name: read_grid(file.name, "Excel", f"sheet {name}, row", lines, options)
         for name, lines in sheets.items()
         if name.casefold() in SIDES
     }
-    rows = [Row(row.place, row.record | {"version": name}) for name, table in tables.items() for row in table.rows]
-    return Table(file.name, "Excel", rows, [notice for table in tables.values() for notice in table.notices])
+    rows = [
+        SourceRow(row.place, row.record | {"version": name}) for name, table in tables.items() for row in table.rows
+    ]
+    return SourceTable(file.name, "Excel", rows, [notice for table in tables.values() for notice in table.notices])

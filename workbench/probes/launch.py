@@ -7,10 +7,10 @@ from pathlib import Path
 from threading import Event
 
 from workbench.probes import bubblewrap
+from workbench.probes.limit_monitor import TAG_VARIABLE
 from workbench.probes.sandbox import COPY_PLACEHOLDER, MAX_DISK_MB, MAX_PROCESSES, Sandbox
 from workbench.probes.scratch import remove
 from workbench.probes.supervise import ProcessResult, ProcessSpec, supervise
-from workbench.probes.watch import TAG_VARIABLE
 
 # The lifeline is the workbench's end of stdin: when it closes, even by a kill, the probe's process group ends. That
 # reaches into a container too. Its first line tells it from a sandbox command that passes no stdin on.

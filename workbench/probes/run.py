@@ -12,11 +12,11 @@ from pathlib import Path
 from workbench.campaign import DEFAULT_TARGET_ROLE, ProjectFile, Submission
 from workbench.errors import WorkbenchError
 from workbench.messages import setting
-from workbench.probes.files import files_of
 from workbench.probes.launch import Launcher
-from workbench.probes.log import blinded_tail
+from workbench.probes.log_blinding import blinded_tail
 from workbench.probes.sandbox import THREE_WAYS, Sandbox
 from workbench.probes.scratch import remove, scratch_copy
+from workbench.probes.submission_files import files_of
 from workbench.probes.toolchain import reported_missing
 from workbench.protocol import Probe
 from workbench.question import ProbeResult, ProbeStatus

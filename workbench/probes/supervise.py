@@ -11,8 +11,8 @@ from pathlib import Path
 from threading import Event
 from typing import NamedTuple
 
+from workbench.probes.limit_monitor import LimitMonitor
 from workbench.probes.sandbox import MAX_OUTPUT_MB, MEGABYTE, Sandbox
-from workbench.probes.watch import LimitMonitor
 
 _KEPT_BYTES = 32 * 1024
 _POLL_SECONDS = 0.02

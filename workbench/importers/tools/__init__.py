@@ -7,27 +7,27 @@ from typing import Any
 
 from workbench.errors import WorkbenchError
 from workbench.importers import limits
-from workbench.importers.table import Table
+from workbench.importers.table import SourceTable
 from workbench.importers.tools import alpaca_eval, arena_hard, chat_log, inspect_log, promptfoo, promptfoo_csv
 
 _TABLE_FORMATS = (promptfoo, promptfoo_csv, arena_hard, alpaca_eval, chat_log)
 
 
-def convert_document(name: str, document: Any) -> Table | None:
+def convert_document(name: str, document: Any) -> SourceTable | None:
     """Converts a whole run that a known tool wrote as one JSON object. Returns None for any other document."""
     for module in (promptfoo, inspect_log):
         if isinstance(document, dict) and module.is_document(document):
             with _as_written_by(module.TOOL, name):
-                table: Table = module.read_document(name, document)
+                table: SourceTable = module.read_document(name, document)
             return table
     return None
 
 
-def convert_table(table: Table) -> Table:
+def convert_table(table: SourceTable) -> SourceTable:
     """Converts a table that a known tool wrote, and returns any other as it is."""
     for module in _TABLE_FORMATS:
         with _as_written_by(module.TOOL, table.name):
-            converted: Table | None = module.convert(table)
+            converted: SourceTable | None = module.convert(table)
         if converted:
             return replace(converted, notices=table.notices + converted.notices)
     return table

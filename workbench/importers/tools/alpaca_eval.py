@@ -1,19 +1,21 @@
 """Converts AlpacaEval's model outputs and annotations."""
 
-from workbench.importers.table import Record, Row, Table
+from workbench.importers.table import Record, SourceRow, SourceTable
 from workbench.importers.values import as_text, means_nothing, shown
 
 TOOL = "AlpacaEval"
 _DRAWS = (0, 1.5)
 
 
-def convert(table: Table) -> Table | None:
+def convert(table: SourceTable) -> SourceTable | None:
     columns = set(table.columns)
     if {"instruction", "output_1", "output_2", "preference"} <= columns and columns & {"annotator", "generator_1"}:
-        rows = [Row(row.place, _annotation(table, row)) for row in table.rows]
-        return Table(table.name, f"{TOOL} annotations", rows, seats_known=False)
+        rows = [SourceRow(row.place, _annotation(table, row)) for row in table.rows]
+        return SourceTable(table.name, f"{TOOL} annotations", rows, seats_known=False)
     if {"instruction", "output", "generator"} <= columns:
-        return Table(table.name, f"{TOOL} outputs", [Row(place, _categorised(record)) for place, record in table.rows])
+        return SourceTable(
+            table.name, f"{TOOL} outputs", [SourceRow(place, _categorised(record)) for place, record in table.rows]
+        )
     return None
 
 
@@ -21,7 +23,7 @@ def _categorised(record: Record) -> Record:
     return {"category": record["dataset"]} | record if "dataset" in record else record
 
 
-def _annotation(table: Table, row: Row) -> Record:
+def _annotation(table: SourceTable, row: SourceRow) -> Record:
     """Converts an annotation, without the annotator's text. `output_1` is the baseline, whichever seat it had."""
     record = _categorised(row.record)
     kept = ("instruction", "output_1", "generator_1", "output_2", "generator_2", "category", "dataset", "task_id", "id")
@@ -31,7 +33,7 @@ def _annotation(table: Table, row: Row) -> Record:
     }
 
 
-def _verdict(table: Table, row: Row) -> str | None:
+def _verdict(table: SourceTable, row: SourceRow) -> str | None:
     """Reads a preference from 1 to 2. It says how sure the annotator was, not by how much, so every win is clear."""
     given = row.record.get("preference")
     if means_nothing(given):

@@ -4,14 +4,14 @@ from collections.abc import Callable
 from typing import Any
 
 from workbench.errors import WorkbenchError, some
-from workbench.importers.table import Record, Row, Table
+from workbench.importers.table import Record, SourceRow, SourceTable
 from workbench.trial import SIDES
 
 TOOL = "Arena-Hard"
 _CONVERTED = frozenset({"games", "choices", "messages", "turns", "cluster", "model_id"})
 
 
-def convert(table: Table) -> Table | None:
+def convert(table: SourceTable) -> SourceTable | None:
     first = table.rows[0].record
     if "question_id" not in first and "uid" not in first:
         return None
@@ -32,10 +32,10 @@ def convert(table: Table) -> Table | None:
         task_id = record.get("question_id", record.get("uid"))
         others = {name: value for name, value in record.items() if name not in _CONVERTED}
         try:
-            rows += [Row(place, {"task_id": task_id, **others, **converted}) for converted in read(record)]
+            rows += [SourceRow(place, {"task_id": task_id, **others, **converted}) for converted in read(record)]
         except KeyError as error:
             raise table.fault(place, error.args[0], "it is missing. Mend or remove the record.") from None
-    return Table(table.name, f"{TOOL} {kind}", rows)
+    return SourceTable(table.name, f"{TOOL} {kind}", rows)
 
 
 def _is_question(record: Record) -> bool:
@@ -44,7 +44,7 @@ def _is_question(record: Record) -> bool:
     return {"uid", "prompt", "category"} <= record.keys() <= {"uid", "prompt", "category", "subcategory", "cluster"}
 
 
-def _check_one_model(table: Table) -> None:
+def _check_one_model(table: SourceTable) -> None:
     models = list(dict.fromkeys(str(row.record.get("model")) for row in table.rows))
     if len(models) > 1:
         raise WorkbenchError(

@@ -6,7 +6,7 @@ A record with `messages` at its top needs no conversion.
 from typing import Any
 
 from workbench.importers.fields import folded, names_of
-from workbench.importers.table import Record, Row, Table
+from workbench.importers.table import Record, SourceRow, SourceTable
 from workbench.importers.values import as_name, is_blank
 
 TOOL = "a chat API"
@@ -14,10 +14,12 @@ _REQUEST_KEYS = ("request", "body", "params")
 _CONVERSATION_IDS = ("taskid", "conversationid", "sessionid", "threadid", "chatid", "id")
 
 
-def convert(table: Table) -> Table | None:
+def convert(table: SourceTable) -> SourceTable | None:
     first = table.rows[0].record
     if _request(first) or _is_batch_result(first):
-        return Table(table.name, "chat log", [Row(place, _exchange(record)) for place, record in table.rows])
+        return SourceTable(
+            table.name, "chat log", [SourceRow(place, _exchange(record)) for place, record in table.rows]
+        )
     columns = {folded(column): column for column in table.columns}
     role = next((columns[name] for name in ("role", "speaker") if name in columns), None)
     content = next((columns[name] for name in ("content", "text", "message", "utterance") if name in columns), None)
@@ -62,7 +64,7 @@ def _exchange(record: Record) -> Record:
     return {"model": model or request.get("model")} | converted
 
 
-def _by_turn(table: Table, columns: dict[str, str], role: str, content: str) -> Table:
+def _by_turn(table: SourceTable, columns: dict[str, str], role: str, content: str) -> SourceTable:
     """Gathers rows of turns into conversations. Without a column of ids, the whole file is one conversation."""
     id_column = _id_column(table, columns)
     keys = [id_column, *(column for name, column in columns.items() if name in names_of("version", "sample"))]
@@ -70,9 +72,11 @@ def _by_turn(table: Table, columns: dict[str, str], role: str, content: str) -> 
     rows = table.rows
     if order and all((as_name(row.record.get(order)) or "").isdecimal() for row in rows):
         rows = sorted(rows, key=lambda row: float(row.record[order]))
-    talks: dict[tuple[str | None, ...], Row] = {}
+    talks: dict[tuple[str | None, ...], SourceRow] = {}
     for place, record in rows:
-        talk = talks.setdefault(tuple(as_name(record.get(key or "")) for key in keys), Row(place, {"messages": []}))
+        talk = talks.setdefault(
+            tuple(as_name(record.get(key or "")) for key in keys), SourceRow(place, {"messages": []})
+        )
         talk.record["messages"].append(record | {"role": record.get(role), "content": record.get(content)})
         for column, value in record.items():
             if column in (role, content, order) or is_blank(value) or folded(column) == "id":
@@ -81,10 +85,10 @@ def _by_turn(table: Table, columns: dict[str, str], role: str, content: str) -> 
                 raise table.fault(place, column, "a conversation has one score, and an earlier turn gave another.")
         if id_column:
             talk.record["task_id"] = talk.record.pop(id_column, record.get(id_column))
-    return Table(table.name, "chat log", list(talks.values()))
+    return SourceTable(table.name, "chat log", list(talks.values()))
 
 
-def _id_column(table: Table, columns: dict[str, str]) -> str | None:
+def _id_column(table: SourceTable, columns: dict[str, str]) -> str | None:
     """Finds the column that tells the conversations apart."""
     id_column = next((columns[name] for name in _CONVERSATION_IDS if name in columns), None)
     if id_column and len({as_name(row.record.get(id_column)) for row in table.rows}) == len(table.rows):

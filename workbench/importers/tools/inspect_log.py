@@ -10,8 +10,8 @@ from typing import Any
 from workbench.errors import Notice, WorkbenchError
 from workbench.importers import limits
 from workbench.importers.fields import field_option
-from workbench.importers.files import File
-from workbench.importers.table import Record, Table, collect
+from workbench.importers.files import SourceFile
+from workbench.importers.table import Record, SourceTable, collect
 
 TOOL = "Inspect AI"
 _HEADERS = ("header.json", "_journal/start.json")
@@ -27,7 +27,7 @@ def is_document(document: Record) -> bool:
     return isinstance(document.get("eval"), dict) and "model" in document["eval"]
 
 
-def read_archive(file: File) -> Table:
+def read_archive(file: SourceFile) -> SourceTable:
     if sys.version_info >= (3, 14):
         import zipfile
 
@@ -49,11 +49,11 @@ def read_archive(file: File) -> Table:
         raise file.damaged("an Inspect log", f"unexpected layout: {error}") from None
 
 
-def read_document(name: str, document: Record) -> Table:
+def read_document(name: str, document: Record) -> SourceTable:
     return _table(name, document, document.get("samples") or [])
 
 
-def _table(name: str, header: Record, samples: Iterable[Record]) -> Table:
+def _table(name: str, header: Record, samples: Iterable[Record]) -> SourceTable:
     model = header["eval"]["model"]
     rows = collect(name, ((f"sample {s['id']}, epoch {s.get('epoch', 1)}", _record(s, model)) for s in samples))
     if not rows:
@@ -75,7 +75,7 @@ def _table(name: str, header: Record, samples: Iterable[Record]) -> Table:
         record["score"] = first if isinstance(first, int | float) else None
         if len(epochs) == 1:
             del record["sample"]
-    return Table(name, TOOL, rows, notices)
+    return SourceTable(name, TOOL, rows, notices)
 
 
 def _record(sample: Record, model: str) -> Record:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from workbench.digest import canonical
 from workbench.errors import Notice
 from workbench.importers.fields import folded, names_of
-from workbench.importers.table import Record, Remarks, Row, Table, collect
+from workbench.importers.table import Record, RowNotices, SourceRow, SourceTable, collect
 from workbench.importers.values import as_name, as_text, derived_id
 
 TOOL = "promptfoo"
@@ -17,7 +17,7 @@ _REAL_ERROR = 2
 _THOUGHT = re.compile(r"\AThinking: (.*?)\nSignature: \S+", re.DOTALL)
 
 
-class Result(NamedTuple):
+class PromptfooResult(NamedTuple):
     """The result of one provider and prompt on one test."""
 
     place: str
@@ -37,13 +37,13 @@ def is_document(document: Record) -> bool:
     return isinstance(results, list) and bool(results) and _is_result(results[0])
 
 
-def read_document(name: str, document: Record) -> Table:
+def read_document(name: str, document: Record) -> SourceTable:
     summary = document["results"]
     results = summary["results"] if isinstance(summary, dict) else summary
     return _table(name, collect(name, ((f"result {number}", result) for number, result in enumerate(results, 1))))
 
 
-def convert(table: Table) -> Table | None:
+def convert(table: SourceTable) -> SourceTable | None:
     return _table(table.name, table.rows) if _is_result(table.rows[0].record) else None
 
 
@@ -51,11 +51,11 @@ def _is_result(record: Any) -> bool:
     return isinstance(record, dict) and {"provider", "prompt", "vars", "success"} <= record.keys()
 
 
-def _table(name: str, rows: list[Row]) -> Table:
+def _table(name: str, rows: list[SourceRow]) -> SourceTable:
     return assemble(name, [_result(position, row) for position, row in enumerate(rows)])
 
 
-def _result(position: int, row: Row) -> Result:
+def _result(position: int, row: SourceRow) -> PromptfooResult:
     result = row.record
     provider, response, test = result["provider"], result.get("response") or {}, result.get("testCase") or {}
     label = provider.get("label") or model_name(provider["id"]) or provider["id"]
@@ -76,7 +76,7 @@ def _result(position: int, row: Row) -> Result:
         "metadata": metadata or None,
         "success": result["success"],
     }
-    return Result(
+    return PromptfooResult(
         row.place,
         result.get("testIdx", position),
         result.get("promptIdx", 0),
@@ -96,7 +96,7 @@ def model_name(provider: str) -> str | None:
     return rest.removeprefix("chat:").removeprefix("completion:").removeprefix("messages:").removeprefix("responses:")
 
 
-def assemble(name: str, results: list[Result]) -> Table:
+def assemble(name: str, results: list[PromptfooResult]) -> SourceTable:
     """Builds a table in which each provider and prompt is a campaign, and the repeats of a test are its samples."""
     results = sorted(results, key=lambda result: (result.column, result.test))
     task_ids, derived = _task_ids(results)
@@ -116,7 +116,7 @@ def assemble(name: str, results: list[Result]) -> Table:
             record["output"] = _THOUGHT.sub(r"<thinking>\1</thinking>", record["output"], count=1)
         for field in ("reference", "category"):
             record[field] = record.get(field) or _variable(result, field)
-        rows.append(Row(result.place, record))
+        rows.append(SourceRow(result.place, record))
     if max(seen.values()) == 1:
         for row in rows:
             del row.record["sample"]
@@ -124,12 +124,12 @@ def assemble(name: str, results: list[Result]) -> Table:
     if prompts_differ:
         message = f"{name} tries several prompts. They are part of what is compared, so the brief is the variables."
         notices.append(Notice("brief_from_vars", message))
-    return Table(name, TOOL, rows, notices, derived)
+    return SourceTable(name, TOOL, rows, notices, derived)
 
 
-def _unmarked_reasoning(name: str, rows: list[Row]) -> list[Notice]:
+def _unmarked_reasoning(name: str, rows: list[SourceRow]) -> list[Notice]:
     """Warns of outputs that open with reasoning, whose end promptfoo does not mark for most providers."""
-    remarks = Remarks(name)
+    remarks = RowNotices(name)
     remark = (
         "the output opens with the model's reasoning, which cannot be told from the answer, so the judge would not "
         "be blind. Run promptfoo again with `showThinking: false` in the provider's config."
@@ -140,7 +140,7 @@ def _unmarked_reasoning(name: str, rows: list[Row]) -> list[Notice]:
     return remarks.notices()
 
 
-def _variable(result: Result, field: str) -> Any:
+def _variable(result: PromptfooResult, field: str) -> Any:
     names = names_of(field) - {"target", "topic", "sessionid", "conversationid"}  # these are usually inputs here
     return next((value for name, value in result.variables.items() if folded(name) in names), None)
 
@@ -152,7 +152,7 @@ def _brief(variables: Record) -> str:
     return "\n\n".join(lines) if len(inputs) > 1 else as_text(*inputs.values())
 
 
-def _task_ids(results: list[Result]) -> tuple[list[str], bool]:
+def _task_ids(results: list[PromptfooResult]) -> tuple[list[str], bool]:
     """Returns each result's task id, and whether the ids had to be derived from the briefs.
 
     A result's own `id` is new at every run. An id variable or a description serves if no two tests share it.
@@ -166,7 +166,7 @@ def _task_ids(results: list[Result]) -> tuple[list[str], bool]:
     return list(map(derived_id, briefs)), True
 
 
-def _version_names(results: list[Result]) -> dict[tuple[int, str, str], str]:
+def _version_names(results: list[PromptfooResult]) -> dict[tuple[int, str, str], str]:
     columns = list(dict.fromkeys((result.column, result.provider, result.template) for result in results))
     uses = Counter(provider for _, provider, _ in columns)
     return {

@@ -2,8 +2,8 @@
 
 import re
 
-from workbench.importers.table import Record, Row, Table
-from workbench.importers.tools.promptfoo import NO_ASSERTIONS, Result, assemble, model_name
+from workbench.importers.table import Record, SourceRow, SourceTable
+from workbench.importers.tools.promptfoo import NO_ASSERTIONS, PromptfooResult, assemble, model_name
 from workbench.importers.values import as_text, structure
 
 TOOL = "promptfoo"
@@ -13,7 +13,7 @@ _FORMULA_GUARD = re.compile(r"^'(?=\s*[=+\-@])")
 _VARIABLE = re.compile(r"\{\{\s*(\w+)\s*\}\}")
 
 
-def convert(table: Table) -> Table | None:
+def convert(table: SourceTable) -> SourceTable | None:
     columns = table.columns
     starts = [at for at, name in enumerate(columns[:-1]) if _OUTPUT_HEADER.match(name) and _is_status(columns[at + 1])]
     if not starts:
@@ -31,7 +31,7 @@ def _is_status(column: str) -> bool:
     return _COPY.sub("", column) == "Status"
 
 
-def _result(test: int, number: int, row: Row, leading: list[str], group: list[str]) -> Result:
+def _result(test: int, number: int, row: SourceRow, leading: list[str], group: list[str]) -> PromptfooResult:
     def text(column: str) -> str:
         return _FORMULA_GUARD.sub("", as_text(row.record.get(column)))
 
@@ -49,7 +49,7 @@ def _result(test: int, number: int, row: Row, leading: list[str], group: list[st
         "namedScores": structure(cells.get("Named Scores")),
         "success": cells["Status"] == "PASS",
     }
-    return Result(row.place, test, number, record["model"], template, text("Description"), variables, record)
+    return PromptfooResult(row.place, test, number, record["model"], template, text("Description"), variables, record)
 
 
 def _rendered(template: str, variables: Record) -> str | None:

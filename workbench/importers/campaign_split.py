@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from workbench.importers.columns import Column, Columns
 from workbench.importers.fields import names_of, words
-from workbench.importers.table import Row
+from workbench.importers.table import SourceRow
 from workbench.importers.values import as_name, as_text
 from workbench.trial import SIDES
 
@@ -22,11 +22,11 @@ _NO_VERSION = re.compile(
 )
 
 
-class Part(NamedTuple):
+class CampaignRows(NamedTuple):
     """The rows and columns of one campaign."""
 
     name: str | None
-    rows: list[Row]
+    rows: list[SourceRow]
     columns: Columns
 
 
@@ -58,7 +58,7 @@ def _is_version(tag: str) -> bool:
     return tag in _BEFORE or tag in _AFTER or tag in ("a", "b") or any(letter.isdigit() for letter in tag)
 
 
-def side_by_side(columns: Columns) -> list[Part]:
+def side_by_side(columns: Columns) -> list[CampaignRows]:
     """Returns the baseline and the candidate of a table with an output column for each, or else nothing."""
     if not (chosen := _output_columns(columns)):
         return []
@@ -91,7 +91,7 @@ def _tagged_outputs(columns: Columns) -> dict[str, Column]:
     return {tag: Column((name,)) for tag, name in found.items()}
 
 
-def _side(columns: Columns, side: str, tag: str, output: Column) -> Part:
+def _side(columns: Columns, side: str, tag: str, output: Column) -> CampaignRows:
     """Maps the fields of one side: the shared columns, and those that carry its tag."""
     own = copy(columns)
     # A lone score is the earlier one, and a lone revised brief the later.
@@ -107,28 +107,28 @@ def _side(columns: Columns, side: str, tag: str, output: Column) -> Part:
     if score := columns.by_field.get(f"{side}_score"):
         own.by_field["score"] = score
     own.by_field["messages" if str(output) in _tagged(columns, "messages").values() else "output"] = output
-    return Part(str(output), columns.table.rows, own)
+    return CampaignRows(str(output), columns.table.rows, own)
 
 
-def by_version(columns: Columns) -> list[Part]:
+def by_version(columns: Columns) -> list[CampaignRows]:
     """Splits the rows by a column that the user named, or under two of whose values the same task comes."""
     rows = columns.table.rows
     for field in ("version", "model"):
         if field not in columns:
             continue
-        groups: defaultdict[str | None, list[Row]] = defaultdict(list)
+        groups: defaultdict[str | None, list[SourceRow]] = defaultdict(list)
         for row in rows:
             groups[as_name(columns.get(row.record, field))].append(row)
         if len(groups) > 1 and ((field == "version" and field in columns.named) or _share_tasks(columns, groups)):
             if None in groups:
                 raise columns.fault(groups[None][0], field, "it is empty, so the row belongs to no campaign.")
-            return [Part(name, groups[name], columns) for name in _in_order([name for name in groups if name])]
+            return [CampaignRows(name, groups[name], columns) for name in _in_order([name for name in groups if name])]
     columns.by_field.pop("version", None)  # it splits nothing, so it is kept like any other field
-    return [Part(None, rows, columns)]
+    return [CampaignRows(None, rows, columns)]
 
 
-def _share_tasks(columns: Columns, groups: dict[str | None, list[Row]]) -> bool:
-    def key(row: Row) -> tuple[str | None, str | None]:
+def _share_tasks(columns: Columns, groups: dict[str | None, list[SourceRow]]) -> bool:
+    def key(row: SourceRow) -> tuple[str | None, str | None]:
         task = columns.get(row.record, "task_id" if "task_id" in columns else "prompt")
         if task is None and isinstance(messages := columns.get(row.record, "messages"), list):
             task = [message for message in messages if isinstance(message, dict) and message.get("role") == "user"][:1]

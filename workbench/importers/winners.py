@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from workbench.importers.columns import Columns
 from workbench.importers.fields import words
-from workbench.importers.table import Row
+from workbench.importers.table import SourceRow
 from workbench.importers.values import as_name, as_text, means_nothing, shown
 from workbench.question import MARGIN_NAMES
 from workbench.trial import Side
@@ -60,7 +60,7 @@ def read_side(value: object) -> Side | None:
     return sides.get("".join(words(as_text(value))))
 
 
-def read_steps(columns: Columns, row: Row, choice: Choice) -> int:
+def read_steps(columns: Columns, row: SourceRow, choice: Choice) -> int:
     """Returns the size of the win: from the choice itself, else from the `margin` column, else clear."""
     if choice.winner is None:
         return 0

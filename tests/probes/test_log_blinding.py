@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from workbench.probes.log import CUT_MARK, MAX_LOG_CHARS, blinded_tail
+from workbench.probes.log_blinding import CUT_MARK, MAX_LOG_CHARS, blinded_tail
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from workbench.errors import Notice
 from workbench.importers.columns import Column
 from workbench.importers.fields import choose_in_app, field_option
-from workbench.importers.table import Remarks, Row, Table
+from workbench.importers.table import RowNotices, SourceRow, SourceTable
 from workbench.importers.values import means_nothing, shown
 from workbench.messages import Mention, Message
 
@@ -36,10 +36,10 @@ class _Written(NamedTuple):
 
 
 def read_scores(
-    table: Table, rows: list[Row], column: Column, decimal: str | None
+    table: SourceTable, rows: list[SourceRow], column: Column, decimal: str | None
 ) -> tuple[list[float | None], list[Notice]]:
     """Reads a column's score for each row, or None where it is empty."""
-    remarks = Remarks(table.name)
+    remarks = RowNotices(table.name)
     cells = [_cell(table, row, column) for row in rows]
     written = [(row, cell) for row, cell in zip(rows, cells, strict=True) if isinstance(cell, _Written)]
     marks = {mark for _, cell in written if (mark := _decimal_mark(cell.digits))}
@@ -59,7 +59,7 @@ def read_scores(
     return scores, remarks.notices()
 
 
-def _cell(table: Table, row: Row, column: Column) -> _Written | float | None:
+def _cell(table: SourceTable, row: SourceRow, column: Column) -> _Written | float | None:
     value = column.get(row.record)
     if isinstance(value, dict):
         value = value.get("score", value.get("value", value))
@@ -86,7 +86,9 @@ def _decimal_mark(digits: str) -> str | None:
     return fitting[0] if len(fitting) == 1 else None
 
 
-def _number(table: Table, row: Row, column: Column, digits: str, decimal: str | None, marks: set[str]) -> float:
+def _number(
+    table: SourceTable, row: SourceRow, column: Column, digits: str, decimal: str | None, marks: set[str]
+) -> float:
     """Reads digits by their own decimal mark, else the user's, else the one in `marks` that the column proves."""
     mark = _decimal_mark(digits)
     if mark is None and _THOUSANDS_OR_NOT.fullmatch(digits):
@@ -108,7 +110,7 @@ def _number(table: Table, row: Row, column: Column, digits: str, decimal: str | 
 
 
 def _with_percentages(
-    rows: list[Row], cells: list[_Written | float | None], scores: list[float | None], remarks: Remarks
+    rows: list[SourceRow], cells: list[_Written | float | None], scores: list[float | None], remarks: RowNotices
 ) -> list[float | None]:
     """Reads `85%` as 85, or as 0.85 where the column's other scores show that its scale is 0 to 1."""
     percent = [isinstance(cell, _Written) and cell.unit == "%" for cell in cells]

@@ -2,7 +2,7 @@ import pytest
 
 from tests.probes.support import named
 from workbench.campaign import Submission
-from workbench.probes.files import files_of
+from workbench.probes.submission_files import files_of
 
 
 def given(output, *commands):
