@@ -2,14 +2,15 @@
 
 import json
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from workbench.decoding import open_text
 from workbench.errors import Notice, WorkbenchError, count, some
 from workbench.judges.batches import read_result, request_row
 from workbench.judges.wire import to_json
 from workbench.messages import setting
+from workbench.output_files import atomic_write
 from workbench.runner.ledger import Ledger
 from workbench.runner.requests import by_task
 from workbench.trial import FINAL, Trial
@@ -19,8 +20,8 @@ _SAVE_EVERY = 500
 
 def reply_rows(path: Path) -> Iterator[dict[str, Any]]:
     try:
-        with path.open(encoding="utf-8-sig", errors="replace") as file:
-            for number, line in enumerate(file, 1):
+        with path.open("rb") as file:
+            for number, line in enumerate(open_text(file, str(path), "utf-8-sig", errors="replace").text, 1):
                 if line.strip():
                     yield _reply_row(line, f"{path}, line {number}")
     except OSError as error:
@@ -82,17 +83,10 @@ def export_requests(ledger: Ledger, path: Path) -> None:
         if not ledger.hold_task(posed, "file"):
             break
         trials |= {one.key(ledger.sitting): one.trial for one in posed}
-    draft = path.with_name(path.name + ".part")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with draft.open("w", encoding="utf-8", newline="\n") as file:
-            for key in sorted(trials):  # The keys are hashes, so this is a shuffle.
-                file.write(request_row(key, to_json(ledger.pose(trials[key]).body(dialect="chat"))) + "\n")
-        draft.replace(path)
-    except OSError as error:
-        with suppress(OSError):
-            draft.unlink()
-        raise WorkbenchError("cannot_write", f"Cannot write the requests to {path}: {error.strerror}.") from error
+    with atomic_write(path, "the requests") as file:
+        for key in sorted(trials):  # The keys are hashes, so this is a shuffle.
+            row = request_row(key, to_json(ledger.pose(trials[key]).body(dialect="chat")))
+            file.write(f"{row}\n".encode())
     next_step = " Have them answered, then run again with " + setting("import_replies", "FILE") + "." if trials else ""
     ledger.tell(Notice("requests_exported", f"Wrote {count(len(trials), 'request')} to {path}." + next_step))
 
