@@ -15,6 +15,7 @@ from filelock import FileLock, Timeout
 from workbench.digest import digest, short
 from workbench.errors import WorkbenchError
 from workbench.messages import flag_of, from_record, to_record
+from workbench.output_files import atomic_write
 from workbench.protocol import Sealed
 from workbench.runner.options import Progress, RunOptions
 from workbench.runner.preflight import check_ready
@@ -69,10 +70,8 @@ class RunFiles:
     def publish(self, progress: Progress, messages: Sequence[str] | None = None) -> None:
         """With messages, the run has ended. A run goes on even if this cannot be written."""
         records = None if messages is None else [to_record(message) for message in messages]
-        with suppress(OSError):
-            draft = self.state.with_suffix(".part")
-            draft.write_text(json.dumps({"progress": asdict(progress), "messages": records}), encoding="utf-8")
-            draft.replace(self.state)
+        with suppress(WorkbenchError), atomic_write(self.state) as file:
+            file.write(json.dumps({"progress": asdict(progress), "messages": records}).encode())
 
 
 def _is_held(path: Path) -> bool:
