@@ -33,7 +33,7 @@ class Registered(NamedTuple):
 
 REGISTRY = {
     "duel": Registered("comparison", "duel"),
-    "score": Registered("scoring", "score"),
+    "score": Registered("scoring", "scoring"),
     "injection": Registered("audit", "audits.injection"),
     "layout": Registered("audit", "audits.layout"),
     "scaffolding": Registered("audit", "audits.scaffolding"),

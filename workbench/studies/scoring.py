@@ -1,20 +1,24 @@
 """The findings of scoring one campaign."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from workbench.campaign import SubmissionLookup
 from workbench.errors import Notice, count
 from workbench.protocol import Sealed
+from workbench.question import Question
 from workbench.stats.agreement import LOW_ALPHA, Attractor, Retest, attractors, retest
 from workbench.stats.estimate import Estimate
 from workbench.stats.interval import cluster_means, interval, mean
 from workbench.stats.noise import Reshuffle
 from workbench.studies.phrases import Figures, coefficient, percent
+from workbench.studies.questions import asked_items, draws, material_of, question
 from workbench.studies.results import State, common_warnings, count_unanswered, state_of
-from workbench.studies.score import SCORE, plan
 from workbench.studies.shifts import NEGLIGIBLE_SHARE, Reading, score_readings, shift_between, shift_warnings
 from workbench.studies.tally import valid_scores
-from workbench.trial import Log, Outcome, Usage
+from workbench.trial import Log, Outcome, Sitting, Trial, Usage
+
+SCORE = "score"
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,9 +66,20 @@ class Scoring:
     warnings: list[Notice]
 
 
+def plan(sealed: Sealed, sitting: Sitting) -> Iterator[Trial]:
+    for item in asked_items(sealed, sitting):
+        for draw in draws(sealed.protocol, item):
+            for judge in sealed.protocol.judges:
+                yield Trial(item.key, SCORE, None, judge.label, draw)
+
+
+def pose(sealed: Sealed, trial: Trial, lookup: SubmissionLookup) -> Question:
+    return question(sealed.protocol, "score", material_of(sealed, sealed.items[trial.item], lookup, ["candidate"]))
+
+
 def score_habits(outcomes: Sequence[Outcome], arms: Sequence[str], width: float) -> ScoreHabits:
-    units = [draws for arm in arms for by_judge in valid_scores(outcomes, arm).values() for draws in by_judge.values()]
-    return ScoreHabits(retest(units, width), attractors([draws[0] for draws in units]))
+    units = [unit for arm in arms for by_judge in valid_scores(outcomes, arm).values() for unit in by_judge.values()]
+    return ScoreHabits(retest(units, width), attractors([unit[0] for unit in units]))
 
 
 def habit_warnings(habits: ScoreHabits) -> list[Notice]:
@@ -89,7 +104,7 @@ def _average(readings: Sequence[Reading], width: float) -> Estimate | None:
     return replace(spread, mean=centre, low=centre + spread.low, high=centre + spread.high)
 
 
-def analyse_scoring(sealed: Sealed, log: Log) -> Scoring:
+def analyse(sealed: Sealed, log: Log) -> Scoring:
     width, figures = sealed.protocol.width, Figures(sealed.protocol.width)
     first_sitting, first_outcomes = log.sittings[0]
     first = score_readings(sealed, first_outcomes, SCORE)

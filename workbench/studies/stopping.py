@@ -7,7 +7,7 @@ from math import fsum
 
 from workbench.protocol import Item, Sealed
 from workbench.stats.sequential import Evidence
-from workbench.studies.duel import DUEL, plan
+from workbench.studies.comparison.trials import DUEL, plan
 from workbench.studies.tally import tally_item, valid_draws
 from workbench.trial import Outcome, Sitting
 

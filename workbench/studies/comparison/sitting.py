@@ -9,7 +9,7 @@ from workbench.stats.estimate import Conclusion, Estimate, conclusion
 from workbench.stats.interval import ALPHA, interval
 from workbench.stats.sequential import FINAL_ALPHA
 from workbench.studies.comparison.results import Bounds, Duel
-from workbench.studies.duel import DUEL, plan
+from workbench.studies.comparison.trials import DUEL, plan
 from workbench.studies.results import count_unanswered
 from workbench.studies.shifts import Reading
 from workbench.studies.stopping import EarlyStop

@@ -1,0 +1,38 @@
+"""The trials of a comparison: blind duels between two campaigns and, on request, today's scores for both."""
+
+from collections.abc import Iterator
+from typing import cast
+
+from workbench.campaign import SubmissionLookup
+from workbench.protocol import Sealed
+from workbench.question import Question
+from workbench.studies.questions import asked_items, draws, material_of, orders, question, seated
+from workbench.trial import SIDES, Side, Sitting, Trial
+
+DUEL = "duel"
+
+
+def plan(sealed: Sealed, sitting: Sitting) -> Iterator[Trial]:
+    protocol = sealed.protocol
+    judges = [judge.label for judge in protocol.judges if judge.provider not in ("imported", "human")]
+    if not judges:
+        return
+    for item in asked_items(sealed, sitting):
+        rescore = protocol.rescore and (protocol.rescore_sample is None or item.rank < protocol.rescore_sample)
+        sides = SIDES if item.first == SIDES[0] else SIDES[::-1]
+        for draw in draws(protocol, item):
+            for judge in judges:
+                if not item.identical:
+                    yield from (Trial(item.key, DUEL, first, judge, draw) for first in orders(protocol, item))
+                if rescore:
+                    yield from (Trial(item.key, side, None, judge, draw) for side in sides)
+
+
+def pose(sealed: Sealed, trial: Trial, lookup: SubmissionLookup) -> Question:
+    item = sealed.items[trial.item]
+    material = material_of(sealed, item, lookup)
+    if trial.arm == DUEL:
+        return question(sealed.protocol, "margin", material._replace(exhibits=seated(material.exhibits, trial.first)))
+    # Taken from the pair's material, so that both sides are scored with the same brief and reference.
+    exhibit = material.exhibits[SIDES.index(cast(Side, trial.arm))]
+    return question(sealed.protocol, "score", material._replace(exhibits=(exhibit,)))
