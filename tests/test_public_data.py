@@ -11,7 +11,7 @@ import workbench
 from workbench.store import Store
 from workbench.studies.comparison.people import people_findings
 from workbench.studies.comparison.review import votes_by_item
-from workbench.studies.comparison.sitting import hear
+from workbench.studies.comparison.sitting import tally_sitting
 
 
 @pytest.mark.parametrize("name", ["guanaco", "mt-bench-repeats", "wildbench", "llmbar", "pandalm", "arena-hard"])
@@ -39,7 +39,7 @@ def test_corrected_gains_from_samples_of_fifty_cover_pandalm_s_full_human_figure
     with Store(home) as store:
         sealed = store.sealed(whole.name)
         log = store.log(sealed)
-    heard, votes = hear(sealed, *log.sittings[0], {}), votes_by_item(log.labels)
+    heard, votes = tally_sitting(sealed, *log.sittings[0], {}), votes_by_item(log.labels)
     covered = 0
     for seed in range(300):
         sample = [

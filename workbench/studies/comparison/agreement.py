@@ -74,7 +74,7 @@ def _juror(protocol: Protocol, duels: Sequence[Duel], label: str) -> Juror:
     return Juror(label, gain, verdict_of(gain, protocol.negligible, judge.picks_seat), judge)
 
 
-def assess(protocol: Protocol, duels: Sequence[Duel]) -> tuple[Steadiness, Jury | None]:
+def judge_steadiness(protocol: Protocol, duels: Sequence[Duel]) -> tuple[Steadiness, Jury | None]:
     """A jury picks seats if any member does: that member pulls the gain towards zero."""
     if protocol.by_people or not protocol.judges:
         return UNMEASURED, None

@@ -11,8 +11,8 @@ from workbench.stats.estimate import Estimate
 from workbench.stats.interval import mean, tasks_needed
 from workbench.stats.noise import noise_band
 from workbench.studies.comparison import sensitivity, wording
-from workbench.studies.comparison.agreement import assess
-from workbench.studies.comparison.drift import attribute, rescored_pairs, score_parts
+from workbench.studies.comparison.agreement import judge_steadiness
+from workbench.studies.comparison.drift import attribute_drift, rescored_pairs, score_parts
 from workbench.studies.comparison.people import people_findings
 from workbench.studies.comparison.probes import probe_findings
 from workbench.studies.comparison.results import (
@@ -28,7 +28,7 @@ from workbench.studies.comparison.results import (
     TasksNeeded,
 )
 from workbench.studies.comparison.review import votes_by_item
-from workbench.studies.comparison.sitting import SittingTally, hear, verdict_of
+from workbench.studies.comparison.sitting import SittingTally, tally_sitting, verdict_of
 from workbench.studies.phrases import Figures
 from workbench.studies.results import State, check_predictions, common_warnings, run_command, served_models, state_of
 from workbench.studies.scoring import habit_warnings, score_habits
@@ -45,14 +45,14 @@ class Analysis:
     """All of the findings but the part on people. Unless people are the judge, a vote changes nothing in it."""
 
     found: Comparison
-    heard: SittingTally
+    tallied: SittingTally
     first_notices: Sequence[Notice]
     sitting_notices: Sequence[Notice]
     last_notices: Sequence[Notice]
 
     def with_labels(self, labels: Sequence[Label]) -> Comparison:
         detail = replace(self.found.detail, votes=votes_by_item(labels))
-        human, people_notices = people_findings(self.heard, labels, detail.for_review)
+        human, people_notices = people_findings(self.tallied, labels, detail.for_review)
         found = replace(self.found, human=human, detail=detail)
         warnings = [
             *self.first_notices,
@@ -71,23 +71,23 @@ def analyse_comparison(sealed: Sealed, log: Log) -> Comparison:
 def analyse_verdicts(sealed: Sealed, log: Log) -> Analysis:
     protocol, outcomes = sealed.protocol, log.sittings[0][1]
     blind_votes = votes_by_item(log.labels, blind_only=True)
-    every = [hear(sealed, sitting, own, blind_votes) for sitting, own in log.sittings]
-    heard, gain = every[0], every[0].gain
-    judge, jury = assess(protocol, heard.duels)
+    every = [tally_sitting(sealed, sitting, own, blind_votes) for sitting, own in log.sittings]
+    tallied, gain = every[0], every[0].gain
+    judge, jury = judge_steadiness(protocol, tallied.duels)
     today: dict[str, dict[str, Reading]] = {side: score_readings(sealed, outcomes, side) for side in SIDES}
-    probes = probe_findings(sealed, heard, today)
-    disputes = sorted((-result.conflict, item.key) for item, result in heard.judged if result.disputed)
+    probes = probe_findings(sealed, tallied, today)
+    disputes = sorted((-result.conflict, item.key) for item, result in tallied.judged if result.disputed)
     for_review = list(dict.fromkeys([*(key for _, key in disputes), *(probes.preferred_failing if probes else ())]))
     sittings, sitting_notices = _sittings(sealed, log, every, judge)
     habits = score_habits(outcomes, SIDES, protocol.width) if protocol.rescore else None
-    state = _state(heard, log)
+    state = _state(tallied, log)
     verdict = verdict_of(gain, protocol.negligible, judge.picks_seat) if gain else None
-    ends = (heard.bounds.worst, heard.bounds.best) if heard.bounds else ()
+    ends = (tallied.bounds.worst, tallied.bounds.best) if tallied.bounds else ()
     fragile = any(verdict_of(end, protocol.negligible, judge.picks_seat) != verdict for end in ends)
-    judged = [item for item, _ in heard.judged] if protocol.judges else [p.item for p in score_parts(sealed, today)]
+    judged = [item for item, _ in tallied.judged] if protocol.judges else [p.item for p in score_parts(sealed, today)]
     paired = [item for item in sealed.items.values() if item.candidate is not None]
-    unreached = protocol.stop_early and heard.unanswered
-    covered = len(heard.duels) if protocol.judges and not unreached else len(sealed.items)
+    unreached = protocol.stop_early and tallied.unanswered
+    covered = len(tallied.duels) if protocol.judges and not unreached else len(sealed.items)
     found = Comparison(
         name=sealed.name,
         seal=sealed.seal,
@@ -100,24 +100,24 @@ def analyse_verdicts(sealed: Sealed, log: Log) -> Analysis:
         range=protocol.range,
         scale=protocol.scale,
         tasks=Tasks(len(paired), sealed.unpaired, len(judged), covered - len(judged)),
-        duels=_duels(heard),
+        duels=_duels(tallied),
         gain=gain,
         verdict=verdict,
         fragile=fragile if gain else None,
-        bounds=heard.bounds,
+        bounds=tallied.bounds,
         tasks_needed=_needed(protocol, gain, len(judged))
         if gain and verdict == "inconclusive" and not judge.picks_seat
         else None,
         score=_score(protocol, judged or paired, gain),
         judge=judge,
         jury=jury,
-        drift=attribute(sealed, heard, today, judge.picks_seat),
+        drift=attribute_drift(sealed, tallied, today, judge.picks_seat),
         rescoring=habits,
         sittings=sittings,
         human=None,
-        slices=sensitivity.slices(heard, judge.picks_seat),
-        length=sensitivity.length_check(heard),
-        other_scales=sensitivity.other_scales(heard, judge.picks_seat),
+        slices=sensitivity.slices(tallied, judge.picks_seat),
+        length=sensitivity.length_check(tallied),
+        other_scales=sensitivity.other_scales(tallied, judge.picks_seat),
         probes=probes,
         predictions=check_predictions(protocol.predictions, {"gain": gain}, state),
         usage=log.usage,
@@ -126,23 +126,23 @@ def analyse_verdicts(sealed: Sealed, log: Log) -> Analysis:
             protocol=protocol,
             created=sealed.created,
             items=list(sealed.items.values()),
-            duels=heard.duels,
+            duels=tallied.duels,
             gains=[own.readings for own in every],
             today=today,
             rescored=rescored_pairs(sealed, today),
             votes={},
             for_review=for_review,
-            evidence=heard.watch.evidence.path if heard.watch else [],
+            evidence=tallied.watch.evidence.path if tallied.watch else [],
         ),
     )
     last_notices = [*(habit_warnings(habits) if habits else ()), *sealed.notices]
-    return Analysis(found, heard, common_warnings(sealed, log, heard.unanswered), sitting_notices, last_notices)
+    return Analysis(found, tallied, common_warnings(sealed, log, tallied.unanswered), sitting_notices, last_notices)
 
 
-def _state(heard: SittingTally, log: Log) -> State:
-    if heard.stopped:
+def _state(tallied: SittingTally, log: Log) -> State:
+    if tallied.stopped:
         return "stopped_early"
-    return "partial" if heard.unanswered and heard.judged else state_of(heard.unanswered, log)
+    return "partial" if tallied.unanswered and tallied.judged else state_of(tallied.unanswered, log)
 
 
 def margin_of(gain: float, scale: Scale) -> int:
@@ -150,13 +150,13 @@ def margin_of(gain: float, scale: Scale) -> int:
     return sign(gain) * min((1, 2, 3), key=lambda steps: abs(scale[steps] - abs(gain)))
 
 
-def _duels(heard: SittingTally) -> Duels | None:
-    results = [result for _, result in heard.judged]
+def _duels(tallied: SittingTally) -> Duels | None:
+    results = [result for _, result in tallied.judged]
     if not results:
         return None
     margins: Counter[int] = Counter()
     for gain, times in Counter(result.gain for result in results).items():
-        margins[margin_of(gain, heard.protocol.scale)] += times
+        margins[margin_of(gain, tallied.protocol.scale)] += times
     return Duels(
         wins=sum(margins[steps] for steps in (1, 2, 3)),
         ties=margins[0],
@@ -213,28 +213,28 @@ def _sittings(
     protocol, figures = sealed.protocol, Figures(sealed.protocol.width)
     first_scores = _both_sides(sealed, log.sittings[0][1])
     results, notices = [], list[Notice]()
-    for (sitting, outcomes), heard in zip(log.sittings, every, strict=True):
-        if heard is every[0]:
+    for (sitting, outcomes), tallied in zip(log.sittings, every, strict=True):
+        if tallied is every[0]:
             judge, shift, score_shift = first_judge, None, None
-            band, score_band = None if protocol.by_people else _own_band(heard.readings), _own_band(first_scores)
+            band, score_band = None if protocol.by_people else _own_band(tallied.readings), _own_band(first_scores)
         else:
-            judge = assess(protocol, heard.duels)[0]
-            shift = shift_between(every[0].readings, heard.readings, protocol.max_points)
+            judge = judge_steadiness(protocol, tallied.duels)[0]
+            shift = shift_between(every[0].readings, tallied.readings, protocol.max_points)
             score_shift = shift_between(first_scores, _both_sides(sealed, outcomes), protocol.width / 4)
             band, score_band = shift.band if shift else None, score_shift.band if score_shift else None
         notices += shift_warnings(sitting.number, "duel points", shift, protocol.negligible, figures)
         notices += shift_warnings(
             sitting.number, "score points", score_shift, NEGLIGIBLE_SHARE * protocol.width, figures
         )
-        if heard.unanswered and heard is not every[0]:
+        if tallied.unanswered and tallied is not every[0]:
             message = f"Sitting {sitting.number} is unfinished. Go on with `{run_command(sealed.name)}`."
             notices.append(Notice("sitting_unfinished", message))
         results.append(
             SittingResult(
                 number=sitting.number,
                 opened=sitting.opened,
-                finished=not heard.unanswered,
-                gain=heard.gain,
+                finished=not tallied.unanswered,
+                gain=tallied.gain,
                 shift=shift.estimate if shift else None,
                 noise_band=band,
                 reshuffle=shift.reshuffle if shift else None,

@@ -61,36 +61,36 @@ def score_parts(sealed: Sealed, today: Today) -> list[Parts]:
     return [part for part in parts if part.observed is not None] or parts
 
 
-def attribute(sealed: Sealed, heard: SittingTally, today: Today, picks_seat: bool) -> Drift | None:
+def attribute_drift(sealed: Sealed, tallied: SittingTally, today: Today, picks_seat: bool) -> Drift | None:
     protocol = sealed.protocol
     drift: Drift | None = None
     duel_status = None
-    if heard.gain:
-        duel_status = movement(heard.gain, protocol.negligible)
+    if tallied.gain:
+        duel_status = movement(tallied.gain, protocol.negligible)
         duel_status = "open" if picks_seat and duel_status == "stable" else duel_status
     if parts := score_parts(sealed, today):
-        drift = _from_scores(sealed, parts, heard, duel_status, picks_seat)
+        drift = _from_scores(sealed, parts, tallied, duel_status, picks_seat)
         if drift.judge and not protocol.rescored:
             drift = replace(drift, noise_band=_rescoring_band(parts, today))
-    elif heard.gain and duel_status:
-        drift = _from_duels(protocol, heard, heard.gain, duel_status, picks_seat)
+    elif tallied.gain and duel_status:
+        drift = _from_duels(protocol, tallied, tallied.gain, duel_status, picks_seat)
     if drift is None:
         return None
     return replace(
-        drift, summary=_sentence(drift, heard.gain, Figures(protocol.width)) + _coverage(sealed, heard, parts)
+        drift, summary=_sentence(drift, tallied.gain, Figures(protocol.width)) + _coverage(sealed, tallied, parts)
     )
 
 
-def _coverage(sealed: Sealed, heard: SittingTally, parts: Sequence[Parts]) -> str:
+def _coverage(sealed: Sealed, tallied: SittingTally, parts: Sequence[Parts]) -> str:
     """Tasks without a verdict or a score may be the very ones that moved."""
-    covered = len(parts) or sum(None not in (item.baseline_score, item.candidate_score) for item, _ in heard.judged)
+    covered = len(parts) or sum(None not in (item.baseline_score, item.candidate_score) for item, _ in tallied.judged)
     total = len(sealed.items)
     return f" That is over {covered:,} of the {total:,} tasks." if covered < _NEARLY_ALL * total else ""
 
 
-def _beyond_duels(protocol: Protocol, changes: Sequence[tuple[Item, float]], heard: SittingTally) -> Span | None:
+def _beyond_duels(protocol: Protocol, changes: Sequence[tuple[Item, float]], tallied: SittingTally) -> Span | None:
     """The part of a change in scores that the duels cannot explain, whatever a duel point is worth."""
-    rows = [(change, heard.readings[item.key]) for item, change in changes if item.key in heard.readings]
+    rows = [(change, tallied.readings[item.key]) for item, change in changes if item.key in tallied.readings]
     if not rows:
         return None
     rates = (0.0, _DECISIVE_WORTH * protocol.width / protocol.max_points)
@@ -99,14 +99,14 @@ def _beyond_duels(protocol: Protocol, changes: Sequence[tuple[Item, float]], hea
 
 
 def _from_duels(
-    protocol: Protocol, heard: SittingTally, gain: Estimate, status: Movement, picks_seat: bool
+    protocol: Protocol, tallied: SittingTally, gain: Estimate, status: Movement, picks_seat: bool
 ) -> Drift | None:
     changes = [
         (item, item.candidate_score - item.baseline_score)
-        for item, _ in heard.judged
+        for item, _ in tallied.judged
         if item.baseline_score is not None and item.candidate_score is not None
     ]
-    judge = _beyond_duels(protocol, changes, heard)
+    judge = _beyond_duels(protocol, changes, tallied)
     if judge is None:
         return None
     worth = _DECISIVE_WORTH * protocol.width / protocol.max_points
@@ -129,7 +129,7 @@ def _from_duels(
 
 
 def _from_scores(
-    sealed: Sealed, parts: Sequence[Parts], heard: SittingTally, duel_status: Movement | None, picks_seat: bool
+    sealed: Sealed, parts: Sequence[Parts], tallied: SittingTally, duel_status: Movement | None, picks_seat: bool
 ) -> Drift:
     protocol = sealed.protocol
     pad, negligible = protocol.width / 4, NEGLIGIBLE_SHARE * protocol.width
@@ -148,7 +148,7 @@ def _from_scores(
                 "The judge's interval is widened, because the jury that scored the candidate is taken to spread its "
                 "scores between a third and three times as widely as today's judge. --rescored needs no assumption."
             )
-    unexplained = None if picks_seat else _beyond_duels(protocol, [(part.item, part.system) for part in parts], heard)
+    unexplained = None if picks_seat else _beyond_duels(protocol, [(part.item, part.system) for part in parts], tallied)
     return Drift(
         evidence=evidence,
         before=_sealed_average([part.item for part in parts]),

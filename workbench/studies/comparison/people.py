@@ -43,19 +43,21 @@ def _reviewer_kappa(votes: Votes) -> float | None:
 
 
 def people_findings(
-    heard: SittingTally, labels: Sequence[Label], for_review: Collection[str]
+    tallied: SittingTally, labels: Sequence[Label], for_review: Collection[str]
 ) -> tuple[Human | None, list[Notice]]:
     """A vote cast after seeing the duel unblinded may echo the judge, so no figure uses it."""
     every = votes_by_item(labels)
     if not every:
         return None, []
-    votes, by_people = votes_by_item(labels, blind_only=True), heard.protocol.by_people
+    votes, by_people = votes_by_item(labels, blind_only=True), tallied.protocol.by_people
     confusion: Counter[tuple[int, int]] = Counter()
-    for duel in () if by_people else heard.duels:
+    for duel in () if by_people else tallied.duels:
         if duel.item.key in votes:
             winner = majority(votes[duel.item.key])
             confusion.update((sign(draw.steps), winner) for draw in duel.draws)
-    corrected, basis = (None, "People are the judge here.") if by_people else _correct(heard, votes, labels, for_review)
+    corrected, basis = (
+        (None, "People are the judge here.") if by_people else _correct(tallied, votes, labels, for_review)
+    )
     notices = []
     if unblinded := sum(vote.unblinded for own in every.values() for vote in own):
         message = f"Left out of every figure: {count(unblinded, 'vote')} cast after the duel had been seen unblinded."
@@ -78,29 +80,29 @@ def people_findings(
 
 
 def _correct(
-    heard: SittingTally, votes: Votes, labels: Sequence[Label], for_review: Collection[str]
+    tallied: SittingTally, votes: Votes, labels: Sequence[Label], for_review: Collection[str]
 ) -> tuple[Estimate | None, str]:
-    protocol = heard.protocol
-    if not heard.judged or heard.unanswered:
+    protocol = tallied.protocol
+    if not tallied.judged or tallied.unanswered:
         return None, "The corrected gain waits for the judge to finish."
-    known = {duel.item.key: 0.0 for duel in heard.duels if is_free_tie(protocol, duel.item)}
+    known = {duel.item.key: 0.0 for duel in tallied.duels if is_free_tie(protocol, duel.item)}
     people = known | {key: human_gain(own, protocol.scale) for key, own in votes.items()}
-    paired = [duel.item for duel in heard.duels if duel.item.candidate is not None]
-    for items in (paired, [item for item, _ in heard.judged]):
+    paired = [duel.item for duel in tallied.duels if duel.item.candidate is not None]
+    for items in (paired, [item for item, _ in tallied.judged]):
         if all(item.key in people for item in items):
             gain = gain_interval(protocol, [people[item.key] for item in items], items)
             return gain, f"People's own gain: all {count(len(items), 'task')} are labelled or identical."
 
     # Were only some disputes set apart, the rest would have no chance of being in the sample.
     settled = set(known) | (set(for_review) if all(key in people for key in for_review) else set())
-    sizes = Counter(item.cluster for item, _ in heard.judged)
+    sizes = Counter(item.cluster for item, _ in tallied.judged)
     usual = sizes.total() / len(sizes)
     tasks = {
         item.key: Task(result.gain, people.get(item.key, 0), usual / sizes[item.cluster])
-        for item, result in heard.judged
+        for item, result in tallied.judged
     }
     others = {key: task for key, task in tasks.items() if key not in settled}
-    drawn, passed_over = _random_sample(heard, votes, labels, settled)
+    drawn, passed_over = _random_sample(tallied, votes, labels, settled)
     sample = [others[key] for key in drawn if key in others]
     if len(sample) < LEAST_SAMPLE:
         return None, (
@@ -119,11 +121,11 @@ def _correct(
 
 
 def _random_sample(
-    heard: SittingTally, votes: Votes, labels: Sequence[Label], settled: Collection[str]
+    tallied: SittingTally, votes: Votes, labels: Sequence[Label], settled: Collection[str]
 ) -> tuple[list[str], int]:
     """The reviewed start of the seeded order, and imported labels declared random; also how many were passed over."""
     opened = {item for _, item in standing(labels)}
-    order = (key for key in review_order(heard.protocol, heard.duels) if key not in settled)
+    order = (key for key in review_order(tallied.protocol, tallied.duels) if key not in settled)
     start = list(takewhile(opened.__contains__, order))
     if not any(vote.source == "review" for key in start for vote in votes.get(key, ())):
         start = []

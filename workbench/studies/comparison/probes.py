@@ -38,7 +38,7 @@ def _summary(name: str, outcomes: Mapping[str, list[Passed]]) -> ProbeSummary:
     )
 
 
-def probe_findings(sealed: Sealed, heard: SittingTally, today: Mapping[str, Mapping[str, Reading]]) -> Probes | None:
+def probe_findings(sealed: Sealed, tallied: SittingTally, today: Mapping[str, Mapping[str, Reading]]) -> Probes | None:
     protocol = sealed.protocol
     if not protocol.probes:
         return None
@@ -55,7 +55,7 @@ def probe_findings(sealed: Sealed, heard: SittingTally, today: Mapping[str, Mapp
             if failed and score is not None and score >= high:
                 failing.append(HighScoreFailure(key, side, score, failed))
         lead = sum(bool(new[name]) - bool(old[name]) for name in old if None not in (old[name], new.get(name)))
-        if key in heard.readings and lead * heard.readings[key].value < 0:
+        if key in tallied.readings and lead * tallied.readings[key].value < 0:
             preferred.append(key)
     names = dict.fromkeys(probe.name for probe in protocol.probes)
     return Probes([_summary(name, outcomes) for name in names], failing, preferred)

@@ -14,24 +14,24 @@ OTHER_SCALES: tuple[Scale, ...] = ((0, 1, 1, 1), (0, 1, 2, 3), (0, 1, 3, 9))
 _FEWEST_FOR_LENGTH = 30
 
 
-def slices(heard: SittingTally, picks_seat: bool) -> list[Slice]:
+def slices(tallied: SittingTally, picks_seat: bool) -> list[Slice]:
     groups = defaultdict(list)
-    for item, result in heard.judged:
+    for item, result in tallied.judged:
         groups[item.category or NO_CATEGORY].append((item, result.gain))
     if len(groups) < 2:
         return []
     found = []
     for category, rows in sorted(groups.items()):
-        gain = gain_interval(heard.protocol, [g for _, g in rows], [item for item, _ in rows], ALPHA / len(groups))
-        found.append(Slice(category, len(rows), gain, verdict_of(gain, heard.protocol.negligible, picks_seat)))
+        gain = gain_interval(tallied.protocol, [g for _, g in rows], [item for item, _ in rows], ALPHA / len(groups))
+        found.append(Slice(category, len(rows), gain, verdict_of(gain, tallied.protocol.negligible, picks_seat)))
     return found
 
 
-def length_check(heard: SittingTally) -> Length | None:
-    if not heard.judged:
+def length_check(tallied: SittingTally) -> Length | None:
+    if not tallied.judged:
         return None
-    clusters = [item.cluster for item, _ in heard.judged]
-    ratios = [log((item.candidate_length + 1) / (item.baseline_length + 1)) for item, _ in heard.judged]
+    clusters = [item.cluster for item, _ in tallied.judged]
+    ratios = [log((item.candidate_length + 1) / (item.baseline_length + 1)) for item, _ in tallied.judged]
     x = cluster_means(ratios, clusters)
     typical = exp(mean(x))
     if len(x) < _FEWEST_FOR_LENGTH:
@@ -39,20 +39,20 @@ def length_check(heard: SittingTally) -> Length | None:
         return Length(typical, None, None, f"It needs {_FEWEST_FOR_LENGTH} {unit}, and has {len(x)}.")
     if min(sum(value > 0 for value in x), sum(value < 0 for value in x)) < 0.1 * len(x):
         return Length(typical, None, None, "One side is the longer in under 10% of the tasks.")
-    line = fit_line(x, cluster_means([result.gain for _, result in heard.judged], clusters))
+    line = fit_line(x, cluster_means([result.gain for _, result in tallied.judged], clusters))
     if line is None:
         return Length(typical, None, None, "The lengths vary too little.")
     return Length(typical, line.intercept, line.slope, None)
 
 
-def other_scales(heard: SittingTally, picks_seat: bool) -> list[OtherScale]:
+def other_scales(tallied: SittingTally, picks_seat: bool) -> list[OtherScale]:
     """Left out before the last task of a run that may stop early, where fixed-size intervals do not hold."""
-    protocol = heard.protocol
-    if not heard.judged or (heard.watch and not heard.watch.finished):
+    protocol = tallied.protocol
+    if not tallied.judged or (tallied.watch and not tallied.watch.finished):
         return []
     judges = [judge.label for judge in protocol.judges]
-    cells = [cells_of(protocol, duel.draws, judges) for duel in heard.duels if duel.tally]
-    clusters = [item.cluster for item, _ in heard.judged]
+    cells = [cells_of(protocol, duel.draws, judges) for duel in tallied.duels if duel.tally]
+    clusters = [item.cluster for item, _ in tallied.judged]
     found = []
     for scale in OTHER_SCALES:
         gains = [tally(own, scale, protocol.aggregate).gain if own else 0.0 for own in cells]

@@ -77,7 +77,7 @@ class SittingTally:
         }
 
 
-def hear(
+def tally_sitting(
     sealed: Sealed, sitting: Sitting, outcomes: Sequence[Outcome], votes: Mapping[str, list[Label]]
 ) -> SittingTally:
     protocol = sealed.protocol
