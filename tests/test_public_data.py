@@ -39,7 +39,7 @@ def test_corrected_gains_from_samples_of_fifty_cover_pandalm_s_full_human_figure
     with Store(home) as store:
         sealed = store.sealed(whole.name)
         log = store.log(sealed)
-    heard, votes = tally_sitting(sealed, *log.sittings[0], {}), votes_by_item(log.labels)
+    tallied, votes = tally_sitting(sealed, *log.sittings[0], {}), votes_by_item(log.labels)
     covered = 0
     for seed in range(300):
         sample = [
@@ -47,6 +47,6 @@ def test_corrected_gains_from_samples_of_fifty_cover_pandalm_s_full_human_figure
             for key in Random(seed).sample(sorted(votes), 50)
             for vote in votes[key]
         ]
-        corrected = people_findings(heard, sample, [])[0].corrected_gain
+        corrected = people_findings(tallied, sample, [])[0].corrected_gain
         covered += corrected.low <= whole.human.corrected_gain.mean <= corrected.high
     assert covered / 300 >= 0.94

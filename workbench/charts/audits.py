@@ -173,27 +173,32 @@ def _by_start(audit: Audit, dark: bool) -> Chart | None:
         canvas.axes({**x, "domain": domain, "title": start}, {**y, **side}, panel)
         canvas.heading(f"<b>{check.arm}</b>", panel)
         canvas.rule("y", 0, panel)
-        shown = [move for move in _shown(moves[check.arm]) if move.start is not None]
-        canvas.add(
-            "scatter",
-            panel,
-            name="One item",
-            x=[move.start for move in shown],
-            y=[round(move.change, 6) for move in shown],
-            mode="markers",
-            marker=_dot(NEUTRAL),
-            hovertext=[_hover(move, figures) for move in shown],
-        )
-        estimates = [band.estimate for band in check.by_start]
-        hover = [
-            f"from {band.name(figures)}, {count(band.estimate.n, 'task')}<br>{figures.estimate(band.estimate)}"
-            for band in check.by_start
-        ]
-        starts = [move.start for move in moves[check.arm] if move.start is not None]
-        places = [fmean(one for one in starts if band.low <= one <= band.high) for band in check.by_start]
-        _means(canvas, panel, places, estimates, hover, "Mean of like starts")
+        _start_panel(canvas, panel, check, moves[check.arm], figures)
     reading = "Starts come from draws of their own. A judge can hold at its favourite scores and give way between them."
     return Chart("by_start", "By starting point", reading, canvas.figure())
+
+
+def _start_panel(canvas: Canvas, panel: int, check: Check, moves: Sequence[Move], figures: Figures) -> None:
+    """Draws one arm's items by their starting point, and the mean of each band of starts."""
+    shown = [move for move in _shown(moves) if move.start is not None]
+    canvas.add(
+        "scatter",
+        panel,
+        name="One item",
+        x=[move.start for move in shown],
+        y=[round(move.change, 6) for move in shown],
+        mode="markers",
+        marker=_dot(NEUTRAL),
+        hovertext=[_hover(move, figures) for move in shown],
+    )
+    estimates = [band.estimate for band in check.by_start]
+    hover = [
+        f"from {band.name(figures)}, {count(band.estimate.n, 'task')}<br>{figures.estimate(band.estimate)}"
+        for band in check.by_start
+    ]
+    starts = [move.start for move in moves if move.start is not None]
+    places = [fmean(one for one in starts if band.low <= one <= band.high) for band in check.by_start]
+    _means(canvas, panel, places, estimates, hover, "Mean of like starts")
 
 
 def _means(

@@ -8,6 +8,7 @@ from workbench.charts.canvas import Canvas, Chart, inert
 from workbench.charts.forest import no_duels
 from workbench.charts.palette import BASELINE, CANDIDATE, JUDGE, NEUTRAL, tint
 from workbench.errors import count
+from workbench.messages import in_app, setting
 from workbench.studies.comparison.results import MARGIN_KEYS, Comparison
 from workbench.studies.phrases import percent
 from workbench.studies.scoring import Scoring
@@ -64,8 +65,9 @@ def histogram_chart(found: Comparison | Scoring, dark: bool = False) -> Chart:
     series, axis = _series(found)
     series = [one for one in series if one[2]]
     if not series:
-        how = "Run the scoring" if isinstance(found, Scoring) else "Re-score both campaigns (--rescore)"
-        return Chart(key, title, f"There are no scores. {how} to see how the judge uses the range.")
+        switch = in_app(" (" + setting("rescore", True) + ")", "")
+        how = "Run the scoring" if isinstance(found, Scoring) else "Re-score both campaigns" + switch
+        return Chart(key, title, "There are no scores. " + how + " to see how the judge uses the range.")
     canvas = Canvas(340, dark=dark, simulated=found.simulated)
     low, high = found.range
     step = _bin_width([score for _, _, scores in series for score in scores], high - low)

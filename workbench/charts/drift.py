@@ -33,24 +33,17 @@ class SystemLine(NamedTuple):
 def drift_chart(chain: Chain, dark: bool = False) -> Chart:
     key, title = "drift", "Drift against self-agreement"
     figures = Figures(chain.range[1] - chain.range[0])
-    held = sorted(((r, s) for r in chain.releases for s in r.sittings), key=lambda pair: pair[1].opened)
-    occasions = [Occasion(place, *pair) for place, pair in enumerate(held, 1)]
+    occasions = _occasions(chain)
     firsts = [occasion for occasion in occasions if occasion.sitting.number == 1]
     system, averages = _system_line(chain, firsts), _raw_averages(chain, firsts)
     if system is None:
         return Chart(key, title, "There is no result yet. Finish the comparison to see how steady its judge is.")
     labels = [f"<b>{inert(chain.start, 14)}</b><br>start", *(_label(one, len(occasions) > 1) for one in occasions)]
-    scores, duels = _shifts(occasions)
-    latest = chain.releases[-1].sittings
-    if len(latest) == 1:
-        for rows, band in ((scores, latest[0].score_noise_band), (duels, latest[0].noise_band)):
-            if band is not None:
-                rows.append(Shifted(len(occasions) + 1, None, band, ""))
+    scores, duels = _shifts(occasions, chain.releases[-1].sittings)
     if any(row.place == len(labels) for row in (*scores, *duels)):
         labels.append(_NEXT)
     shifts = [(heading, rows) for heading, rows in ((_IN_SCORES, scores), (_IN_DUELS, duels)) if rows]
-    repeats = [(o.place, o.sitting.repeat_alpha) for o in occasions if o.sitting.repeat_alpha is not None]
-    orders = [(o.place, o.sitting.order_alpha) for o in occasions if o.sitting.order_alpha is not None]
+    repeats, orders = _alphas(occasions)
     heights = [190, *(110 for _ in shifts), *([90] if repeats or orders else [])]
     simulated = any(release.simulated for release in chain.releases)
     canvas = stack(heights, labels, [0, *(o.place for o in firsts)], dark=dark, simulated=simulated)
@@ -62,6 +55,17 @@ def drift_chart(chain: Chain, dark: bool = False) -> Chart:
     if repeats or orders:
         agreement_panel(canvas, len(heights), repeats, orders)
     return Chart(key, title, _reading([*scores, *duels], bool(averages)), canvas.figure())
+
+
+def _occasions(chain: Chain) -> list[Occasion]:
+    held = sorted(((r, s) for r in chain.releases for s in r.sittings), key=lambda pair: pair[1].opened)
+    return [Occasion(place, *pair) for place, pair in enumerate(held, 1)]
+
+
+def _alphas(occasions: Sequence[Occasion]) -> tuple[list[tuple[int, float]], list[tuple[int, float]]]:
+    """Returns the judge's self-agreement by place: when asked again, and when the seats are swapped."""
+    repeats = [(o.place, o.sitting.repeat_alpha) for o in occasions if o.sitting.repeat_alpha is not None]
+    return repeats, [(o.place, o.sitting.order_alpha) for o in occasions if o.sitting.order_alpha is not None]
 
 
 def _reading(rows: Sequence[Shifted], with_averages: bool) -> str:
@@ -88,7 +92,7 @@ def _label(occasion: Occasion, timed: bool) -> str:
     return f"{lead}{time}{'' if sitting.finished else '<br>unfinished'}"
 
 
-def _shifts(occasions: Sequence[Occasion]) -> tuple[list[Shifted], list[Shifted]]:
+def _shifts(occasions: Sequence[Occasion], latest: Sequence[SittingResult]) -> tuple[list[Shifted], list[Shifted]]:
     """In scores and in duel points. A first sitting's band is for a second one, so it is not drawn under the first."""
     scores, duels = [], []
     for place, release, sitting in occasions:
@@ -99,6 +103,10 @@ def _shifts(occasions: Sequence[Occasion]) -> tuple[list[Shifted], list[Shifted]
             scores.append(Shifted(place, sitting.score_shift, sitting.score_noise_band, first))
         if sitting.shift:
             duels.append(Shifted(place, sitting.shift, sitting.noise_band, first))
+    if len(latest) == 1:
+        for rows, band in ((scores, latest[0].score_noise_band), (duels, latest[0].noise_band)):
+            if band is not None:
+                rows.append(Shifted(len(occasions) + 1, None, band, ""))
     return scores, duels
 
 

@@ -4,6 +4,7 @@ from math import ceil, log10
 
 from workbench.charts.canvas import Canvas, Chart, inert
 from workbench.charts.palette import BASELINE, CANDIDATE
+from workbench.messages import setting
 from workbench.stats.sequential import THRESHOLD
 from workbench.studies.comparison.results import Comparison
 
@@ -15,7 +16,8 @@ _FLOOR = 0.05
 def evidence_chart(found: Comparison, dark: bool = False) -> Chart:
     key, title = "evidence", "Evidence for stopping early"
     if not found.detail.protocol.stop_early:
-        return Chart(key, title, "Every task is judged. With --stop-early a run ends once the evidence suffices.")
+        switch = setting("stop_early", True, app="early stopping")
+        return Chart(key, title, "Every task is judged. With " + switch + " a run ends once the evidence suffices.")
     if not found.detail.evidence:
         return Chart(key, title, "No task is in yet. The evidence grows as the run goes on.")
     path = [(1.0, 1.0), *found.detail.evidence]

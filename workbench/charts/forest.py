@@ -7,6 +7,7 @@ from workbench.charts.canvas import Canvas, Chart, inert, padded, whiskers
 from workbench.charts.palette import BASELINE, CANDIDATE, JUDGE, NEUTRAL
 from workbench.charts.timeline import ASKED_AGAIN, SEATS_SWAPPED
 from workbench.errors import count
+from workbench.messages import setting
 from workbench.stats.estimate import Estimate
 from workbench.studies.comparison.results import Comparison
 from workbench.studies.phrases import Figures, coefficient
@@ -76,7 +77,8 @@ def slices_chart(found: Comparison, dark: bool = False) -> Chart:
 def jury_chart(found: Comparison, dark: bool = False) -> Chart:
     key, title, jury = "jury", "The jury", found.jury
     if jury is None:
-        return Chart(key, title, "There is one judge. A second --judge would show whether the verdict depends on it.")
+        second = "A second " + setting("judge", app="judge")
+        return Chart(key, title, "There is one judge. " + second + " would show whether the verdict depends on it.")
     if not any(juror.gain for juror in jury.judges):
         return Chart(key, title, no_duels(found))
     rows = [

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from workbench.charts.canvas import Canvas, Chart, padded, ref
 from workbench.charts.palette import JUDGE, NEUTRAL, tint
 from workbench.errors import count
+from workbench.messages import setting
 from workbench.studies.comparison.results import Comparison
 from workbench.studies.phrases import Figures
 from workbench.studies.scoring import Scoring
@@ -37,7 +38,8 @@ def then_now_chart(found: Comparison, dark: bool = False) -> Chart:
         return duels_again_chart(found, dark)
     pairs = [(pair.then, pair.now) for pair in detail.rescored]
     clouds = [Cloud("The baseline, scored again", "Sealed score", "Later score", pairs)]
-    reading = "Dots below the diagonal were scored lower the second time. --rescore would set repeat noise beside them."
+    remedy = setting("rescore", True, app="Scoring both campaigns again") + " would set repeat noise beside them."
+    reading: str = "Dots below the diagonal were scored lower the second time. " + remedy
     if again := _first_two(one.draws for side in detail.today.values() for one in side.values()):
         clouds, reading = [*clouds, _draws_cloud(again)], _CHANGED
     return _chart("then_now", "Then against now, in scores", reading, clouds, None, found, dark)
@@ -76,14 +78,15 @@ def _chart(
 ) -> Chart:
     canvas = Canvas(370, dark=dark, simulated=found.simulated)
     pooled = _clouds(canvas, clouds, ends, Figures(found.detail.protocol.width))
-    return Chart(key, title, f"{reading} {_SIZES}{pooled}", canvas.figure())
+    return Chart(key, title, reading + f" {_SIZES}{pooled}", canvas.figure())
 
 
 def retest_chart(found: Scoring, dark: bool = False) -> Chart:
     key, title = "retest", "Draw against draw"
     pairs = _first_two(scored.draws for scored in found.scores)
     if not pairs:
-        return Chart(key, title, "Nothing was scored twice. --repeats or --draws would measure the judge's noise.")
+        either = setting("repeats", app="Repeats") + " or " + setting("draws", app="more draws")
+        return Chart(key, title, "Nothing was scored twice. " + either + " would measure the judge's noise.")
     canvas = Canvas(340, dark=dark, simulated=found.simulated)
     cloud = Cloud("", "First score", "Second score", pairs)
     pooled = _clouds(canvas, [cloud], None, Figures(found.range[1] - found.range[0]))

@@ -74,6 +74,15 @@ def set_range(canvas: Canvas, panel: int, ends: Sequence[float]) -> None:
 def shift_panel(canvas: Canvas, panel: int, heading: str, rows: Sequence[Shifted], figures: Figures) -> None:
     canvas.heading(heading, panel)
     canvas.rule("y", 0, panel)
+    _noise_bands(canvas, panel, rows, figures)
+    _estimated_shifts(canvas, panel, rows, figures)
+    _shift_ranges(canvas, panel, rows, figures)
+    ends = [end for row in rows if row.shift for end in (row.shift.low, row.shift.high)]
+    ends += [way * row.band for row in rows if row.band is not None for way in (-1, 1)]
+    set_range(canvas, panel, padded([0, *ends], 0.25, figures.width / 400))
+
+
+def _noise_bands(canvas: Canvas, panel: int, rows: Sequence[Shifted], figures: Figures) -> None:
     bands = [(row.place, row.band) for row in rows if row.band is not None]
     if bands:
         canvas.add(
@@ -90,6 +99,9 @@ def shift_panel(canvas: Canvas, panel: int, heading: str, rows: Sequence[Shifted
     for row in rows:
         if row.shift is None and row.band is not None:
             canvas.note(f"noise ±{figures.plain(row.band)}", row.place, -row.band, "x", ref("y", panel), yanchor="top")
+
+
+def _estimated_shifts(canvas: Canvas, panel: int, rows: Sequence[Shifted], figures: Figures) -> None:
     points = [(row, row.shift) for row in rows if isinstance(row.shift, Estimate)]
     if points:
         means = [shift.mean for _, shift in points]
@@ -106,6 +118,9 @@ def shift_panel(canvas: Canvas, panel: int, heading: str, rows: Sequence[Shifted
             error_y=whiskers([shift for _, shift in points], means, JUDGE),
             hovertext=[f"{figures.estimate(shift)}<br>against {row.against}" for row, shift in points],
         )
+
+
+def _shift_ranges(canvas: Canvas, panel: int, rows: Sequence[Shifted], figures: Figures) -> None:
     spans = [(row, row.shift) for row in rows if isinstance(row.shift, Span)]
     if spans:
         canvas.add(
@@ -119,9 +134,6 @@ def shift_panel(canvas: Canvas, panel: int, heading: str, rows: Sequence[Shifted
             marker=hatched(),
             hovertext=[f"Somewhere from {figures.span(span)}<br>against {row.against}" for row, span in spans],
         )
-    ends = [end for row in rows if row.shift for end in (row.shift.low, row.shift.high)]
-    ends += [way * band for _, band in bands for way in (-1, 1)]
-    set_range(canvas, panel, padded([0, *ends], 0.25, figures.width / 400))
 
 
 def hatched() -> Spec:

@@ -3,6 +3,7 @@
 from workbench.charts.canvas import Canvas, Chart, Spec, inert, padded, whiskers
 from workbench.charts.palette import BASELINE, CANDIDATE, JUDGE, NEUTRAL, tint
 from workbench.charts.timeline import hatched
+from workbench.messages import command
 from workbench.stats.estimate import Estimate, Span
 from workbench.studies.comparison.results import Calibrated, Comparison
 from workbench.studies.phrases import Figures
@@ -62,7 +63,7 @@ def _what_is_missing(found: Comparison) -> str:
     if found.score.baseline is None:
         return (
             "The baseline has no earlier scores, so there is no change in the average to explain. Give the campaigns "
-            "scores, or make them with `workbench score --save-as NAME`."
+            "scores, or make them with " + command("score", "--save-as", "NAME") + "."
         )
     if found.score.candidate is None and not found.detail.protocol.rescore:
         return "The candidate has no scores. Re-scoring both campaigns would show the judge's part."

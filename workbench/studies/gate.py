@@ -6,6 +6,7 @@ from shlex import quote
 from typing import Literal
 
 from workbench.errors import count
+from workbench.messages import command, in_app, setting
 from workbench.protocol import GateRule
 from workbench.stats.estimate import Estimate
 from workbench.studies.audits.card import audit_flags
@@ -14,7 +15,6 @@ from workbench.studies.comparison.analysis import tasks_to_detect
 from workbench.studies.comparison.results import Comparison
 from workbench.studies.comparison.wording import self_agreement
 from workbench.studies.phrases import Figures, coefficient
-from workbench.studies.results import run_command
 
 Decision = Literal["pass", "fail", "undecided"]
 
@@ -56,7 +56,7 @@ def decide(found: Comparison, audits: Sequence[Audit], rule: GateRule | None = N
         name=found.name,
         seal=found.seal,
         decision=decision,
-        summary=f"{_LEADS[decision]} ({rule.require}). {reasons[0]}",
+        summary=f"{_LEADS[decision]} ({rule.require}). " + reasons[0],
         require=rule.require,
         threshold=threshold,
         sealed_rule=protocol.preregistered and rule == protocol.gate,
@@ -70,8 +70,8 @@ def _by_numbers(found: Comparison, threshold: float) -> tuple[Decision, str, int
     protocol, gain = found.detail.protocol, found.gain
     figures = Figures(protocol.width)
     if found.state in ("sealed", "partial"):
-        how = "vote on the Review page" if protocol.by_people else f"go on with `{run_command(found.name)}`"
-        return "undecided", f"The comparison is unfinished: {how}.", None
+        how = "vote on the Review page" if protocol.by_people else "go on with " + command("run", found.name)
+        return "undecided", "The comparison is unfinished: " + how + ".", None
     if gain is None:
         return "undecided", "There are no duel verdicts to decide on.", None
     worst, best = (found.bounds.worst, found.bounds.best) if found.bounds else (gain, gain)
@@ -85,8 +85,9 @@ def _by_numbers(found: Comparison, threshold: float) -> tuple[Decision, str, int
         supply = "Supply or judge what is missing."
         return "undecided", f"{span} clears {line}, but the {missing} could change that. {supply}", None
     if found.state == "stopped_early":
-        advice = f"Compare again without --stop-early and with --amends {quote(found.name)}, which keeps its verdicts."
-        return "undecided", f"{span} holds {line}, and the run has stopped early. {advice}", None
+        again = "Compare again without " + setting("stop_early") + " and with " + setting("amends", quote(found.name))
+        advice = in_app(again, f"Amend {found.name} without early stopping") + ", which keeps its verdicts."
+        return "undecided", f"{span} holds {line}, and the run has stopped early. " + advice, None
     distance = abs(gain.mean - threshold)
     if distance < protocol.max_points * 1e-3:
         return "undecided", f"{span} holds {line}, and the gain sits on it: more tasks are unlikely to help.", None
@@ -111,9 +112,7 @@ def _conditions(
             yield "fail", f"The judge's self-agreement, alpha {coefficient(alpha)}, is under the required {least:g}."
     for kind in rule.audits:
         if audits.get(kind) is None:
-            yield (
-                "undecided",
-                f"The {kind} audit is required, but has no result: run `workbench audit {kind} {quote(found.name)}`.",
-            )
+            how = command("audit", kind, found.name)
+            yield "undecided", f"The {kind} audit is required, but has no result: run " + how + "."
         elif audits[kind]:
             yield "fail", f"The {kind} audit flagged the judge."

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from math import hypot, isclose
 
 from workbench.errors import count
+from workbench.messages import command
 from workbench.stats.estimate import Conclusion, Estimate
 from workbench.studies.comparison.results import Calibrated, Comparison, Drift, SittingResult
 from workbench.studies.results import State
@@ -136,5 +137,5 @@ def history_of(comparisons: Sequence[Comparison], scorings: Sequence[Scoring]) -
         for s in scorings
     ]
     if not chains and not entries:
-        return History("There is no history yet. Start with `workbench compare`.", [], [])
+        return History("There is no history yet. Start with " + command("compare") + ".", [], [])
     return History(f"{count(len(comparisons), 'comparison')} in {count(len(chains), 'chain')}.", chains, entries)

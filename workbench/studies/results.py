@@ -7,6 +7,7 @@ from dataclasses import Field, dataclass, fields, is_dataclass
 from typing import Any, ClassVar, Literal, Protocol
 
 from workbench.errors import Notice, count, some
+from workbench.messages import command
 from workbench.protocol import Prediction, Sealed
 from workbench.stats.estimate import Estimate
 from workbench.trial import Log, Outcome, Trial
@@ -101,8 +102,8 @@ def common_warnings(sealed: Sealed, log: Log, unanswered: int) -> list[Notice]:
         notices.append(Notice("reference_judge", message))
     if unanswered:
         what = count(unanswered, "duel" if protocol.by_people else "question")
-        how = "Vote on the Review page" if protocol.by_people else f"Go on with `{run_command(sealed.name)}`"
-        notices.append(Notice("unfinished", f"Unfinished: no answer yet to {what}. {how}."))
+        how = "Vote on the Review page" if protocol.by_people else "Go on with " + command("run", sealed.name)
+        notices.append(Notice("unfinished", f"Unfinished: no answer yet to {what}. " + how + "."))
     if log.problems:
         reasons = [f"{reason.rstrip('.')} ({times:,})" for reason, times in log.problems.items()]
         without = count(sum(log.problems.values()), "question")

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from workbench.campaign import SubmissionLookup
 from workbench.errors import Notice, count
+from workbench.messages import setting
 from workbench.protocol import Sealed
 from workbench.question import Question
 from workbench.stats.agreement import LOW_ALPHA, Attractor, Retest, attractors, retest
@@ -85,8 +86,8 @@ def score_habits(outcomes: Sequence[Outcome], arms: Sequence[str], width: float)
 def habit_warnings(habits: ScoreHabits) -> list[Notice]:
     notices = []
     if habits.retest and (alpha := habits.retest.alpha) is not None and alpha < LOW_ALPHA:
-        message = f"The judge's scores for the same work hardly agree (alpha {coefficient(alpha)}). Use more --draws."
-        notices.append(Notice("low_self_agreement", message))
+        message = f"The judge's scores for the same work hardly agree (alpha {coefficient(alpha)}). Use more "
+        notices.append(Notice("low_self_agreement", message + setting("draws", app="draws") + "."))
     if habits.attractors:
         values = ", ".join(f"{attractor.value:g}" for attractor in habits.attractors)
         share = percent(sum(attractor.share for attractor in habits.attractors))

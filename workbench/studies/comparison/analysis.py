@@ -6,13 +6,14 @@ from dataclasses import dataclass, replace
 from math import ceil, hypot
 
 from workbench.errors import Notice
+from workbench.messages import command
 from workbench.protocol import Item, Protocol, Sealed
 from workbench.stats.estimate import Estimate
 from workbench.stats.interval import mean, tasks_needed
 from workbench.stats.noise import noise_band
 from workbench.studies.comparison import sensitivity, wording
 from workbench.studies.comparison.agreement import judge_steadiness
-from workbench.studies.comparison.drift import attribute_drift, rescored_pairs, score_parts
+from workbench.studies.comparison.drift import Today, attribute_drift, rescored_pairs, score_parts
 from workbench.studies.comparison.people import people_findings
 from workbench.studies.comparison.probes import probe_findings
 from workbench.studies.comparison.results import (
@@ -21,6 +22,7 @@ from workbench.studies.comparison.results import (
     Comparison,
     Detail,
     Duels,
+    Probes,
     Score,
     SittingResult,
     Steadiness,
@@ -29,8 +31,9 @@ from workbench.studies.comparison.results import (
 )
 from workbench.studies.comparison.review import votes_by_item
 from workbench.studies.comparison.sitting import SittingTally, tally_sitting, verdict_of
+from workbench.studies.comparison.warnings import comparison_warnings
 from workbench.studies.phrases import Figures
-from workbench.studies.results import State, check_predictions, common_warnings, run_command, served_models, state_of
+from workbench.studies.results import State, check_predictions, common_warnings, served_models, state_of
 from workbench.studies.scoring import habit_warnings, score_habits
 from workbench.studies.shifts import NEGLIGIBLE_SHARE, Reading, score_readings, shift_between, shift_warnings
 from workbench.studies.tally import Scale, sign
@@ -56,7 +59,7 @@ class Analysis:
         found = replace(self.found, human=human, detail=detail)
         warnings = [
             *self.first_notices,
-            *wording.warnings(found),
+            *comparison_warnings(found),
             *self.sitting_notices,
             *people_notices,
             *self.last_notices,
@@ -76,18 +79,13 @@ def analyse_verdicts(sealed: Sealed, log: Log) -> Analysis:
     judge, jury = judge_steadiness(protocol, tallied.duels)
     today: dict[str, dict[str, Reading]] = {side: score_readings(sealed, outcomes, side) for side in SIDES}
     probes = probe_findings(sealed, tallied, today)
-    disputes = sorted((-result.conflict, item.key) for item, result in tallied.judged if result.disputed)
-    for_review = list(dict.fromkeys([*(key for _, key in disputes), *(probes.preferred_failing if probes else ())]))
     sittings, sitting_notices = _sittings(sealed, log, every, judge)
     habits = score_habits(outcomes, SIDES, protocol.width) if protocol.rescore else None
     state = _state(tallied, log)
     verdict = verdict_of(gain, protocol.negligible, judge.picks_seat) if gain else None
     ends = (tallied.bounds.worst, tallied.bounds.best) if tallied.bounds else ()
     fragile = any(verdict_of(end, protocol.negligible, judge.picks_seat) != verdict for end in ends)
-    judged = [item for item, _ in tallied.judged] if protocol.judges else [p.item for p in score_parts(sealed, today)]
-    paired = [item for item in sealed.items.values() if item.candidate is not None]
-    unreached = protocol.stop_early and tallied.unanswered
-    covered = len(tallied.duels) if protocol.judges and not unreached else len(sealed.items)
+    tasks, scored = _tasks(sealed, tallied, today)
     found = Comparison(
         name=sealed.name,
         seal=sealed.seal,
@@ -99,16 +97,16 @@ def analyse_verdicts(sealed: Sealed, log: Log) -> Analysis:
         summary="",
         range=protocol.range,
         scale=protocol.scale,
-        tasks=Tasks(len(paired), sealed.unpaired, len(judged), covered - len(judged)),
+        tasks=tasks,
         duels=_duels(tallied),
         gain=gain,
         verdict=verdict,
         fragile=fragile if gain else None,
         bounds=tallied.bounds,
-        tasks_needed=_needed(protocol, gain, len(judged))
+        tasks_needed=_needed(protocol, gain, tasks.judged)
         if gain and verdict == "inconclusive" and not judge.picks_seat
         else None,
-        score=_score(protocol, judged or paired, gain),
+        score=_score(protocol, scored, gain),
         judge=judge,
         jury=jury,
         drift=attribute_drift(sealed, tallied, today, judge.picks_seat),
@@ -131,12 +129,27 @@ def analyse_verdicts(sealed: Sealed, log: Log) -> Analysis:
             today=today,
             rescored=rescored_pairs(sealed, today),
             votes={},
-            for_review=for_review,
+            for_review=_for_review(tallied, probes),
             evidence=tallied.watch.evidence.path if tallied.watch else [],
         ),
     )
     last_notices = [*(habit_warnings(habits) if habits else ()), *sealed.notices]
     return Analysis(found, tallied, common_warnings(sealed, log, tallied.unanswered), sitting_notices, last_notices)
+
+
+def _tasks(sealed: Sealed, tallied: SittingTally, today: Today) -> tuple[Tasks, list[Item]]:
+    """Counts the tasks, and returns those that scores are averaged over: the judged ones, or else all pairs."""
+    protocol = sealed.protocol
+    judged = [item for item, _ in tallied.judged] if protocol.judges else [p.item for p in score_parts(sealed, today)]
+    paired = [item for item in sealed.items.values() if item.candidate is not None]
+    unreached = protocol.stop_early and tallied.unanswered
+    covered = len(tallied.duels) if protocol.judges and not unreached else len(sealed.items)
+    return Tasks(len(paired), sealed.unpaired, len(judged), covered - len(judged)), judged or paired
+
+
+def _for_review(tallied: SittingTally, probes: Probes | None) -> list[str]:
+    disputes = sorted((-result.conflict, item.key) for item, result in tallied.judged if result.disputed)
+    return list(dict.fromkeys([*(key for _, key in disputes), *(probes.preferred_failing if probes else ())]))
 
 
 def _state(tallied: SittingTally, log: Log) -> State:
@@ -227,7 +240,7 @@ def _sittings(
             sitting.number, "score points", score_shift, NEGLIGIBLE_SHARE * protocol.width, figures
         )
         if tallied.unanswered and tallied is not every[0]:
-            message = f"Sitting {sitting.number} is unfinished. Go on with `{run_command(sealed.name)}`."
+            message = f"Sitting {sitting.number} is unfinished. Go on with " + command("run", sealed.name) + "."
             notices.append(Notice("sitting_unfinished", message))
         results.append(
             SittingResult(

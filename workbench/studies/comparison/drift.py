@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
+from workbench.messages import setting
 from workbench.protocol import Item, Protocol, Sealed
 from workbench.stats.estimate import Estimate, Movement, Span, movement
 from workbench.stats.interval import hull, interval, mean
@@ -21,6 +22,7 @@ _DECISIVE_WORTH = 0.6
 _SPREADS = (1 / 3, 3.0)
 """How much more or less widely the user's jury may spread its scores than today's judge."""
 _NEARLY_ALL = 0.99
+_IN_APP = "a file under Other evidence, when you seal or amend"
 
 
 class Parts(NamedTuple):
@@ -122,7 +124,9 @@ def _from_duels(
         conflict=None,
         assumption=(
             f"The judge's part is a range, because a duel point is taken to be worth between 0 and {worth:g} score "
-            "points. The baseline scored again by the candidate's jury (--rescored) needs no assumption."
+            "points. The baseline scored again by the candidate's jury ("
+            + setting("rescored", app=_IN_APP)
+            + ") needs no assumption."
         ),
         summary="",
     )
@@ -136,7 +140,8 @@ def _from_scores(
     clusters, systems = [part.item.cluster for part in parts], [part.system for part in parts]
     system = interval(systems, pad, clusters=clusters)
     evidence: Literal["rescored", "rescore"] = "rescored" if protocol.rescored else "rescore"
-    observed = judge = assumption = None
+    observed = judge = None
+    assumption: str | None = None
     if changes := [part.observed for part in parts if part.observed is not None]:
         observed = interval(changes, pad, clusters=clusters)
         judge = interval([y - x for y, x in zip(changes, systems, strict=True)], pad, clusters=clusters)
@@ -146,7 +151,9 @@ def _from_scores(
             judge = replace(judge, low=span.low, high=span.high)
             assumption = (
                 "The judge's interval is widened, because the jury that scored the candidate is taken to spread its "
-                "scores between a third and three times as widely as today's judge. --rescored needs no assumption."
+                "scores between a third and three times as widely as today's judge. "
+                + setting("rescored", app=f"The baseline scored again ({_IN_APP})")
+                + " needs no assumption."
             )
     unexplained = None if picks_seat else _beyond_duels(protocol, [(part.item, part.system) for part in parts], tallied)
     return Drift(

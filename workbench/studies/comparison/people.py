@@ -3,19 +3,28 @@
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from itertools import combinations, takewhile
+from typing import NamedTuple
 
 from workbench.errors import Notice, count
+from workbench.messages import in_app, setting
 from workbench.stats.agreement import kappa
 from workbench.stats.correction import LEAST_SAMPLE, Task, corrected_gain
 from workbench.stats.estimate import Estimate
 from workbench.stats.interval import mean
-from workbench.studies.comparison.results import WINNERS, Human
+from workbench.studies.comparison.results import WINNERS, Duel, Human
 from workbench.studies.comparison.review import review_order, standing, votes_by_item
 from workbench.studies.comparison.sitting import SittingTally, gain_interval
 from workbench.studies.tally import Scale, is_free_tie, points, sign
 from workbench.trial import Label
 
 Votes = Mapping[str, Sequence[Label]]
+
+
+class RandomSample(NamedTuple):
+    """The duels of a random sample that have a blind vote, and how many more were drawn and have none."""
+
+    keys: list[str]
+    passed_over: int
 
 
 def majority(votes: Sequence[Label]) -> int:
@@ -42,6 +51,12 @@ def _reviewer_kappa(votes: Votes) -> float | None:
     return mean(kappas) if kappas else None
 
 
+def _confusion(duels: Sequence[Duel], votes: Votes) -> Counter[tuple[int, int]]:
+    """Counts the judge's draws by the winner that they name, then by the winner that the reviewers name."""
+    winners = ((duel, majority(votes[duel.item.key])) for duel in duels if duel.item.key in votes)
+    return Counter((sign(draw.steps), winner) for duel, winner in winners for draw in duel.draws)
+
+
 def people_findings(
     tallied: SittingTally, labels: Sequence[Label], for_review: Collection[str]
 ) -> tuple[Human | None, list[Notice]]:
@@ -50,11 +65,7 @@ def people_findings(
     if not every:
         return None, []
     votes, by_people = votes_by_item(labels, blind_only=True), tallied.protocol.by_people
-    confusion: Counter[tuple[int, int]] = Counter()
-    for duel in () if by_people else tallied.duels:
-        if duel.item.key in votes:
-            winner = majority(votes[duel.item.key])
-            confusion.update((sign(draw.steps), winner) for draw in duel.draws)
+    confusion = _confusion(() if by_people else tallied.duels, votes)
     corrected, basis = (
         (None, "People are the judge here.") if by_people else _correct(tallied, votes, labels, for_review)
     )
@@ -92,9 +103,16 @@ def _correct(
         if all(item.key in people for item in items):
             gain = gain_interval(protocol, [people[item.key] for item in items], items)
             return gain, f"People's own gain: all {count(len(items), 'task')} are labelled or identical."
-
     # Were only some disputes set apart, the rest would have no chance of being in the sample.
     settled = set(known) | (set(for_review) if all(key in people for key in for_review) else set())
+    drawn = _random_sample(tallied, votes, labels, settled)
+    return _from_sample(tallied, people, settled, len(settled) - len(known), drawn)
+
+
+def _from_sample(
+    tallied: SittingTally, people: Mapping[str, float], settled: set[str], disputes: int, drawn: RandomSample
+) -> tuple[Estimate | None, str]:
+    """Corrects the gain from a random sample. People's gain is known for the `settled` tasks, `disputes` included."""
     sizes = Counter(item.cluster for item, _ in tallied.judged)
     usual = sizes.total() / len(sizes)
     tasks = {
@@ -102,27 +120,30 @@ def _correct(
         for item, result in tallied.judged
     }
     others = {key: task for key, task in tasks.items() if key not in settled}
-    drawn, passed_over = _random_sample(tallied, votes, labels, settled)
-    sample = [others[key] for key in drawn if key in others]
+    sample = [others[key] for key in drawn.keys if key in others]
     if len(sample) < LEAST_SAMPLE:
+        how = in_app(
+            "with " + setting("random_labels", True) + " if they are one.",
+            "under Review → Agreement if they are such a sample.",
+        )
         return None, (
             f"The corrected gain needs blind votes on a random sample of {LEAST_SAMPLE} duels or more, and has "
-            f"{len(sample)}. Work through the review queue, or import labels with --random-labels if they are one."
+            f"{len(sample)}. Work through the review queue, or import labels " + how
         )
     gain = corrected_gain(
-        [tasks[key] for key in settled], list(others.values()), sample, protocol.max_points, len(sizes)
+        [tasks[key] for key in settled], list(others.values()), sample, tallied.protocol.max_points, len(sizes)
     )
     basis = f"From a random sample of {count(len(sample), 'duel')}"
-    if disputes := len(settled) - len(known):
+    if disputes:
         basis += f" and {count(disputes, 'reviewed dispute')}"
-    if passed_over:
-        basis += f"; {passed_over:,} in the sample had no blind vote, which may bias it"
+    if drawn.passed_over:
+        basis += f"; {drawn.passed_over:,} in the sample had no blind vote, which may bias it"
     return gain, basis + "."
 
 
 def _random_sample(
     tallied: SittingTally, votes: Votes, labels: Sequence[Label], settled: Collection[str]
-) -> tuple[list[str], int]:
+) -> RandomSample:
     """The reviewed start of the seeded order, and imported labels declared random; also how many were passed over."""
     opened = {item for _, item in standing(labels)}
     order = (key for key in review_order(tallied.protocol, tallied.duels) if key not in settled)
@@ -130,4 +151,5 @@ def _random_sample(
     if not any(vote.source == "review" for key in start for vote in votes.get(key, ())):
         start = []
     declared = (key for key, own in votes.items() if any(vote.source == "imported_random" for vote in own))
-    return sorted({*(key for key in start if key in votes), *declared}), sum(key not in votes for key in start)
+    keys = sorted({*(key for key in start if key in votes), *declared})
+    return RandomSample(keys, sum(key not in votes for key in start))
