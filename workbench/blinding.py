@@ -60,12 +60,14 @@ def _pattern(term: str) -> str:
 
 @dataclass(frozen=True)
 class Blinder:
+    """Turns submissions into what a judge may see, under a protocol's rules."""
+
     redact: Redactor
     target_role: str
     max_project_chars: int
 
     def material(self, submissions: Sequence[Submission], probes: Sequence[Sequence[ProbeResult]] = ()) -> Material:
-        """One submission, or the two of a duel. Nothing in the result depends on which of two came first."""
+        """Blinds one submission, or the two of a duel. Nothing in the result depends on which came first."""
         briefs = distinct(submission.prompt for submission in submissions)
         brief = briefs[0] if len(briefs) == 1 else None
         conversation = any(submission.messages for submission in submissions)
@@ -115,12 +117,12 @@ class Blinder:
 
 
 def distinct(texts: Iterable[str | None]) -> list[str]:
-    """The texts that differ by more than white space at their ends, in an order that tells nothing of their sides."""
+    """Returns the texts that differ by more than white space at their ends, sorted so as to hide their sides."""
     return sorted({text.strip() for text in texts if text and text.strip()})
 
 
 def common_length(lengths: Sequence[int], budget: int) -> int:
-    """The greatest length to which the longest files can be cut so that all of them fit the budget."""
+    """Returns the greatest length to which the longest files can be cut so that all of them fit the budget."""
     for index, length in enumerate(sorted(lengths)):
         share = budget // (len(lengths) - index)
         if length > share:

@@ -11,6 +11,8 @@ DEFAULT_TARGET_ROLE = "assistant"
 
 
 class Turn(NamedTuple):
+    """One message of a conversation."""
+
     role: str
     content: str
 
@@ -65,11 +67,11 @@ class Submission:
 
     @property
     def key(self) -> str:
-        """Unique within a campaign."""
+        """The task id and the sample, which together are unique within a campaign."""
         return self.task_id if self.sample is None else f"{self.task_id}\x1f{self.sample}"
 
     def text(self, target_role: str) -> str:
-        """All of the work that is graded, as one text."""
+        """Returns all of the work that is graded, as one text."""
         if self.messages:
             return "\n\n".join(turn.content for turn in self.messages if is_role(turn, target_role))
         if self.files:
@@ -81,7 +83,7 @@ class Submission:
         return bool(self.output or self.messages or self.files)
 
     def same_work(self, other: "Submission") -> bool:
-        """White space at the ends aside."""
+        """Tells whether two submissions hold the same work, apart from white space at the ends."""
         mine, theirs = (
             ([turn.content.strip() for turn in one.messages] or [(one.output or "").strip()], one.files)
             for one in (self, other)
@@ -89,7 +91,7 @@ class Submission:
         return mine == theirs
 
     def to_record(self, *, withheld: bool = True) -> dict[str, Any]:
-        """Plain JSON values. Empty fields are left out, so a field added later changes no earlier digest."""
+        """Returns JSON values. Empty fields are left out, so that a field added later changes no earlier digest."""
         record = {name: value for name in _PLAIN_FIELDS if (value := getattr(self, name)) is not None}
         if self.messages:
             record["messages"] = [turn._asdict() for turn in self.messages]
@@ -133,7 +135,10 @@ class Scorer(NamedTuple):
 
 @dataclass(frozen=True)
 class Campaign:
-    """Known by its digest, which covers neither its name nor the order of its rows."""
+    """The submissions of one version of a system.
+
+    It is known by its digest, which covers neither its name nor the order of its rows.
+    """
 
     name: str
     submissions: Mapping[str, Submission]
@@ -145,7 +150,10 @@ class Campaign:
     def of(
         cls, name: str, submissions: Iterable[Submission], *, derived_ids: bool = False, scorer: Scorer | None = None
     ) -> "Campaign":
-        """Readers refuse duplicate keys first, since only they can name the lines."""
+        """Builds a campaign in the order of its keys.
+
+        Readers refuse duplicates first, since they can name the lines.
+        """
         ordered = sorted(submissions, key=lambda submission: submission.key)
         by_key = {submission.key: submission for submission in ordered}
         if len(by_key) != len(ordered):

@@ -11,7 +11,7 @@ _canonical = json.JSONEncoder(sort_keys=True, separators=(",", ":"), allow_nan=F
 
 
 def canonical(value: Any) -> str:
-    """JSON with sorted keys, no spaces and only ASCII, so that equal values give equal text."""
+    """Writes JSON with sorted keys, no spaces and only ASCII, so that equal values give equal text."""
     return _canonical(value)
 
 
@@ -20,19 +20,21 @@ def digest_text(text: str) -> str:
 
 
 def digest(value: Any) -> str:
+    """Returns the SHA-256 of a value's canonical JSON."""
     return digest_text(canonical(value))
 
 
 def short(full: str, length: int = 8) -> str:
+    """Returns the first characters of a digest, without its scheme."""
     return full.removeprefix(SCHEME)[:length]
 
 
 def seeded(*parts: object) -> int:
-    """A 64-bit number that looks random and depends on the parts alone."""
+    """Returns a 64-bit number that looks random and depends on the parts alone."""
     text = "\x1f".join(map(str, parts))
     return int.from_bytes(hashlib.sha256(text.encode("utf-8", "surrogatepass")).digest()[:8])
 
 
 def shuffled(keys: Iterable[str], seed: int, purpose: str) -> list[str]:
-    """A seeded shuffle that depends neither on the order of the keys nor on any library's random generator."""
+    """Shuffles keys by a seed, depending neither on their order nor on any library's random generator."""
     return sorted(keys, key=lambda key: seeded(seed, purpose, key))

@@ -1,4 +1,4 @@
-"""Questions in words. The wording is sealed with each protocol; a test pins the frame that `render` puts round it."""
+"""Words questions as requests. The wording is sealed with each protocol, and a test pins the frame around it."""
 
 import json
 from collections.abc import Iterator, Mapping
@@ -62,7 +62,10 @@ WORDING: Mapping[str, str] = {
 
 
 def render(question: Question, layout: Layout) -> Request:
-    """The rubric leads the user turn, so that all requests of a study share a prefix that vendors can cache."""
+    """Words a question.
+
+    The rubric leads the user turn, so that all requests of a study share a prefix that vendors can cache.
+    """
     layout = question.layout or layout
     tag = _tag(question) if layout.fence else None
     heading = "Instruction" if question.form == "text" else "Rubric"
@@ -74,7 +77,10 @@ def render(question: Question, layout: Layout) -> Request:
 
 
 def _tag(question: Question) -> str:
-    """A hash of the material, which no part of it can therefore hold. The same in both orders."""
+    """Returns the fences' tag: a hash of the material, which therefore cannot hold it.
+
+    It is the same in both orders.
+    """
     exhibits = sorted(
         digest([exhibit.text, exhibit.turns, exhibit.files, exhibit.probes, exhibit.revised_brief])
         for exhibit in question.exhibits
@@ -125,6 +131,7 @@ def _result(probe: ProbeResult) -> str:
 
 
 def _rules(question: Question, tag: str | None) -> Iterator[str]:
+    """Yields the sealed rules that apply to this question, with their blanks filled."""
     exhibits = question.exhibits
     role = next((turn.speaker for exhibit in exhibits for turn in exhibit.turns if turn.scored), None)
     judging = question.form != "text"

@@ -24,12 +24,16 @@ ProbeStatus = Literal["passed", "failed", "timed_out", "could_not_run"]
 
 
 class ShownTurn(NamedTuple):
+    """A turn of a conversation as the judge sees it. `scored` marks those of the speaker who is graded."""
+
     speaker: str
     text: str
     scored: bool
 
 
 class ShownFile(NamedTuple):
+    """A file of a project as the judge sees it."""
+
     path: str
     text: str
     cut: int = 0
@@ -37,6 +41,8 @@ class ShownFile(NamedTuple):
 
 
 class ProbeResult(NamedTuple):
+    """What came of running one command on a project."""
+
     name: str
     command: str
     status: ProbeStatus
@@ -64,13 +70,18 @@ class Exhibit:
 
 
 class Layout(NamedTuple):
+    """How a question is laid out in a request."""
+
     placement: Literal["user", "system"] = "user"
     """Where the rules go: after the material in the user turn, or in the system turn."""
     fence: bool = True
+    """Whether each part of the material lies between tags that it cannot forge."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Question:
+    """All that is put to a judge in one call, before it is worded."""
+
     form: Form
     rubric: str
     """For the form `text`, the instruction."""
@@ -86,7 +97,7 @@ class Question:
 
 
 class Request(NamedTuple):
-    """A question in words."""
+    """A question in words, ready to send."""
 
     system: str | None
     user: str

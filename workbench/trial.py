@@ -17,9 +17,10 @@ def now() -> str:
 
 
 def unseat(margin: str, first: Side | None) -> int:
-    """Steps in the candidate's favour, from -3 to 3. The one place where seats turn back into campaigns.
+    """Converts a margin to steps in the candidate's favour, from -3 to 3.
 
-    Verdicts whose seats are unknown (`first` is None) are written with the baseline as A.
+    This is the one place where seats turn back into campaigns. Verdicts whose seats are unknown (`first` is None) are
+    written with the baseline as A.
     """
     return MARGINS[margin] if first == "candidate" else -MARGINS[margin]
 
@@ -48,6 +49,8 @@ FINAL: tuple[Status, Status] = ("valid", "declined")
 
 @dataclass(frozen=True, slots=True)
 class Verdict:
+    """What was read from a judge's reply, or why nothing could be."""
+
     status: Status
     value: str | float | None = None
     """A key of `MARGINS`, a score, or a text."""
@@ -130,9 +133,14 @@ class Label:
 
 @dataclass(frozen=True, slots=True)
 class Usage:
+    """What a study's calls used. Imported and inherited verdicts do not count."""
+
     calls: int = 0
+    """The number of calls, including those that failed."""
     input_tokens: int | None = None
+    """The tokens sent, where the provider reported them."""
     output_tokens: int | None = None
+    """The tokens received, where the provider reported them."""
     cost: float | None = None
     """US dollars; None unless every call that used tokens has a known price."""
 

@@ -4,7 +4,6 @@ import json
 from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
 from math import isclose
-from typing import Any
 
 from workbench.errors import WorkbenchError
 from workbench.judges.parse_verdict import read_verdict
@@ -22,7 +21,7 @@ _PROSE = frozenset({"summary", "warnings", "assumption", "basis", "reason", "nam
 """Keys that are not compared: wording may differ from release to release, and figures may not."""
 
 
-def check_study(store: Store, sealed: Sealed, claimed: Any = None) -> Iterator[str]:
+def check_study(store: Store, sealed: Sealed, claimed: object = None) -> Iterator[str]:
     """Yields a sentence for each check that fails. `claimed` is findings JSON to compare with the recomputed one."""
     try:
         yield from _check_imported(store, sealed) if sealed.protocol.imported else _check_calls(store, sealed)
@@ -80,7 +79,7 @@ def _sent(request: str) -> str:
     return "".join(words for _, words in turns_of(json.loads(request)))
 
 
-def _differences(stated: Any, computed: Any, path: str) -> Iterator[tuple[str, Any, Any]]:
+def _differences(stated: object, computed: object, path: str) -> Iterator[tuple[str, object, object]]:
     """Yields each place where the findings differ. Only stated keys count, since a later release may add more."""
     if isinstance(stated, dict) and isinstance(computed, dict):
         for key in sorted(stated.keys() - _PROSE):

@@ -67,17 +67,17 @@ class Manifest(Frozen):
     """The digest of every other file, by its path."""
 
 
-def with_digest(record: Mapping[str, Any]) -> dict[str, Any]:
+def with_digest(record: Mapping[str, object]) -> dict[str, object]:
     """Adds a row's own digest to it, so that `verify` can name the row that was changed and not only its file."""
     return {**record, "digest": short(digest(record), 16)}
 
 
-def call_record(call: Call) -> dict[str, Any]:
+def call_record(call: Call) -> dict[str, object]:
     record = {name: getattr(call, name) for name in call.__slots__}
     return with_digest(record | {"trial": call.trial._asdict(), "verdict": asdict(call.verdict)})
 
 
-def label_record(label: Label) -> dict[str, Any]:
+def label_record(label: Label) -> dict[str, object]:
     return with_digest(asdict(label))
 
 

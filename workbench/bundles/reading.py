@@ -6,7 +6,7 @@ import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, TypeVar
 from zipfile import BadZipFile, ZipFile
 
 from workbench.bundles.layout import (
@@ -26,6 +26,8 @@ from workbench.protocol import Sealed, parse_protocol
 from workbench.store import Store
 from workbench.trial import Call, Label
 
+_Record = TypeVar("_Record", Call, Label)
+
 MOST_BYTES = 16 * 2**30
 _MOST_IN_ONE_PIECE = 2**29
 _DAMAGE = (BadZipFile, zlib.error, EOFError, ValueError, LookupError, TypeError, AttributeError, RuntimeError)
@@ -36,7 +38,7 @@ class Unpacked:
     """What was read from a bundle, and what was wrong with it."""
 
     manifest: Manifest | None = None
-    claimed: dict[str, Any] = field(default_factory=dict)
+    claimed: dict[str, object] = field(default_factory=dict)
     """The findings as the bundle states them, for each study that could be unpacked, by its name."""
     problems: list[str] = field(default_factory=list)
 
@@ -168,7 +170,7 @@ class _Reader:
         self._store.add_labels(sealed, list(self._records(head.path("labels.jsonl"), Label)))
         self.found.claimed[head.name] = json.loads(self._text(head.path("findings.json")))
 
-    def _records(self, path: str, kind: type) -> Iterator[Any]:
+    def _records(self, path: str, kind: type[_Record]) -> Iterator[_Record]:
         for row in self._rows(path):
             record = {name: value for name, value in row.items() if name != "digest"}
             value = reader_of(kind).validate_python(record)

@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, BinaryIO
+from typing import BinaryIO
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from workbench.bundles.layout import (
@@ -101,7 +101,7 @@ def _study_files(store: Store, sealed: Sealed, head: StudyHead) -> Iterator[tupl
     yield "findings.json", [json.dumps(plain(study_of(sealed).analyse(sealed, store.log(sealed))), indent=1)]
 
 
-def _lines(records: Iterable[Any]) -> Iterator[str]:
+def _lines(records: Iterable[object]) -> Iterator[str]:
     return (_encode(record) + "\n" for record in records)
 
 

@@ -32,7 +32,7 @@ __all__ = [
 
 
 def comparison_charts(found: Comparison, chain: Chain, dark: bool = False) -> list[Chart]:
-    """In reading order. Those for a jury, early stopping and re-scoring come only where the protocol has them."""
+    """Draws a comparison's charts in reading order, with those for a jury or early stopping where they apply."""
     return [
         gain_chart(found, dark=dark),
         margins_chart(found, dark=dark),
@@ -45,6 +45,7 @@ def comparison_charts(found: Comparison, chain: Chain, dark: bool = False) -> li
 
 
 def attribution_charts(found: Comparison, dark: bool = False) -> list[Chart]:
+    """Draws the charts that tell a change in the system from a change in the judge."""
     rescored = [change_chart] if found.detail.rescored else []
     duels_too = [duels_again_chart] if rescored and found.gain else []
     return [make(found, dark) for make in (waterfall_chart, then_now_chart, *rescored, *duels_too, histogram_chart)]

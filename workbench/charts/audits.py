@@ -25,7 +25,7 @@ _RULES = {
 
 
 def audit_charts(audit: Audit, dark: bool = False) -> list[Chart]:
-    """In reading order. Only those that this audit has the evidence for."""
+    """Draws the charts that this audit has the evidence for, in reading order."""
     charts = (chart(audit, dark) for chart in (_arms, _items, _by_start, _scatter, _sittings))
     return [chart for chart in charts if chart]
 
@@ -43,7 +43,7 @@ def _colour(check: Check) -> str:
 
 
 def _rows(audit: Audit, checks: Sequence[Check], ends: Sequence[float], dark: bool) -> Canvas:
-    """One row for each arm, on an axis of change."""
+    """Starts a chart with one row for each arm, on an axis of change."""
     canvas, margin = Canvas(max(220, 125 + 46 * len(checks)), dark=dark, simulated=audit.simulated), _negligible(audit)
     canvas.axes(
         {"range": padded([*ends, -margin, margin]), "title": f"Change from the control, in {audit.unit}"},
@@ -103,7 +103,7 @@ def _arms(audit: Audit, dark: bool) -> Chart | None:
 
 
 def _shown(moves: Sequence[Move]) -> Sequence[Move]:
-    """A seeded sample, which keeps the largest changes."""
+    """Picks the moves to draw: a seeded sample, which keeps the largest changes."""
     if len(moves) <= _MOST_DOTS:
         return moves
     largest = nlargest(_MOST_DOTS // 30, moves, key=lambda move: abs(move.change))
@@ -151,6 +151,7 @@ def _items(audit: Audit, dark: bool) -> Chart | None:
 
 
 def _by_start(audit: Audit, dark: bool) -> Chart | None:
+    """Draws each arm's change against where the item started, one panel for each arm."""
     checks = [check for check in audit.checks if check.by_start]
     if not checks:
         return None

@@ -18,7 +18,10 @@ FONT = '"Source Sans", "Source Sans Pro", system-ui, sans-serif'
 
 @dataclass(frozen=True)
 class Chart:
-    """`title` and `reading` are plain text, which may hold users' names: escape them where they are shown."""
+    """A figure with its title and how to read it.
+
+    `title` and `reading` are plain text that may hold users' names, so escape them where they are shown.
+    """
 
     key: str
     title: str
@@ -28,7 +31,7 @@ class Chart:
 
 
 def inert(text: str, most: int = 60) -> str:
-    """Users' text for a label. Plotly reads tags in it, and TeX between dollar signs."""
+    """Shortens and escapes users' text for a label. Plotly would read tags in it, and TeX between dollar signs."""
     text = " ".join(text.split())
     if len(text) > most:
         # Names of releases tend to differ at their ends.
@@ -37,13 +40,14 @@ def inert(text: str, most: int = 60) -> str:
 
 
 def padded(values: Iterable[float], share: float = 0.1, least: float = 1e-9) -> list[float]:
-    """An axis range that holds the values with room to spare."""
+    """Returns an axis range that holds the values with room to spare."""
     ends = sorted(values)
     room = max((ends[-1] - ends[0]) * share, least)
     return [ends[0] - room, ends[-1] + room]
 
 
 def whiskers(estimates: Sequence[Bounded], centres: Sequence[float], colour: str) -> Spec:
+    """Returns error bars that reach from the centres to the ends of the intervals."""
     return {
         "array": [estimate.high - centre for estimate, centre in zip(estimates, centres, strict=True)],
         "arrayminus": [centre - estimate.low for estimate, centre in zip(estimates, centres, strict=True)],
@@ -97,7 +101,7 @@ class Canvas:
             self.layout[ref(f"{letter}axis", panel)] = axis
 
     def add(self, kind: str, panel: int = 1, *, name: str | None = None, **trace: Any) -> None:
-        """A trace with a name enters the legend, once."""
+        """Adds a trace. One with a name enters the legend, once."""
         listed = name is not None and name not in self._named
         if name is not None:
             self._named.add(name)
@@ -128,10 +132,11 @@ class Canvas:
         self.note(text, 0.5, 0.5, f"{ref('x', panel)} domain", f"{ref('y', panel)} domain")
 
     def rule(self, letter: str, at: float, panel: int = 1, *, dash: str = "solid", colour: str = NEUTRAL) -> None:
-        """A line across the panel where the axis `letter` has the value `at`."""
+        """Draws a line across the panel where the axis `letter` has the value `at`."""
         self._across("line", letter, (at, at), panel, line={"color": colour, "width": 1, "dash": dash})
 
     def zone(self, letter: str, low: float, high: float, panel: int = 1) -> None:
+        """Shades the panel between two values of the axis `letter`."""
         self._across("rect", letter, (low, high), panel, fillcolor=tint(NEUTRAL, 0.16), line={"width": 0})
 
     def _across(self, kind: str, letter: str, ends: tuple[float, float], panel: int, **style: Any) -> None:
@@ -145,4 +150,5 @@ class Canvas:
 
 
 def ref(name: str, panel: int) -> str:
+    """Returns Plotly's name for a panel's axis, such as `x` or `x2`."""
     return name if panel == 1 else f"{name}{panel}"

@@ -1,4 +1,4 @@
-"""How often: duels by their margin, and scores by their value."""
+"""Charts of counts: duels by their margin, and scores by their value."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -114,6 +114,7 @@ def histogram_chart(found: Comparison | Scoring, dark: bool = False) -> Chart:
 
 
 def _series(found: Comparison | Scoring) -> tuple[list[Series], str]:
+    """Picks the best scores that there are to draw, and returns them with the axis title."""
     if isinstance(found, Scoring):
         return [(found.campaign, CANDIDATE, [one.score for one in found.scores if one.score is not None])], "Score"
     today, items = found.detail.today, [duel.item for duel in found.detail.duels]
@@ -133,7 +134,10 @@ def _series(found: Comparison | Scoring) -> tuple[list[Series], str]:
 
 
 def _bin_width(scores: Sequence[float], width: float) -> float:
-    """Round scores get bins of a round width, or some bins would hold more possible values than others."""
+    """Chooses the width of the bins.
+
+    Round scores get a round width, or some bins would hold more possible values than others.
+    """
     step = width / (50 if len(scores) >= _MANY and width > 20 else 20)
     values = set(scores)
     for grain in (1, 0.5, 0.25, 0.1, 0.05):

@@ -19,18 +19,23 @@ _BAND = f"{_SHIFT} Grey is what its own repeat noise explains."
 
 
 class Occasion(NamedTuple):
+    """A sitting of a release, at its place on the time axis."""
+
     place: int
     release: Release
     sitting: SittingResult
 
 
 class SystemLine(NamedTuple):
+    """The system's level at the start and at each release."""
+
     name: str
     start: float
     points: list[tuple[int, Calibrated]]
 
 
 def drift_chart(chain: Chain, dark: bool = False) -> Chart:
+    """Draws a chain's scores above the judge's shifts and its self-agreement, on one axis of sittings."""
     key, title = "drift", "Drift against self-agreement"
     figures = Figures(chain.range[1] - chain.range[0])
     occasions = _occasions(chain)
@@ -85,7 +90,7 @@ def _reading(rows: Sequence[Shifted], with_averages: bool) -> str:
 
 
 def _label(occasion: Occasion, timed: bool) -> str:
-    """A lone occasion needs no time, and without one the same files give the same report in any workspace."""
+    """Labels an occasion. A lone one has no time, so that the same files give the same report in any workspace."""
     name, sitting = inert(occasion.release.campaign, 14), occasion.sitting
     lead = f"<b>{name}</b>" if sitting.number == 1 else f"{name}<br>sitting {sitting.number}"
     time = f"<br>{when(sitting.opened)}" if timed else ""
@@ -93,7 +98,10 @@ def _label(occasion: Occasion, timed: bool) -> str:
 
 
 def _shifts(occasions: Sequence[Occasion], latest: Sequence[SittingResult]) -> tuple[list[Shifted], list[Shifted]]:
-    """In scores and in duel points. A first sitting's band is for a second one, so it is not drawn under the first."""
+    """Returns the judge's shifts in scores and in duel points.
+
+    A first sitting's noise band is for a second one, so it is drawn after the last occasion.
+    """
     scores, duels = [], []
     for place, release, sitting in occasions:
         if sitting.number == 1 and release.drift and release.drift.judge:
@@ -111,7 +119,7 @@ def _shifts(occasions: Sequence[Occasion], latest: Sequence[SittingResult]) -> t
 
 
 def _system_line(chain: Chain, firsts: Sequence[Occasion]) -> SystemLine | None:
-    """The best that is known of the system."""
+    """Picks the best that is known of the system: its calibrated scores, its gain, or its part of the drift."""
     calibrated = [(o.place, o.release.calibrated) for o in firsts if o.release.calibrated]
     if calibrated and chain.anchor is not None:
         return SystemLine("Calibrated score", chain.anchor, calibrated)
@@ -126,7 +134,7 @@ def _system_line(chain: Chain, firsts: Sequence[Occasion]) -> SystemLine | None:
 
 
 def _raw_averages(chain: Chain, firsts: Sequence[Occasion]) -> dict[int, float]:
-    """By place. One alone shows no change, and is left out."""
+    """Returns the raw averages by place. One alone shows no change, and is left out."""
     raw = [(0, chain.average), *((o.place, o.release.average) for o in firsts)]
     known = {place: value for place, value in raw if value is not None}
     return known if len(known) > 1 else {}
@@ -188,6 +196,7 @@ def _score_panel(
 
 
 def sittings_chart(found: Scoring, dark: bool = False) -> Chart:
+    """Draws how a scoring's later sittings moved from the first, above the judge's self-agreement."""
     key, title = "sittings", "Drift against self-agreement"
     rows = [Shifted(i, s.shift, s.noise_band, "the first sitting") for i, s in enumerate(found.sittings) if s.shift]
     if not rows:

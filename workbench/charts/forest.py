@@ -16,6 +16,8 @@ MOST_SLICES = 16
 
 
 class ForestRow(NamedTuple):
+    """One labelled gain in a forest plot."""
+
     label: str
     """Already escaped."""
     gain: Estimate | None
@@ -24,6 +26,7 @@ class ForestRow(NamedTuple):
 
 
 def no_duels(found: Comparison) -> str:
+    """Says why there are no duels to draw, and how to get some."""
     if not found.detail.protocol.judges:
         return "This comparison has scores only. Compare the campaigns with a judge to get duels."
     return "No duel has a result yet. Run the comparison to get them."
@@ -114,6 +117,7 @@ def jury_chart(found: Comparison, dark: bool = False) -> Chart:
 def _forest(
     found: Comparison, rows: Sequence[ForestRow], dark: bool, least_height: int = 220, right: float = 1
 ) -> Canvas:
+    """Draws each row's gain and interval over the zone of negligible gains."""
     protocol = found.detail.protocol
     figures = Figures(protocol.width)
     canvas = Canvas(max(least_height, 90 + 36 * len(rows)), dark=dark, simulated=found.simulated)

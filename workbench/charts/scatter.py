@@ -24,6 +24,8 @@ _POOLED = " Nearby values are pooled."
 
 
 class Cloud(NamedTuple):
+    """The points of one scatter panel, with its heading and axis titles."""
+
     heading: str
     x: str
     y: str
@@ -32,7 +34,7 @@ class Cloud(NamedTuple):
 
 
 def then_now_chart(found: Comparison, dark: bool = False) -> Chart:
-    """From the best evidence there is: scores given again, else the duels."""
+    """Draws each task then against now: in scores where the baseline was scored again, or else in duels."""
     detail = found.detail
     if not detail.rescored:
         return duels_again_chart(found, dark)
@@ -46,7 +48,7 @@ def then_now_chart(found: Comparison, dark: bool = False) -> Chart:
 
 
 def duels_again_chart(found: Comparison, dark: bool = False) -> Chart:
-    """A later sitting against the first, else the two orders."""
+    """Draws the latest sitting against the first or, with only one, the two orders against each other."""
     key, most = "duels_again", found.detail.protocol.max_points
     title, reading = "Then against now, in duels", _CHANGED
     if later := _latest_sitting(found):
@@ -95,7 +97,10 @@ def retest_chart(found: Scoring, dark: bool = False) -> Chart:
 
 
 def change_chart(found: Comparison, dark: bool = False) -> Chart:
-    """Against the old score alone, noise would look like a judge that pulls scores to the middle."""
+    """Draws each change in score against the mean of the two scores.
+
+    Against the old score alone, noise would look like a judge that pulls scores to the middle.
+    """
     key, title = "change", "Where the scores changed"
     pairs = [((pair.then + pair.now) / 2, pair.now - pair.then) for pair in found.detail.rescored]
     if not pairs:
@@ -117,7 +122,7 @@ def _first_two(draws: Iterable[Sequence[float]]) -> Pairs:
 
 
 def _latest_sitting(found: Comparison) -> Cloud | None:
-    """Single draws, as on the right: means of several would hug the diagonal and hide a change."""
+    """Pairs the latest sitting's first draws with the first sitting's. Means of several would hide a change."""
     first = found.detail.gains[0]
     for sitting, later in list(zip(found.sittings, found.detail.gains, strict=True))[:0:-1]:
         both = ((first[key].draws, now.draws) for key, now in later.items() if key in first)
@@ -127,7 +132,7 @@ def _latest_sitting(found: Comparison) -> Cloud | None:
 
 
 def _orders(found: Comparison) -> tuple[Pairs, Pairs]:
-    """Single verdicts in points: across the two orders, and across the first two draws of one order."""
+    """Pairs single verdicts in points: across the two orders, and across the first two draws of one order."""
     swapped, again = [], []
     for duel in found.detail.duels:
         own = {(draw.judge, draw.first, draw.number): points(draw.steps, found.scale) for draw in duel.draws}
@@ -140,7 +145,7 @@ def _orders(found: Comparison) -> tuple[Pairs, Pairs]:
 
 
 def _clouds(canvas: Canvas, clouds: Sequence[Cloud], ends: tuple[float, float] | None, figures: Figures) -> str:
-    """Side by side on equal axes. Returns what the reading must add."""
+    """Draws the clouds side by side on equal axes, and returns what the reading must add."""
     values = ends or {value for cloud in clouds for pair in cloud.pairs for value in pair}
     span, pooled = padded(values, 0.1, figures.width / 100), False
     for panel, cloud in enumerate(clouds, 1):
@@ -159,7 +164,7 @@ def _clouds(canvas: Canvas, clouds: Sequence[Cloud], ends: tuple[float, float] |
 
 
 def _dots(canvas: Canvas, panel: int, cloud: Cloud, figures: Figures) -> bool:
-    """One dot for each place, with an area that grows with its count. Returns whether places had to be pooled."""
+    """Draws one dot for each place, larger for more points. Tells whether nearby places had to be pooled."""
     places = Counter(cloud.pairs)
     if pooled := len(places) > _MOST_DOTS:
         cell = max(max(values) - min(values) for values in zip(*places, strict=True)) / _CELLS

@@ -31,12 +31,13 @@ class Shifted(NamedTuple):
 
 
 def when(stamp: str) -> str:
+    """Writes a time for an axis label, such as `3 May 14:05`."""
     moment = datetime.fromisoformat(stamp)
     return f"{moment.day} {moment:%b %H:%M}"
 
 
 def _labelled(places: int, foremost: Sequence[int]) -> list[int]:
-    """As many places as have room for a label, the foremost and the latest first."""
+    """Picks as many places as have room for a label, the foremost and the latest first."""
     apart, chosen = ceil(places / _MOST_LABELS), list[int]()
     for place in (*reversed(foremost), *reversed(range(places))):
         if all(abs(place - other) >= apart for other in chosen):
@@ -47,7 +48,7 @@ def _labelled(places: int, foremost: Sequence[int]) -> list[int]:
 def stack(
     heights: Sequence[int], labels: Sequence[str], foremost: Sequence[int], *, dark: bool, simulated: bool
 ) -> Canvas:
-    """Panels of these heights from the top down. Occasions are evenly spaced, since they may be minutes apart."""
+    """Starts a chart with panels of these heights. Occasions are evenly spaced, since they may be minutes apart."""
     total = sum(heights) + _GAP * (len(heights) - 1)
     canvas = Canvas(total + 160, dark=dark, simulated=simulated)
     shown = _labelled(len(labels), foremost)
@@ -72,6 +73,7 @@ def set_range(canvas: Canvas, panel: int, ends: Sequence[float]) -> None:
 
 
 def shift_panel(canvas: Canvas, panel: int, heading: str, rows: Sequence[Shifted], figures: Figures) -> None:
+    """Draws the judge's shifts over the bands that its repeat noise explains."""
     canvas.heading(heading, panel)
     canvas.rule("y", 0, panel)
     _noise_bands(canvas, panel, rows, figures)
@@ -137,7 +139,7 @@ def _shift_ranges(canvas: Canvas, panel: int, rows: Sequence[Shifted], figures: 
 
 
 def hatched() -> Spec:
-    """The look of a part of the judge's that has no best estimate."""
+    """Returns the marker for a shift that is known only as a range."""
     pattern = {"shape": "/", "fgcolor": JUDGE, "bgcolor": tint(JUDGE, 0.08), "size": 7, "solidity": 0.22}
     return {"color": tint(JUDGE, 0.08), "line": {"color": JUDGE, "width": 1}, "pattern": pattern}
 
@@ -145,6 +147,7 @@ def hatched() -> Spec:
 def agreement_panel(
     canvas: Canvas, panel: int, repeats: Sequence[tuple[int, float]], orders: Sequence[tuple[int, float]] = ()
 ) -> None:
+    """Draws the judge's self-agreement by place: when asked again, and when the seats are swapped."""
     canvas.heading("<b>Self-agreement</b>  alpha: 1 is perfect, 0 is chance, shaded is low", panel)
     lowest = min([0, *(alpha for _, alpha in (*repeats, *orders))]) - 0.08
     set_range(canvas, panel, [lowest, 1.2])

@@ -71,7 +71,7 @@ def _what_is_missing(found: Comparison) -> str:
 
 
 def _level(canvas: Canvas, place: int, score: float, colour: str, figures: Figures) -> None:
-    """A line, not a bar: the axis does not start at zero."""
+    """Draws a score as a line. A bar would mislead, since the axis does not start at zero."""
     x = [place - _WIDTH / 2, place + _WIDTH / 2]
     canvas.add("scatter", x=x, y=[score, score], mode="lines", line={"color": colour, "width": 6})
     canvas.note(f"<b>{figures.plain(score)}</b>", place, score, "x", "y", yshift=15, font={"size": 15})

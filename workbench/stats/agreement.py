@@ -20,7 +20,7 @@ def _patterns(units: Units) -> Counter[tuple[float, ...]]:
 
 
 def alpha(units: Units) -> float | None:
-    """Krippendorff's interval alpha. None where nothing was repeated, or all values are the same."""
+    """Computes Krippendorff's interval alpha. None where nothing was repeated, or all values are the same."""
     patterns = _patterns(units)
     values: Counter[float] = Counter()
     for unit, times in patterns.items():
@@ -39,7 +39,7 @@ def alpha(units: Units) -> float | None:
 
 
 def winner_agreement(units: Units) -> float | None:
-    """Of all pairs within a unit, the share with the same sign."""
+    """Computes the share of the pairs within a unit that have the same sign."""
     same = pairs = 0
     for unit, times in _patterns(units).items():
         for a, b in combinations(unit, 2):
@@ -49,7 +49,7 @@ def winner_agreement(units: Units) -> float | None:
 
 
 def kappa(confusion: Mapping[tuple[int, int], int]) -> float | None:
-    """Cohen's, from counts by the two raters' answers. None where chance alone would agree every time."""
+    """Computes Cohen's kappa from counts by the two raters' answers. None where chance would always agree."""
     total = sum(confusion.values())
     rows: Counter[Hashable] = Counter()
     columns: Counter[Hashable] = Counter()
@@ -68,9 +68,13 @@ class Retest:
     """How scores compare with the same judge's other draws on the same work."""
 
     n: int
+    """How many times a judge scored one submission more than once."""
     alpha: float | None
+    """Krippendorff's alpha between the draws: 1 is perfect agreement, and 0 is chance."""
     correlation: float | None
+    """Pearson's correlation between pairs of draws."""
     mean_absolute_shift: float
+    """The average distance between two draws, in points."""
     large_shift_share: float
     """The share of pairs that differ by a fifth of the range or more."""
 
@@ -91,12 +95,16 @@ def retest(units: Units, width: float) -> Retest | None:
 
 @dataclass(frozen=True, slots=True)
 class Attractor:
+    """A score that the judge gives very often."""
+
     value: float
+    """The score."""
     share: float
+    """Its share of all the scores, from 0 to 1."""
 
 
 def attractors(scores: Sequence[float]) -> list[Attractor]:
-    """The three or fewer values that take most of the scores, where there are such and at least 20 scores."""
+    """Finds the three or fewer values that take most of the scores, given at least 20 scores."""
     if len(scores) < 20:
         return []
     found: list[Attractor] = []

@@ -11,6 +11,8 @@ LEAST_SAMPLE = 20
 
 
 class Task(NamedTuple):
+    """One task's gain according to the judge and according to people."""
+
     judge: float
     people: float = 0.0
     """Read only for tasks that are settled or in the sample."""
@@ -21,9 +23,10 @@ class Task(NamedTuple):
 def corrected_gain(
     settled: Sequence[Task], others: Sequence[Task], sample: Sequence[Task], most: float, clusters: int | None = None
 ) -> Estimate:
-    """`settled` were picked for review, `others` are all the remaining tasks, and `sample` is a random one of those.
+    """Estimates people's gain as the judge's, plus the judge's mean error on a random sample.
 
-    The tasks of a cluster are taken to be wholly alike, which can only widen the interval.
+    `settled` were picked for review, `others` are all the remaining tasks, and `sample` is drawn from those. The tasks
+    of a cluster are taken to be wholly alike, which can only widen the interval.
     """
     n, rest, m = len(settled) + len(others), len(others), len(sample)
     errors = [task.weight * (task.people - task.judge) for task in sample]

@@ -9,13 +9,18 @@ Movement = Literal["moved", "stable", "open"]
 
 @dataclass(frozen=True, slots=True)
 class Estimate:
-    """The plain mean and its plain standard error, with the 95% interval. `n` counts tasks, or clusters."""
+    """A mean with its 95% confidence interval."""
 
     mean: float
+    """The plain mean."""
     se: float | None
+    """Its plain standard error. None for a single value. The interval is not simply a multiple of it."""
     low: float
+    """The lower end of the interval."""
     high: float
+    """The upper end of the interval."""
     n: int
+    """The number of tasks, or of clusters where tasks are clustered."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +35,7 @@ class Span:
 
 
 def conclusion(estimate: Estimate, negligible: float) -> Conclusion:
+    """Names a winner if the interval clears zero, or finds equivalence if it lies within `negligible`."""
     if estimate.low > 0:
         return "candidate_better"
     if estimate.high < 0:
@@ -38,10 +44,12 @@ def conclusion(estimate: Estimate, negligible: float) -> Conclusion:
 
 
 def movement(estimate: Estimate | Span, negligible: float) -> Movement:
+    """Says whether a change is negligible, is real, or could still be either."""
     if within(estimate, negligible):
         return "stable"
     return "moved" if estimate.low > 0 or estimate.high < 0 else "open"
 
 
 def within(estimate: Estimate | Span, margin: float) -> bool:
+    """Tells whether the whole interval lies less than `margin` from zero."""
     return -margin < estimate.low and estimate.high < margin

@@ -11,7 +11,7 @@ _POWER = 7.85
 
 
 def mean(values: Sequence[float]) -> float:
-    """Exactly rounded, so that the order of the values cannot change it."""
+    """Computes the mean from an exact sum, so that the order of the values cannot change it."""
     return fsum(values) / len(values)
 
 
@@ -21,12 +21,14 @@ def variance(values: Sequence[float]) -> float:
 
 
 def t_quantile(freedom: int, alpha: float = ALPHA) -> float:
+    """Returns the two-sided critical value of Student's t."""
     from scipy.special import stdtrit  # slow to import, and not needed until there are verdicts
 
     return float(stdtrit(freedom, 1 - alpha / 2))
 
 
 def cluster_means(values: Sequence[float], clusters: Sequence[str] | None) -> Sequence[float]:
+    """Replaces the values of each cluster by their mean."""
     if clusters is None or len(set(clusters)) == len(values):
         return values
     groups: dict[str, list[float]] = {}
@@ -43,7 +45,10 @@ def interval(
     clip: bool = False,
     alpha: float = ALPHA,
 ) -> Estimate:
-    """Student's t on the values and two more, -pad and +pad, which keep it honest on few or unanimous values."""
+    """Estimates the mean, with Student's t interval on the values and two more, -pad and +pad.
+
+    The padding keeps the interval wide enough on few or unanimous values.
+    """
     values = cluster_means(values, clusters)
     n = len(values)
     padded = [*values, -pad, pad]
@@ -62,7 +67,7 @@ def hull(
     pad: float,
     clusters: Sequence[str] | None = None,
 ) -> Span:
-    """What is left of `observed` when one point of `explained` is worth anything between the two rates."""
+    """Bounds what is left of `observed` when one point of `explained` is worth anything between the two rates."""
     ends = [
         interval([y - rate * x for y, x in zip(observed, explained, strict=True)], pad, clusters=clusters)
         for rate in rates
@@ -71,11 +76,11 @@ def hull(
 
 
 def tasks_needed(spread: float, gain: float, most: float) -> int:
-    """How many tasks detect this gain 80% of the time, where gains have the variance `spread`."""
+    """Returns how many tasks detect this gain 80% of the time, where gains have the variance `spread`."""
     b = _POWER * spread
     return ceil((b + sqrt(b * b + 8 * _POWER * most**2 * gain**2)) / (2 * gain**2))
 
 
 def detectable_gain(spread: float, tasks: float, most: float) -> float:
-    """The inverse of `tasks_needed`."""
+    """Returns the gain that so many tasks detect 80% of the time: the inverse of `tasks_needed`."""
     return sqrt(_POWER * (spread * tasks + 2 * most**2)) / tasks

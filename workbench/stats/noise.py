@@ -1,4 +1,4 @@
-"""Two conditions against the noise of repeated draws."""
+"""Sets the difference between two conditions against the noise of repeated draws."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,10 +13,14 @@ Draws = Sequence[Sequence[float]]
 
 @dataclass(frozen=True, slots=True)
 class Reshuffle:
+    """A test of whether single items moved between two conditions, even if their mean did not."""
+
     tau: float
     """How far items moved, beyond a common shift and beyond noise."""
     p: float
+    """The one-sided p-value."""
     n: int
+    """The number of items tested."""
 
     @property
     def found(self) -> bool:
@@ -24,7 +28,7 @@ class Reshuffle:
 
 
 def reshuffle(before: Draws, after: Draws) -> Reshuffle | None:
-    """Tested only on items repeated under both conditions; None with fewer than three of those."""
+    """Tests the items that were repeated under both conditions. None with fewer than three of those."""
     from scipy.special import stdtr
 
     pairs = [(x, y) for x, y in zip(before, after, strict=True) if len(x) > 1 and len(y) > 1]
@@ -47,7 +51,7 @@ def reshuffle(before: Draws, after: Draws) -> Reshuffle | None:
 
 @lru_cache(maxsize=4096)
 def _variance_of(unit: tuple[float, ...]) -> float:
-    """Verdicts take few values, so most items' draws have been seen before."""
+    """Caches variances: verdicts take few values, so most items' draws have been seen before."""
     return variance(unit)
 
 
@@ -59,7 +63,10 @@ def pooled_variance(draws: Draws) -> float | None:
 
 
 def noise_band(before: Draws, after: Draws) -> float | None:
-    """How far repeat noise alone may move the mean. A condition without repeats borrows the other's variance."""
+    """Returns how far repeat noise alone may move the mean.
+
+    A condition with no repeats borrows the other's variance.
+    """
     either = pooled_variance([*before, *after])
     if either is None:
         return None

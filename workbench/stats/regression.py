@@ -13,7 +13,7 @@ class Line(NamedTuple):
 
 
 def fit_line(x: Sequence[float], y: Sequence[float]) -> Line | None:
-    """None where the points do not fix a line, or one point alone does."""
+    """Fits a line by least squares. None where the points do not fix a line, or one point alone does."""
     import numpy as np  # slow to import, and not needed until there are verdicts
 
     n = len(x)

@@ -10,7 +10,7 @@ FINAL_ALPHA = 0.04
 
 
 class Evidence:
-    """Each task gives its gain at the worst and at the best; the two differ only where it finally failed."""
+    """The running evidence for each side."""
 
     def __init__(self, most: float) -> None:
         self._most = most
@@ -29,6 +29,7 @@ class Evidence:
         return bool(self.path) and max(self.path[-1]) >= THRESHOLD
 
     def add(self, worst: float, best: float) -> None:
+        """Adds a task by its gain at the worst and at the best. The two differ only where it finally failed."""
         self._worst.append(worst)
         self._best.append(best)
         for index, stake in enumerate(STAKES):
@@ -37,6 +38,7 @@ class Evidence:
         self.path.append((exp(_log_mean(self._for)), exp(_log_mean(self._against))))
 
     def bounds(self) -> tuple[float, float]:
+        """Returns an interval for the gain that holds whenever the run is stopped."""
         return _lowest(self._worst, self._most), -_lowest([-gain for gain in self._best], self._most)
 
 
@@ -46,7 +48,7 @@ def _log_mean(logs: Sequence[float]) -> float:
 
 
 def _lowest(gains: Sequence[float], most: float) -> float:
-    """The mean below which the evidence passes the threshold. Evidence falls as the mean rises."""
+    """Finds by bisection the mean below which the evidence passes the threshold."""
     counts: dict[float, int] = {}
     for gain in gains:
         counts[gain] = counts.get(gain, 0) + 1

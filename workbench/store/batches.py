@@ -10,6 +10,8 @@ from workbench.trial import Trial
 
 @dataclass(frozen=True, kw_only=True)
 class Batch:
+    """Requests that were handed to a vendor together, to be answered later."""
+
     token: str
     sitting: str
     judge: str

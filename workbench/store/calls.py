@@ -18,13 +18,15 @@ _SIDES: dict[str | None, Side | None] = {None: None, **{side: side for side in S
 
 
 class Calls(Database):
+    """The part of the store that holds calls."""
+
     def add_calls(self, calls: Iterable[Call]) -> int:
-        """Returns how many were added: a trial keeps its first final call, and a second one is ignored."""
+        """Stores calls, and returns how many were added. A trial keeps its first final call, and ignores a second."""
         with self.transaction() as db:
             return db.executemany(_INSERT, map(_row, calls)).rowcount
 
     def calls(self, sitting_id: str, item: str | None = None) -> Iterator[Call]:
-        """Every attempt, in the order of arrival."""
+        """Yields every attempt of a sitting, in the order of arrival."""
         where, values = ("", (sitting_id,)) if item is None else ("AND item = ?", (sitting_id, item))
         ids = sorted(row[0] for row in self.db.execute(f"SELECT id FROM calls WHERE sitting = ? {where}", values))
         # Sorting the ids apart keeps the texts out of SQLite's sorter.
@@ -32,7 +34,7 @@ class Calls(Database):
             yield _call(self.db.execute(f"SELECT {_COLUMNS} FROM calls WHERE id = ?", (call_id,)).fetchone())
 
     def outcomes(self, sitting_id: str) -> list[Outcome]:
-        """The final calls, in an order that does not depend on when they arrived."""
+        """Returns the final calls, in an order that does not depend on when they arrived."""
         rows = self.db.execute(
             "SELECT item, arm, first, judge, draw, value, served_model FROM calls INDEXED BY call_figures "
             "WHERE sitting = ? AND status IN ('valid', 'declined') ORDER BY item, arm, judge, first, draw",
@@ -54,7 +56,7 @@ class Calls(Database):
         return {row[0] for row in self.db.execute(query, (sitting_id,))}
 
     def usage(self, sitting_ids: Sequence[str]) -> Usage:
-        """What was asked and paid for here; imported and inherited calls are not counted."""
+        """Adds up what was asked and paid for here. Imported and inherited calls are not counted."""
         calls, input_tokens, output_tokens, cost, unpriced = self.db.execute(
             "SELECT count(*), sum(input_tokens), sum(output_tokens), sum(cost), "
             "count(*) FILTER (WHERE cost IS NULL AND input_tokens > 0) FROM calls INDEXED BY call_figures "
@@ -65,7 +67,7 @@ class Calls(Database):
         return Usage(calls, input_tokens, output_tokens, None if unpriced or cost is None else round(cost, 9))
 
     def problems(self, sitting_id: str, outcomes: Iterable[Outcome]) -> dict[str, int]:
-        """The trials that have been tried and have no value, counted by their last reason."""
+        """Counts the trials that have been tried and have no value, by their last reason."""
         rows = self.db.execute(
             "SELECT item, arm, first, judge, draw, reason FROM calls INDEXED BY call_problems "
             "WHERE sitting = ? AND status != 'valid' ORDER BY id",
@@ -79,7 +81,7 @@ class Calls(Database):
         return dict(sorted(Counter(reasons.values()).items(), key=lambda entry: (-entry[1], entry[0])))
 
 
-def _row(call: Call) -> tuple[Any, ...]:
+def _row(call: Call) -> tuple[object, ...]:
     verdict = call.verdict
     faults = json.dumps(verdict.faults) if verdict.faults else "[]"
     said = (verdict.status, verdict.value, verdict.justification, faults, verdict.reason)
@@ -88,8 +90,8 @@ def _row(call: Call) -> tuple[Any, ...]:
     return (call.sitting, call.key, *call.trial, *map(_storable, said + texts), *bill, call.source, call.at)
 
 
-def _storable(value: Any) -> Any:
-    """A reply can hold half of a surrogate pair, which UTF-8 cannot; it is kept as its escape."""
+def _storable(value: object) -> object:
+    """Escapes half of a surrogate pair, which a reply can hold and UTF-8 cannot."""
     if isinstance(value, str) and not value.isascii():
         return value.encode("utf-8", "backslashreplace").decode()
     return value

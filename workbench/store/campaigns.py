@@ -14,6 +14,8 @@ _encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 
 class CampaignEntry(NamedTuple):
+    """A stored campaign without its submissions, which is quick to list."""
+
     name: str
     reference: str
     """The name, with `@` and the start of the digest where other content has the same name."""
@@ -23,7 +25,10 @@ class CampaignEntry(NamedTuple):
 
 
 class Campaigns(Database):
+    """The part of the store that holds campaigns and probe results."""
+
     def add_campaign(self, campaign: Campaign) -> None:
+        """Stores a campaign under its name. A copy with the withheld fields replaces one without them."""
         digest, submissions = campaign.digest, campaign.submissions
         whole = not any(submission.withheld_digest for submission in submissions.values())
         with self.transaction() as db:
@@ -41,7 +46,7 @@ class Campaigns(Database):
             db.execute("INSERT OR IGNORE INTO campaign_names VALUES (?, ?, ?)", (campaign.name, digest, now()))
 
     def campaigns(self) -> list[CampaignEntry]:
-        """Oldest first."""
+        """Lists the campaigns, oldest first."""
         rows = self.db.execute(
             "SELECT name, digest, size, created, count(*) OVER (PARTITION BY name) "
             "FROM campaign_names n JOIN campaigns USING (digest) ORDER BY n.rowid"
@@ -52,7 +57,7 @@ class Campaigns(Database):
         ]
 
     def campaign_facts(self, digest: str) -> tuple[bool, Scorer | None]:
-        """Whether its ids were derived, and who scored it."""
+        """Returns whether a campaign's ids were derived, and who scored it."""
         query = "SELECT derived_ids, scorer FROM campaigns WHERE digest = ?"
         derived_ids, scorer = self.db.execute(query, (digest,)).fetchone()
         return bool(derived_ids), Scorer(*json.loads(scorer)) if scorer else None
@@ -62,7 +67,7 @@ class Campaigns(Database):
         return Campaign.of(name, self.submissions(digest), derived_ids=derived_ids, scorer=scorer)
 
     def submissions(self, digest: str) -> Iterator[Submission]:
-        """One at a time, by key."""
+        """Yields a campaign's submissions in the order of their keys."""
         for (record,) in self.db.execute("SELECT record FROM submissions WHERE campaign = ? ORDER BY key", (digest,)):
             yield Submission.from_record(json.loads(record))
 
@@ -71,7 +76,7 @@ class Campaigns(Database):
         return Submission.from_record(json.loads(self.db.execute(query, (digest, key)).fetchone()[0]))
 
     def search_submissions(self, digest: str, text: str) -> set[str]:
-        """The keys of the submissions that hold the text in any field, in any letter case."""
+        """Returns the keys of the submissions that hold the text in any field, in any letter case."""
         wanted = _encode(text)[1:-1].casefold()
         rows = self.db.execute("SELECT key, record FROM submissions WHERE campaign = ?", (digest,))
         return {key for key, record in rows if wanted in record.casefold() and _holds(json.loads(record), text)}
@@ -87,7 +92,7 @@ class Campaigns(Database):
 
 
 def _holds(value: object, text: str) -> bool:
-    """Looks at values alone, so that a search for `output` does not match every record's field name."""
+    """Searches a record's values alone, so that a search for `output` does not match every field name."""
     if isinstance(value, dict):
         value = list(value.values())
     if isinstance(value, list):

@@ -1,4 +1,4 @@
-"""Opening the workspace's database, and turning its faults into errors that users can act on."""
+"""Opens the workspace's database, and turns its faults into errors that users can act on."""
 
 import os
 import sqlite3
@@ -16,10 +16,12 @@ FILE_NAME = "workbench.db"
 
 
 def workspace_folder(given: str | os.PathLike[str] | None = None) -> Path:
+    """Returns the workspace's folder: the one given, or else WORKBENCH_HOME, or else .workbench."""
     return Path(given or os.environ.get("WORKBENCH_HOME") or ".workbench").expanduser().absolute()
 
 
 def storage_error(folder: Path, error: sqlite3.Error | OSError) -> WorkbenchError:
+    """Words a fault of SQLite or of the disk as an error with a remedy."""
     name = getattr(error, "sqlite_errorname", "")
     if name.startswith(("SQLITE_FULL", "SQLITE_IOERR")) or getattr(error, "errno", None) == 28:
         return WorkbenchError(
@@ -39,6 +41,7 @@ def storage_error(folder: Path, error: sqlite3.Error | OSError) -> WorkbenchErro
 
 @contextmanager
 def explained(folder: Path) -> Iterator[None]:
+    """Raises storage faults as `WorkbenchError`. Faults that mean a bug in our SQL pass through."""
     try:
         yield
     except (sqlite3.IntegrityError, sqlite3.ProgrammingError):
@@ -48,7 +51,10 @@ def explained(folder: Path) -> Iterator[None]:
 
 
 def connect(folder: Path, *, create: bool) -> sqlite3.Connection:
-    """Without `create`, a workspace that does not exist reads as an empty one and leaves nothing on disk."""
+    """Opens the database and migrates it.
+
+    Without `create`, a workspace that does not exist reads as an empty one and leaves nothing on disk.
+    """
     with explained(folder):
         if not create and not (folder / FILE_NAME).exists():
             db = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
@@ -99,7 +105,7 @@ class Database:
 
     @contextmanager
     def snapshot(self) -> Iterator[None]:
-        """Reads inside it see one moment, while others go on writing."""
+        """Makes the reads inside it see one moment, while others go on writing."""
         self.db.execute("SAVEPOINT snapshot")
         try:
             yield
@@ -108,7 +114,7 @@ class Database:
 
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
-        """All or nothing. One inside another is part of the outer one."""
+        """Stores all of the writes inside it, or none. One inside another is part of the outer one."""
         if self.db.in_transaction:
             yield self.db
             return

@@ -32,7 +32,7 @@ class StudyEntry(NamedTuple):
 
 
 class _Attachments(Mapping[str, Any]):
-    """Parsed on first use: most readers need only the items."""
+    """A study's attachments, each parsed on first use, since most readers need only the items."""
 
     def __init__(self, texts: dict[str, str]) -> None:
         self._texts = texts
@@ -51,6 +51,8 @@ class _Attachments(Mapping[str, Any]):
 
 
 class Store(Campaigns, Calls):
+    """An open workspace."""
+
     def __enter__(self) -> Self:
         return self
 
@@ -60,7 +62,7 @@ class Store(Campaigns, Calls):
             raise storage_error(self.folder, error) from error
 
     def add_study(self, sealed: Sealed, sittings: Iterable[Sitting]) -> None:
-        """A study that has the name already gives it up; callers first make sure that it has no verdicts."""
+        """Stores a study. One that has the name already gives it up, so callers first check that it has no verdicts."""
         notices = json.dumps([notice.to_record() for notice in sealed.notices])
         names = (sealed.baseline_name, sealed.candidate_name)
         with self.transaction() as db:
@@ -85,7 +87,7 @@ class Store(Campaigns, Calls):
                 self.add_sitting(sealed, sitting)
 
     def name_again(self, sealed: Sealed, sitting_id: str) -> bool:
-        """Where this study is here already, with this sitting, but has given up its name, it takes `sealed.name`."""
+        """Gives `sealed.name` to this study if it is here, with this sitting, without a name. Tells whether it was."""
         query = (
             "UPDATE studies SET name = ? WHERE name IS NULL AND seal = ? "
             "AND id = (SELECT study FROM sittings WHERE id = ?)"
@@ -94,7 +96,7 @@ class Store(Campaigns, Calls):
             return bool(db.execute(query, (sealed.name, sealed.seal, sitting_id)).rowcount)
 
     def studies(self) -> list[StudyEntry]:
-        """In the order in which they came into the workspace."""
+        """Lists the studies in the order in which they came into the workspace."""
         rows = self.db.execute(
             "SELECT name, seal, protocol, baseline_name, candidate_name, created FROM studies "
             "WHERE name IS NOT NULL ORDER BY id"
@@ -106,6 +108,7 @@ class Store(Campaigns, Calls):
         return row[0] if row else None
 
     def sealed(self, name: str) -> Sealed:
+        """Reads a study by name, and refuses one that no longer matches its seal."""
         row = self.db.execute(
             "SELECT seal, protocol, baseline_name, candidate_name, created, notices, unpaired, loaded "
             "FROM studies WHERE name = ?",
@@ -142,14 +145,14 @@ class Store(Campaigns, Calls):
         return [Sitting(*row) for row in self.db.execute(query, (sealed.name,))]
 
     def owner_of(self, sitting_id: str) -> str | None:
-        """The name of the study whose sitting it is."""
+        """Returns the name of the study that a sitting belongs to."""
         query = "SELECT name FROM studies WHERE id = (SELECT study FROM sittings WHERE id = ?)"
         row = self.db.execute(query, (sitting_id,)).fetchone()
         return row[0] if row else None
 
     @staticmethod
     def new_sitting(number: int, sample: int | None = None) -> Sitting:
-        """Not yet stored."""
+        """Makes a sitting with a fresh id, without storing it."""
         return Sitting(secrets.token_hex(8), number, now(), sample)
 
     def add_sitting(self, sealed: Sealed, sitting: Sitting) -> None:
@@ -164,7 +167,7 @@ class Store(Campaigns, Calls):
             db.executemany(f"INSERT INTO labels VALUES (NULL, {_STUDY_ID}, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
 
     def labels(self, sealed: Sealed) -> list[Label]:
-        """In the order in which they were added."""
+        """Returns a study's labels in the order in which they were added."""
         cursor = self.db.execute(
             "SELECT item, reviewer, action, steps, both_bad, note, unblinded, source, at FROM labels "
             f"WHERE study = {_STUDY_ID} ORDER BY id",
@@ -177,7 +180,7 @@ class Store(Campaigns, Calls):
         return [Label(**record) for record in records]
 
     def has_verdicts(self, sealed: Sealed) -> bool:
-        """A person's vote counts too."""
+        """Tells whether a study has a valid verdict or a person's vote."""
         query = (
             "SELECT 1 FROM calls WHERE status = 'valid' "
             f"AND sitting IN (SELECT id FROM sittings WHERE study = {_STUDY_ID}) "
@@ -190,7 +193,7 @@ class Store(Campaigns, Calls):
         return self.db.execute(query, (sealed.name,)).fetchone() is not None
 
     def revision(self) -> tuple[int, ...]:
-        """Changes whenever any study, sitting, call or label is added: a key for caches of findings."""
+        """Returns a key for caches of findings, which changes whenever a study, sitting, call or label is added."""
         marks = (
             "max(rowid) + count(name) FROM studies",  # one that is named again adds no row
             "max(rowid) FROM sittings",
@@ -200,6 +203,7 @@ class Store(Campaigns, Calls):
         return tuple(self.db.execute(f"SELECT {mark}").fetchone()[0] or 0 for mark in marks)
 
     def log(self, sealed: Sealed) -> Log:
+        """Reads all that a study's findings are computed from."""
         sittings = [(sitting, self.outcomes(sitting.id)) for sitting in self.sittings(sealed)]
         first, outcomes = sittings[0]
         usage = self.usage([sitting.id for sitting, _ in sittings])

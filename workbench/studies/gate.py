@@ -23,24 +23,35 @@ _LEADS = {"pass": "Passed", "fail": "Failed", "undecided": "Cannot decide"}
 
 @dataclass(frozen=True, kw_only=True)
 class Gate:
+    """The decision on whether a candidate may ship. It is true only if the gate passed."""
+
     name: str
+    """The comparison's name."""
     seal: str
+    """The digest of the comparison's protocol."""
     decision: Decision
+    """`pass`, `fail`, or `undecided` where the evidence allows neither."""
     summary: str
+    """The decision and its main reason."""
     require: str
+    """The rule that was applied."""
     threshold: float
+    """The gain, in points, that the whole confidence interval must lie above."""
     sealed_rule: bool
-    """The rule was fixed before the verdicts."""
+    """Whether the rule was fixed before the verdicts."""
     gain: Estimate | None
+    """The comparison's gain."""
     more_tasks: int | None
+    """About how many more tasks should settle an undecided gate, where more would help."""
     reasons: list[str]
+    """Every reason, the deciding one first, and then the warnings that whoever ships should see."""
 
     def __bool__(self) -> bool:
         return self.decision == "pass"
 
 
 def decide(found: Comparison, audits: Sequence[Audit], rule: GateRule | None = None) -> Gate:
-    """`audits` are those of the comparison. The rule is the sealed one, unless another is given."""
+    """Decides the gate from a comparison and its audits, by the sealed rule unless another is given."""
     protocol = found.detail.protocol
     rule = rule or protocol.gate or GateRule()
     threshold = 0.0 if rule.require == "better" else -protocol.negligible
@@ -67,6 +78,7 @@ def decide(found: Comparison, audits: Sequence[Audit], rule: GateRule | None = N
 
 
 def _by_numbers(found: Comparison, threshold: float) -> tuple[Decision, str, int | None]:
+    """Decides by the gain alone. Returns the decision, its reason, and how many more tasks would settle it."""
     protocol, gain = found.detail.protocol, found.gain
     figures = Figures(protocol.width)
     if found.state in ("sealed", "partial"):
@@ -98,6 +110,7 @@ def _by_numbers(found: Comparison, threshold: float) -> tuple[Decision, str, int
 def _conditions(
     found: Comparison, rule: GateRule, threshold: float, audits: Mapping[str, bool | None]
 ) -> Iterator[tuple[Decision, str]]:
+    """Yields each other condition that fails the gate or keeps it from passing, with its reason."""
     if found.simulated:
         yield "undecided", "The verdicts are simulated, and no gate passes on those."
     if found.judge.picks_seat:

@@ -14,54 +14,88 @@ from workbench.studies.scoring import ScoreSitting, Scoring
 
 @dataclass(frozen=True, kw_only=True)
 class Release:
+    """One link of a chain: a campaign, compared with the one before it."""
+
     campaign: str
+    """The candidate's name."""
     comparison: str
+    """The comparison's name."""
     sealed: str
+    """When the comparison was sealed, in ISO 8601 and UTC."""
     state: State
+    """How far the comparison has got."""
     simulated: bool
+    """Whether its verdicts are simulated."""
     imported: bool
+    """Whether its verdicts were made elsewhere."""
     amends: str | None
     """The comparison that this one corrects, and is not independent of."""
     average: float | None
-    """Raw, and not comparable with another release's."""
+    """The campaign's raw average, which cannot be compared with another release's."""
     gain: Estimate | None
+    """The gain over the release before, in points."""
     verdict: Conclusion | None
+    """The conclusion from that gain."""
     calibrated: Calibrated | None
+    """The score on the scale of the chain's first baseline."""
     se: float | None
-    """Of all the gains up to here."""
+    """The standard error of the sum of the gains up to here."""
     drift: Drift | None
+    """How much of the change in the average is the system's, and how much the judge's."""
     sittings: list[SittingResult]
+    """The comparison's sittings, oldest first."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Chain:
+    """Releases in a row, each anchored to the one before."""
+
     start: str
-    """The first baseline."""
+    """The name of the first baseline."""
     average: float | None
+    """The first baseline's raw average."""
     anchor: float | None
+    """The score that the first gain is added to."""
     range: tuple[float, float]
+    """The lowest and the highest score."""
     judges: list[str]
+    """The labels of the first comparison's judges."""
     releases: list[Release]
+    """The releases, oldest first."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class ScoringEntry:
+    """A scoring, as the history lists it."""
+
     name: str
+    """The scoring's name."""
     campaign: str
+    """The name of the campaign that was scored."""
     simulated: bool
+    """Whether its scores are simulated."""
     amended: bool
+    """Whether it amends another scoring."""
     range: tuple[float, float]
+    """The lowest and the highest score."""
     sittings: list[ScoreSitting]
+    """Its sittings, oldest first."""
 
 
 @dataclass(frozen=True)
 class History:
+    """The releases and scorings of a workspace over time."""
+
     summary: str
+    """How many comparisons and chains there are."""
     chains: list[Chain]
+    """One chain for each comparison that no other continues."""
     scorings: list[ScoringEntry]
+    """Every scoring."""
 
 
 def chain_se(found: Comparison) -> float | None:
+    """Returns the standard error of the sum of the gains along a chain, up to this comparison."""
     anchor = found.detail.protocol.anchor
     if found.gain is None or found.gain.se is None:
         return None
@@ -69,7 +103,7 @@ def chain_se(found: Comparison) -> float | None:
 
 
 def chain_of(links: Sequence[Comparison]) -> Chain:
-    """`links` are oldest first."""
+    """Builds a chain from its comparisons, oldest first."""
     first = links[0]
     releases = [
         Release(
@@ -101,7 +135,7 @@ def chain_of(links: Sequence[Comparison]) -> Chain:
 
 
 def parent_of(found: Comparison, seals: Mapping[str, str], findings: Callable[[str], Comparison]) -> Comparison | None:
-    """The comparison that `found` continues, if it is among those that `seals` and `findings` give by name."""
+    """Finds the comparison that `found` continues, among those that `seals` and `findings` give by name."""
     anchor = found.detail.protocol.anchor
     if anchor is None or (link := anchor.parent) is None:
         return None
@@ -114,7 +148,7 @@ def parent_of(found: Comparison, seals: Mapping[str, str], findings: Callable[[s
 
 
 def history_of(comparisons: Sequence[Comparison], scorings: Sequence[Scoring]) -> History:
-    """One chain for each comparison that no other continues."""
+    """Builds the history, with one chain for each comparison that no other continues."""
     named, seals = {found.name: found for found in comparisons}, {found.name: found.seal for found in comparisons}
     parents = {found.name: parent_of(found, seals, named.__getitem__) for found in comparisons}
     continued = {parent.name for parent in parents.values() if parent}

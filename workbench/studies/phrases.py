@@ -15,6 +15,8 @@ NOT_MEASURED = "not measured"
 
 
 class Bounded(Protocol):
+    """Anything with an interval, and perhaps a mean."""
+
     @property
     def mean(self) -> float | None: ...
     @property
@@ -63,11 +65,12 @@ def percent(share: float | None) -> str:
 
 
 def coefficient(value: float | None) -> str:
-    """An alpha, a kappa or a correlation."""
+    """Writes an alpha, a kappa or a correlation to two decimals."""
     return NOT_MEASURED if value is None else f"{value:.2f}".replace("-", "−")
 
 
 def dollars(amount: float) -> str:
+    """Writes an amount of US dollars, with more decimals for a small one."""
     if amount >= 0.1 or not amount:
         return f"${amount:,.2f}"
     decimals = f"{amount:.6f}" if amount < 0.001 else f"{amount:.4f}"

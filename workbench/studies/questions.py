@@ -14,18 +14,19 @@ _redactor = lru_cache(maxsize=8)(Redactor)
 
 
 def asked_items(sealed: Sealed, sitting: Sitting) -> Iterator[Item]:
-    """The items that the sitting covers and the candidate has, in the order of asking."""
+    """Yields the items that the sitting covers and the candidate has, in the order of asking."""
     for item in sealed.items.values():
         if item.candidate is not None and (sitting.sample is None or item.rank < sitting.sample):
             yield item
 
 
 def draws(protocol: Protocol, item: Item) -> range:
+    """Returns the numbers of an item's draws. An item that is repeated has one more."""
     return range(1, protocol.draws + item.repeated + 1)
 
 
 def orders(protocol: Protocol, item: Item) -> tuple[Side, ...]:
-    """Who sits in seat A, in the order of asking."""
+    """Returns the side that sits in seat A in each of an item's duels, in the order of asking."""
     if protocol.orders == "random":
         return (item.first,)
     return SIDES if item.first == SIDES[0] else SIDES[::-1]
@@ -36,6 +37,7 @@ def submission_of(sealed: Sealed, item: Item, side: Side, lookup: SubmissionLook
 
 
 def probe_results(attachments: Mapping[str, Any], side: Side, key: str | None) -> list[ProbeResult]:
+    """Reads one submission's probe results from the sealed attachments."""
     if "probes" not in attachments:
         return []
     return [ProbeResult(*result) for result in attachments["probes"].get(side, {}).get(key, ())]
@@ -46,14 +48,14 @@ def blinder(protocol: Protocol) -> Blinder:
 
 
 def material_of(sealed: Sealed, item: Item, lookup: SubmissionLookup, sides: Sequence[Side] = SIDES) -> Material:
-    """The blind material, with one exhibit for each of the sides, in their order."""
+    """Builds an item's blind material, with one exhibit for each of the sides, in their order."""
     submissions = [submission_of(sealed, item, side, lookup) for side in sides]
     probes = [probe_results(sealed.attachments, side, getattr(item, side)) for side in sides]
     return blinder(sealed.protocol).material(submissions, probes)
 
 
 def seated(exhibits: tuple[Exhibit, ...], first: Side | None) -> tuple[Exhibit, ...]:
-    """From baseline and candidate to seats A and B."""
+    """Reorders the exhibits from baseline and candidate to seats A and B."""
     return exhibits[::-1] if first == "candidate" else exhibits
 
 

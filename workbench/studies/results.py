@@ -13,6 +13,7 @@ from workbench.stats.estimate import Estimate
 from workbench.trial import Log, Outcome, Trial
 
 State = Literal["sealed", "partial", "complete", "stopped_early"]
+"""How far a study has got: nothing asked yet, some answers missing, all in, or stopped on sufficient evidence."""
 
 _OPERATORS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt}
 
@@ -36,8 +37,8 @@ class StudyFindings(Protocol):
     def warnings(self) -> list[Notice]: ...
 
 
-def plain(value: Any) -> Any:
-    """A result as JSON values. A field named `detail` feeds charts and pages, and is no part of the JSON."""
+def plain(value: object) -> Any:
+    """Turns a result into JSON values. A field named `detail` feeds charts and pages, and is left out."""
     if is_dataclass(value):
         return {field.name: plain(getattr(value, field.name)) for field in fields(value) if field.name != "detail"}
     if isinstance(value, Mapping):
@@ -49,10 +50,14 @@ def plain(value: Any) -> Any:
 
 @dataclass(frozen=True, slots=True)
 class PredictionResult:
+    """A prediction that was sealed, and how it turned out."""
+
     name: str
+    """The prediction as it was written, such as `gain>=1`."""
     held: bool | None
-    """By the mean. None until the study is finished, or where the arm could not be measured."""
+    """Whether the mean met it. None until the study is finished, or where the figure could not be measured."""
     estimate: Estimate | None
+    """The figure that it was about."""
 
 
 def check_predictions(
@@ -73,25 +78,25 @@ def count_unanswered(planned: Iterable[Trial], outcomes: Iterable[Outcome]) -> i
 
 
 def state_of(unanswered: int, log: Log) -> State:
-    """Of the first sitting, which is the finding."""
+    """Returns the state of the first sitting, which is the finding."""
     if not unanswered:
         return "complete"
     return "partial" if log.sittings[0][1] or log.problems else "sealed"
 
 
 def served_models(outcomes: Iterable[Outcome]) -> dict[str, list[str]]:
-    """The models that each judge's replies named."""
+    """Lists the models that each judge's replies named."""
     pairs = sorted({(outcome.judge, outcome.served_model) for outcome in outcomes if outcome.served_model})
     return {judge: [model for label, model in pairs if label == judge] for judge, _ in pairs}
 
 
 def run_command(name: str) -> str:
-    """Safe to paste into a shell, whatever the name."""
+    """Returns the command that resumes a study, safe to paste into a shell whatever the name."""
     return f"workbench run {shlex.quote(name)}"
 
 
 def common_warnings(sealed: Sealed, log: Log, unanswered: int) -> list[Notice]:
-    """What any study must say about how its verdicts came to be."""
+    """Returns the warnings that any study must give about how its verdicts came to be."""
     protocol, notices = sealed.protocol, []
     if protocol.simulated:
         notices.append(

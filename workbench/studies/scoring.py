@@ -1,4 +1,4 @@
-"""The findings of scoring one campaign."""
+"""The scoring study: blind absolute scores for one campaign, and their findings."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -24,47 +24,80 @@ SCORE = "score"
 
 @dataclass(frozen=True, slots=True)
 class ScoreHabits:
-    """How a judge uses the range."""
+    """How steadily a judge scores, and how it uses the range."""
 
     retest: Retest | None
+    """Its agreement with itself. None where nothing was scored twice."""
     attractors: list[Attractor]
+    """The few values that take most of its scores, if there are such."""
 
 
 @dataclass(frozen=True, slots=True)
 class Scored:
+    """One submission's score."""
+
     item: str
+    """The submission's key in the study."""
     task_id: str
+    """The id of its task."""
     score: float | None
+    """Its score over all judges and draws. None unless every judge gave one."""
     draws: Sequence[float]
+    """The score from each draw alone."""
 
 
 @dataclass(frozen=True, slots=True)
 class ScoreSitting:
+    """One occasion on which the submissions were scored. The first is the finding."""
+
     number: int
+    """Its place in the order of sittings, from 1."""
     opened: str
+    """When it began, in ISO 8601 and UTC."""
     finished: bool
+    """Whether every question has an answer."""
     score: Estimate | None
+    """The average score in this sitting."""
     shift: Estimate | None
+    """The change in the average since the first sitting."""
     noise_band: float | None
+    """How far repeat noise alone could move the average."""
     reshuffle: Reshuffle | None
+    """How far single scores moved since the first sitting, beyond the shift and beyond noise."""
     repeat_alpha: float | None
+    """Krippendorff's alpha between repeated scores of the same work."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Scoring:
+    """The findings of scoring one campaign."""
+
     name: str
+    """The scoring's name in the workspace."""
     seal: str
+    """The digest of its protocol, which fixed the settings."""
     campaign: str
+    """The name of the campaign that was scored."""
     state: State
+    """How far the first sitting has got."""
     simulated: bool
+    """Whether the scores are simulated, and so say nothing of a real system."""
     summary: str
+    """The result in one sentence."""
     range: tuple[float, float]
+    """The lowest and the highest score."""
     score: Estimate | None
+    """The average score, which holds under this judge and rubric alone. None until there is a score."""
     judge: ScoreHabits
+    """How steadily the judge scores, and how it uses the range."""
     scores: list[Scored]
+    """Each submission's score."""
     sittings: list[ScoreSitting]
+    """Each occasion of scoring, oldest first."""
     usage: Usage
+    """The calls, tokens and cost of all the sittings."""
     warnings: list[Notice]
+    """What to know before relying on the result."""
 
 
 def plan(sealed: Sealed, sitting: Sitting) -> Iterator[Trial]:
@@ -79,6 +112,7 @@ def pose(sealed: Sealed, trial: Trial, lookup: SubmissionLookup) -> Question:
 
 
 def score_habits(outcomes: Sequence[Outcome], arms: Sequence[str], width: float) -> ScoreHabits:
+    """Measures a judge's agreement with itself and its favourite scores, over these arms."""
     units = [unit for arm in arms for by_judge in valid_scores(outcomes, arm).values() for unit in by_judge.values()]
     return ScoreHabits(retest(units, width), attractors([unit[0] for unit in units]))
 
@@ -96,7 +130,7 @@ def habit_warnings(habits: ScoreHabits) -> list[Notice]:
 
 
 def _average(readings: Sequence[Reading], width: float) -> Estimate | None:
-    """The padding lies a quarter of the range to each side of the mean itself."""
+    """Estimates the average score. The interval's padding lies a quarter of the range to each side of the mean."""
     if not readings:
         return None
     values = cluster_means([reading.value for reading in readings], [reading.cluster for reading in readings])

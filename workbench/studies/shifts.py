@@ -18,7 +18,7 @@ NEGLIGIBLE_SHARE = 0.02
 
 
 class Reading(NamedTuple):
-    """One thing's value under one condition."""
+    """One item's gain or score under one condition, with the draws that it comes from."""
 
     value: float
     draws: Sequence[float]
@@ -28,6 +28,8 @@ class Reading(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Shift:
+    """The mean change from one condition to another, and the noise to set it against."""
+
     estimate: Estimate
     band: float | None
     """How far the mean may move by repeat noise alone."""
@@ -35,6 +37,7 @@ class Shift:
 
 
 def shift_between(before: Mapping[str, Reading], after: Mapping[str, Reading], pad: float) -> Shift | None:
+    """Measures the change over the items that both conditions have. None where they share none."""
     pairs = [(before[key], reading) for key, reading in after.items() if key in before]
     if not pairs:
         return None
@@ -46,7 +49,7 @@ def shift_between(before: Mapping[str, Reading], after: Mapping[str, Reading], p
 
 
 def score_readings(sealed: Sealed, outcomes: Iterable[Outcome], arm: str) -> dict[str, Reading]:
-    """By item."""
+    """Returns an arm's scores by item, for the items that every judge scored."""
     return {
         key: Reading(score, scores_by_draw(by_judge), sealed.items[key].cluster)
         for key, by_judge in valid_scores(outcomes, arm).items()
@@ -57,6 +60,7 @@ def score_readings(sealed: Sealed, outcomes: Iterable[Outcome], arm: str) -> dic
 def shift_warnings(
     number: int, unit: str, shift: Shift | None, negligible: float, figures: Figures
 ) -> Iterable[Notice]:
+    """Warns where a sitting moved as a whole, or item by item, by more than noise explains."""
     if shift is None:
         return
     if movement(shift.estimate, negligible) == "moved":

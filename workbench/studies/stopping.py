@@ -13,7 +13,10 @@ from workbench.trial import Outcome, Sitting
 
 
 class EarlyStop:
-    """Give it each final outcome once, in any order. The runner and the findings both use it, so they agree."""
+    """Follows a sitting's outcomes, and tells when the evidence suffices.
+
+    Give it each final outcome once, in any order. The runner and the findings both use it, so they agree.
+    """
 
     def __init__(self, sealed: Sealed, sitting: Sitting, outcomes: Iterable[Outcome] = ()) -> None:
         self._protocol = sealed.protocol
@@ -31,12 +34,12 @@ class EarlyStop:
 
     @property
     def finished(self) -> bool:
-        """Every task is in."""
+        """Whether every task is in."""
         return len(self.evidence) == len(self._clusters)
 
     @property
     def stopped(self) -> bool:
-        """The evidence sufficed before the last task: nothing more need be asked."""
+        """Whether the evidence sufficed before the last task, so that nothing more need be asked."""
         return self.evidence.decided and not self.finished
 
     def add(self, outcome: Outcome) -> None:

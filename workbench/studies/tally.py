@@ -1,4 +1,4 @@
-"""From the draws of one task to its gain."""
+"""Combines the draws of one task into its gain or its score."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -11,9 +11,12 @@ from workbench.protocol import Item, Protocol
 from workbench.trial import SIDES, Outcome, Side, unseat
 
 Scale = tuple[float, float, float, float]
+"""The points for a tie and for a slight, clear and decisive win."""
 
 
 class Draw(NamedTuple):
+    """One valid verdict on a duel, with the seats turned back into sides."""
+
     judge: str
     first: Side | None
     number: int
@@ -22,11 +25,15 @@ class Draw(NamedTuple):
 
 
 class Tally(NamedTuple):
+    """What the draws of one task add up to."""
+
     gain: float
     seat_bias: float | None
     win_rate: float
     disputed: bool
+    """Whether each side won at least a third of the draws by a clear margin or more."""
     conflict: float
+    """The points per draw that went to the side that got fewer. It ranks the disputes for review."""
 
 
 TIE = Tally(0.0, None, 0.5, False, 0.0)
@@ -40,6 +47,7 @@ def sign(value: float) -> int:
 
 
 def points(steps: int, scale: Scale) -> float:
+    """Converts a margin in steps to signed points."""
     return scale[steps] if steps >= 0 else -scale[-steps]
 
 
@@ -48,7 +56,7 @@ def combine(values: Sequence[float], aggregate: str) -> float:
 
 
 def valid_draws(outcomes: Iterable[Outcome], arm: str) -> dict[str, list[Draw]]:
-    """By item."""
+    """Groups an arm's valid verdicts by item."""
     draws = defaultdict(list)
     for item, outcome_arm, first, judge, number, value, _ in outcomes:
         if outcome_arm == arm and value is not None:
@@ -57,7 +65,7 @@ def valid_draws(outcomes: Iterable[Outcome], arm: str) -> dict[str, list[Draw]]:
 
 
 def cells_of(protocol: Protocol, draws: Sequence[Draw], judges: Sequence[str]) -> Cells | None:
-    """None where a judge has no valid draw in one of the planned orders: the task is then missing."""
+    """Sorts a task's draws by judge and order. None, for a missing task, where a judge lacks a planned order."""
     cells = []
     for judge in judges:
         if protocol.orders == "both":
@@ -73,11 +81,12 @@ def cells_of(protocol: Protocol, draws: Sequence[Draw], judges: Sequence[str]) -
 
 
 def is_free_tie(protocol: Protocol, item: Item) -> bool:
-    """Identical exhibits are a tie with no call, unless verdicts on them were imported."""
+    """Tells whether a task ties with no call: its exhibits are identical, and no verdicts were imported."""
     return item.identical and not protocol.imported
 
 
 def tally_item(protocol: Protocol, item: Item, draws: Sequence[Draw], judges: Sequence[str]) -> Tally | None:
+    """Tallies one task. None where it is missing."""
     if is_free_tie(protocol, item):
         return TIE
     cells = cells_of(protocol, draws, judges)
@@ -86,7 +95,10 @@ def tally_item(protocol: Protocol, item: Item, draws: Sequence[Draw], judges: Se
 
 @lru_cache(maxsize=65536)
 def tally(cells: Cells, scale: Scale, aggregate: str) -> Tally:
-    """Orders are never pooled: calls that fail more in one of them would turn seat bias into gain."""
+    """Averages the draws within each order, then the orders, then the judges.
+
+    Orders are never pooled, since calls that fail more in one of them would turn seat bias into gain.
+    """
     by_judge = [[combine([points(steps, scale) for steps in cell], aggregate) for cell in row] for row in cells]
     gain = _mean([_mean(row) for row in by_judge])
     seat_bias = _mean([(row[1] - row[0]) / 2 for row in by_judge]) if len(cells[0]) == 2 else None
@@ -108,7 +120,7 @@ def _mean(values: Sequence[float]) -> float:
 
 
 def gains_by_draw(protocol: Protocol, draws: Sequence[Draw]) -> list[float]:
-    """The task's gain from each draw number alone, for those that are valid for every judge and order."""
+    """Returns the task's gain from each draw number alone, for those that are valid for every judge and order."""
     by_number = defaultdict(list)
     for draw in draws:
         by_number[draw.number].append(points(draw.steps, protocol.scale))
@@ -117,7 +129,7 @@ def gains_by_draw(protocol: Protocol, draws: Sequence[Draw]) -> list[float]:
 
 
 def valid_scores(outcomes: Iterable[Outcome], arm: str) -> dict[str, dict[str, list[float]]]:
-    """By item, then judge, in the order of the draws."""
+    """Groups an arm's valid scores by item and then by judge, in the order of the draws."""
     scores: dict[str, dict[str, list[float]]] = {}
     for outcome in outcomes:
         if outcome.arm == arm and outcome.value is not None:
@@ -126,12 +138,12 @@ def valid_scores(outcomes: Iterable[Outcome], arm: str) -> dict[str, dict[str, l
 
 
 def jury_score(protocol: Protocol, by_judge: dict[str, list[float]]) -> float | None:
-    """None unless every judge gave a score: judges differ in strictness, so part of a jury is another instrument."""
+    """Averages the judges' scores. None unless every judge gave one, since judges differ in strictness."""
     if len(by_judge) < len(protocol.judges):
         return None
     return _mean([combine(scores, protocol.aggregate) for scores in by_judge.values()])
 
 
 def scores_by_draw(by_judge: dict[str, list[float]]) -> list[float]:
-    """The jury's mean in each draw that all its judges have."""
+    """Returns the jury's mean in each draw that all its judges have."""
     return [_mean(scores) for scores in zip(*by_judge.values(), strict=False)]

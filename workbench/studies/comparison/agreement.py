@@ -16,7 +16,7 @@ UNMEASURED = Steadiness(None, None, None, None, None, None, False)
 
 
 def _units(protocol: Protocol, duels: Sequence[Duel], same: Callable[[Draw], Hashable]) -> Iterator[list[float]]:
-    """Each duel's draws in points, grouped by what they have in common."""
+    """Yields each duel's draws in points, in groups that agree on `same`."""
     worth = {steps: points(steps, protocol.scale) for steps in range(-3, 4)}
     for duel in duels:
         groups: dict[Hashable, list[float]] = {}
@@ -26,7 +26,7 @@ def _units(protocol: Protocol, duels: Sequence[Duel], same: Callable[[Draw], Has
 
 
 def _same_seat(protocol: Protocol, duels: Sequence[Duel]) -> float | None:
-    """For one judge's duels."""
+    """Measures how much one judge follows the seat, as `Steadiness.same_seat` defines it."""
     if protocol.orders == "both":
         # Seat A won both orders where its bias exceeds the gain, and likewise for seat B.
         both = [
@@ -75,7 +75,10 @@ def _juror(protocol: Protocol, duels: Sequence[Duel], label: str) -> Juror:
 
 
 def judge_steadiness(protocol: Protocol, duels: Sequence[Duel]) -> tuple[Steadiness, Jury | None]:
-    """A jury picks seats if any member does: that member pulls the gain towards zero."""
+    """Measures the judges' agreement with themselves and, in a jury, with each other.
+
+    A jury picks seats if any member does, since that member pulls the gain towards zero.
+    """
     if protocol.by_people or not protocol.judges:
         return UNMEASURED, None
     if len(protocol.judges) == 1:

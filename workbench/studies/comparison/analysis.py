@@ -45,7 +45,10 @@ TYPICAL_SPREAD = 0.35
 
 @dataclass(frozen=True)
 class Analysis:
-    """All of the findings but the part on people. Unless people are the judge, a vote changes nothing in it."""
+    """A comparison's findings without the part on people.
+
+    It can be kept while people vote, since a vote changes nothing in it unless people are the judge.
+    """
 
     found: Comparison
     tallied: SittingTally
@@ -54,6 +57,7 @@ class Analysis:
     last_notices: Sequence[Notice]
 
     def with_labels(self, labels: Sequence[Label]) -> Comparison:
+        """Completes the findings with the reviewers' votes, the summary and the warnings."""
         detail = replace(self.found.detail, votes=votes_by_item(labels))
         human, people_notices = people_findings(self.tallied, labels, detail.for_review)
         found = replace(self.found, human=human, detail=detail)
@@ -72,6 +76,7 @@ def analyse_comparison(sealed: Sealed, log: Log) -> Comparison:
 
 
 def analyse_verdicts(sealed: Sealed, log: Log) -> Analysis:
+    """Computes all that follows from the verdicts, which is the slow part of the findings."""
     protocol, outcomes = sealed.protocol, log.sittings[0][1]
     blind_votes = votes_by_item(log.labels, blind_only=True)
     every = [tally_sitting(sealed, sitting, own, blind_votes) for sitting, own in log.sittings]
@@ -159,7 +164,7 @@ def _state(tallied: SittingTally, log: Log) -> State:
 
 
 def margin_of(gain: float, scale: Scale) -> int:
-    """The margin nearest to a task's gain, in steps; any gain at all is at least slight."""
+    """Returns the margin nearest to a task's gain, in steps. Any gain at all is at least slight."""
     return sign(gain) * min((1, 2, 3), key=lambda steps: abs(scale[steps] - abs(gain)))
 
 
@@ -181,17 +186,19 @@ def _duels(tallied: SittingTally) -> Duels | None:
 
 
 def tasks_to_detect(protocol: Protocol, gain: Estimate, judged: int, distance: float) -> TasksNeeded:
+    """Estimates how many tasks would detect a gain of `distance` 80% of the time, at the spread seen so far."""
     spread = (TYPICAL_SPREAD * protocol.max_points) ** 2 if gain.se is None else gain.se**2 * gain.n
     total = max(ceil(tasks_needed(spread, distance, protocol.max_points) * judged / gain.n), judged + 1)
     return TasksNeeded(total, total - judged, distance)
 
 
 def _needed(protocol: Protocol, gain: Estimate, judged: int) -> TasksNeeded:
-    """A gain near zero will sooner be shown to be negligible than to be real."""
+    """Estimates the tasks needed for the nearer conclusion: that the gain is real, or that it is negligible."""
     return tasks_to_detect(protocol, gain, judged, max(abs(gain.mean), protocol.negligible - abs(gain.mean)))
 
 
 def _score(protocol: Protocol, items: Sequence[Item], gain: Estimate | None) -> Score:
+    """Adds the gain to the anchor. In a chain the interval also carries the anchor's uncertainty."""
     scores = ([value for item in items if (value := getattr(item, f"{side}_score")) is not None] for side in SIDES)
     baseline, candidate = (mean(values) if values else None for values in scores)
     chain = protocol.anchor
@@ -210,11 +217,13 @@ def _score(protocol: Protocol, items: Sequence[Item], gain: Estimate | None) -> 
 
 
 def _both_sides(sealed: Sealed, outcomes: Sequence[Outcome]) -> dict[str, Reading]:
+    """Returns today's scores of both campaigns in one mapping, where they were scored again."""
     sides = SIDES if sealed.protocol.rescore else ()
     return {f"{side} {key}": value for side in sides for key, value in score_readings(sealed, outcomes, side).items()}
 
 
 def _own_band(readings: Mapping[str, Reading]) -> float | None:
+    """Returns how far noise alone could move the mean in a second sitting like this one."""
     draws = [reading.draws for reading in readings.values() if reading.draws]
     band = noise_band(draws, draws)
     return None if band is None else band * len(draws) / len(readings)
@@ -223,6 +232,7 @@ def _own_band(readings: Mapping[str, Reading]) -> float | None:
 def _sittings(
     sealed: Sealed, log: Log, every: Sequence[SittingTally], first_judge: Steadiness
 ) -> tuple[list[SittingResult], list[Notice]]:
+    """Sets each sitting against the first, and warns of those in which the judge moved."""
     protocol, figures = sealed.protocol, Figures(sealed.protocol.width)
     first_scores = _both_sides(sealed, log.sittings[0][1])
     results, notices = [], list[Notice]()

@@ -1,4 +1,4 @@
-"""System or judge: who moved the average."""
+"""Splits the change in the average score into the system's part and the judge's."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -16,6 +16,7 @@ from workbench.studies.shifts import NEGLIGIBLE_SHARE, Reading
 from workbench.trial import SIDES
 
 Today = Mapping[str, Mapping[str, Reading]]
+"""The scores from today's judge, by side and then by item."""
 
 _DECISIVE_WORTH = 0.6
 """The most that a decisive margin is taken to be worth, as a share of the range."""
@@ -34,6 +35,7 @@ class Parts(NamedTuple):
 
 
 def rescored_pairs(sealed: Sealed, today: Today) -> list[ScorePair]:
+    """Pairs each sealed score of the baseline with the score that the same work was given later."""
     pairs = []
     for key, item in sealed.items.items():
         reading = None if sealed.protocol.rescored else today["baseline"].get(key)
@@ -44,7 +46,10 @@ def rescored_pairs(sealed: Sealed, today: Today) -> list[ScorePair]:
 
 
 def score_parts(sealed: Sealed, today: Today) -> list[Parts]:
-    """Over the tasks that have every score needed. A file of re-scores comes first, since it needs no assumption."""
+    """Returns the change in score of each task that has every score needed.
+
+    A file of re-scores is preferred to today's judge, since it needs no assumption.
+    """
     items = sealed.items.values()
     if sealed.protocol.rescored:
         return [
@@ -64,6 +69,7 @@ def score_parts(sealed: Sealed, today: Today) -> list[Parts]:
 
 
 def attribute_drift(sealed: Sealed, tallied: SittingTally, today: Today, picks_seat: bool) -> Drift | None:
+    """Splits the change in the average, from re-scores where there are any and otherwise from the duels."""
     protocol = sealed.protocol
     drift: Drift | None = None
     duel_status = None
@@ -84,14 +90,14 @@ def attribute_drift(sealed: Sealed, tallied: SittingTally, today: Today, picks_s
 
 
 def _coverage(sealed: Sealed, tallied: SittingTally, parts: Sequence[Parts]) -> str:
-    """Tasks without a verdict or a score may be the very ones that moved."""
+    """Says how many tasks the split covers, unless nearly all: those left out may be the very ones that moved."""
     covered = len(parts) or sum(None not in (item.baseline_score, item.candidate_score) for item, _ in tallied.judged)
     total = len(sealed.items)
     return f" That is over {covered:,} of the {total:,} tasks." if covered < _NEARLY_ALL * total else ""
 
 
 def _beyond_duels(protocol: Protocol, changes: Sequence[tuple[Item, float]], tallied: SittingTally) -> Span | None:
-    """The part of a change in scores that the duels cannot explain, whatever a duel point is worth."""
+    """Bounds the part of a change in scores that the duels cannot explain, whatever a duel point is worth."""
     rows = [(change, tallied.readings[item.key]) for item, change in changes if item.key in tallied.readings]
     if not rows:
         return None
@@ -171,7 +177,7 @@ def _from_scores(
 
 
 def _rescoring_band(parts: Sequence[Parts], today: Today) -> float | None:
-    """Each earlier score is taken for one draw of a judge as noisy as today's."""
+    """Returns how far noise could move the judge's part, taking each earlier score as one draw of today's judge."""
     pairs = [
         ([score], today[side][part.item.key].draws)
         for part in parts

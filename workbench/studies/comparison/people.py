@@ -18,6 +18,7 @@ from workbench.studies.tally import Scale, is_free_tie, points, sign
 from workbench.trial import Label
 
 Votes = Mapping[str, Sequence[Label]]
+"""The votes that stand, by item."""
 
 
 class RandomSample(NamedTuple):
@@ -28,7 +29,7 @@ class RandomSample(NamedTuple):
 
 
 def majority(votes: Sequence[Label]) -> int:
-    """The winner that more than half of the reviewers name; otherwise a tie."""
+    """Returns the winner that more than half of the reviewers name, as 1 or -1, or else 0 for a tie."""
     winner, times = Counter(sign(vote.steps or 0) for vote in votes).most_common(1)[0]
     return winner if 2 * times > len(votes) else 0
 
@@ -38,7 +39,7 @@ def human_gain(votes: Sequence[Label], scale: Scale) -> float:
 
 
 def reviewer_tables(votes: Votes) -> dict[tuple[str, str], Counter[tuple[int, int]]]:
-    """For each two reviewers, the duels on which both voted blind, counted by the winners that they named."""
+    """Counts, for each two reviewers, the duels on which both voted blind, by the winners that they named."""
     tables: dict[tuple[str, str], Counter[tuple[int, int]]] = {}
     for own in votes.values():
         for a, b in combinations([vote for vote in own if not vote.unblinded], 2):
@@ -60,7 +61,10 @@ def _confusion(duels: Sequence[Duel], votes: Votes) -> Counter[tuple[int, int]]:
 def people_findings(
     tallied: SittingTally, labels: Sequence[Label], for_review: Collection[str]
 ) -> tuple[Human | None, list[Notice]]:
-    """A vote cast after seeing the duel unblinded may echo the judge, so no figure uses it."""
+    """Computes the findings on people and their warnings.
+
+    A vote cast after seeing the duel unblinded may echo the judge, so no figure uses it.
+    """
     every = votes_by_item(labels)
     if not every:
         return None, []
@@ -93,6 +97,7 @@ def people_findings(
 def _correct(
     tallied: SittingTally, votes: Votes, labels: Sequence[Label], for_review: Collection[str]
 ) -> tuple[Estimate | None, str]:
+    """Returns the gain corrected by people, and a sentence on what it rests on or still needs."""
     protocol = tallied.protocol
     if not tallied.judged or tallied.unanswered:
         return None, "The corrected gain waits for the judge to finish."
@@ -144,7 +149,7 @@ def _from_sample(
 def _random_sample(
     tallied: SittingTally, votes: Votes, labels: Sequence[Label], settled: Collection[str]
 ) -> RandomSample:
-    """The reviewed start of the seeded order, and imported labels declared random; also how many were passed over."""
+    """Finds the random sample: the reviewed start of the seeded order, and imported labels declared random."""
     opened = {item for _, item in standing(labels)}
     order = (key for key in review_order(tallied.protocol, tallied.duels) if key not in settled)
     start = list(takewhile(opened.__contains__, order))

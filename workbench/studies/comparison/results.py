@@ -27,182 +27,294 @@ WINNERS = {-1: "baseline", 0: "tie", 1: "candidate"}
 
 @dataclass(frozen=True, slots=True)
 class Tasks:
+    """How many tasks the comparison covers."""
+
     paired: int
+    """Tasks that both campaigns have."""
     unpaired: int
+    """Tasks that only one campaign has."""
     judged: int
+    """Tasks that have a result, including identical pairs, which tie without a call."""
     missing: int
+    """Tasks that should have a result and have none. They never count as ties."""
 
 
 @dataclass(frozen=True, slots=True)
 class Duels:
+    """The judged tasks, counted from the candidate's side."""
+
     wins: int
+    """Tasks with a gain above zero."""
     ties: int
+    """Tasks with a gain of zero."""
     losses: int
+    """Tasks with a gain below zero."""
     win_rate: float
+    """The candidate's share of the verdicts, from 0 to 1, where a tie counts as half."""
     disputed: int
+    """Tasks on which each side won at least a third of the verdicts by a clear margin or more."""
     margins: dict[str, int]
     """Tasks by the margin nearest to their gain, under the names of `MARGIN_KEYS`."""
 
 
 @dataclass(frozen=True, slots=True)
 class Bounds:
-    """The gain with every missing task lost, and with every one won."""
+    """How far the missing tasks could move the gain."""
 
     worst: Estimate
+    """The gain if the candidate lost every missing task decisively."""
     best: Estimate
+    """The gain if the candidate won every missing task decisively."""
 
 
 @dataclass(frozen=True, slots=True)
 class TasksNeeded:
+    """How many tasks should settle an inconclusive result."""
+
     total: int
+    """The tasks needed in all."""
     more: int
+    """The tasks needed beyond those already judged."""
     gain: float
     """The distance to the nearest conclusion, which that many tasks would detect 80% of the time."""
 
 
 @dataclass(frozen=True, slots=True)
 class Calibrated:
+    """The candidate's score on the baseline's scale: the anchor plus the gain."""
+
     mean: float
+    """The score, in points. It is an index, so it may lie outside the range."""
     low: float
+    """The lower end of its 95% confidence interval."""
     high: float
+    """The upper end of its 95% confidence interval."""
 
 
 @dataclass(frozen=True, slots=True)
 class Score:
+    """The campaigns' raw averages, and the score that the duels give the candidate."""
+
     baseline: float | None
+    """The baseline's average of its own scores, if it has any."""
     candidate: float | None
-    """This raw average and the baseline's are not comparable."""
+    """The candidate's average of its own scores. It cannot be compared with the baseline's."""
     anchor: float | None
+    """The score that the gain is added to: the baseline's average, unless another was sealed."""
     calibrated: Calibrated | None
+    """The anchor plus the gain. None without either of them."""
 
 
 @dataclass(frozen=True, slots=True)
 class Steadiness:
+    """How well a judge agrees with itself. A figure is None where it could not be measured."""
+
     order_agreement: float | None
+    """How often it names the same winner when the seats are swapped, from 0 to 1."""
     order_alpha: float | None
+    """Krippendorff's alpha between the two orders: 1 is perfect agreement, and 0 is chance."""
     repeat_agreement: float | None
+    """How often it names the same winner when it is asked the same question again, from 0 to 1."""
     repeat_alpha: float | None
+    """Krippendorff's alpha between repeats of one question."""
     seat_bias: Estimate | None
+    """Its position bias: the points by which it favours seat A."""
     same_seat: float | None
     """The share of tasks in which one seat won both orders; with one order, by how much one seat won more often."""
     picks_seat: bool
+    """Whether it mostly picks a seat, whatever work sits there. No gate passes on such a judge."""
 
 
 @dataclass(frozen=True, slots=True)
 class Juror:
+    """What one judge of a jury would have found alone."""
+
     label: str
+    """The judge's label."""
     gain: Estimate | None
+    """The gain from its verdicts alone."""
     verdict: Conclusion | None
+    """The conclusion from that gain."""
     judge: Steadiness
+    """Its agreement with itself."""
 
 
 @dataclass(frozen=True, slots=True)
 class Jury:
+    """The judges of a jury, and their agreement with each other."""
+
     judges: list[Juror]
+    """Each judge's own result."""
     agreement: float | None
-    """Between judges, on one question in one order: the counterpart of each one's `repeat_agreement`."""
+    """How often two judges name the same winner on one question in one order, from 0 to 1."""
     alpha: float | None
+    """Krippendorff's alpha between the judges."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Drift:
+    """The change in the average score, split into the system's part and the judge's."""
+
     evidence: Literal["duels", "rescored", "rescore"]
-    """With `duels`, `system` is in duel points; otherwise all three parts are in score points."""
+    """What the split rests on: the duels alone, a file of later scores, or scores from today's judge."""
     before: float | None
     """The baseline's sealed average over the tasks that the parts cover."""
     observed: Estimate | None
+    """The change in the raw average, in score points."""
     system: Estimate
+    """The system's part. It is in duel points where `evidence` is `duels`, and otherwise in score points."""
     judge: Estimate | Span | None
+    """The judge's part, in score points; below zero is stricter. Duels alone give only a range."""
     noise_band: float | None = None
     """How far repeat noise alone could move the judge's part. Known only where today's judge scored work twice."""
     system_status: Movement
+    """Whether the system moved, held stable, or the evidence leaves that open."""
     judge_status: Movement | None
+    """Whether the judge moved, held stable, or the evidence leaves that open."""
     conflict: bool | None
+    """Whether today's scores and the duels disagree about the system. None unless there are both."""
     assumption: str | None
+    """What the judge's part assumes, if anything."""
     summary: str
+    """The split in words."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class SittingResult:
+    """One occasion on which the judge was asked the sealed questions. The first is the finding."""
+
     number: int
+    """Its place in the order of sittings, from 1."""
     opened: str
+    """When it began, in ISO 8601 and UTC."""
     finished: bool
+    """Whether every question has an answer."""
     gain: Estimate | None
+    """The gain in this sitting, in duel points."""
     shift: Estimate | None
+    """The change in the gain since the first sitting."""
     noise_band: float | None
-    """In the first sitting, the band that a second like it would have."""
+    """How far repeat noise alone could move the gain. In the first sitting, that for a second one like it."""
     reshuffle: Reshuffle | None
+    """How far single tasks' gains moved since the first sitting, beyond the shift and beyond noise."""
     score_shift: Estimate | None
+    """The change in the judge's scores since the first sitting. Only with re-scoring."""
     score_noise_band: float | None
+    """How far repeat noise alone could move the average score."""
     score_reshuffle: Reshuffle | None
+    """How far single scores moved since the first sitting, beyond the shift and beyond noise."""
     repeat_alpha: float | None
+    """Krippendorff's alpha between repeats of one question."""
     order_alpha: float | None
+    """Krippendorff's alpha between the two orders."""
     models: list[str]
+    """The models that the replies named."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Human:
+    """What the reviewers' blind votes say of the judge and of the gain."""
+
     agreement: float | None
+    """How often a verdict of the judge names the same winner as the reviewers' majority, from 0 to 1."""
     kappa: float | None
+    """Cohen's kappa between the judge and the reviewers' majority."""
     reviewer_kappa: float | None
+    """Cohen's kappa between two reviewers, averaged over all pairs."""
     corrected_gain: Estimate | None
+    """The gain that people would have found on all the tasks."""
     basis: str
     """What the corrected gain rests on, or what it still needs."""
     labelled: int
+    """The duels that have a blind vote."""
     both_bad: int
+    """The duels in which a reviewer found both sides bad."""
     reviewers: list[str]
+    """The names of those who voted."""
     confusion: dict[str, dict[str, int]]
-    """Draws by the judge's winner, then the reviewers'."""
+    """The judge's verdicts, counted by the winner that they name, then by the reviewers' winner."""
 
 
 @dataclass(frozen=True, slots=True)
 class Slice:
+    """The result within one category of tasks."""
+
     category: str
+    """The category's name."""
     tasks: int
+    """How many of its tasks were judged."""
     gain: Estimate
-    """Its interval is widened for the number of slices."""
+    """The gain in this category. Its interval is widened for the number of slices."""
     verdict: Conclusion
+    """The conclusion from that gain."""
 
 
 @dataclass(frozen=True, slots=True)
 class Length:
+    """A check of whether the gain goes with longer answers."""
+
     ratio: float
     """The candidate's typical length over the baseline's."""
     equal_length_gain: Estimate | None
+    """The gain that a fitted line gives where both sides are equally long."""
     slope: Estimate | None
+    """The change in the gain for each unit of the natural log of the length ratio."""
     reason: str | None
-    """Why the check was left out."""
+    """Why no line was fitted, if none was."""
 
 
 @dataclass(frozen=True, slots=True)
 class OtherScale:
+    """The result if the margins had been worth other points."""
+
     scale: tuple[float, float, float, float]
+    """The points for a tie and for a slight, clear and decisive win."""
     gain: Estimate
+    """The gain in those points."""
     verdict: Conclusion
+    """The conclusion from that gain."""
 
 
 @dataclass(frozen=True, slots=True)
 class ProbeSummary:
+    """The results of one probe, which is a command that is run on each project."""
+
     name: str
+    """The probe's name."""
     baseline_pass_rate: float | None
+    """The share of the baseline's projects that passed, of those where it could run."""
     candidate_pass_rate: float | None
+    """The share of the candidate's projects that passed, of those where it could run."""
     could_not_run: int
+    """How many times it could not run, on either side."""
     newly_broken: list[str]
+    """The tasks that the baseline passed and the candidate failed."""
     newly_fixed: list[str]
+    """The tasks that the baseline failed and the candidate passed."""
 
 
 @dataclass(frozen=True, slots=True)
 class HighScoreFailure:
+    """A project that has a high score and yet fails a probe."""
+
     item: str
+    """The key of its task."""
     side: str
+    """`baseline` or `candidate`."""
     score: float
+    """Its score, which lies in the top fifth of the range."""
     probes: list[str]
+    """The probes that it fails."""
 
 
 @dataclass(frozen=True, slots=True)
 class Probes:
+    """What running the projects showed, beside what the judge said of them."""
+
     probes: list[ProbeSummary]
+    """The results of each probe."""
     high_scores_failing: list[HighScoreFailure]
+    """The projects that score high and fail a probe."""
     preferred_failing: list[str]
     """Duels that the judge gave to the side that fails more probes."""
 
@@ -226,14 +338,16 @@ class ScorePair(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Detail:
+    """What charts, pages and reports need beyond the JSON. It may change from release to release."""
+
     protocol: Protocol
     created: str
     items: list[Item]
-    """All that were sealed, whether or not a duel was held."""
+    """All the items that were sealed, whether or not a duel was held."""
     duels: list[Duel]
-    """The first sitting's, in the order of asking. Tasks beyond an early stop are not among them."""
+    """The first sitting's duels, in the order of asking. Tasks beyond an early stop are not among them."""
     gains: list[dict[str, Reading]]
-    """For each sitting, by item."""
+    """For each sitting, the gains by item."""
     today: dict[str, dict[str, Reading]]
     """Today's scores by side, then item."""
     rescored: list[ScorePair]
@@ -258,35 +372,69 @@ class Detail:
 
 @dataclass(frozen=True, kw_only=True)
 class Comparison:
+    """The findings of comparing a candidate campaign with a baseline."""
+
     name: str
+    """The comparison's name in the workspace."""
     seal: str
+    """The digest of its protocol, which fixed the settings."""
     baseline: str
+    """The name of the older campaign."""
     candidate: str
+    """The name of the newer campaign."""
     state: State
+    """How far the first sitting has got."""
     preregistered: bool
+    """Whether the settings were sealed before any verdict existed."""
     simulated: bool
+    """Whether the verdicts are simulated, and so say nothing of a real system."""
     summary: str
+    """The answer in one sentence."""
     range: tuple[float, float]
+    """The lowest and the highest score."""
     scale: tuple[float, float, float, float]
+    """The points for a tie and for a slight, clear and decisive win."""
     tasks: Tasks
+    """How many tasks were paired, judged and missing."""
     duels: Duels | None
+    """The wins, ties and losses. None until a task is judged."""
     gain: Estimate | None
+    """The points by which the candidate is better, on average over the tasks. None until a task is judged."""
     verdict: Conclusion | None
+    """The conclusion from the gain's 95% confidence interval."""
     fragile: bool | None
+    """Whether the missing tasks could change the verdict."""
     bounds: Bounds | None
+    """How far the missing tasks could move the gain. None where none are missing."""
     tasks_needed: TasksNeeded | None
+    """How many tasks should settle the result, where it is inconclusive."""
     score: Score
+    """The raw averages, and the candidate's calibrated score."""
     judge: Steadiness
+    """The judge's agreement with itself, and its position bias."""
     jury: Jury | None
+    """Each judge's own result, where there are several."""
     drift: Drift | None
+    """How much of the change in the average is the system's, and how much the judge's."""
     rescoring: ScoreHabits | None
+    """How today's judge uses the range, where it scored both campaigns again."""
     sittings: list[SittingResult]
+    """Each occasion on which the judge was asked, oldest first."""
     human: Human | None
+    """What the reviewers' votes say. None until somebody has voted."""
     slices: list[Slice]
+    """The result in each category, where there are two or more."""
     length: Length | None
+    """Whether the gain goes with longer answers."""
     other_scales: list[OtherScale]
+    """The result under other points for the margins."""
     probes: Probes | None
+    """The results of the probes, where any were run."""
     predictions: list[PredictionResult]
+    """Whether each prediction that was sealed held."""
     usage: Usage
+    """The calls, tokens and cost of all the sittings."""
     warnings: list[Notice]
+    """What to know before relying on the result."""
     detail: Detail
+    """What charts, pages and reports need. It is no part of the JSON."""

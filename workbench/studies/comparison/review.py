@@ -12,7 +12,7 @@ REVIEW_SAMPLE = 50
 
 
 def standing(labels: Iterable[Label]) -> dict[tuple[str, str], Label]:
-    """Each reviewer's last vote or skip on each duel that they have not undone, by reviewer and item, oldest first."""
+    """Returns each reviewer's last vote or skip on each duel, unless undone, by reviewer and item, oldest first."""
     last: dict[tuple[str, str], Label] = {}
     for label in labels:
         if label.action != "seen":
@@ -23,6 +23,7 @@ def standing(labels: Iterable[Label]) -> dict[tuple[str, str], Label]:
 
 
 def votes_by_item(labels: Iterable[Label], *, blind_only: bool = False) -> dict[str, list[Label]]:
+    """Groups the votes that stand by item, in the order of the reviewers' names."""
     votes: dict[str, list[Label]] = {}
     for _, label in sorted(standing(labels).items()):
         if label.action == "vote" and not (blind_only and label.unblinded):
@@ -39,7 +40,7 @@ def reviewers_differ(votes: Sequence[Label]) -> bool:
 
 
 def review_order(protocol: Protocol, duels: Iterable[Duel]) -> list[str]:
-    """The duels that people can be shown, in a seeded order. Any prefix of it is a random sample."""
+    """Returns the duels that people can be shown, in a seeded order. Any prefix of it is a random sample."""
     keys = (
         duel.item.key
         for duel in duels
@@ -51,7 +52,7 @@ def review_order(protocol: Protocol, duels: Iterable[Duel]) -> list[str]:
 
 
 def review_queue(protocol: Protocol, duels: Sequence[Duel], for_review: Collection[str], sample: int) -> list[str]:
-    """The disputes, scattered through a random sample so that a reviewer cannot tell which is which."""
+    """Scatters the disputes through a random sample, so that a reviewer cannot tell which is which."""
     order = review_order(protocol, duels)
     if protocol.by_people:
         return order
@@ -65,5 +66,5 @@ def review_queue(protocol: Protocol, duels: Sequence[Duel], for_review: Collecti
 
 
 def first_for(protocol: Protocol, reviewer: str, key: str) -> Side:
-    """Who sits in seat A for this reviewer."""
+    """Returns the side that sits in seat A for this reviewer."""
     return SIDES[seeded(protocol.seed, "review seat", protocol.attachments["items"], reviewer, key) % 2]

@@ -1,4 +1,4 @@
-"""Does the verdict hold by category, at equal length, and under other scales?"""
+"""Checks whether the verdict holds by category, at equal length, and under other scales."""
 
 from collections import defaultdict
 from math import exp, log
@@ -15,6 +15,7 @@ _FEWEST_FOR_LENGTH = 30
 
 
 def slices(tallied: SittingTally, picks_seat: bool) -> list[Slice]:
+    """Computes the gain in each category, with intervals widened for their number."""
     groups = defaultdict(list)
     for item, result in tallied.judged:
         groups[item.category or NO_CATEGORY].append((item, result.gain))
@@ -28,6 +29,7 @@ def slices(tallied: SittingTally, picks_seat: bool) -> list[Slice]:
 
 
 def length_check(tallied: SittingTally) -> Length | None:
+    """Fits the gain to the log of the length ratio, to estimate the gain at equal length."""
     if not tallied.judged:
         return None
     clusters = [item.cluster for item, _ in tallied.judged]
@@ -46,7 +48,10 @@ def length_check(tallied: SittingTally) -> Length | None:
 
 
 def other_scales(tallied: SittingTally, picks_seat: bool) -> list[OtherScale]:
-    """Left out before the last task of a run that may stop early, where fixed-size intervals do not hold."""
+    """Computes the gain under other points for the margins.
+
+    It is left out before the last task of a run that may stop early, where fixed-size intervals do not hold.
+    """
     protocol = tallied.protocol
     if not tallied.judged or (tallied.watch and not tallied.watch.finished):
         return []

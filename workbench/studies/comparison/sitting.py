@@ -18,11 +18,15 @@ from workbench.trial import Label, Outcome, Sitting
 
 
 def gain_interval(protocol: Protocol, values: Sequence[float], items: Sequence[Item], alpha: float = ALPHA) -> Estimate:
+    """Estimates the mean of the items' gains, by cluster and within the ends of the scale."""
     return interval(values, protocol.max_points, clusters=[item.cluster for item in items], clip=True, alpha=alpha)
 
 
 def verdict_of(gain: Estimate, negligible: float, picks_seat: bool) -> Conclusion:
-    """A judge that picks a seat gives a gain of zero whatever the work, which is no sign of equivalence."""
+    """Draws the conclusion from a gain.
+
+    A judge that picks a seat gives a gain of zero whatever the work, which is no sign of equivalence.
+    """
     verdict = conclusion(gain, negligible)
     return "inconclusive" if picks_seat and verdict == "equivalent" else verdict
 
@@ -80,6 +84,7 @@ class SittingTally:
 def tally_sitting(
     sealed: Sealed, sitting: Sitting, outcomes: Sequence[Outcome], votes: Mapping[str, list[Label]]
 ) -> SittingTally:
+    """Tallies a sitting's duels from its outcomes, or from the votes where people are the judge."""
     protocol = sealed.protocol
     items = [item for item in sealed.items.values() if sitting.sample is None or item.rank < sitting.sample]
     watch = EarlyStop(sealed, sitting, outcomes) if protocol.stop_early else None

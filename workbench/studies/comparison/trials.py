@@ -10,9 +10,11 @@ from workbench.studies.questions import asked_items, draws, material_of, orders,
 from workbench.trial import SIDES, Side, Sitting, Trial
 
 DUEL = "duel"
+"""The name of the arm of duels, which is stored with every call."""
 
 
 def plan(sealed: Sealed, sitting: Sitting) -> Iterator[Trial]:
+    """Yields the sitting's trials in the order of asking. Identical pairs need no duel."""
     protocol = sealed.protocol
     judges = [judge.label for judge in protocol.judges if judge.provider not in ("imported", "human")]
     if not judges:
@@ -29,6 +31,7 @@ def plan(sealed: Sealed, sitting: Sitting) -> Iterator[Trial]:
 
 
 def pose(sealed: Sealed, trial: Trial, lookup: SubmissionLookup) -> Question:
+    """Builds the blind question for a duel, or for one side's score."""
     item = sealed.items[trial.item]
     material = material_of(sealed, item, lookup)
     if trial.arm == DUEL:

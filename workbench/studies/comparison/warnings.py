@@ -14,6 +14,7 @@ LONGEST_CHAIN = 3
 
 
 def comparison_warnings(found: Comparison) -> Iterator[Notice]:
+    """Yields the warnings on the judge, the coverage, the score and the other checks, in that order."""
     protocol = found.detail.protocol
     figures = Figures(protocol.width)
     judges = [(juror.label, juror.judge) for juror in found.jury.judges] if found.jury else [("The judge", found.judge)]

@@ -1,4 +1,4 @@
-"""A comparison's answer in one sentence, and the warnings that go with it."""
+"""Words a comparison's answer, and how far its judge can be trusted."""
 
 from workbench.errors import count
 from workbench.stats.agreement import HIGH_ALPHA, LOW_ALPHA
@@ -8,6 +8,7 @@ from workbench.studies.phrases import Figures, coefficient, percent
 
 
 def summary(found: Comparison) -> str:
+    """Words the answer in one sentence, with any reason to doubt it."""
     if found.gain is None:
         text = found.drift.summary if found.drift else _nothing_yet(found)
         return f"Simulated: {text}" if found.simulated and found.drift else text
@@ -50,7 +51,7 @@ def _answer(found: Comparison, gain: Estimate) -> str:
 
 
 def trust(found: Comparison) -> str:
-    """How far this judge can be trusted, in a sentence or two."""
+    """Says how far this judge can be trusted, in a sentence or two."""
     protocol, judge = found.detail.protocol, found.judge
     if protocol.by_people:
         kappa = found.human.reviewer_kappa if found.human else None
@@ -69,5 +70,5 @@ def trust(found: Comparison) -> str:
 
 
 def self_agreement(judge: Steadiness) -> float | None:
-    """The lower of the two alphas: a judge can repeat itself and still follow the seat."""
+    """Returns the lower of the judge's two alphas, since a judge can repeat itself and still follow the seat."""
     return min((value for value in (judge.order_alpha, judge.repeat_alpha) if value is not None), default=None)
