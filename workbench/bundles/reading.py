@@ -6,7 +6,7 @@ import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, BinaryIO, TypeVar
+from typing import Any, BinaryIO
 from zipfile import BadZipFile, ZipFile
 
 from workbench.bundles.layout import (
@@ -25,8 +25,6 @@ from workbench.messages import command
 from workbench.protocol import Sealed, parse_protocol
 from workbench.store import Store
 from workbench.trial import Call, Label
-
-_Record = TypeVar("_Record", Call, Label)
 
 MOST_BYTES = 16 * 2**30
 _MOST_IN_ONE_PIECE = 2**29
@@ -170,7 +168,7 @@ class _Reader:
         self._store.add_labels(sealed, list(self._records(head.path("labels.jsonl"), Label)))
         self.found.claimed[head.name] = json.loads(self._text(head.path("findings.json")))
 
-    def _records(self, path: str, kind: type[_Record]) -> Iterator[_Record]:
+    def _records(self, path: str, kind: type) -> Iterator[Any]:
         for row in self._rows(path):
             record = {name: value for name, value in row.items() if name != "digest"}
             value = reader_of(kind).validate_python(record)
