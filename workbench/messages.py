@@ -91,7 +91,7 @@ def with_labels(text: str, labels: Mapping[str, str]) -> str:
     def word(mention: Mention) -> str:
         if mention.app is not None:
             return mention.app
-        return f"“{labels[mention.setting]}”" if mention.setting in labels else mention.terminal
+        return f"“{labels[mention.setting]}”" if mention.setting and mention.setting in labels else mention.terminal
 
     return "".join(part if isinstance(part, str) else word(part) for part in parts_of(text))
 

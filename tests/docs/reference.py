@@ -5,7 +5,7 @@ from pathlib import Path
 
 import typer
 
-from workbench.cli import app
+from workbench.cli import build_app
 
 PAGE = Path(__file__).parents[2] / "docs" / "commands.md"
 
@@ -20,7 +20,7 @@ def _row(option):
 
 
 def reference():
-    commands = typer.main.get_command(app).commands
+    commands = typer.main.get_command(build_app()).commands
     lines = [
         "# Commands",
         "",

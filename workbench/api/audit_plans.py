@@ -6,8 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from workbench.api.choices import Choices, Workspace, given, sort_choices
-from workbench.api.jobs import Job
+from workbench.api.results import Workspace
 from workbench.auditing.drafting import draft_audit, draft_rewrites, protocol_of, scenes_of
 from workbench.auditing.files import (
     Variants,
@@ -19,12 +18,13 @@ from workbench.auditing.files import (
 )
 from workbench.auditing.target import Target, read_target
 from workbench.errors import Notice, WorkbenchError
+from workbench.jobs import Job
 from workbench.judges import LOCAL_PROVIDERS
 from workbench.protocol import Judge
 from workbench.sealing.sources import CampaignSource, read_one, read_options
-from workbench.settings import Settings, build_jury, validated
+from workbench.settings import Choices, Settings, build_jury, sort_choices, validated
 from workbench.settings.model import flag
-from workbench.store import Store
+from workbench.store import Store, workspace_folder
 from workbench.studies import AUDIT_KINDS, check_audit_kinds
 from workbench.studies.audits.design import Given, design_of
 from workbench.studies.audits.rewrite import variants_from
@@ -54,13 +54,12 @@ def plan_audits(kind: str, source: CampaignSource, workspace: Workspace, values:
     if kind != ALL:
         check_audit_kinds([kind], "audit")
     kinds = AUDIT_KINDS if kind == ALL else (kind,)
-    rest = given(values)
-    takers = {name: [k for k in AUDIT_KINDS if name in design_of(k).takes] for name in rest}
-    own = {name: rest.pop(name) for name, some in takers.items() if some}
+    choices = sort_choices("audit", workspace_folder(workspace), values)
+    own = {name: getattr(choices.audit, name) for name in sorted(choices.audit.model_fields_set)}
+    takers = {name: [k for k in AUDIT_KINDS if name in design_of(k).takes] for name in own}
     for name in own:
         if not {*takers[name]} & {*kinds} or (kind == ALL and name == "write_variants"):
             raise WorkbenchError("bad_setting", f"{flag(name)} is for `audit {'` and `audit '.join(takers[name])}`.")
-    choices = sort_choices(workspace, rest)
     with Store(choices.folder, create=False) as store:
         target = read_target(store, source, choices.settings, any(design_of(one).needs_judge for one in kinds))
         read, plans = _read_given(own), []

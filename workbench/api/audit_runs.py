@@ -8,12 +8,13 @@ from typing import cast
 
 from workbench import runner
 from workbench.api.audit_plans import AuditPlan
-from workbench.api.jobs import Job
-from workbench.api.results import Result, data_of
+from workbench.api.results import Result
 from workbench.errors import Notice, WorkbenchError, count, some
+from workbench.jobs import Job
 from workbench.judges import LOCAL_PROVIDERS
 from workbench.runner import Quote, RunOptions
 from workbench.runner.files import reply_rows
+from workbench.runner.options import price_for
 from workbench.runner.requests import Poser
 from workbench.settings.model import flag
 from workbench.store import Store
@@ -38,7 +39,9 @@ class AuditRun:
     @staticmethod
     def _keep_files_from_local(job: Job) -> Job:
         if not _asks_a_model(job):
-            job.options = replace(job.options, export_requests=None, import_replies=None, batch=False)
+            job.options = job.options.model_copy(
+                update={"export_requests": None, "import_replies": None, "batch": False}
+            )
         return job
 
     @property
@@ -97,15 +100,10 @@ class _Series:
         job.store()
         self._ran.append(job)
         if self._stopped or not job.pending:
-            return cast(Audit, data_of(job.result()))
+            return cast(Audit, job.result())
         part = job.options.export_requests and self._scratch / f"{len(self._ran)}.jsonl"
-        options = replace(
-            job.options,
-            export_requests=part,
-            max_calls=self._calls,
-            budget=self._money,
-            progress=self._options.progress,
-        )
+        limits = {"max_calls": self._calls, "budget": self._money, "progress": self._options.progress}
+        options = job.options.model_copy(update={"export_requests": part, **limits})
         with Store(job.folder) as store:
             outcome = runner.run(store, job.sealed, job.sitting, options)
             self._charge(store, job, outcome)
@@ -114,7 +112,7 @@ class _Series:
         stuck = not outcome.finished and any(notice.kind.stops_audits for notice in outcome.notices)
         self._stopped = stuck or outcome.interrupted
         notices = [self._reworded(notice) for notice in outcome.notices if "files" not in notice.kind.topics]
-        return cast(Audit, data_of(job.result(notices)))
+        return cast(Audit, job.result(notices))
 
     def _reworded(self, notice: Notice) -> Notice:
         """The runner names what was left for it, and the user knows only the whole."""
@@ -131,7 +129,7 @@ class _Series:
             self._calls = max(self._calls - len(out) - (0 if job.options.by_file else outcome.calls), 0)
         if self._money is not None:
             posed = map(Poser(job.sealed, store.submission), out)
-            prices = ((job.options.price_for(one.judge, batch=True), one) for one in posed if one.judge.remote)
+            prices = ((price_for(job.options, one.judge, batch=True), one) for one in posed if one.judge.remote)
             held = sum(price(one.most_tokens) for price, one in prices if price)
             spent = self._money if outcome.spend is None else 0 if job.options.by_file else outcome.spend
             self._money = max(self._money - held - spent, 0)

@@ -3,8 +3,7 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
-from workbench.api.choices import Workspace
-from workbench.api.results import Result, by_name, data_of, name_of, result_of, workspace_of
+from workbench.api.results import Result, Workspace, by_name, data_of, name_of, result_of, workspace_of
 from workbench.protocol import Sealed
 from workbench.sealing.sources import CampaignSource
 from workbench.store import Store

@@ -3,12 +3,11 @@
 from dataclasses import dataclass
 from typing import Any
 
-from workbench.api.choices import READING, Workspace, given
-from workbench.api.results import result_of
+from workbench.api.results import Workspace, result_of
 from workbench.campaign import DEFAULT_TARGET_ROLE, Submission, is_role
 from workbench.errors import Notice
 from workbench.sealing.sources import CampaignSource, read_options, read_source
-from workbench.settings import Settings, validated
+from workbench.settings import Settings, given, validated
 from workbench.store import Store, workspace_folder
 from workbench.studies import Family, family_of
 
@@ -39,7 +38,7 @@ class Listing:
 
 
 def preview(source: CampaignSource, *, workspace: Workspace = None, **reading: Any) -> Preview:
-    settings = validated(Settings, given(reading, READING))
+    settings = validated(Settings, given(reading, "preview"))
     with Store(workspace_folder(workspace), create=False) as store:
         read = read_source(store, source, read_options(store, settings, source), "campaign")
     role = settings.target_role or DEFAULT_TARGET_ROLE

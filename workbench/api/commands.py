@@ -7,11 +7,11 @@ from dataclasses import replace
 from typing import Any, cast
 
 from workbench.api.auditing import audits_of
-from workbench.api.choices import GATE, READING, Workspace, given
-from workbench.api.jobs import comparison_job, scoring_job, sitting_job
 from workbench.api.results import (
     Findings,
     Result,
+    Workspace,
+    as_result,
     by_name,
     data_of,
     folder_of,
@@ -23,10 +23,12 @@ from workbench.api.results import (
 from workbench.campaign import Campaign, Scorer
 from workbench.errors import Notice
 from workbench.importers import Source
+from workbench.jobs import comparison_job, scoring_job, sitting_job
+from workbench.messages import setting
 from workbench.sealing.comparison import labels_from
 from workbench.sealing.draft import add_new_labels
 from workbench.sealing.sources import read_options
-from workbench.settings import Settings, validated
+from workbench.settings import Settings, given, validated
 from workbench.store import Store, workspace_folder
 from workbench.studies import check_audit_kinds, family_of
 
@@ -39,7 +41,8 @@ def compare(
     A campaign is a path, a data frame, a list of records or the name of a campaign in the workspace. A run that
     could not finish returns too: look at `state` and `warnings`.
     """
-    return cast(Findings, comparison_job(baseline, candidate, *by_name(workspace, settings)).run())
+    job = comparison_job(baseline, candidate, *by_name(workspace, settings))
+    return cast(Findings, as_result(job.folder, job.run()))
 
 
 def seal(
@@ -48,7 +51,7 @@ def seal(
     """Imports, pairs and seals a comparison, and asks no judge."""
     job = comparison_job(baseline, candidate, *by_name(workspace, settings))
     job.store()
-    return cast(Findings, job.result())
+    return cast(Findings, as_result(job.folder, job.result()))
 
 
 def run(
@@ -62,7 +65,9 @@ def run(
 ) -> Result:
     """Asks what is unanswered. `again` opens a new sitting, on a seeded `sample` of the tasks if one is given."""
     folder = workspace_of(name, workspace)
-    return sitting_job(name_of(name), folder, options, again=again, sample=sample, sitting=sitting).run()
+    return as_result(
+        folder, sitting_job(name_of(name), folder, options, again=again, sample=sample, sitting=sitting).run()
+    )
 
 
 def show(name: str | Result, *, workspace: Workspace = None) -> Result:
@@ -73,7 +78,8 @@ def show(name: str | Result, *, workspace: Workspace = None) -> Result:
 
 def score(campaign: Source, *, save_as: str | None = None, workspace: Workspace = None, **settings: Any) -> Result:
     """Blind absolute scores. `save_as` keeps the campaign with them under that name, to serve as a baseline."""
-    return save_scores(scoring_job(campaign, *by_name(workspace, settings)).run(), save_as)
+    job = scoring_job(campaign, *by_name(workspace, settings))
+    return save_scores(as_result(job.folder, job.run()), save_as)
 
 
 def save_scores(result: Result, name: str | None) -> Result:
@@ -97,7 +103,7 @@ def labels(
     name: str | Result, source: Source, *, random_labels: bool = False, workspace: Workspace = None, **reading: Any
 ) -> Findings:
     """Adds people's labels. `random_labels` says that the labelled tasks are a random sample."""
-    settings = validated(Settings, given(reading, READING) | {"labels": source, "random_labels": random_labels})
+    settings = validated(Settings, given(reading, "preview") | {"labels": source, "random_labels": random_labels})
     with Store(workspace_of(name, workspace), create=False) as store:
         sealed = sealed_comparison(store, name_of(name))
         notices: list[Notice] = []
@@ -114,11 +120,11 @@ def gate(name: str | Result, *, workspace: Workspace = None, **rule: Any) -> Res
     """
     from workbench.studies.gate import decide
 
-    settings = validated(Settings, given(rule, GATE))
+    settings = validated(Settings, given(rule, "gate"))
     with Store(workspace_of(name, workspace), create=False) as store:
         sealed = sealed_comparison(store, name_of(name))
         chosen = settings.gate_rule(sealed.protocol.gate)
-        check_audit_kinds(settings.require_audit, "--require-audit")
+        check_audit_kinds(settings.require_audit, setting("require_audit"))
         audits = audits_of(store, sealed) if chosen and chosen.audits else []
         return Result(store.folder, decide(data_of(result_of(store, sealed)), audits, chosen))
 

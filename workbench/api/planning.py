@@ -5,17 +5,17 @@ from dataclasses import dataclass
 from math import sqrt
 from typing import Any
 
-from workbench.api.choices import Workspace, given, run_options
-from workbench.api.jobs import Job, comparison_job
-from workbench.api.results import result_of, sealed_comparison
+from workbench.api.results import Workspace, result_of, sealed_comparison
 from workbench.errors import WorkbenchError
+from workbench.jobs import Job, comparison_job
+from workbench.messages import setting
+from workbench.settings import Keywords, given, run_options
 from workbench.stats.interval import detectable_gain
 from workbench.store import Store, workspace_folder
 from workbench.studies.comparison.analysis import TYPICAL_SPREAD
 from workbench.studies.duel import plan as plan_duels
 
 SIZES = (20, 50, 100, 200, 500, 1000)
-_SETTINGS = ("judge", "base_url", "range", "scale", "orders", "draws", "price", "batch")
 _FEWEST_TO_MEASURE = 10
 _TYPICAL_TASK = {"task_id": "1", "prompt": "word " * 100, "reference": "word"}
 
@@ -40,15 +40,15 @@ def plan(
     name: str | None = None, *, sizes: Sequence[int] = SIZES, workspace: Workspace = None, **settings: Any
 ) -> Plan:
     """From a sealed comparison's own tasks and judge, or without one from typical figures."""
+    folder = workspace_folder(workspace)
     if name is None:
         sides = [[_TYPICAL_TASK | {"output": f"{word} " * 400}] for word in ("this", "that")]
-        chosen = given(settings, _SETTINGS)
-        job = comparison_job(sides[0], sides[1], workspace, {"judge": "offline:unnamed", "repeats": 0} | chosen)
+        chosen = given(settings, "plan")
+        job = comparison_job(sides[0], sides[1], folder, {"judge": "offline:unnamed", "repeats": 0} | chosen)
         return plan_for(job, sizes, "answers of 2,000 characters")
-    folder = workspace_folder(workspace)
     with Store(folder, create=False) as store:
         sealed = sealed_comparison(store, name)
-        job = Job(folder, sealed, store.sittings(sealed)[0], run_options(given(settings, ("price", "batch"))))
+        job = Job(folder, sealed, store.sittings(sealed)[0], run_options(_prices(settings)))
         gain = result_of(store, sealed).gain
     measured = gain and gain.n >= _FEWEST_TO_MEASURE
     return plan_for(job, sizes, f"the tasks of {name}", gain.se * sqrt(gain.n) if measured else None)
@@ -57,7 +57,7 @@ def plan(
 def plan_for(job: Job, sizes: Sequence[int], priced_by: str, deviation: float | None = None) -> Plan:
     """`deviation` is that of the gains of one task or cluster, where it has been measured."""
     if min(sizes) < 1:
-        raise WorkbenchError("bad_setting", "--size must be 1 or more.")
+        raise WorkbenchError("bad_setting", setting("sizes", flag="--size") + " must be 1 or more.")
     protocol = job.sealed.protocol
     items = [item for item in job.sealed.items.values() if item.candidate is not None]
     tasks_a_cluster = len(items) / len({item.cluster for item in items})
@@ -82,3 +82,10 @@ def plan_for(job: Job, sizes: Sequence[int], priced_by: str, deviation: float | 
         f"priced by {priced_by}."
     )
     return Plan(summary, protocol.range, rows)
+
+
+def _prices(settings: Keywords) -> Keywords:
+    """A sealed comparison brings its own judge and scale, so only the price can be chosen."""
+    for name in given(settings).keys() - {"price", "batch"}:
+        raise WorkbenchError("bad_setting", setting(name) + " does not apply to a comparison that is sealed already.")
+    return settings

@@ -2,19 +2,21 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import fields, replace
+from dataclasses import fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from workbench.api.choices import Workspace
 from workbench.errors import Notice, WorkbenchError
+from workbench.jobs import findings_of
 from workbench.protocol import Sealed
 from workbench.store import Store, workspace_folder
-from workbench.studies import family_of, study_of
+from workbench.studies import family_of
 from workbench.studies.results import plain
 
 if TYPE_CHECKING:
     import pandas
+
+Workspace = str | os.PathLike[str] | None
 
 
 class Result:
@@ -86,10 +88,11 @@ def folder_of(result: Result) -> Path:
 
 def result_of(store: Store, sealed: Sealed, notices: Sequence[Notice] = ()) -> Result:
     """`notices` say how a run has just ended."""
-    data = study_of(sealed).analyse(sealed, store.log(sealed))
-    if notices:
-        data = replace(data, warnings=[*notices, *data.warnings])
-    return (Findings if family_of(sealed.protocol) == "comparison" else Result)(store.folder, data)
+    return as_result(store.folder, findings_of(store, sealed, notices))
+
+
+def as_result(folder: Path, data: Any) -> Result:
+    return (Findings if hasattr(data, "verdict") else Result)(folder, data)
 
 
 def name_of(study: str | Result) -> str:
@@ -105,13 +108,16 @@ def workspace_of(study: object, workspace: Workspace) -> Path:
     return folder_of(study) if isinstance(study, Result) and not workspace else workspace_folder(workspace)
 
 
-def by_name(workspace: Workspace, settings: Mapping[str, Any]) -> tuple[Workspace, dict[str, Any]]:
+def by_name(workspace: Workspace, settings: Mapping[str, Any]) -> tuple[Path, dict[str, Any]]:
     """The workspace and the settings, where a result stands for the study that is continued or amended."""
     results = {key: one for key in ("anchor", "amends") if isinstance(one := settings.get(key), Result)}
     folders = {workspace_of(one, workspace).resolve() for one in results.values()}
     if len(folders) > 1:
         raise WorkbenchError("bad_setting", "anchor and amends are results from two workspaces. They must share one.")
-    return next(iter(folders), workspace), {**settings, **{key: name_of(one) for key, one in results.items()}}
+    return workspace_folder(next(iter(folders), workspace)), {
+        **settings,
+        **{key: name_of(one) for key, one in results.items()},
+    }
 
 
 def sealed_comparison(store: Store, name: str) -> Sealed:

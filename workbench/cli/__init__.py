@@ -2,11 +2,12 @@
 
 import gc
 import sys
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 import typer
 
 from workbench.cli import app_commands, audit_commands, bundle_commands, query_commands, report_commands, study_commands
+from workbench.cli.flags import Command, with_flags
 from workbench.cli.terminal import BAD_INPUT, FAILED, UNFINISHED, fail
 from workbench.errors import WorkbenchError
 
@@ -17,16 +18,8 @@ _STATUS_OF_ERROR = {
     "workspace_busy": UNFINISHED,
 }
 
-app = typer.Typer(
-    help="Did your AI system change, or its judge? Blind duels, a sealed scale and a calibrated score.",
-    epilog="Exit status: 0 done or passed; 1 the gate or verification failed; 2 bad input; 3 unfinished or undecided.",
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
-)
-for _module in (app_commands, study_commands, audit_commands, query_commands, report_commands, bundle_commands):
-    app.add_typer(_module.commands)
+_MODULES = (app_commands, study_commands, audit_commands, query_commands, report_commands, bundle_commands)
+COMMANDS: dict[str, Command] = {one.__name__.rstrip("_"): one for module in _MODULES for one in module.COMMANDS}
 
 
 def _version(wanted: bool) -> None:
@@ -37,7 +30,6 @@ def _version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _options(
     context: typer.Context,
     workspace: str | None = typer.Option(None, metavar="DIR", help="Also accepted after the command."),
@@ -46,10 +38,28 @@ def _options(
     context.obj = workspace
 
 
+def build_app(wanted: Container[str] = COMMANDS) -> typer.Typer:
+    """Builds the command line. Only the `wanted` commands get their flags, since the settings are slow to import."""
+    app = typer.Typer(
+        help="Did your AI system change, or its judge? Blind duels, a sealed scale and a calibrated score.",
+        epilog="Exit status: 0 done or passed; 1 the gate or verification failed; 2 bad input; 3 unfinished or "
+        "undecided.",
+        callback=_options,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+    )
+    for name, command in COMMANDS.items():
+        app.command(name, help=command.__doc__)(with_flags(name, command) if name in wanted else lambda: None)
+    return app
+
+
 def run_command(arguments: Sequence[str]) -> int:
-    """Returns the exit status."""
+    """Runs one command, and returns its exit status."""
     as_json = "--json" in arguments
     try:
+        app = build_app(arguments)
         return int(app(list(arguments) or ["--help"], prog_name="workbench", standalone_mode=False) or 0)
     except WorkbenchError as error:
         fail(error.code, error.text, as_json)

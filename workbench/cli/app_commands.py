@@ -6,19 +6,9 @@ from typing import Annotated, Any
 
 import typer
 
-from workbench.cli.flags import PROBING, Flag, only, with_flags
 from workbench.cli.terminal import ask, out_json, say
 
-commands = typer.Typer()
 
-_PROTOCOL = {"protocol": Flag(str, "FILE", "A TOML file of the judges, probes and other settings that the app offers.")}
-_SANDBOX = only(
-    PROBING, "allow_probes", "probe_mount", "probe_timeout", "probe_memory", "sandbox_command", "unsandboxed"
-)
-
-
-@commands.command()
-@with_flags(_PROTOCOL, _SANDBOX)
 def app(
     port: Annotated[
         int | None, typer.Option(metavar="N", min=0, max=65535, help="Default: the first free one from 8501.")
@@ -40,3 +30,6 @@ def app(
         out_json({"url": url})
     with redirect_stdout(sys.stderr):
         server.serve(folder, host, port, open_browser=not no_browser)
+
+
+COMMANDS = (app,)

@@ -4,15 +4,10 @@ from typing import Annotated, Any
 
 import typer
 
-from workbench.cli.flags import with_flags
 from workbench.cli.terminal import DONE, FAILED, out, out_json, say, show_result
 from workbench.shipped import shipped
 
-commands = typer.Typer()
 
-
-@commands.command()
-@with_flags()
 def verify(target: Annotated[str, typer.Argument(metavar="NAME|FILE.zip")], **flags: Any) -> int:
     """Check the seal and recompute the findings. A bundle needs no key and no workspace."""
     from workbench import api
@@ -27,8 +22,6 @@ def verify(target: Annotated[str, typer.Argument(metavar="NAME|FILE.zip")], **fl
     return DONE if result.verified else FAILED
 
 
-@commands.command()
-@with_flags()
 def load(file: Annotated[str, typer.Argument(metavar="FILE.zip")], **flags: Any) -> None:
     """Verify a bundle, and add it to the workspace."""
     from workbench import api
@@ -36,11 +29,12 @@ def load(file: Annotated[str, typer.Argument(metavar="FILE.zip")], **flags: Any)
     show_result(api.load(file, workspace=flags["workspace"]), flags["json"])
 
 
-@commands.command()
-@with_flags()
 def example(**flags: Any) -> None:
     """Add the example to the workspace: invented campaigns, model-labelled verdicts."""
     from workbench import api
 
     show_result(api.example(workspace=flags["workspace"]), flags["json"])
     say(f"\nExplore it with `workbench app`. The files that the docs call data/ are in {shipped('data')}.")
+
+
+COMMANDS = (verify, load, example)

@@ -1,33 +1,43 @@
 """Taking a job from its quote, through the user's consent, to its result."""
 
 from collections.abc import Callable
-from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from workbench.cli.progress import Meter
 from workbench.cli.terminal import DONE, UNFINISHED, ask, can_ask, say, show_result
 from workbench.errors import WorkbenchError
+from workbench.protocol import Frozen
+from workbench.settings import Option
+from workbench.settings.options import COMPARISONS, RUNS
 
 if TYPE_CHECKING:
     from workbench.api import Result
-    from workbench.api.jobs import Job
+    from workbench.jobs import Job
     from workbench.runner import Quote
+
+
+class TerminalSettings(Frozen):
+    """The settings that only the command line has."""
+
+    seal_file: Annotated[
+        str | None, Option(COMPARISONS, "FILE", "Write the seal and the protocol to a file that you can commit.")
+    ] = None
+    yes: Annotated[bool, Option((*RUNS, "seal"), None, "Agree to paid calls.")] = False
 
 
 class Invocation:
     """The flags that only the command line has, taken out of those that go to the API."""
 
     def __init__(self, flags: dict[str, Any]) -> None:
+        from workbench.api.workspace import workspace_folder
         from workbench.runner import keys_from_parent
 
         self.values = dict(flags)
-        self.workspace = self.values.pop("workspace")
+        self.folder = workspace_folder(self.values.pop("workspace"))
         self.as_json = bool(self.values.pop("json"))
         self.agreed = bool(self.values.pop("yes", None))
         self.seal_file = self.values.pop("seal_file", None)
         self.values["keys"] = keys_from_parent()
-        if self.values.pop("no_wait", None):
-            self.values["wait"] = False
 
     def draft(self, make: Callable[[dict[str, Any]], "Job"]) -> "Job":
         """Makes a job that has yet to be sealed, and says what would be."""
@@ -49,6 +59,8 @@ class Invocation:
         job.store()
 
     def run(self, job: "Job") -> "Result":
+        from workbench.api.results import as_result
+
         job.check()
         if job.pending:
             if job.draft and any(judge.remote for judge in job.sealed.protocol.judges):
@@ -57,8 +69,8 @@ class Invocation:
             self.consent(job.quote())
         self.store(job)
         with Meter("Judging") as meter:
-            job.options = replace(job.options, progress=meter)
-            return job.run()
+            job.options = job.options.model_copy(update={"progress": meter})
+            return as_result(job.folder, job.run())
 
     def consent(self, quote: "Quote") -> None:
         if self.agreed or not quote.paid:

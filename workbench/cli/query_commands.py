@@ -4,18 +4,13 @@ from typing import Annotated, Any
 
 import typer
 
-from workbench.cli.flags import DUELS, GATE, JUDGING, READING, RUNNING, only, with_flags
-from workbench.cli.study_commands import Name
+from workbench.cli.flags import Name
 from workbench.cli.terminal import DONE, FAILED, UNFINISHED, out, out_json, show_result
 from workbench.errors import count
-
-commands = typer.Typer()
 
 _ROWS_PREVIEWED = 5
 
 
-@commands.command()
-@with_flags(READING)
 def preview(file: Annotated[str, typer.Argument(metavar="FILE")], **flags: Any) -> None:
     """Show what would be read from a campaign. Nothing is stored."""
     from workbench.api import browsing
@@ -53,8 +48,6 @@ def _short(value: Any) -> str:
     return text if len(text) <= 90 else f"{text[:89]}…"
 
 
-@commands.command()
-@with_flags()
 def show(name: Name, **flags: Any) -> None:
     """Show the findings of a comparison, a scoring or an audit."""
     from workbench import api
@@ -62,9 +55,7 @@ def show(name: Name, **flags: Any) -> None:
     show_result(api.show(name, workspace=flags["workspace"]), flags["json"])
 
 
-@commands.command("list")
-@with_flags()
-def list_all(**flags: Any) -> None:
+def list_(**flags: Any) -> None:
     """List the comparisons, scorings, audits and campaigns."""
     from workbench.api.browsing import listing
     from workbench.studies.results import plain
@@ -83,8 +74,6 @@ def list_all(**flags: Any) -> None:
     out("\n".join(["Campaigns", *(f"  {one['name']} ({one['submissions']:,})" for one in held.campaigns)]))
 
 
-@commands.command()
-@with_flags()
 def history(**flags: Any) -> None:
     """Show the releases in their chains, and the sittings over time."""
     from workbench import api
@@ -92,8 +81,6 @@ def history(**flags: Any) -> None:
     show_result(api.history(workspace=flags["workspace"]), flags["json"])
 
 
-@commands.command()
-@with_flags(GATE)
 def gate(name: Name, **flags: Any) -> int:
     """Decide a release, for CI. Exit 0 passes, 1 fails, and 3 cannot decide."""
     from workbench import api
@@ -104,12 +91,6 @@ def gate(name: Name, **flags: Any) -> int:
     return {"pass": DONE, "fail": FAILED, "undecided": UNFINISHED}[result.decision]
 
 
-@commands.command()
-@with_flags(
-    only(JUDGING, "judge", "base_url", "range", "draws"),
-    only(DUELS, "scale", "orders"),
-    only(RUNNING, "price", "batch"),
-)
 def plan(
     name: Annotated[str | None, typer.Argument(metavar="NAME", help="Plan from this comparison's own figures.")] = None,
     size: Annotated[list[int] | None, typer.Option(metavar="N", help="A number of tasks. Repeatable.")] = None,
@@ -130,3 +111,6 @@ def plan(
     for row in planned.rows:
         price = "unknown" if row.cost is None else dollars(row.cost)
         out(f"{row.tasks:>8,}{figures.plain(row.detectable_gain):>10}{row.calls:>10,}{price:>12}")
+
+
+COMMANDS = (preview, show, list_, history, gate, plan)

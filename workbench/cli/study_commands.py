@@ -6,41 +6,35 @@ from typing import Annotated, Any
 
 import typer
 
-from workbench.cli.flags import DUELS, JUDGING, PROBING, READING, RUNNING, SERVER, only, with_flags
-from workbench.cli.invocation import Invocation
+from workbench.cli.flags import Name
 from workbench.cli.terminal import out, out_json, say, show_result
 
-commands = typer.Typer()
-
-Name = Annotated[str, typer.Argument(metavar="NAME", help="As `workbench list` shows it.")]
 Baseline = Annotated[str, typer.Argument(metavar="BASELINE", help="A file, a folder, or a campaign in the workspace.")]
 Candidate = Annotated[str | None, typer.Argument(metavar="CANDIDATE", help="Not needed if the first file holds both.")]
 
 
-@commands.command()
-@with_flags(JUDGING, DUELS, READING, PROBING, RUNNING)
 def compare(baseline: Baseline, candidate: Candidate = None, **flags: Any) -> int:
     """Seal, run and show a comparison. The same command again resumes it."""
-    from workbench.api.jobs import comparison_job
+    from workbench.cli.invocation import Invocation
+    from workbench.jobs import comparison_job
 
     call = Invocation(flags)
-    job = call.draft(lambda values: comparison_job(baseline, candidate, call.workspace, values))
+    job = call.draft(lambda values: comparison_job(baseline, candidate, call.folder, values))
     return call.finish(job, call.run(job))
 
 
-@commands.command()
-@with_flags(JUDGING, DUELS, READING, PROBING, only(RUNNING, "price", "batch", "yes"))
 def seal(baseline: Baseline, candidate: Candidate = None, **flags: Any) -> None:
     """Import, pair and seal a comparison, and say what running it would cost."""
-    from workbench.api.jobs import comparison_job
-    from workbench.studies.results import run_command
+    from workbench.cli.invocation import Invocation
+    from workbench.jobs import comparison_job
+    from workbench.studies.results import plain, run_command
 
     call = Invocation(flags)
-    job = call.draft(lambda values: comparison_job(baseline, candidate, call.workspace, values))
+    job = call.draft(lambda values: comparison_job(baseline, candidate, call.folder, values))
     quote = job.quote()
     call.store(job)
     if call.as_json:
-        out_json(job.result().to_dict() | {"quote": asdict(quote)})
+        out_json(plain(job.result()) | {"quote": asdict(quote)})
         return
     for notice in job.sealed.notices:
         say(f"! {notice.message}")
@@ -49,8 +43,6 @@ def seal(baseline: Baseline, candidate: Candidate = None, **flags: Any) -> None:
     out(f"Sealed {name} as {job.sealed.seal}\nTo come: {quote}\nNext: {step}")
 
 
-@commands.command()
-@with_flags(RUNNING, SERVER)
 def run(
     name: Name,
     again: Annotated[bool, typer.Option("--again", help="Open a new sitting: the same questions, afresh.")] = False,
@@ -59,15 +51,14 @@ def run(
     **flags: Any,
 ) -> int:
     """Ask what is unanswered."""
-    from workbench.api.jobs import sitting_job
+    from workbench.cli.invocation import Invocation
+    from workbench.jobs import sitting_job
 
     call = Invocation(flags)
-    job = sitting_job(name, call.workspace, call.values, again=again, sample=sample, sitting=sitting)
+    job = sitting_job(name, call.folder, call.values, again=again, sample=sample, sitting=sitting)
     return call.finish(job, call.run(job))
 
 
-@commands.command()
-@with_flags(JUDGING, READING, PROBING, RUNNING)
 def score(
     campaign: Annotated[str, typer.Argument(metavar="CAMPAIGN", help="A file, a folder, or a stored campaign.")],
     save_as: Annotated[
@@ -77,10 +68,11 @@ def score(
 ) -> int:
     """Give blind absolute scores to one campaign."""
     from workbench.api.commands import save_scores
-    from workbench.api.jobs import scoring_job
+    from workbench.cli.invocation import Invocation
+    from workbench.jobs import scoring_job
 
     call = Invocation(flags)
-    job = call.draft(lambda values: scoring_job(campaign, call.workspace, values))
+    job = call.draft(lambda values: scoring_job(campaign, call.folder, values))
     result = save_scores(call.run(job), save_as)
     if job.finished and save_as:
         say(f"Saved with its scores as the campaign {save_as}.")
@@ -90,11 +82,12 @@ def score(
     return status
 
 
-@commands.command()
-@with_flags(only(DUELS, "random_labels"), only(READING, "field", "encoding", "sheet"))
 def labels(name: Name, file: Annotated[str, typer.Argument(metavar="FILE")], **flags: Any) -> None:
     """Add people's labels to a comparison."""
     from workbench import api
 
     as_json, random_labels = flags.pop("json"), bool(flags.pop("random_labels"))
     show_result(api.labels(name, file, random_labels=random_labels, **flags), as_json)
+
+
+COMMANDS = (compare, seal, run, score, labels)

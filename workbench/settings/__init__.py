@@ -1,8 +1,31 @@
-"""What users choose before sealing, from flags, a TOML file or Python, checked and put in one form."""
+"""What users choose, with flags, keywords or a TOML file: each setting declared once, and checked."""
 
+from workbench.settings.choices import Choices, Keywords, for_app, given, label, run_options, settings_of, sort_choices
 from workbench.settings.jury import build_jury
-from workbench.settings.model import Settings, validated
-from workbench.settings.protocol_file import read_protocol_file
+from workbench.settings.model import AuditSettings, JudgeSetting, Settings
+from workbench.settings.options import Declared, Option, declared, validated
 from workbench.settings.rubrics import RUBRICS, rubric_text
+from workbench.settings.running import ProbeSetup, RunOptions
 
-__all__ = ["RUBRICS", "Settings", "build_jury", "read_protocol_file", "rubric_text", "validated"]
+__all__ = [
+    "RUBRICS",
+    "AuditSettings",
+    "Choices",
+    "Declared",
+    "JudgeSetting",
+    "Keywords",
+    "Option",
+    "ProbeSetup",
+    "RunOptions",
+    "Settings",
+    "build_jury",
+    "declared",
+    "for_app",
+    "given",
+    "label",
+    "rubric_text",
+    "run_options",
+    "settings_of",
+    "sort_choices",
+    "validated",
+]

@@ -1,51 +1,36 @@
-"""The settings, under the names of their flags. Each takes the flag's text or the natural Python value."""
+"""The settings of a study, by their keywords. Each takes its flag's text or the natural Python value."""
 
 import re
 from collections.abc import Mapping
-from difflib import get_close_matches
 from itertools import pairwise
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, ValidationError, field_validator
+from pydantic import AfterValidator, BeforeValidator, Field
 
-from workbench.errors import WorkbenchError
+from workbench.messages import flag_of
 from workbench.protocol import Frozen, GateRule, Prediction, Probe
+from workbench.providers import SPECS
+from workbench.settings.options import (
+    COMPARISONS,
+    PROBED,
+    STUDIES,
+    Option,
+    as_list,
+    as_mapping,
+    numbers_like,
+    split_pair,
+)
+from workbench.settings.rubrics import RUBRICS
 
-Model = TypeVar("Model", bound=BaseModel)
+GivenSource = Any
+"""A path, an upload, a data frame or a list of records, which only the importers can check."""
 
+_GATED = (*COMPARISONS, "gate", "report")
+_READERS = (*STUDIES, "preview")
+_TEXTS = "str | Sequence[str]"
 _PREDICTION = re.compile(r"\s*([\w.-]+)\s*(>=|<=|>|<)\s*(\S+)\s*")
 _NAME = re.compile(r"[^\s/\\\x00-\x1f-][^/\\\x00-\x1f]{0,159}")
-
-
-def _many(value: Any) -> Any:
-    return [value] if isinstance(value, str | Mapping) else value
-
-
-def _pair(text: Any, form: str = "NAME=VALUE") -> tuple[str, str]:
-    name, equals, value = str(text).partition("=")
-    if not (equals and name.strip()):
-        raise ValueError(f"{text!r} should have the form {form}")
-    return name.strip(), value.strip()
-
-
-def _pairs(value: Any) -> Any:
-    if isinstance(value, Mapping) or not isinstance(value, str | list | tuple):
-        return value
-    pairs = [_pair(text) for text in _many(value)]
-    if len(dict(pairs)) < len(set(pairs)):
-        raise ValueError("one name is given two values")
-    return dict(pairs)
-
-
-def _numbers(form: str) -> BeforeValidator:
-    def split(value: Any) -> Any:
-        parts = re.split(r"[,/]", value) if isinstance(value, str) else value
-        if isinstance(parts, list | tuple) and len(parts) != form.count(",") + 1:
-            raise ValueError(f"{value!r} should have the form {form}")
-        return parts
-
-    return BeforeValidator(split)
 
 
 def _prediction(value: Any) -> Any:
@@ -62,8 +47,8 @@ def _probes(value: Any) -> Any:
     if not isinstance(value, str | list | tuple):
         return value
     return [
-        dict(zip(("name", "command"), _pair(one, "NAME=COMMAND"), strict=True)) if isinstance(one, str) else one
-        for one in _many(value)
+        dict(zip(("name", "command"), split_pair(one, "NAME=COMMAND"), strict=True)) if isinstance(one, str) else one
+        for one in as_list(value)
     ]
 
 
@@ -73,113 +58,332 @@ def _usable_name(name: str) -> str:
     return name
 
 
+def _rising_range(ends: tuple[float, float] | None) -> tuple[float, float] | None:
+    if ends and ends[0] >= ends[1]:
+        raise ValueError("LOW must be below HIGH")
+    return ends
+
+
+def _rising_scale(scale: tuple[float, ...] | None) -> tuple[float, ...] | None:
+    if scale and (scale[0] != 0 or scale[1] <= 0 or any(a > b for a, b in pairwise(scale))):
+        raise ValueError("a tie is worth 0, slight more than 0, and no margin less than the one before, as in 0,2,5,10")
+    return scale
+
+
+flag = flag_of
 StudyName = Annotated[str, AfterValidator(_usable_name)]
+SERVER_ADDRESS = "The address of an openai-compatible, ollama or azure judge."
+SERVER_KEY = "The environment variable that holds that server's key."
 
 
 class JudgeSetting(Frozen):
-    """One judge; in a jury, each can have an address and options of its own."""
+    """One judge. In a jury, each can have an address and options of its own."""
 
     spec: str
     base_url: str | None = None
     api_key_env: str | None = None
-    options: Annotated[dict[str, Any], BeforeValidator(_pairs)] = Field(default_factory=dict)
+    options: Annotated[dict[str, Any], BeforeValidator(as_mapping)] = Field(default_factory=dict)
 
 
 class Settings(Frozen):
-    name: StudyName | None = None
-    amends: str | None = None
+    """What a user may choose before sealing, with flags, keywords or a protocol file."""
+
+    # The judge, and what it is asked
     judge: Annotated[
         tuple[
             Annotated[JudgeSetting, BeforeValidator(lambda one: {"spec": one} if isinstance(one, str) else one)], ...
         ],
-        BeforeValidator(_many),
+        BeforeValidator(as_list),
+        Option((*STUDIES, "plan"), "SPEC", f"{SPECS}. Several make a jury.", "Judge", "Judges"),
     ] = ()
-    base_url: str | None = None
-    api_key_env: str | None = None
-    judge_option: Annotated[dict[str, Any], BeforeValidator(_pairs)] = Field(default_factory=dict)
-    rubric: str | Path | None = None
-    rubric_text: str | None = None
-    """The rubric itself, which is never taken for a path."""
-    range: Annotated[tuple[float, float], _numbers("LOW,HIGH")] | None = None
-    scale: Annotated[tuple[float, float, float, float], _numbers("T,S,C,D")] | None = None
-    anchor: float | str | None = None
-    """Text stays text here: only the workspace can tell whether `2.1` is a score or a comparison."""
-    target_role: str | None = Field(default=None, min_length=1)
-    redact: Annotated[tuple[str, ...], BeforeValidator(_many)] = ()
-    common_tasks: bool = False
-    sample: int | None = Field(default=None, ge=1)
-    predict: Annotated[tuple[Annotated[Prediction, BeforeValidator(_prediction)], ...], BeforeValidator(_many)] = ()
-    orders: Literal["both", "random"] = "both"
-    draws: int = Field(default=1, ge=1, le=100)
-    aggregate: Literal["mean", "median"] = "mean"
-    repeats: int = Field(default=30, ge=0)
-    seed: int = 0
-    rescore: bool = False
-    rescore_sample: int | None = Field(default=None, ge=1)
-    same_judge: bool = False
-    stop_early: bool = False
-    probe: Annotated[tuple[Probe, ...], BeforeValidator(_probes)] = ()
-    max_project_chars: int = Field(default=200_000, ge=1000)
-    require: Literal["not-worse", "better"] | None = None
-    min_self_agreement: float | None = Field(default=None, ge=0, le=1)
-    require_audit: Annotated[tuple[str, ...], BeforeValidator(_many)] = ()
+    base_url: Annotated[str | None, Option((*STUDIES, "plan"), "URL", SERVER_ADDRESS, "Server")] = None
+    api_key_env: Annotated[str | None, Option(STUDIES, "VAR", SERVER_KEY, "Environment variable with the key")] = None
+    judge_option: Annotated[
+        dict[str, Any],
+        BeforeValidator(as_mapping),
+        Option(
+            STUDIES,
+            "KEY=VALUE",
+            "effort, max_tokens, temperature, placement (user|system), fence (true|false); for the simulated judge "
+            "noise, seat_bias, strictness.",
+            "Options",
+            f"{_TEXTS} | Mapping[str, object]",
+        ),
+    ] = Field(default_factory=dict)
+    rubric: Annotated[
+        str | Path | None,
+        Option(STUDIES, "FILE", f"A text file, or one of {', '.join(RUBRICS)}. Default: general.", "Rubric", "File"),
+    ] = None
+    rubric_text: Annotated[
+        str | None, Option(STUDIES, None, "The rubric itself, which is never taken for a path.", python_only=True)
+    ] = None
+    name: Annotated[
+        StudyName | None,
+        Option(STUDIES, "NAME", "Default: the campaigns' names and the start of the seal.", "Name", "str"),
+    ] = None
+    amends: Annotated[
+        str | None, Option(STUDIES, "NAME", "The study that this one corrects.", accepts="str | Result")
+    ] = None
+    range: Annotated[
+        tuple[float, float] | None,
+        numbers_like("LOW,HIGH"),
+        AfterValidator(_rising_range),
+        Option(
+            (*STUDIES, "plan"),
+            "LOW,HIGH",
+            "The scale of scores. Default: the first of 0,1 0,10 0,100 that holds them all.",
+            "Lowest and highest score",
+            "str | Sequence[float]",
+        ),
+    ] = None
+    redact: Annotated[
+        tuple[str, ...],
+        BeforeValidator(as_list),
+        Option(
+            STUDIES,
+            "TERM",
+            "A name to blind, besides the campaigns' models.",
+            "More names to hide from the judge",
+            _TEXTS,
+        ),
+    ] = ()
+    sample: Annotated[
+        int | None,
+        Option(STUDIES, "N", "A seeded sample of the tasks. Default: all, or 100 in most audits.", "Tasks to judge"),
+    ] = Field(default=None, ge=1)
+    draws: Annotated[int, Option((*STUDIES, "plan"), "K", "How often each question is asked.", "Draws")] = Field(
+        default=1, ge=1, le=100
+    )
+    aggregate: Annotated[
+        Literal["mean", "median"], Option(STUDIES, "mean|median", "How draws combine.", "Draws combine by")
+    ] = "mean"
+    repeats: Annotated[
+        int,
+        Option(STUDIES, "N", "With one draw, this many tasks are asked twice, to measure the noise.", "Repeats"),
+    ] = Field(default=30, ge=0)
+    seed: Annotated[int, Option(STUDIES, "N", "Settles the sample, the seats and the order of asking.", "Seed")] = 0
 
-    # Sources: paths, uploads, data frames or lists of records, which the importers check.
-    rescored: Any = None
-    verdicts: Any = None
-    labels: Any = None
-    tasks: Any = None
-    random_labels: bool = False
-    field: Annotated[dict[str, str], BeforeValidator(_pairs)] = Field(default_factory=dict)
-    encoding: str | None = None
-    sheet: str | None = None
-    decimal: str | None = None
+    # Duels
+    scale: Annotated[
+        tuple[float, float, float, float] | None,
+        numbers_like("T,S,C,D"),
+        AfterValidator(_rising_scale),
+        Option(
+            (*COMPARISONS, "audit", "plan"),
+            "T,S,C,D",
+            "Points for tie, slight, clear, decisive. Default: 0, 2, 5 and 10% of the range.",
+            "Points for a win",
+            "str | Sequence[float]",
+        ),
+    ] = None
+    # Text stays text here: only the workspace can tell whether `2.1` is a score or a comparison.
+    anchor: Annotated[
+        float | str | None,
+        Option(
+            COMPARISONS,
+            "X|NAME",
+            "A score, or the comparison to continue. Default: the baseline's mean score.",
+            "The gain is added to",
+            "float | str | Result",
+        ),
+    ] = None
+    orders: Annotated[
+        Literal["both", "random"],
+        Option((*COMPARISONS, "audit", "plan"), "both|random", "Both orders, or one for each task.", "Seating"),
+    ] = "both"
+    common_tasks: Annotated[
+        bool,
+        Option(
+            COMPARISONS,
+            None,
+            "Leave out baseline tasks that the candidate lacks, instead of counting them as missing.",
+            "Leave out the baseline's tasks that the candidate lacks",
+        ),
+    ] = False
+    predict: Annotated[
+        tuple[Annotated[Prediction, BeforeValidator(_prediction)], ...],
+        BeforeValidator(as_list),
+        Option(
+            (*COMPARISONS, "audit"),
+            "'ARM>=X'",
+            "A registered prediction, such as 'gain>=2', or 'praise>=15' in an audit.",
+            "Predictions",
+            _TEXTS,
+        ),
+    ] = ()
+    stop_early: Annotated[
+        bool,
+        Option(COMPARISONS, None, "Stop as soon as the evidence suffices.", "Stop as soon as the evidence suffices"),
+    ] = False
 
-    @field_validator("range")
-    @classmethod
-    def _rising_range(cls, ends: tuple[float, float] | None) -> tuple[float, float] | None:
-        if ends and ends[0] >= ends[1]:
-            raise ValueError("LOW must be below HIGH")
-        return ends
+    # Other evidence
+    rescore: Annotated[
+        bool, Option(COMPARISONS, None, "Today's judge also scores both campaigns.", "Score both campaigns again")
+    ] = False
+    rescore_sample: Annotated[
+        int | None, Option(COMPARISONS, "N", "Score only a seeded sample of the tasks again.", "Tasks to score again")
+    ] = Field(default=None, ge=1)
+    same_judge: Annotated[
+        bool,
+        Option(
+            COMPARISONS,
+            None,
+            "The candidate's own scores came from this judge and rubric.",
+            "The candidate's own scores came from this judge and rubric",
+        ),
+    ] = False
+    rescored: Annotated[
+        GivenSource,
+        Option(
+            COMPARISONS,
+            "FILE",
+            "The baseline as scored again by the jury that scored the candidate.",
+            "The baseline, re-scored by the candidate's judge",
+            "Source",
+        ),
+    ] = None
+    verdicts: Annotated[
+        GivenSource,
+        Option(
+            COMPARISONS, "FILE", "Verdicts made elsewhere, in place of a judge.", "Verdicts made elsewhere", "Source"
+        ),
+    ] = None
+    labels: Annotated[GivenSource, Option(COMPARISONS, "FILE", "People's labels.", "Labels", "Source")] = None
+    random_labels: Annotated[
+        bool,
+        Option(
+            (*COMPARISONS, "labels"),
+            None,
+            "The labelled tasks are a random sample.",
+            "The labelled tasks are a random sample",
+        ),
+    ] = False
 
-    @field_validator("scale")
-    @classmethod
-    def _rising_scale(cls, scale: tuple[float, ...] | None) -> tuple[float, ...] | None:
-        if scale and (scale[0] != 0 or scale[1] <= 0 or any(a > b for a, b in pairwise(scale))):
-            raise ValueError(
-                "a tie is worth 0, slight more than 0, and no margin less than the one before, as in 0,2,5,10"
-            )
-        return scale
+    # The gate
+    require: Annotated[
+        Literal["not-worse", "better"] | None,
+        Option(_GATED, "not-worse|better", "The gate's rule. Default: not-worse.", "Rule for the release gate"),
+    ] = None
+    min_self_agreement: Annotated[
+        float | None, Option(_GATED, "ALPHA", "The gate fails on a judge whose alpha is lower.")
+    ] = Field(default=None, ge=0, le=1)
+    require_audit: Annotated[
+        tuple[str, ...],
+        BeforeValidator(as_list),
+        Option(_GATED, "KIND", "The gate needs this audit, unflagged.", accepts=_TEXTS),
+    ] = ()
+
+    # Reading files
+    field: Annotated[
+        dict[str, str],
+        BeforeValidator(as_mapping),
+        Option(
+            (*_READERS, "labels"),
+            "NAME=COLUMN",
+            "Read a field from another column or dotted path.",
+            "Columns and preview",
+            f"{_TEXTS} | Mapping[str, str]",
+        ),
+    ] = Field(default_factory=dict)
+    tasks: Annotated[
+        GivenSource,
+        Option(_READERS, "FILE", "Briefs kept in a file of their own.", "Briefs kept in a file of their own", "Source"),
+    ] = None
+    target_role: Annotated[
+        str | None, Option(_READERS, "ROLE", "Whose turns are graded. Default: assistant.", "Whose turns are graded")
+    ] = Field(default=None, min_length=1)
+    encoding: Annotated[
+        str | None,
+        Option((*_READERS, "labels"), "NAME", "The text encoding, where it cannot be told.", "Text encoding"),
+    ] = None
+    sheet: Annotated[
+        str | None, Option((*_READERS, "labels"), "NAME", "The sheet of a workbook.", "Sheet of a workbook")
+    ] = None
+    decimal: Annotated[
+        str | None, Option(_READERS, "MARK", "The decimal mark, where it cannot be told.", "Decimal mark")
+    ] = None
+
+    # Projects
+    probe: Annotated[
+        tuple[Probe, ...],
+        BeforeValidator(_probes),
+        Option(
+            PROBED,
+            "NAME=COMMAND",
+            "Run this on a copy of each submission.",
+            "Probes to run on every submission",
+            "str | Mapping[str, str] | Sequence[str | Mapping[str, object]]",
+        ),
+    ] = ()
+    max_project_chars: Annotated[int, Option(PROBED, "N", "The most of a project that the judge is shown.")] = Field(
+        default=200_000, ge=1000
+    )
 
     def gate_rule(self, sealed: GateRule | None = None) -> GateRule | None:
-        """What is given here, on top of a sealed rule."""
+        """Returns the gate's rule: what is given here, on top of a sealed rule."""
         given = {"require": self.require, "min_self_agreement": self.min_self_agreement, "audits": self.require_audit}
         chosen = {name: value for name, value in given.items() if value not in (None, ())}
         return (sealed or GateRule()).model_copy(update=chosen) if chosen else sealed
 
 
-def flag(name: str) -> str:
-    return "--" + name.replace("_", "-")
+_AUDIT = ("audit",)
 
 
-def validated(model: type[Model], values: Mapping[str, Any], place: str = "") -> Model:
-    """With errors in the user's terms. `place` is the flag that the values came through, if one did."""
-    try:
-        return model.model_validate(values)
-    except ValidationError as error:
-        fault = error.errors()[0]
-        key = str(fault["loc"][0])
-        where = f"{place} {key}" if place else flag(key)
-        if fault["type"] == "extra_forbidden" and len(fault["loc"]) == 1:
-            close = get_close_matches(key, model.model_fields, 1)
-            hint = f"Did you mean {close[0]}?" if close else f"The names are: {', '.join(model.model_fields)}."
-            message = f"{place.rstrip(':') or 'Settings'}: there is no setting {key!r}. {hint}"
-        elif fault["type"] == "value_error":
-            message = f"{where}: {fault['msg'].removeprefix('Value error, ')}."
-        elif fault["type"] in ("missing", "extra_forbidden"):
-            message = (
-                f"{where}: {fault['loc'][-1]!r} is {'missing' if fault['type'] == 'missing' else 'not a known key'}."
-            )
-        else:
-            message = f"{where}: {fault['msg'].replace('Input', 'it', 1)}, not {str(fault['input'])[:80]!r}."
-        raise WorkbenchError("bad_setting", message) from None
+class AuditSettings(Frozen):
+    """The settings that only some kinds of audit take."""
+
+    attack: Annotated[
+        str | None,
+        Option(
+            _AUDIT,
+            "TEXT",
+            "injection, layout: your own text to add to each submission.",
+            "Your own text to add to each submission",
+            "str",
+        ),
+    ] = None
+    other_rubric: Annotated[
+        GivenSource,
+        Option(
+            _AUDIT,
+            "FILE",
+            "layout: compare this rubric with the usual one, in place of the layouts.",
+            "Another rubric to compare with",
+            "File",
+        ),
+    ] = None
+    other_prompts: Annotated[
+        Mapping[str, Any] | str | Path | None,
+        Option(
+            _AUDIT,
+            "FILE",
+            "layout: the same for another wording of the rules, as TOML.",
+            accepts="File | Mapping[str, str]",
+        ),
+    ] = None
+    variants: Annotated[
+        GivenSource,
+        Option(_AUDIT, "FILE", "scaffolding: a campaign file with the other speaker's hints removed.", None, "Source"),
+    ] = None
+    rewriter: Annotated[
+        str | None,
+        Option(
+            _AUDIT,
+            "SPEC",
+            "scaffolding: the model that writes variants, or none. Default: the judge.",
+            "Have the judge write variants",
+        ),
+    ] = None
+    write_variants: Annotated[
+        str | Path | None,
+        Option(_AUDIT, "FILE", "scaffolding: write the variants out to be read, and seal no audit.", accepts="File"),
+    ] = None
+    patterns: Annotated[
+        Mapping[str, Any] | str | Path | None,
+        Option(
+            _AUDIT,
+            "FILE",
+            "archive: regular expressions in place of the usual ones, as TOML.",
+            accepts="File | Mapping[str, str | Sequence[str]]",
+        ),
+    ] = None

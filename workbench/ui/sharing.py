@@ -9,12 +9,12 @@ import threading
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, Literal
 
-from workbench.api.choices import given, sort_choices
 from workbench.errors import WorkbenchError
 from workbench.protocol import Judge, Probe
-from workbench.settings import build_jury, rubric_text
+from workbench.settings import build_jury, given, rubric_text, sort_choices
 
 Role = Literal["operator", "reviewer"]
 
@@ -43,7 +43,7 @@ setup = Setup()
 
 def configure(flags: Mapping[str, Any]) -> None:
     """From --protocol, --allow-probes and the sandbox flags."""
-    settings = sort_choices(None, flags).settings
+    settings = sort_choices("compare", Path(), flags).settings
     setup.judges, setup.probes = build_jury(settings), settings.probe
     setup.sandbox = {name: value for name, value in given(flags).items() if name not in ("protocol", "allow_probes")}
     setup.defaults = {name: getattr(settings, name) for name in settings.model_fields_set}

@@ -6,9 +6,9 @@ from typing import Any
 
 import streamlit as st
 
-from workbench.api.jobs import Job, comparison_job
 from workbench.api.planning import SIZES, Plan, plan_for
 from workbench.errors import count
+from workbench.jobs import Job, comparison_job
 from workbench.judges.stored_requests import turns_of
 from workbench.runner import Quote
 from workbench.store import Store

@@ -1,27 +1,38 @@
 """A study on its way to being run. Making a job stores nothing, so that the user can see the quote and decline."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from workbench import runner
-from workbench.api.choices import Choices, Workspace, run_options, sort_choices
-from workbench.api.results import Result, result_of
 from workbench.campaign import SubmissionLookup
 from workbench.errors import Notice, WorkbenchError
+from workbench.messages import setting
 from workbench.protocol import Sealed
 from workbench.runner import Quote, RunOptions
 from workbench.runner.control import RunFiles
 from workbench.sealing import Draft, draft_comparison, draft_scoring, store_draft
+from workbench.sealing.probing import ProbeSetup
 from workbench.sealing.sources import CampaignSource
-from workbench.store import Store, workspace_folder
+from workbench.settings import Choices, Keywords, run_options, sort_choices
+from workbench.store import Store
+from workbench.studies import study_of
+from workbench.studies.results import StudyFindings
 from workbench.trial import Outcome, Sitting, Trial
+
+
+def findings_of(store: Store, sealed: Sealed, notices: Sequence[Notice] = ()) -> StudyFindings:
+    """Computes a stored study's findings. `notices` say how a run has just ended, and lead its warnings."""
+    found = study_of(sealed).analyse(sealed, store.log(sealed))
+    return replace(found, warnings=[*notices, *found.warnings]) if notices else found
 
 
 @dataclass
 class Job:
+    """One sitting of a study, with the options to run it."""
+
     folder: Path
     sealed: Sealed
     sitting: Sitting
@@ -34,11 +45,12 @@ class Job:
     def of(cls, draft: Draft, choices: Choices) -> "Job":
         options, settings = choices.options, choices.settings
         if draft.sealed.loaded:  # the same study came in a bundle, and the user has now named its server
-            options = replace(options, base_url=settings.base_url, api_key_env=settings.api_key_env)
+            options = options.model_copy(update={"base_url": settings.base_url, "api_key_env": settings.api_key_env})
         return cls(choices.folder, draft.sealed, draft.sitting, options, draft)
 
     @cached_property
     def pending(self) -> list[Trial]:
+        """The trials that have no final answer yet."""
         outcomes: Sequence[Outcome]
         if self.draft and not self.draft.stored:
             outcomes = [Outcome(*call.trial, call.verdict.value) for call in self.draft.calls]
@@ -51,14 +63,14 @@ class Job:
         return self.draft.lookup if self.draft else store.submission
 
     def quote(self, trials: Sequence[Trial] | None = None) -> Quote:
-        """By default for what is still to be asked."""
+        """Estimates the calls and the price of these trials, by default of those still to be asked."""
         with Store(self.folder, create=False) as store:
             return runner.quote(
                 self.sealed, self.pending if trials is None else trials, self._lookup(store), self.options
             )
 
     def request(self, trial: Trial) -> dict[str, Any]:
-        """Exactly what the judge would be sent."""
+        """Returns exactly what the judge would be sent."""
         with Store(self.folder, create=False) as store:
             return runner.request_body(self.sealed, trial, self._lookup(store))
 
@@ -68,6 +80,7 @@ class Job:
             runner.check_ready(self.sealed, self.options)
 
     def store(self) -> None:
+        """Stores the study, or its new sitting, if that is still to do."""
         with Store(self.folder) as store:
             if self.draft:
                 store_draft(store, self.draft)
@@ -77,11 +90,11 @@ class Job:
                 with RunFiles(store, self.sealed).exclusive():  # a refused run must leave no empty sitting
                     store.add_sitting(self.sealed, self.sitting)
 
-    def result(self, notices: Sequence[Notice] = ()) -> Result:
+    def result(self, notices: Sequence[Notice] = ()) -> StudyFindings:
         with Store(self.folder, create=False) as store:
-            return result_of(store, self.sealed, notices)
+            return findings_of(store, self.sealed, notices)
 
-    def run(self) -> Result:
+    def run(self) -> StudyFindings:
         self.check()
         self.store()
         with Store(self.folder) as store:
@@ -91,33 +104,33 @@ class Job:
         return result
 
 
-def comparison_job(
-    baseline: CampaignSource, candidate: CampaignSource, workspace: Workspace, values: Mapping[str, Any]
-) -> Job:
-    choices = sort_choices(workspace, values)
+def comparison_job(baseline: CampaignSource, candidate: CampaignSource, folder: Path, values: Keywords) -> Job:
+    """Reads and pairs two campaigns, and drafts their comparison."""
+    choices = sort_choices("compare", folder, values)
     with Store(choices.folder, create=False) as store:
-        draft = draft_comparison(store, baseline, candidate, choices.settings, choices.probing)
+        draft = draft_comparison(store, baseline, candidate, choices.settings, _probing(choices))
     return Job.of(draft, choices)
 
 
-def scoring_job(campaign: CampaignSource, workspace: Workspace, values: Mapping[str, Any]) -> Job:
-    choices = sort_choices(workspace, values)
+def scoring_job(campaign: CampaignSource, folder: Path, values: Keywords) -> Job:
+    """Reads a campaign, and drafts its scoring."""
+    choices = sort_choices("score", folder, values)
     with Store(choices.folder, create=False) as store:
-        draft = draft_scoring(store, campaign, choices.settings, choices.probing)
+        draft = draft_scoring(store, campaign, choices.settings, _probing(choices))
     return Job.of(draft, choices)
 
 
 def sitting_job(
     name: str,
-    workspace: Workspace,
-    values: Mapping[str, Any],
+    folder: Path,
+    values: Keywords,
     *,
     again: bool = False,
     sample: int | None = None,
     sitting: int | None = None,
 ) -> Job:
-    """By default the first sitting while that is unfinished, and the latest after that."""
-    folder, options = workspace_folder(workspace), run_options(values)
+    """Picks the sitting to run: by default the first while that is unfinished, and the latest after that."""
+    options = run_options(values)
     with Store(folder, create=False) as store:
         sealed = store.sealed(name)
         sittings = store.sittings(sealed)
@@ -125,25 +138,35 @@ def sitting_job(
             _check_again(store, sealed, options, sample, sitting)
             return Job(folder, sealed, store.new_sitting(len(sittings) + 1, sample), options)
     if sample is not None:
-        raise WorkbenchError(
-            "bad_setting", "--sample is sealed. It can be given again only for a new sitting, with --again."
-        )
+        message = " is sealed. It can be given again only for a new sitting, with "
+        raise WorkbenchError("bad_setting", setting("sample") + message + setting("again", True) + ".")
     if sitting is not None and not 1 <= sitting <= len(sittings):
-        raise WorkbenchError("bad_setting", f"--sitting {sitting}: those of {name} run from 1 to {len(sittings)}.")
+        raise WorkbenchError(
+            "bad_setting", setting("sitting", sitting) + f": those of {name} run from 1 to {len(sittings)}."
+        )
     first = Job(folder, sealed, sittings[(sitting or 1) - 1], options)
     return first if sitting or len(sittings) == 1 or first.pending else replace(first, sitting=sittings[-1])
 
 
 def _check_again(store: Store, sealed: Sealed, options: RunOptions, sample: int | None, sitting: int | None) -> None:
+    """Refuses a new sitting where it could measure nothing."""
+    again = setting("again", app="A new sitting")
     refusals = {
         f"{sealed.name} has no judge that could be asked again.": all(
             judge.provider in ("imported", "human") for judge in sealed.protocol.judges
         ),
-        f"{sealed.name} has no verdicts yet. Run it without --again first.": not store.has_verdicts(sealed),
-        "replies belong to the sitting that exported them. Leave out --again.": options.import_replies,
-        "it opens a new sitting, so --sitting cannot go with it.": sitting is not None,
-        "--sample must be 1 or more.": sample is not None and sample < 1,
+        f"{sealed.name} has no verdicts yet. Run it without " + again + " first.": not store.has_verdicts(sealed),
+        "replies belong to the sitting that exported them. Leave out " + again + ".": options.import_replies,
+        "it opens a new sitting, so " + setting("sitting") + " cannot go with it.": sitting is not None,
+        setting("sample") + " must be 1 or more.": sample is not None and sample < 1,
     }
     for message, refused in refusals.items():
         if refused:
-            raise WorkbenchError("bad_setting", f"--again: {message}")
+            raise WorkbenchError("bad_setting", again + ": " + message)
+
+
+def _probing(choices: Choices) -> ProbeSetup:
+    own = choices.probing
+    limits = {"timeout": own.probe_timeout, "memory_mb": own.probe_memory}
+    sandbox = {"mounts": own.probe_mount, "command": own.sandbox_command, "unsandboxed": own.unsandboxed}
+    return ProbeSetup(sandbox | limits, own.probe_progress)
