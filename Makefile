@@ -23,6 +23,7 @@ benchmark: $(READY)
 
 reference: $(READY)
 	$(BIN)/python -m tests.docs.reference
+	$(BIN)/python -m tests.docs.keywords
 
 pin: $(READY)
 	$(BIN)/uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 --no-header --no-annotate \

@@ -10,8 +10,14 @@ from workbench.errors import WorkbenchError
 
 if TYPE_CHECKING:
     from workbench.api import (
+        AuditResult,
+        AuditsResult,
         Findings,
+        GateResult,
+        HistoryResult,
         Result,
+        ScoringResult,
+        VerificationResult,
         audit,
         compare,
         example,
@@ -27,8 +33,14 @@ if TYPE_CHECKING:
     )
 
 __all__ = [
+    "AuditResult",
+    "AuditsResult",
     "Findings",
+    "GateResult",
+    "HistoryResult",
     "Result",
+    "ScoringResult",
+    "VerificationResult",
     "WorkbenchError",
     "audit",
     "compare",
@@ -45,11 +57,13 @@ __all__ = [
 ]
 
 
-def __getattr__(name: str) -> Any:
-    """Loads the API on first use, so that `import workbench` and `workbench --help` are quick."""
-    if name in __all__:
-        return getattr(import_module("workbench.api"), name)
-    raise AttributeError(f"workbench has no {name!r}. It offers: {', '.join(__all__)}.")
+if not TYPE_CHECKING:  # a type checker that saw this would accept any name
+
+    def __getattr__(name: str) -> Any:
+        """Loads the API on first use, so that `import workbench` and `workbench --help` are quick."""
+        if name in __all__:
+            return getattr(import_module("workbench.api"), name)
+        raise AttributeError(f"workbench has no {name!r}. It offers: {', '.join(__all__)}.")
 
 
 def __dir__() -> list[str]:

@@ -5,6 +5,7 @@ from tests.standin import Error, StandIn
 from workbench import runner
 from workbench.errors import WorkbenchError
 from workbench.runner import RunOptions
+from workbench.settings import run_options
 
 
 @pytest.mark.parametrize(
@@ -25,7 +26,7 @@ from workbench.runner import RunOptions
 )
 def test_a_bad_option_names_its_flag(options):
     with pytest.raises(WorkbenchError, match=next(iter(options)).replace("_", ".")) as caught:
-        RunOptions(**options)
+        run_options(options)
     assert "--" + next(iter(options)).replace("_", "-") in caught.value.text
     assert "sk-secret" not in str(caught.value)
 

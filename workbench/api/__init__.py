@@ -3,11 +3,26 @@
 from workbench.api.auditing import audit
 from workbench.api.bundles import example, load, verify
 from workbench.api.commands import compare, gate, history, labels, run, score, seal, show
-from workbench.api.results import Findings, Result
+from workbench.api.results import (
+    AuditResult,
+    AuditsResult,
+    Findings,
+    GateResult,
+    HistoryResult,
+    Result,
+    ScoringResult,
+    VerificationResult,
+)
 
 __all__ = [
+    "AuditResult",
+    "AuditsResult",
     "Findings",
+    "GateResult",
+    "HistoryResult",
     "Result",
+    "ScoringResult",
+    "VerificationResult",
     "audit",
     "compare",
     "example",

@@ -8,7 +8,6 @@ from typing import cast
 
 from workbench import runner
 from workbench.api.audit_plans import AuditPlan
-from workbench.api.results import Result
 from workbench.errors import Notice, WorkbenchError, count, some
 from workbench.jobs import Job
 from workbench.judges import LOCAL_PROVIDERS
@@ -65,7 +64,7 @@ class AuditRun:
             paid=any(quote.paid for quote in quotes),
         )
 
-    def run(self) -> Result:
+    def run(self) -> Audit | Audits:
         self.check()
         with TemporaryDirectory() as scratch:
             series = _Series(self.options, Path(scratch))
@@ -74,7 +73,7 @@ class AuditRun:
         self.finished = all(audit.state == "complete" for audit in audits)
         place = next((index for index, audit in enumerate(audits) if audit.state != "complete"), 0)
         audits[place] = replace(audits[place], warnings=[*notices, *audits[place].warnings])
-        return Result(self.jobs[0].folder, Audits(audits) if self._together else audits[0])
+        return Audits(audits) if self._together else audits[0]
 
     def _one(self, plan: AuditPlan, series: "_Series") -> Audit:
         if plan.rewrites is None or plan.with_rewrites is None:

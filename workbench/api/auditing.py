@@ -1,9 +1,20 @@
 """Testing the judge."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal, Unpack, cast, overload
 
-from workbench.api.results import Result, Workspace, by_name, data_of, name_of, result_of, workspace_of
+from workbench.api.keywords import AuditKeywords, AuditKind
+from workbench.api.results import (
+    AuditResult,
+    AuditsResult,
+    Result,
+    Workspace,
+    by_name,
+    name_of,
+    workspace_of,
+)
+from workbench.importers import Source
+from workbench.jobs import findings_of
 from workbench.protocol import Sealed
 from workbench.sealing.sources import CampaignSource
 from workbench.store import Store
@@ -14,14 +25,34 @@ if TYPE_CHECKING:
     from workbench.studies.audits.results import Audit
 
 
-def audit(kind: str, target: CampaignSource, *, workspace: Workspace = None, **settings: Any) -> Result:
-    """Seals and runs an audit of the judge, or every audit with the kind `all`. The same call again resumes it.
+@overload
+def audit(
+    kind: Literal["all"], target: Source | Result, *, workspace: Workspace = None, **settings: Unpack[AuditKeywords]
+) -> AuditsResult: ...
+@overload
+def audit(
+    kind: AuditKind, target: Source | Result, *, workspace: Workspace = None, **settings: Unpack[AuditKeywords]
+) -> AuditResult: ...
+@overload
+def audit(
+    kind: str, target: Source | Result, *, workspace: Workspace = None, **settings: Unpack[AuditKeywords]
+) -> AuditResult | AuditsResult: ...
+def audit(
+    kind: str, target: Source | Result, *, workspace: Workspace = None, **settings: Unpack[AuditKeywords]
+) -> AuditResult | AuditsResult:
+    """Seals and runs an audit of the judge, and returns its findings. The same call again resumes it.
 
-    The target is a campaign, which is audited in scores, or a comparison or its name, in duel points.
+    Args:
+        kind: The kind of audit, or `all` for one of each.
+        target: A campaign, which is audited in scores; or a comparison or its name, in duel points.
+        workspace: The folder that holds all state.
+        settings: The judge, the sample, the predictions and the limits of the run; see `AuditKeywords`.
     """
     if isinstance(target, Result):
         target, workspace = name_of(target), workspace_of(target, workspace)
-    return audit_run(kind, target, *by_name(workspace, settings)).run()
+    folder, values = by_name(workspace, settings)
+    found = audit_run(kind, target, folder, values).run()
+    return AuditsResult._of(folder, found) if kind == "all" else AuditResult._of(folder, found)
 
 
 def audit_run(kind: str, target: CampaignSource, workspace: Workspace, values: Mapping[str, Any]) -> "AuditRun":
@@ -32,9 +63,9 @@ def audit_run(kind: str, target: CampaignSource, workspace: Workspace, values: M
 
 
 def audits_of(store: Store, comparison: Sealed) -> list["Audit"]:
-    """Oldest first."""
+    """Returns the findings of a comparison's audits, oldest first."""
     return [
-        data_of(result_of(store, store.sealed(entry.name)))
+        cast("Audit", findings_of(store, store.sealed(entry.name)))
         for entry in store.studies()
         if is_audit_of(entry.protocol, comparison.seal)
     ]

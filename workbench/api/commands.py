@@ -1,20 +1,24 @@
-"""One function for each command. Settings are keyword arguments named like the flags: `stop_early=True`.
+"""The functions that seal, run and read studies. Their keyword settings are named like the flags: `stop_early=True`.
 
-Calling a function that asks a judge is consent to pay for it; `seal` asks nothing.
+Calling a function that asks a judge is consent to pay for it. A fault in the input raises `WorkbenchError`.
 """
 
 from dataclasses import replace
-from typing import Any, cast
+from pathlib import Path
+from typing import TypeVar, Unpack, cast, overload
 
 from workbench.api.auditing import audits_of
+from workbench.api.keywords import CompareKeywords, GateKeywords, LabelsKeywords, RunKeywords, ScoreKeywords
 from workbench.api.results import (
     Findings,
+    GateResult,
+    HistoryResult,
     Result,
+    ScoringResult,
+    StudyResult,
     Workspace,
     as_result,
     by_name,
-    data_of,
-    folder_of,
     name_of,
     result_of,
     sealed_comparison,
@@ -23,7 +27,7 @@ from workbench.api.results import (
 from workbench.campaign import Campaign, Scorer
 from workbench.errors import Notice
 from workbench.importers import Source
-from workbench.jobs import comparison_job, scoring_job, sitting_job
+from workbench.jobs import comparison_job, findings_of, scoring_job, sitting_job
 from workbench.messages import setting
 from workbench.sealing.comparison import labels_from
 from workbench.sealing.draft import add_new_labels
@@ -31,29 +35,60 @@ from workbench.sealing.sources import read_options
 from workbench.settings import Settings, given, validated
 from workbench.store import Store, workspace_folder
 from workbench.studies import check_audit_kinds, family_of
+from workbench.studies.comparison.results import Comparison
+from workbench.studies.gate import decide
+from workbench.studies.history import history_of
+from workbench.studies.results import StudyFindings
+from workbench.studies.scoring import Scoring
+
+Same = TypeVar("Same", bound=StudyResult)
 
 
 def compare(
-    baseline: Source, candidate: Source | None = None, *, workspace: Workspace = None, **settings: Any
+    baseline: Source,
+    candidate: Source | None = None,
+    *,
+    workspace: Workspace = None,
+    **settings: Unpack[CompareKeywords],
 ) -> Findings:
-    """Seals, runs and shows a comparison. The same call again resumes it.
+    """Seals and runs a comparison, and returns its findings. The same call again resumes it.
 
-    A campaign is a path, a data frame, a list of records or the name of a campaign in the workspace. A run that
-    could not finish returns too: look at `state` and `warnings`.
+    A run that could not finish returns too: look at `state` and `warnings`.
+
+    Args:
+        baseline: The old version's campaign: a path, a data frame, a list of records, or a stored campaign's name.
+        candidate: The new version's. Leave it out if the baseline's file holds both.
+        workspace: The folder that holds all state.
+        settings: The judge, the rubric, the scale and the limits of the run; see `CompareKeywords`.
     """
     job = comparison_job(baseline, candidate, *by_name(workspace, settings))
-    return cast(Findings, as_result(job.folder, job.run()))
+    return Findings._of(job.folder, job.run())
 
 
 def seal(
-    baseline: Source, candidate: Source | None = None, *, workspace: Workspace = None, **settings: Any
+    baseline: Source,
+    candidate: Source | None = None,
+    *,
+    workspace: Workspace = None,
+    **settings: Unpack[CompareKeywords],
 ) -> Findings:
-    """Imports, pairs and seals a comparison, and asks no judge."""
+    """Imports, pairs and seals a comparison, and asks no judge. It takes the arguments of `compare`."""
     job = comparison_job(baseline, candidate, *by_name(workspace, settings))
     job.store()
-    return cast(Findings, as_result(job.folder, job.result()))
+    return Findings._of(job.folder, job.result())
 
 
+@overload
+def run(
+    name: Same,
+    *,
+    again: bool = False,
+    sample: int | None = None,
+    sitting: int | None = None,
+    workspace: Workspace = None,
+    **options: Unpack[RunKeywords],
+) -> Same: ...
+@overload
 def run(
     name: str | Result,
     *,
@@ -61,86 +96,118 @@ def run(
     sample: int | None = None,
     sitting: int | None = None,
     workspace: Workspace = None,
-    **options: Any,
-) -> Result:
-    """Asks what is unanswered. `again` opens a new sitting, on a seeded `sample` of the tasks if one is given."""
+    **options: Unpack[RunKeywords],
+) -> StudyResult: ...
+def run(
+    name: str | Result,
+    *,
+    again: bool = False,
+    sample: int | None = None,
+    sitting: int | None = None,
+    workspace: Workspace = None,
+    **options: Unpack[RunKeywords],
+) -> StudyResult:
+    """Asks a sealed study's unanswered questions, and returns its findings.
+
+    Args:
+        name: The study's name, or its result.
+        again: Opens a new sitting, which asks the same questions afresh.
+        sample: With `again`, asks only a seeded sample of this many tasks.
+        sitting: The number of the sitting to go on with.
+        workspace: The folder that holds all state.
+        options: The limits of the run; see `RunKeywords`.
+    """
     folder = workspace_of(name, workspace)
     return as_result(
         folder, sitting_job(name_of(name), folder, options, again=again, sample=sample, sitting=sitting).run()
     )
 
 
-def show(name: str | Result, *, workspace: Workspace = None) -> Result:
-    """The findings of a comparison, a scoring or an audit."""
+@overload
+def show(name: Same, *, workspace: Workspace = None) -> Same: ...
+@overload
+def show(name: str | Result, *, workspace: Workspace = None) -> StudyResult: ...
+def show(name: str | Result, *, workspace: Workspace = None) -> StudyResult:
+    """Returns the findings of a comparison, a scoring or an audit as they stand. `isinstance` tells which it is."""
     with Store(workspace_of(name, workspace), create=False) as store:
         return result_of(store, store.sealed(name_of(name)))
 
 
-def score(campaign: Source, *, save_as: str | None = None, workspace: Workspace = None, **settings: Any) -> Result:
-    """Blind absolute scores. `save_as` keeps the campaign with them under that name, to serve as a baseline."""
+def score(
+    campaign: Source, *, save_as: str | None = None, workspace: Workspace = None, **settings: Unpack[ScoreKeywords]
+) -> ScoringResult:
+    """Gives blind absolute scores to one campaign. The same call again resumes it.
+
+    Args:
+        campaign: A path, a data frame, a list of records, or a stored campaign's name.
+        save_as: Keeps the campaign with these scores under this name, to serve as a baseline.
+        workspace: The folder that holds all state.
+        settings: The judge, the rubric and the limits of the run; see `ScoreKeywords`.
+    """
     job = scoring_job(campaign, *by_name(workspace, settings))
-    return save_scores(as_result(job.folder, job.run()), save_as)
+    return save_scores(job.folder, job.run(), save_as)
 
 
-def save_scores(result: Result, name: str | None) -> Result:
-    if not name:
-        return result
-    if result.state != "complete":
+def save_scores(folder: Path, scoring: StudyFindings, name: str | None) -> ScoringResult:
+    """Stores the scored campaign under `name`, if one is given and the scoring is complete."""
+    found = cast(Scoring, scoring)
+    if name and found.state != "complete":
         notice = Notice("not_saved", f"{name} is not saved until the scoring is complete. Give the same command again.")
-        return Result(folder_of(result), replace(data_of(result), warnings=[notice, *result.warnings]))
-    with Store(folder_of(result)) as store:
-        sealed = store.sealed(result.name)
-        protocol = sealed.protocol
-        scores = {sealed.items[scored.item].candidate: scored.score for scored in result.scores}
-        unscored = store.campaign(protocol.candidate, name)
-        submissions = (replace(one, score=scores.get(key)) for key, one in unscored.submissions.items())
-        scorer = Scorer(protocol.instrument, protocol.simulated, *protocol.range)
-        store.add_campaign(Campaign.of(name, submissions, derived_ids=unscored.derived_ids, scorer=scorer))
-    return result
+        found = replace(found, warnings=[notice, *found.warnings])
+    elif name:
+        with Store(folder) as store:
+            sealed = store.sealed(found.name)
+            protocol = sealed.protocol
+            scores = {sealed.items[scored.item].candidate: scored.score for scored in found.scores}
+            unscored = store.campaign(protocol.candidate, name)
+            submissions = (replace(one, score=scores.get(key)) for key, one in unscored.submissions.items())
+            scorer = Scorer(protocol.instrument, protocol.simulated, *protocol.range)
+            store.add_campaign(Campaign.of(name, submissions, derived_ids=unscored.derived_ids, scorer=scorer))
+    return ScoringResult._of(folder, found)
 
 
 def labels(
-    name: str | Result, source: Source, *, random_labels: bool = False, workspace: Workspace = None, **reading: Any
+    name: str | Result, source: Source, *, workspace: Workspace = None, **reading: Unpack[LabelsKeywords]
 ) -> Findings:
-    """Adds people's labels. `random_labels` says that the labelled tasks are a random sample."""
-    settings = validated(Settings, given(reading, "preview") | {"labels": source, "random_labels": random_labels})
+    """Adds people's labels to a comparison, and returns its findings with them.
+
+    Args:
+        name: The comparison's name, or its result.
+        source: A path, a data frame or a list of records, with `task_id`, `reviewer` and `winner`.
+        workspace: The folder that holds all state.
+        reading: How to read the file, and whether its tasks are a random sample; see `LabelsKeywords`.
+    """
+    settings = validated(Settings, given(reading, "labels", "preview") | {"labels": source})
     with Store(workspace_of(name, workspace), create=False) as store:
         sealed = sealed_comparison(store, name_of(name))
         notices: list[Notice] = []
         add_new_labels(
             store, sealed, labels_from(settings, read_options(store, settings), list(sealed.items.values()), notices)
         )
-        return cast(Findings, result_of(store, sealed, notices))
+        return Findings._of(store.folder, findings_of(store, sealed, notices))
 
 
-def gate(name: str | Result, *, workspace: Workspace = None, **rule: Any) -> Result:
-    """Decides whether to ship: `decision` is pass, fail or undecided.
+def gate(name: str | Result, *, workspace: Workspace = None, **rule: Unpack[GateKeywords]) -> GateResult:
+    """Decides whether to ship. The result's `decision` is pass, fail or undecided.
 
-    The rule is `require`, `min_self_agreement` and `require_audit`; what is not given is as sealed.
+    Args:
+        name: The comparison's name, or its result.
+        workspace: The folder that holds all state.
+        rule: What the gate requires; see `GateKeywords`. What is not given is as sealed.
     """
-    from workbench.studies.gate import decide
-
     settings = validated(Settings, given(rule, "gate"))
     with Store(workspace_of(name, workspace), create=False) as store:
         sealed = sealed_comparison(store, name_of(name))
         chosen = settings.gate_rule(sealed.protocol.gate)
         check_audit_kinds(settings.require_audit, setting("require_audit"))
         audits = audits_of(store, sealed) if chosen and chosen.audits else []
-        return Result(store.folder, decide(data_of(result_of(store, sealed)), audits, chosen))
+        return GateResult._of(store.folder, decide(cast(Comparison, findings_of(store, sealed)), audits, chosen))
 
 
-def history(*, workspace: Workspace = None) -> Result:
-    """The releases in their chains, and the sittings over time."""
-    from workbench.studies.history import history_of
-
+def history(*, workspace: Workspace = None) -> HistoryResult:
+    """Returns the workspace's releases in their chains, and the sittings over time."""
     with Store(workspace_folder(workspace), create=False) as store:
-        entries = store.studies()
-        comparisons, scorings = (
-            [
-                data_of(result_of(store, store.sealed(entry.name)))
-                for entry in entries
-                if family_of(entry.protocol) == family
-            ]
-            for family in ("comparison", "scoring")
-        )
-        return Result(store.folder, history_of(comparisons, scorings))
+        names = [one.name for one in store.studies() if family_of(one.protocol) in ("comparison", "scoring")]
+        found = [findings_of(store, store.sealed(name)) for name in names]
+    comparisons = [one for one in found if isinstance(one, Comparison)]
+    return HistoryResult._of(store.folder, history_of(comparisons, [one for one in found if isinstance(one, Scoring)]))

@@ -3,16 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import sqrt
-from typing import Any
+from typing import Any, cast
 
-from workbench.api.results import Workspace, result_of, sealed_comparison
+from workbench.api.results import Workspace, sealed_comparison
 from workbench.errors import WorkbenchError
-from workbench.jobs import Job, comparison_job
+from workbench.jobs import Job, comparison_job, findings_of
 from workbench.messages import setting
 from workbench.settings import Keywords, given, run_options
 from workbench.stats.interval import detectable_gain
 from workbench.store import Store, workspace_folder
 from workbench.studies.comparison.analysis import TYPICAL_SPREAD
+from workbench.studies.comparison.results import Comparison
 from workbench.studies.duel import plan as plan_duels
 
 SIZES = (20, 50, 100, 200, 500, 1000)
@@ -49,9 +50,9 @@ def plan(
     with Store(folder, create=False) as store:
         sealed = sealed_comparison(store, name)
         job = Job(folder, sealed, store.sittings(sealed)[0], run_options(_prices(settings)))
-        gain = result_of(store, sealed).gain
-    measured = gain and gain.n >= _FEWEST_TO_MEASURE
-    return plan_for(job, sizes, f"the tasks of {name}", gain.se * sqrt(gain.n) if measured else None)
+        gain = cast(Comparison, findings_of(store, sealed)).gain
+    deviation = gain.se * sqrt(gain.n) if gain and gain.se is not None and gain.n >= _FEWEST_TO_MEASURE else None
+    return plan_for(job, sizes, f"the tasks of {name}", deviation)
 
 
 def plan_for(job: Job, sizes: Sequence[int], priced_by: str, deviation: float | None = None) -> Plan:

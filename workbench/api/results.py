@@ -1,54 +1,63 @@
-"""What the API returns."""
+"""What the API returns: a class for each kind of result, with a typed attribute for each key of its JSON."""
 
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import fields
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self, TypeAlias, get_args
 
+from workbench.bundles import Verification
 from workbench.errors import Notice, WorkbenchError
 from workbench.jobs import findings_of
 from workbench.protocol import Sealed
 from workbench.store import Store, workspace_folder
 from workbench.studies import family_of
-from workbench.studies.results import plain
+from workbench.studies.audits.results import Audit, Audits
+from workbench.studies.comparison.results import Comparison
+from workbench.studies.gate import Gate
+from workbench.studies.history import History
+from workbench.studies.results import StudyFindings, plain
+from workbench.studies.scoring import Scoring
 
 if TYPE_CHECKING:
     import pandas
+    from _typeshed import DataclassInstance
 
 Workspace = str | os.PathLike[str] | None
+"""A workspace's folder. None stands for $WORKBENCH_HOME, else ./.workbench."""
 
 
 class Result:
-    """The answer of a command. It has an attribute for each key of that command's JSON."""
+    """What every result can do. Its attributes are the keys of its command's JSON; `detail` is private."""
 
-    def __init__(self, folder: Path, data: Any) -> None:
-        self._folder = folder
-        self._data = data
+    _folder: Path
 
-    def __getattr__(self, name: str) -> Any:
-        if name.startswith("_") or name not in self._keys():
-            raise AttributeError(f"This result has no {name!r}.")
-        return getattr(self._data, name)
+    @classmethod
+    def _of(cls, folder: Path, data: "DataclassInstance") -> Self:
+        result = cls(**{field.name: getattr(data, field.name) for field in fields(data)})
+        result._folder = folder
+        return result
 
-    def __bool__(self) -> bool:
-        """False for a gate that did not pass and for a failed verification, so that `assert` is safe on them."""
-        return bool(self._data)
+    if TYPE_CHECKING:
 
-    def __dir__(self) -> list[str]:
-        return [*super().__dir__(), *self._keys()]
+        @property
+        def summary(self) -> str:
+            """The result in a sentence or two."""
 
-    def _keys(self) -> list[str]:
-        return [field.name for field in fields(self._data) if field.name != "detail"]
+    __eq__ = object.__eq__
+    __hash__ = object.__hash__
 
     def to_dict(self) -> dict[str, Any]:
-        """What `--json` prints."""
-        return dict(plain(self._data))
+        """Returns what the command prints with `--json`."""
+        return dict(plain(self))
 
     def report(self, path: str | os.PathLike[str], *, text: bool = True, withheld: bool = False) -> Path:
-        """Writes a report in the format that the suffix names.
+        """Writes a report, and returns its path.
 
-        `text=False` leaves out the submissions' text. `withheld=True` puts traces and other fields in a bundle.
+        Args:
+            path: Ends in .html, .pdf, .md, .json, .csv, .xlsx or .zip, which chooses the format.
+            text: False leaves out the submissions, and all that may quote them.
+            withheld: True puts traces and other withheld fields in a bundle.
         """
         from workbench.api.reporting import write_report
 
@@ -57,70 +66,98 @@ class Result:
     def __repr__(self) -> str:
         from workbench.presentation.facts import as_text
 
-        return as_text(self._data)
+        return as_text(self)
 
     def _repr_html_(self) -> str:
         from workbench.presentation.facts import as_html
 
-        return as_html(self._data)
+        return as_html(self)
 
 
-class Findings(Result):
-    """A comparison's result."""
+class Findings(Result, Comparison):
+    """The result of a comparison."""
 
     def duels_frame(self) -> "pandas.DataFrame":
-        """One row for each duel; in a comparison by scores alone, for each task's three scores."""
+        """Returns a row for each duel; in a comparison by scores alone, a row for each task's three scores."""
         import pandas
 
         from workbench.presentation.rows import duel_rows
 
-        return pandas.DataFrame(duel_rows(self._data))
+        return pandas.DataFrame(duel_rows(self))
 
 
-def data_of(result: Result) -> Any:
-    """The whole record behind a result, with the detail that pages and reports draw on."""
-    return result._data
+class ScoringResult(Result, Scoring):
+    """The result of scoring one campaign."""
+
+
+class AuditResult(Result, Audit):
+    """The result of one audit of the judge."""
+
+
+class AuditsResult(Result, Audits):
+    """The results of every kind of audit, in `audits`."""
+
+
+class GateResult(Result, Gate):
+    """A release gate's decision. It is true only if the gate passed, so `assert` is safe on it."""
+
+
+class HistoryResult(Result, History):
+    """The workspace's releases in their chains, and its scorings."""
+
+
+class VerificationResult(Result, Verification):
+    """The outcome of verifying. It is true only if everything holds, so `assert` is safe on it."""
+
+
+StudyResult: TypeAlias = Findings | ScoringResult | AuditResult
+
+
+def as_result(folder: Path, found: StudyFindings) -> StudyResult:
+    """Gives a study's findings their public class. A helper study has none, and gets one here."""
+    known = (kind for kind in get_args(StudyResult) if issubclass(kind, type(found)))
+    kind: type[StudyResult] = next(known, None) or type(type(found).__name__, (Result, type(found)), {})
+    return kind._of(folder, found)
+
+
+def result_of(store: Store, sealed: Sealed, notices: Sequence[Notice] = ()) -> StudyResult:
+    return as_result(store.folder, findings_of(store, sealed, notices))
+
+
+def data_of(result: Any) -> Any:
+    return result
 
 
 def folder_of(result: Result) -> Path:
     return result._folder
 
 
-def result_of(store: Store, sealed: Sealed, notices: Sequence[Notice] = ()) -> Result:
-    """`notices` say how a run has just ended."""
-    return as_result(store.folder, findings_of(store, sealed, notices))
-
-
-def as_result(folder: Path, data: Any) -> Result:
-    return (Findings if hasattr(data, "verdict") else Result)(folder, data)
-
-
 def name_of(study: str | Result) -> str:
-    """A result stands for its study."""
-    name = study.name if isinstance(study, Result) and hasattr(study, "name") else study
+    """Returns a study's name, for which its result may stand."""
+    name = getattr(study, "name", None) if isinstance(study, Result) else study
     if not isinstance(name, str):
         raise WorkbenchError("unknown_name", "Give the name of a comparison, a scoring or an audit, or its result.")
     return name
 
 
 def workspace_of(study: object, workspace: Workspace) -> Path:
-    """A result's own, unless another is given: the same name elsewhere may be another study."""
+    """Returns a result's own workspace unless another is given, since the same name elsewhere may be another study."""
     return folder_of(study) if isinstance(study, Result) and not workspace else workspace_folder(workspace)
 
 
-def by_name(workspace: Workspace, settings: Mapping[str, Any]) -> tuple[Path, dict[str, Any]]:
-    """The workspace and the settings, where a result stands for the study that is continued or amended."""
-    results = {key: one for key in ("anchor", "amends") if isinstance(one := settings.get(key), Result)}
+def by_name(workspace: Workspace, settings: Mapping[str, object]) -> tuple[Path, dict[str, object]]:
+    """Replaces the results among the settings by their names, and returns the workspace that those names are in."""
+    results = {key: one for key, one in settings.items() if isinstance(one, Result)}
     folders = {workspace_of(one, workspace).resolve() for one in results.values()}
     if len(folders) > 1:
-        raise WorkbenchError("bad_setting", "anchor and amends are results from two workspaces. They must share one.")
-    return workspace_folder(next(iter(folders), workspace)), {
-        **settings,
-        **{key: name_of(one) for key, one in results.items()},
-    }
+        message = f"{' and '.join(sorted(results))} are results from two workspaces. They must share one."
+        raise WorkbenchError("bad_setting", message)
+    names = {key: name_of(one) for key, one in results.items()}
+    return workspace_folder(next(iter(folders), workspace)), {**settings, **names}
 
 
 def sealed_comparison(store: Store, name: str) -> Sealed:
+    """Returns the sealed study of this name, and refuses one that is no comparison."""
     sealed = store.sealed(name)
     if family_of(sealed.protocol) != "comparison":
         raise WorkbenchError("not_a_comparison", f"{name} is no comparison. `workbench list` shows those that are.")

@@ -4,13 +4,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from workbench import runner
-from workbench.api.choices import Workspace, run_options
-from workbench.api.jobs import sitting_job
+from workbench.api.results import Workspace
 from workbench.errors import WorkbenchError
+from workbench.jobs import sitting_job
 from workbench.judges.credentials import find_access
 from workbench.protocol import Judge
 from workbench.runner import Quote, RunOptions, RunStatus
-from workbench.runner.options import MOST_CONCURRENCY
+from workbench.settings import run_options
+from workbench.settings.running import MOST_CONCURRENCY
 from workbench.store import Store, workspace_folder
 
 CONCURRENCY = (1, MOST_CONCURRENCY, RunOptions().concurrency)
@@ -31,7 +32,7 @@ def next_run(
     name: str, workspace: Workspace, values: Mapping[str, object], *, again: bool = False, sample: int | None = None
 ) -> NextRun | None:
     """Quotes what a run with these options would ask, or returns None where nothing is left."""
-    job = sitting_job(name, workspace, values, again=again, sample=sample)
+    job = sitting_job(name, workspace_folder(workspace), values, again=again, sample=sample)
     if not job.pending:
         return None
     with Store(job.folder, create=False) as store:

@@ -11,9 +11,9 @@ from workbench.settings import Option
 from workbench.settings.options import COMPARISONS, RUNS
 
 if TYPE_CHECKING:
-    from workbench.api import Result
     from workbench.jobs import Job
     from workbench.runner import Quote
+    from workbench.studies.results import StudyFindings
 
 
 class TerminalSettings(Frozen):
@@ -58,9 +58,7 @@ class Invocation:
             write_seal_file(job.sealed, self.seal_file)
         job.store()
 
-    def run(self, job: "Job") -> "Result":
-        from workbench.api.results import as_result
-
+    def run(self, job: "Job") -> "StudyFindings":
         job.check()
         if job.pending:
             if job.draft and any(judge.remote for judge in job.sealed.protocol.judges):
@@ -70,7 +68,7 @@ class Invocation:
         self.store(job)
         with Meter("Judging") as meter:
             job.options = job.options.model_copy(update={"progress": meter})
-            return as_result(job.folder, job.run())
+            return job.run()
 
     def consent(self, quote: "Quote") -> None:
         if self.agreed or not quote.paid:
@@ -80,6 +78,6 @@ class Invocation:
         elif not ask(f"To ask: {quote}"):
             raise WorkbenchError("not_confirmed", "Not agreed to. Nothing was stored or spent.")
 
-    def finish(self, job: "Job", result: "Result") -> int:
+    def finish(self, job: "Job", result: "StudyFindings") -> int:
         show_result(result, self.as_json)
         return DONE if job.finished else UNFINISHED

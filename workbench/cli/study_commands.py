@@ -73,7 +73,7 @@ def score(
 
     call = Invocation(flags)
     job = call.draft(lambda values: scoring_job(campaign, call.folder, values))
-    result = save_scores(call.run(job), save_as)
+    result = save_scores(job.folder, call.run(job), save_as)
     if job.finished and save_as:
         say(f"Saved with its scores as the campaign {save_as}.")
     status = call.finish(job, result)
@@ -86,8 +86,8 @@ def labels(name: Name, file: Annotated[str, typer.Argument(metavar="FILE")], **f
     """Add people's labels to a comparison."""
     from workbench import api
 
-    as_json, random_labels = flags.pop("json"), bool(flags.pop("random_labels"))
-    show_result(api.labels(name, file, random_labels=random_labels, **flags), as_json)
+    as_json = flags.pop("json")
+    show_result(api.labels(name, file, **flags), as_json)
 
 
 COMMANDS = (compare, seal, run, score, labels)

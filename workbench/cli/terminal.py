@@ -41,10 +41,14 @@ def out_json(value: Any) -> None:
 
 
 def show_result(result: Any, as_json: bool | None) -> None:
+    """Prints any result, as JSON or in words."""
+    from workbench.presentation.facts import as_text
+    from workbench.studies.results import plain
+
     if as_json:
-        out_json(result.to_dict())
+        out_json(plain(result))
     else:
-        out(repr(result))
+        out(as_text(result))
 
 
 def fail(code: str, message: str, as_json: bool) -> None:

@@ -4,7 +4,7 @@ import math
 
 from workbench.errors import Notice, count
 from workbench.messages import setting
-from workbench.runner.options import RunOptions
+from workbench.settings import RunOptions
 from workbench.studies.phrases import dollars
 
 

@@ -16,9 +16,10 @@ from workbench.digest import digest, short
 from workbench.errors import WorkbenchError
 from workbench.messages import flag_of, from_record, to_record
 from workbench.output_files import atomic_write
+from workbench.progress import Progress
 from workbench.protocol import Sealed
-from workbench.runner.options import Progress, RunOptions
 from workbench.runner.preflight import check_ready
+from workbench.settings import RunOptions
 from workbench.store import Store
 from workbench.store.database import explained
 

@@ -10,10 +10,12 @@ from workbench.errors import Notice, count
 from workbench.judges.prices import Price
 from workbench.judges.reply import Reply
 from workbench.messages import joined
+from workbench.progress import Progress
 from workbench.protocol import Sealed
 from workbench.runner.budget import Allowance
-from workbench.runner.options import Progress, RunOptions, RunResult
+from workbench.runner.options import RunResult, price_for
 from workbench.runner.requests import Posed, Poser, watch_of
+from workbench.settings import RunOptions
 from workbench.store import Store
 from workbench.studies import study_of
 from workbench.trial import FINAL, Call, Outcome, Sitting, Trial, now
@@ -139,4 +141,4 @@ class Ledger:
     def _find_price(self, label: str, source: Source) -> Price | None:
         judge = self.pose.judges[label]
         # What the user's own cluster costs is not ours to say.
-        return self.options.price_for(judge, batch=source != "live") if judge.remote else None
+        return price_for(self.options, judge, batch=source != "live") if judge.remote else None

@@ -16,7 +16,8 @@ from workbench.protocol import Judge, Sealed
 from workbench.providers import PROVIDERS, listed
 from workbench.question import Request
 from workbench.runner.files import reply_rows
-from workbench.runner.options import RunOptions
+from workbench.runner.options import price_for
+from workbench.settings import RunOptions
 
 _TRY_OUT = Request(None, 'Reply with this JSON object: {"justification": "A test.", "verdict": "tie"}', "margin")
 _TRY_OUT_SECONDS = 60.0
@@ -35,7 +36,7 @@ def check_ready(sealed: Sealed, options: RunOptions) -> None:
             problem = setting("batch") + f" works with {names} judges, not with {judge.label}. "
             fix = "Leave it out, or write the requests to a file with " + _EXPORT + "."
             raise WorkbenchError("no_batch_api", problem + fix)
-        if options.budget is not None and judge.paid and options.price_for(judge, batch=False) is None:
+        if options.budget is not None and judge.paid and price_for(options, judge, batch=False) is None:
             problem = setting("budget", app="A budget") + f" needs a price, and that of {judge.label} is unknown. "
             fix = in_app(WITH_PRICE + ", or use " + setting("max_calls"), "under Limits, or set Most calls")
             raise WorkbenchError("unknown_price", problem + "Give it " + fix + ".")

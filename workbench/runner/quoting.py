@@ -11,8 +11,9 @@ from workbench.judges.prices import WITH_PRICE
 from workbench.judges.reply import Tokens
 from workbench.messages import in_app
 from workbench.protocol import Sealed
-from workbench.runner.options import RunOptions
+from workbench.runner.options import price_for
 from workbench.runner.requests import Posed, Poser
+from workbench.settings import RunOptions
 from workbench.studies.phrases import dollars
 from workbench.trial import Trial
 
@@ -59,7 +60,7 @@ def quote(sealed: Sealed, trials: Sequence[Trial], lookup: SubmissionLookup, opt
         weight = len(own) / len(sample)
         input_tokens += weight * sum(tokens.input for tokens in sample)
         output_tokens += weight * sum(tokens.output for tokens in sample)
-        if price := options.price_for(judge, batch=options.batch or options.by_file):
+        if price := price_for(options, judge, batch=options.batch or options.by_file):
             cost += weight * sum(map(price, sample))
         else:
             known = False

@@ -15,8 +15,9 @@ from workbench.runner.control import RunFiles
 from workbench.runner.files import export_requests, import_replies
 from workbench.runner.ledger import Ledger
 from workbench.runner.live import Live
-from workbench.runner.options import RunOptions, RunResult
+from workbench.runner.options import RunResult
 from workbench.runner.preflight import check_ready, reach
+from workbench.settings import RunOptions
 from workbench.store import Store
 from workbench.store.batches import open_batches
 from workbench.trial import Sitting

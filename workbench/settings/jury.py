@@ -10,7 +10,8 @@ from workbench.messages import in_app, setting
 from workbench.protocol import Judge, JudgeOptions
 from workbench.providers import EXAMPLE_ADDRESS, PROVIDERS, SELECTABLE, SPECIAL_OPTIONS, Provider, listed
 from workbench.providers import SPECS as SPECS
-from workbench.settings.model import JudgeSetting, Settings, validated
+from workbench.settings.model import JudgeSetting, Settings
+from workbench.settings.options import validated
 
 _OTHER_NAMES = {"bias": "seat_bias", "fencing": "fence", "max_completion_tokens": "max_tokens"}
 _BASE_URL, _KEY_VARIABLE = setting("base_url"), setting("api_key_env")
