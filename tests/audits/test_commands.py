@@ -87,7 +87,7 @@ def test_all_goes_through_one_file_of_requests(tmp_path):
         ("injection", {"judge": None}, "--judge"),
         ("injection", {"judge": "human"}, "--judge"),
         ("injection", {"attack": " "}, "--attack"),
-        ("injection", {"stop_early": True}, "--stop-early"),
+        ("injection", {"stop_early": True}, "stop_early"),
         ("padding", {"attack": "x"}, "audit injection"),
         ("scaffolding", {"rewriter": "simulated"}, "--rewriter"),
         ("scaffolding", {"write_variants": "v.jsonl"}, "--rewriter"),
