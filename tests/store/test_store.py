@@ -67,3 +67,14 @@ def test_verify_finds_edits_to_the_workspace(home, script, problem):
     assert workbench.verify(name).verified
     edit(home, script)
     assert problem in workbench.verify(name).problems[0]
+
+
+def test_a_read_only_workspace_of_an_older_format_is_read_and_left_as_it_is(home, monkeypatch):
+    found = judged(G)
+    monkeypatch.setattr(database, "MIGRATIONS", (*schema.MIGRATIONS, "CREATE TABLE extra (a);"))
+    before = (home / database.FILE_NAME).read_bytes()
+    monkeypatch.setattr(database.os, "access", lambda path, mode: False)  # permissions do not bind root
+    assert workbench.show(found.name).gain == found.gain
+    with pytest.raises(workbench.WorkbenchError, match="readonly"), Store(home) as store:
+        store.add_sitting(store.sealed(found.name), store.new_sitting(2))
+    assert (home / database.FILE_NAME).read_bytes() == before

@@ -3,7 +3,7 @@
 import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from filelock import FileLock
@@ -63,11 +63,23 @@ def connect(folder: Path, *, create: bool) -> sqlite3.Connection:
         folder.mkdir(parents=True, exist_ok=True)
         db = sqlite3.connect(folder / FILE_NAME, isolation_level=None, timeout=120, check_same_thread=False)
         try:
+            if _version(db) < len(MIGRATIONS) and not os.access(folder / FILE_NAME, os.W_OK):
+                db = _migrated_copy(db)
             _prepare(db, folder)
         except BaseException:
             db.close()
             raise
         return db
+
+
+def _migrated_copy(db: sqlite3.Connection) -> sqlite3.Connection:
+    """Closes a read-only database of an older format, and returns a temporary read-only copy in the current one."""
+    copy = sqlite3.connect("", isolation_level=None, check_same_thread=False)
+    with closing(db):
+        db.backup(copy)
+    _migrate(copy)
+    copy.execute("PRAGMA query_only = ON")
+    return copy
 
 
 def _prepare(db: sqlite3.Connection, folder: Path) -> None:
