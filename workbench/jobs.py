@@ -153,7 +153,7 @@ def _check_again(store: Store, sealed: Sealed, options: RunOptions, sample: int 
     again = setting("again", app="A new sitting")
     refusals = {
         f"{sealed.name} has no judge that could be asked again.": all(
-            judge.provider in ("imported", "human") for judge in sealed.protocol.judges
+            not judge.askable for judge in sealed.protocol.judges
         ),
         f"{sealed.name} has no verdicts yet. Run it without " + again + " first.": not store.has_verdicts(sealed),
         "replies belong to the sitting that exported them. Leave out " + again + ".": options.import_replies,

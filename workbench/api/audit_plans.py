@@ -19,7 +19,6 @@ from workbench.auditing.files import (
 from workbench.auditing.target import Target, read_target
 from workbench.errors import Notice, WorkbenchError
 from workbench.jobs import Job
-from workbench.judges import LOCAL_PROVIDERS
 from workbench.protocol import Judge
 from workbench.sealing.sources import CampaignSource, read_one, read_options
 from workbench.settings import Choices, Settings, build_jury, sort_choices, validated
@@ -176,7 +175,7 @@ class _Planner:
 
     def _rewriter(self, spec: str | None) -> Judge | None:
         """By default the first judge that is a model."""
-        models = [judge for judge in self.target.fields["judges"] if judge.provider not in LOCAL_PROVIDERS]
+        models = [judge for judge in self.target.fields["judges"] if not judge.local]
         if spec is None or spec == NO_REWRITER:
             return models[0] if models and spec is None else None
         # On a judge's own server, the rewriter is reached as that judge is.
@@ -186,6 +185,6 @@ class _Planner:
             (rewriter,) = build_jury(validated(Settings, {"judge": {"spec": spec, **server}}))
         except WorkbenchError as error:
             raise WorkbenchError(error.code, error.text.replace("--judge", "--rewriter")) from None
-        if rewriter.provider in (*LOCAL_PROVIDERS, "human"):
+        if rewriter.local or rewriter.human:
             raise WorkbenchError("bad_judge", f"--rewriter {spec} cannot write. Name a model, or {NO_REWRITER}.")
         return rewriter

@@ -10,7 +10,6 @@ from workbench import runner
 from workbench.api.audit_plans import AuditPlan
 from workbench.errors import Notice, WorkbenchError, count, some
 from workbench.jobs import Job
-from workbench.judges import LOCAL_PROVIDERS
 from workbench.runner import Quote, RunOptions
 from workbench.runner.files import reply_rows
 from workbench.runner.options import price_for
@@ -21,7 +20,7 @@ from workbench.studies.audits.results import Audit, Audits
 
 
 def _asks_a_model(job: Job) -> bool:
-    return any(judge.provider not in LOCAL_PROVIDERS for judge in job.sealed.protocol.judges)
+    return any(not judge.local for judge in job.sealed.protocol.judges)
 
 
 class AuditRun:

@@ -16,7 +16,7 @@ DUEL = "duel"
 def plan(sealed: Sealed, sitting: Sitting) -> Iterator[Trial]:
     """Yields the sitting's trials in the order of asking. Identical pairs need no duel."""
     protocol = sealed.protocol
-    judges = [judge.label for judge in protocol.judges if judge.provider not in ("imported", "human")]
+    judges = [judge.label for judge in protocol.judges if judge.askable]
     if not judges:
         return
     for item in asked_items(sealed, sitting):
