@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from itertools import islice
 
-from workbench.messages import for_python
+from workbench.messages import for_python, joined
 from workbench.notices import Notice as Notice
 
 
@@ -33,5 +33,5 @@ def count(number: int, noun: str, plural: str | None = None) -> str:
 
 def some(names: Collection[str], most: int = 10) -> str:
     """The first few names, and how many more there are."""
-    shown = ", ".join(islice(names, most))
-    return shown if len(names) <= most else f"{shown} and {len(names) - most:,} more"
+    shown = joined(", ", islice(names, most))
+    return shown if len(names) <= most else shown + f" and {len(names) - most:,} more"

@@ -7,6 +7,7 @@ from dataclasses import Field, dataclass, fields, is_dataclass
 from typing import Any, ClassVar, Literal, Protocol
 
 from workbench.errors import Notice, count, some
+from workbench.judges.reply import shown_reason
 from workbench.messages import command
 from workbench.protocol import Prediction, Sealed
 from workbench.stats.estimate import Estimate
@@ -110,9 +111,10 @@ def common_warnings(sealed: Sealed, log: Log, unanswered: int) -> list[Notice]:
         how = "Vote on the Review page" if protocol.by_people else "Go on with " + command("run", sealed.name)
         notices.append(Notice("unfinished", f"Unfinished: no answer yet to {what}. " + how + "."))
     if log.problems:
-        reasons = [f"{reason.rstrip('.')} ({times:,})" for reason, times in log.problems.items()]
+        reasons = [shown_reason(reason.rstrip(".")) + f" ({times:,})" for reason, times in log.problems.items()]
         without = count(sum(log.problems.values()), "question")
-        notices.append(Notice("no_verdict", f"No verdict on {without}, and none counts as a tie: {some(reasons, 3)}."))
+        message = f"No verdict on {without}, and none counts as a tie: " + some(reasons, 3) + "."
+        notices.append(Notice("no_verdict", message))
     for judge, models in served_models(outcome for _, outcomes in log.sittings for outcome in outcomes).items():
         if len(models) > 1:
             message = f"The replies of {judge} name more than one model: {some(models)}. The judge may have changed."
