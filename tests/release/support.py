@@ -95,4 +95,5 @@ def _corrected(path):
 
 
 def _kind(value):
-    return float if type(value) is int else type(value)
+    """The type that a value has in JSON."""
+    return next((kind for kind in (bool, int | float, str, list, dict) if isinstance(value, kind)), type(value))
