@@ -9,9 +9,9 @@ from pathlib import Path
 
 from benchmarks.harness import NAME
 from tests.standin import Seen, response_body, steady
-from workbench.judges.wire import CHAT_PATH, read_body, to_json
+from workbench.judges.dialects import CHAT_PATH, read_body, to_json
 from workbench.runner import RunOptions
-from workbench.runner.ledger import Ledger
+from workbench.runner.state import RunState
 from workbench.store import Store
 
 _SAVE_EVERY = 5000
@@ -20,17 +20,17 @@ _SAVE_EVERY = 5000
 def fill(workspace: Path) -> None:
     with Store(workspace) as store:
         sealed = store.sealed(NAME)
-        ledger = Ledger(store, sealed, store.sittings(sealed)[0], RunOptions(price=(0.1, 0.5)))
-        for number, trial in enumerate(list(ledger.unanswered), 1):
-            posed = ledger.pose(trial)
-            body, user = posed.body(), posed.request.user
+        state = RunState(store, sealed, store.sittings(sealed)[0], RunOptions(price=(0.1, 0.5)))
+        for number, trial in enumerate(list(state.unanswered), 1):
+            asked = state.request_for(trial)
+            body, user = asked.body(), asked.request.user
             answer = steady("", f"{user} {trial.draw}", "margin")
             raw = json.dumps(response_body(Seen(CHAT_PATH, {}, body, "", user, "margin"), answer))
             reply = read_body("chat", raw, "margin", sealed.protocol.range)
-            ledger.record(posed, posed.key(ledger.sitting), to_json(body), reply, "live")
+            state.record(asked, asked.key(state.sitting), to_json(body), reply, "live")
             if number % _SAVE_EVERY == 0:
-                ledger.save()
-        ledger.save()
+                state.save()
+        state.save()
 
 
 if __name__ == "__main__":

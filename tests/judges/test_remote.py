@@ -8,10 +8,10 @@ import pytest
 from tests.standin import DROP, HANG, HTML, KEY, Error, Reply, StandIn, response_body
 from workbench.errors import WorkbenchError
 from workbench.judges.credentials import find_access
+from workbench.judges.dialects import to_json, write_body
 from workbench.judges.prices import price_of
 from workbench.judges.remote import Connection
 from workbench.judges.reply import Tokens
-from workbench.judges.wire import to_json, write_body
 from workbench.protocol import Judge, JudgeOptions
 from workbench.providers import PROVIDERS
 from workbench.question import Request

@@ -148,7 +148,7 @@ def test_a_throttled_judge_is_pressed_less_and_the_other_is_not(study, server):
 
 
 def test_the_limit_falls_once_for_a_burst_of_429s_and_recovers():
-    gauge, began = retry.Pace(10), time.monotonic()
+    gauge, began = retry.Throttle(10), time.monotonic()
     for _ in range(10):
         gauge.observe("1", reply.fault("throttled", "429", retry_after=86400), began, again=False)
     assert gauge.limit == 7

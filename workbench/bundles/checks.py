@@ -6,11 +6,11 @@ from functools import cache, lru_cache
 from math import isclose
 
 from workbench.errors import WorkbenchError
+from workbench.judges.dialects import read_body
 from workbench.judges.parse_verdict import read_verdict
 from workbench.judges.stored_requests import turns_of
-from workbench.judges.wire import read_body
 from workbench.protocol import Sealed
-from workbench.runner.requests import Posed, Poser
+from workbench.runner.requests import RequestBuilder, TrialRequest
 from workbench.sealing.evidence import verdict_record
 from workbench.store import Store
 from workbench.studies import study_of
@@ -45,7 +45,7 @@ def _check_imported(store: Store, sealed: Sealed) -> Iterator[str]:
 
 
 def _check_calls(store: Store, sealed: Sealed) -> Iterator[str]:
-    pose = lru_cache(maxsize=16)(Poser(sealed, store.submission))
+    pose = lru_cache(maxsize=16)(RequestBuilder(sealed, store.submission))
     for sitting in store.sittings(sealed):
         planned = cache(lambda own=sitting: set(study_of(sealed).plan(sealed, own)))
         for call in store.calls(sitting.id):
@@ -54,7 +54,7 @@ def _check_calls(store: Store, sealed: Sealed) -> Iterator[str]:
                 yield f"In {sealed.name}, sitting {sitting.number}, a call for task {call.trial.item} {fault}."
 
 
-def _fault(call: Call, sitting: Sitting, pose: Callable[[Trial], Posed]) -> str | None:
+def _fault(call: Call, sitting: Sitting, pose: Callable[[Trial], TrialRequest]) -> str | None:
     """Says what is wrong with one stored call, if anything is."""
     if (call.verdict.value is not None) != (call.verdict.status == "valid"):
         return "has a verdict that does not fit its status"

@@ -4,9 +4,9 @@ import json
 from abc import ABC, abstractmethod
 from typing import Any, NamedTuple
 
+from workbench.judges.dialects import CHAT_PATH, read_body, to_json
 from workbench.judges.remote import Connection
 from workbench.judges.reply import Reply, error_message, fault, read_error
-from workbench.judges.wire import CHAT_PATH, read_body, to_json
 from workbench.question import Form
 
 _CLOCK_SKEW = 600  # Seconds by which our clock may differ from the vendor's.

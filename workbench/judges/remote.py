@@ -10,8 +10,8 @@ from typing import Any
 
 from workbench.judges import clients
 from workbench.judges.credentials import Access
+from workbench.judges.dialects import OPTIONAL_PARTS, read_body
 from workbench.judges.reply import RAISE_TIMEOUT, Reply, error_message, fault, read_error
-from workbench.judges.wire import OPTIONAL_PARTS, read_body
 from workbench.messages import in_app, setting
 from workbench.protocol import Judge
 from workbench.question import Form

@@ -11,14 +11,14 @@ from typing import TypeVar
 
 from workbench.errors import Notice, count
 from workbench.judges.batches import BATCH_APIS, Ended, read_result
+from workbench.judges.dialects import to_json
 from workbench.judges.remote import Connection
 from workbench.judges.reply import FATAL, Reply, fault
-from workbench.judges.wire import to_json
 from workbench.messages import setting
-from workbench.runner.ledger import Ledger
 from workbench.runner.live import fatal_notice, note_fallback
 from workbench.runner.requests import by_task
 from workbench.runner.retry import MOST_UNREADABLE, Attempts
+from workbench.runner.state import RunState
 from workbench.store.batches import Batch, known_batch_ids, open_batches, save_batch
 from workbench.trial import FINAL, Trial, now
 
@@ -44,9 +44,9 @@ async def _attempt(connection: Connection, request: Awaitable[T]) -> T:
         raise _Failed(connection, fault("passing", "Its answer could not be read.")) from error
 
 
-class Batches:
-    def __init__(self, ledger: Ledger, connections: Mapping[str, Connection]) -> None:
-        self._ledger, self._connections = ledger, connections
+class BatchTransport:
+    def __init__(self, state: RunState, connections: Mapping[str, Connection]) -> None:
+        self._state, self._connections = state, connections
         self._apis = {
             label: BATCH_APIS[api](connection)
             for label, connection in connections.items()
@@ -57,35 +57,35 @@ class Batches:
 
     async def answer(self) -> None:
         """Collects what is out and then, with --batch, submits the rest. Halts the run if any batch is still out."""
-        ledger = self._ledger
+        state = self._state
         try:
             await self._collect_all()
-            for _ in range(MOST_UNREADABLE if ledger.options.batch else 0):
-                if ledger.halted or ledger.finished or not await self._submit_all():
+            for _ in range(MOST_UNREADABLE if state.options.batch else 0):
+                if state.halted or state.finished or not await self._submit_all():
                     break
                 await self._collect_all()
         except _Failed as failure:
             connection, reply = failure.connection, failure.reply
             if reply.trouble in FATAL:
-                ledger.halt(fatal_notice(connection, reply))
+                state.halt(fatal_notice(connection, reply))
             else:
                 problem = f"The batch service of {connection.judge.label} failed. " + reply.reason
-                ledger.halt(Notice("batch_failed", problem + " Run again to go on; nothing is submitted twice."))
+                state.halt(Notice("batch_failed", problem + " Run again to go on; nothing is submitted twice."))
         finally:
-            ledger.note = ""
+            state.note = ""
 
     async def _submit_all(self) -> bool:
         """Whether anything was to be submitted."""
-        ledger = self._ledger
+        state = self._state
         trials: dict[str, dict[str, Trial]] = defaultdict(dict)
         bodies: dict[str, dict[str, str]] = defaultdict(dict)
         sizes: dict[str, int] = defaultdict(int)
-        for task in by_task(ledger.sealed, [trial for trial in ledger.unanswered if trial not in self._rejected]):
-            posed = [ledger.pose(trial) for trial in task]
-            if ledger.halted or not ledger.hold_task(posed, "batch"):
+        for task in by_task(state.sealed, [trial for trial in state.unanswered if trial not in self._rejected]):
+            asked = [state.request_for(trial) for trial in task]
+            if state.halted or not state.hold_task(asked, "batch"):
                 break
-            for one in posed:
-                label, key = one.trial.judge, one.key(ledger.sitting)
+            for one in asked:
+                label, key = one.trial.judge, one.key(state.sitting)
                 api, body = self._apis[label], to_json(one.body(self._connections[label].without))
                 size = len(body) + _ROW_BYTES
                 if bodies[label] and (len(bodies[label]) >= api.most_requests or sizes[label] + size > api.most_bytes):
@@ -93,30 +93,30 @@ class Batches:
                     sizes[label] = 0
                 trials[label][key], bodies[label][key] = one.trial, body
                 sizes[label] += size
-                self._held[one.trial] = ledger.dearest(one, "batch")
+                self._held[one.trial] = state.max_cost(one, "batch")
         for label in trials:
             await self._submit(label, trials[label], bodies[label])
         return bool(trials)
 
     async def _submit(self, label: str, trials: dict[str, Trial], bodies: dict[str, str]) -> None:
-        ledger, connection, attempts = self._ledger, self._connections[label], Attempts()
-        while not ledger.halted:
-            token, sitting = secrets.token_hex(12), ledger.sitting.id
+        state, connection, attempts = self._state, self._connections[label], Attempts()
+        while not state.halted:
+            token, sitting = secrets.token_hex(12), state.sitting.id
             batch = Batch(
                 token=token, sitting=sitting, judge=label, trials=trials, without=connection.without, at=now()
             )
-            save_batch(ledger.store, batch)
+            save_batch(state.store, batch)
             try:
                 remote_id = await _attempt(connection, self._apis[label].submit(bodies, token))
             except _Failed as failure:
                 reply = failure.reply
             else:
-                save_batch(ledger.store, replace(batch, remote_id=remote_id))
+                save_batch(state.store, replace(batch, remote_id=remote_id))
                 return
             wait = attempts.wait_after(reply) if reply.trouble else None
             await asyncio.sleep(wait or 0)
             if reply.trouble not in ("lost", "passing"):
-                save_batch(ledger.store, replace(batch, state="closed"))
+                save_batch(state.store, replace(batch, state="closed"))
             elif await self._recover(batch):
                 return
             if wait is None:
@@ -124,8 +124,10 @@ class Batches:
 
     async def _recover(self, batch: Batch) -> list[Batch]:
         """Asks the vendor whether a submission that was cut off arrived after all."""
-        store, since = self._ledger.store, datetime.fromisoformat(batch.at).timestamp()
-        alike = await self._insist(batch, lambda: self._apis[batch.judge].find(batch.token, len(batch.trials), since))
+        store, since = self._state.store, datetime.fromisoformat(batch.at).timestamp()
+        alike = await self._with_retries(
+            batch, lambda: self._apis[batch.judge].find(batch.token, len(batch.trials), since)
+        )
         # A batch that only looks like ours holds none of our ids, and collecting it adds nothing.
         names = sorted(set(alike) - known_batch_ids(store))
         found = [replace(batch, token=f"{batch.token}-{name}", remote_id=name) for name in names]
@@ -135,78 +137,78 @@ class Batches:
         return found
 
     async def _collect_all(self) -> None:
-        ledger, pause = self._ledger, FIRST_POLL
+        state, pause = self._state, FIRST_POLL
         out: list[Batch] = []
-        for batch in open_batches(ledger.store, ledger.sitting.id):
+        for batch in open_batches(state.store, state.sitting.id):
             out += [batch] if batch.remote_id else await self._recover(batch)
         while out := [batch for batch in out if not await self._collect(batch)]:
             size = f"{count(len(out), 'batch', 'batches')} of {count(sum(len(one.trials) for one in out), 'request')}"
-            if ledger.halted or not ledger.options.wait:
+            if state.halted or not state.options.wait:
                 names = ", ".join(str(batch.remote_id) for batch in out)
                 message = f"The vendor is working on {size} ({names}). Run again to collect; it can take 24 hours."
-                ledger.halt(Notice("batch_pending", message))
+                state.halt(Notice("batch_pending", message))
                 return
-            ledger.note = f"Waiting for {size}. You can stop, and run again later to collect."
+            state.note = f"Waiting for {size}. You can stop, and run again later to collect."
             await asyncio.sleep(pause)
             pause = min(LONGEST_POLL, pause * 1.5)
 
     async def _collect(self, batch: Batch) -> bool:
         """Whether there is no more to wait for."""
-        ledger = self._ledger
+        state = self._state
         try:
-            ended = await self._insist(batch, lambda: self._apis[batch.judge].collect(str(batch.remote_id)))
+            ended = await self._with_retries(batch, lambda: self._apis[batch.judge].collect(str(batch.remote_id)))
         except _Failed as failure:
             if failure.reply.trouble != "model":
                 raise
             if batch.state == "open":
-                save_batch(ledger.store, replace(batch, state="not_found"))
+                save_batch(state.store, replace(batch, state="not_found"))
                 message = (
                     f"The vendor of {batch.judge} does not know the batch {batch.remote_id}. Run again with a key of "
                     "the account that submitted it. If it is not found then either, its requests are asked afresh."
                 )
-                ledger.halt(Notice("batch_not_found", message))
+                state.halt(Notice("batch_not_found", message))
                 return True
             ended = Ended(b"")
         if ended is None:
             return False
-        with ledger.store.transaction():
+        with state.store.transaction():
             self._record(batch, ended.results.splitlines())
-            save_batch(ledger.store, replace(batch, state="closed"))
+            save_batch(state.store, replace(batch, state="closed"))
         if ended.failure:
             message = f"The batch {batch.remote_id} failed: {ended.failure.rstrip('.')}. Mend that and run again; "
             limit = setting("max_calls", app="Most calls, under Limits,")
-            ledger.halt(Notice("batch_failed", message + limit + " makes a batch smaller."))
+            state.halt(Notice("batch_failed", message + limit + " makes a batch smaller."))
         return True
 
     def _record(self, batch: Batch, lines: Iterable[bytes]) -> None:
-        ledger, connection, waiting = self._ledger, self._connections[batch.judge], dict(batch.trials)
+        state, connection, waiting = self._state, self._connections[batch.judge], dict(batch.trials)
         for number, line in enumerate(lines, 1):
             try:
                 row = json.loads(connection.access.scrub(line.decode("utf-8", "replace")))
-                posed = ledger.pose(waiting.pop(row["custom_id"]))
+                asked = state.request_for(waiting.pop(row["custom_id"]))
             except (ValueError, LookupError, TypeError):
                 continue  # The trial of a missing or garbled row stays unanswered.
-            reply = read_result(row, posed.question.form, posed.question.range)
-            cost = ledger.record(posed, row["custom_id"], to_json(posed.body(batch.without)), reply, "batch")
-            if (held := self._held.pop(posed.trial, None)) is not None:
-                ledger.allowance.settle(held, held if cost is None else cost)
+            reply = read_result(row, asked.question.form, asked.question.range)
+            cost = state.record(asked, row["custom_id"], to_json(asked.body(batch.without)), reply, "batch")
+            if (held := self._held.pop(asked.trial, None)) is not None:
+                state.budget.settle(held, held if cost is None else cost)
             connection.learn_from(reply)
             if reply.verdict.status not in FINAL:
-                ledger.give_up(posed.trial, reply)
+                state.give_up(asked.trial, reply)
             if reply.trouble in FATAL:
-                ledger.halt(fatal_notice(connection, reply))
+                state.halt(fatal_notice(connection, reply))
             elif connection.without != batch.without:
-                note_fallback(ledger, connection)
+                note_fallback(state, connection)
             elif reply.trouble == "rejected":
-                self._rejected.add(posed.trial)
+                self._rejected.add(asked.trial)
             if number % _SAVE_EVERY == 0:
-                ledger.save()
-        ledger.save()
+                state.save()
+        state.save()
         for trial in waiting.values():
-            if trial in ledger.unanswered:
-                ledger.given_up[trial] = "The batch's results had no row for this request."
+            if trial in state.unanswered:
+                state.given_up[trial] = "The batch's results had no row for this request."
 
-    async def _insist(self, batch: Batch, action: Callable[[], Awaitable[T]]) -> T:
+    async def _with_retries(self, batch: Batch, action: Callable[[], Awaitable[T]]) -> T:
         """For requests that are safe to repeat."""
         connection, attempts = self._connections[batch.judge], Attempts()
         while True:

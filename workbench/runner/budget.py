@@ -8,7 +8,7 @@ from workbench.settings import RunOptions
 from workbench.studies.phrases import dollars
 
 
-class Allowance:
+class Budget:
     def __init__(self, options: RunOptions) -> None:
         self._options = options
         self._calls_left = math.inf if options.max_calls is None else options.max_calls

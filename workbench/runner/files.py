@@ -8,11 +8,11 @@ from typing import Any
 from workbench.decoding import open_text
 from workbench.errors import Notice, WorkbenchError, count, some
 from workbench.judges.batches import read_result, request_row
-from workbench.judges.wire import to_json
+from workbench.judges.dialects import to_json
 from workbench.messages import setting
 from workbench.output_files import atomic_write
-from workbench.runner.ledger import Ledger
 from workbench.runner.requests import by_task
+from workbench.runner.state import RunState
 from workbench.trial import FINAL, Trial
 
 _SAVE_EVERY = 500
@@ -42,54 +42,54 @@ def _reply_row(line: str, place: str) -> dict[str, Any]:
     return row
 
 
-def import_replies(ledger: Ledger, path: Path) -> None:
-    answered = ledger.store.call_keys(ledger.sitting.id)
-    trials = {ledger.pose(trial).key(ledger.sitting): trial for trial in _exportable(ledger)}
+def import_replies(state: RunState, path: Path) -> None:
+    answered = state.store.call_keys(state.sitting.id)
+    trials = {state.request_for(trial).key(state.sitting): trial for trial in _exportable(state)}
     unknown: list[str] = []
     for number, row in enumerate(reply_rows(path), 1):
         key = row["custom_id"]
-        if ledger.halted:
+        if state.halted:
             break
         if key in answered:
             continue
         if key not in trials:
             unknown.append(ascii(key[:64]))
             continue
-        posed = ledger.pose(trials[key])
-        reply = read_result(row, posed.question.form, posed.question.range)
+        asked = state.request_for(trials[key])
+        reply = read_result(row, asked.question.form, asked.question.range)
         if reply.verdict.status in FINAL:
             answered.add(key)
         else:
-            ledger.give_up(posed.trial, reply)
-            earlier = ledger.store.calls(ledger.sitting.id, posed.trial.item)
+            state.give_up(asked.trial, reply)
+            earlier = state.store.calls(state.sitting.id, asked.trial.item)
             if any((call.key, call.raw) == (key, reply.raw) for call in earlier):
                 continue
-        ledger.record(posed, key, to_json(posed.body(dialect="chat")), reply, "file")
+        state.record(asked, key, to_json(asked.body(dialect="chat")), reply, "file")
         if number % _SAVE_EVERY == 0:
-            ledger.save()
-    ledger.save()
+            state.save()
+    state.save()
     if unknown:
         message = (
             f"Left out {count(len(unknown), 'reply', 'replies')} in {path} whose ids belong to no request of this "
             f"sitting: {some(unknown, 3)}. Is the file for another comparison or sitting?"
         )
-        ledger.tell(Notice("unknown_replies", message))
+        state.tell(Notice("unknown_replies", message))
 
 
-def export_requests(ledger: Ledger, path: Path) -> None:
+def export_requests(state: RunState, path: Path) -> None:
     trials: dict[str, Trial] = {}
-    for task in by_task(ledger.sealed, [] if ledger.finished else _exportable(ledger)):
-        posed = [ledger.pose(trial) for trial in task]
-        if not ledger.hold_task(posed, "file"):
+    for task in by_task(state.sealed, [] if state.finished else _exportable(state)):
+        asked = [state.request_for(trial) for trial in task]
+        if not state.hold_task(asked, "file"):
             break
-        trials |= {one.key(ledger.sitting): one.trial for one in posed}
+        trials |= {one.key(state.sitting): one.trial for one in asked}
     with atomic_write(path, "the requests") as file:
         for key in sorted(trials):  # The keys are hashes, so this is a shuffle.
-            row = request_row(key, to_json(ledger.pose(trials[key]).body(dialect="chat")))
+            row = request_row(key, to_json(state.request_for(trials[key]).body(dialect="chat")))
             file.write(f"{row}\n".encode())
     next_step = " Have them answered, then run again with " + setting("import_replies", "FILE") + "." if trials else ""
-    ledger.tell(Notice("requests_exported", f"Wrote {count(len(trials), 'request')} to {path}." + next_step))
+    state.tell(Notice("requests_exported", f"Wrote {count(len(trials), 'request')} to {path}." + next_step))
 
 
-def _exportable(ledger: Ledger) -> list[Trial]:
-    return [trial for trial in ledger.unanswered if not ledger.pose.judges[trial.judge].local]
+def _exportable(state: RunState) -> list[Trial]:
+    return [trial for trial in state.unanswered if not state.judges[trial.judge].local]

@@ -6,10 +6,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 from workbench.errors import WorkbenchError
 from workbench.judges.credentials import Access, find_access
+from workbench.judges.dialects import to_json, write_body
 from workbench.judges.prices import WITH_PRICE
 from workbench.judges.remote import Connection
 from workbench.judges.reply import FATAL
-from workbench.judges.wire import to_json, write_body
 from workbench.messages import in_app, setting
 from workbench.output_files import check_output
 from workbench.protocol import Judge, Sealed
@@ -19,8 +19,8 @@ from workbench.runner.files import reply_rows
 from workbench.runner.options import price_for
 from workbench.settings import RunOptions
 
-_TRY_OUT = Request(None, 'Reply with this JSON object: {"justification": "A test.", "verdict": "tie"}', "margin")
-_TRY_OUT_SECONDS = 60.0
+_TEST_REQUEST = Request(None, 'Reply with this JSON object: {"justification": "A test.", "verdict": "tie"}', "margin")
+_TEST_SECONDS = 60.0
 _BASE_URL, _KEY_VARIABLE, _EXPORT = setting("base_url"), setting("api_key_env"), setting("export_requests")
 
 
@@ -29,7 +29,7 @@ def check_ready(sealed: Sealed, options: RunOptions) -> None:
     if options.by_file:
         _check_files(judges, options)
     else:
-        reach(judges, options, loaded=sealed.loaded)
+        resolve_servers(judges, options, loaded=sealed.loaded)
     for judge in judges:
         if options.batch and not judge.traits.batch_api:
             names = listed([name for name, row in PROVIDERS.items() if row.batch_api], "and")
@@ -55,7 +55,7 @@ def _check_files(judges: list[Judge], options: RunOptions) -> None:
         check_output(target, _EXPORT, own_mark=b'"url"')
 
 
-def reach(jury: Sequence[Judge], options: RunOptions, *, loaded: bool = False) -> list[tuple[Judge, Access]]:
+def resolve_servers(jury: Sequence[Judge], options: RunOptions, *, loaded: bool = False) -> list[tuple[Judge, Access]]:
     """The remote judges, each with the address and the key that hold for this run."""
     remote = [judge for judge in jury if judge.remote]
     named = _named_server(remote) if remote and (options.base_url or options.api_key_env) else []
@@ -101,17 +101,17 @@ def test_connection(judge: Judge, options: RunOptions) -> str:
     """Makes one tiny call, and says what answered."""
     if not judge.remote:
         return f"{judge.label} needs no connection."
-    ((judge, access),) = reach([judge], options)
+    ((judge, access),) = resolve_servers([judge], options)
     with ThreadPoolExecutor(1) as pool:  # The caller's thread may have an event loop already.
-        return pool.submit(asyncio.run, _try_out(judge, access, min(options.timeout, _TRY_OUT_SECONDS))).result()
+        return pool.submit(asyncio.run, _test_call(judge, access, min(options.timeout, _TEST_SECONDS))).result()
 
 
-async def _try_out(judge: Judge, access: Access, timeout: float) -> str:
+async def _test_call(judge: Judge, access: Access, timeout: float) -> str:
     connection, without = Connection(judge, access, timeout), None
     try:
         while without != connection.without:
             without = connection.without
-            body = to_json(write_body(judge, connection.dialect, _TRY_OUT, without=without))
+            body = to_json(write_body(judge, connection.dialect, _TEST_REQUEST, without=without))
             reply = await connection.ask(body, "margin", (0, 1))
     finally:
         await connection.close()

@@ -12,7 +12,7 @@ from workbench.judges.reply import Tokens
 from workbench.messages import in_app
 from workbench.protocol import Sealed
 from workbench.runner.options import price_for
-from workbench.runner.requests import Posed, Poser
+from workbench.runner.requests import RequestBuilder, TrialRequest
 from workbench.settings import RunOptions
 from workbench.studies.phrases import dollars
 from workbench.trial import Trial
@@ -46,17 +46,17 @@ class Quote:
 
 
 def quote(sealed: Sealed, trials: Sequence[Trial], lookup: SubmissionLookup, options: RunOptions) -> Quote:
-    pose = Poser(sealed, lookup)
+    request_for = RequestBuilder(sealed, lookup)
     by_judge: dict[str, list[Trial]] = defaultdict(list)
     for trial in trials:
         by_judge[trial.judge].append(trial)
     input_tokens = output_tokens = cost = 0.0
     known = True
     for label, own in by_judge.items():
-        judge = pose.judges[label]
+        judge = request_for.judges[label]
         if judge.local:
             continue
-        sample = [_likely_tokens(pose(trial)) for trial in _sample(own)]
+        sample = [_likely_tokens(request_for(trial)) for trial in _sample(own)]
         weight = len(own) / len(sample)
         input_tokens += weight * sum(tokens.input for tokens in sample)
         output_tokens += weight * sum(tokens.output for tokens in sample)
@@ -64,7 +64,7 @@ def quote(sealed: Sealed, trials: Sequence[Trial], lookup: SubmissionLookup, opt
             cost += weight * sum(map(price, sample))
         else:
             known = False
-    paid = not options.by_file and any(pose.judges[label].paid for label in by_judge)
+    paid = not options.by_file and any(request_for.judges[label].paid for label in by_judge)
     return Quote(len(trials), round(input_tokens), round(output_tokens), cost if known else None, paid)
 
 
@@ -75,11 +75,11 @@ def _sample(trials: list[Trial]) -> list[Trial]:
     return [trials[(part * len(trials) + seeded("quote", part) % len(trials)) // _SAMPLE] for part in range(_SAMPLE)]
 
 
-def _likely_tokens(posed: Posed) -> Tokens:
+def _likely_tokens(asked: TrialRequest) -> Tokens:
     output = _VERDICT_TOKENS
-    if posed.question.form == "text":
-        output = len(posed.question.exhibits[0].work.encode("utf-8", "replace")) // _BYTES_A_TOKEN
-    return Tokens(posed.size // _BYTES_A_TOKEN + _SCHEMA_TOKENS, min(output, posed.judge.options.max_tokens))
+    if asked.question.form == "text":
+        output = len(asked.question.exhibits[0].work.encode("utf-8", "replace")) // _BYTES_A_TOKEN
+    return Tokens(asked.size // _BYTES_A_TOKEN + _SCHEMA_TOKENS, min(output, asked.judge.options.max_tokens))
 
 
 def _rounded(number: int) -> str:

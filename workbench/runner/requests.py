@@ -6,8 +6,8 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from workbench.campaign import SubmissionLookup
+from workbench.judges.dialects import write_body
 from workbench.judges.reply import Tokens
-from workbench.judges.wire import write_body
 from workbench.prompts import render
 from workbench.protocol import Judge, Sealed, call_key
 from workbench.providers import Dialect
@@ -19,7 +19,7 @@ from workbench.trial import Outcome, Sitting, Trial
 _FRAME_TOKENS = 500  # At most, for the schema and the wrapping that a server adds to a request.
 
 
-class Posed(NamedTuple):
+class TrialRequest(NamedTuple):
     """A trial in words."""
 
     trial: Trial
@@ -51,24 +51,24 @@ class Posed(NamedTuple):
         return Tokens(most, self.judge.options.max_tokens, cache_write=most)
 
 
-class Poser:
+class RequestBuilder:
     def __init__(self, sealed: Sealed, lookup: SubmissionLookup) -> None:
         self._sealed, self._study = sealed, study_of(sealed)
         self._lookup = lru_cache(maxsize=8)(lookup)  # An item's trials come together.
         self.judges = {judge.label: judge for judge in sealed.protocol.judges}
 
-    def __call__(self, trial: Trial) -> Posed:
+    def __call__(self, trial: Trial) -> TrialRequest:
         judge, question = self.judges[trial.judge], self._study.pose(self._sealed, trial, self._lookup)
-        return Posed(trial, judge, question, render(question, judge.layout))
+        return TrialRequest(trial, judge, question, render(question, judge.layout))
 
 
-def watch_of(sealed: Sealed, sitting: Sitting, outcomes: Iterable[Outcome]) -> EarlyStop | None:
+def early_stop_of(sealed: Sealed, sitting: Sitting, outcomes: Iterable[Outcome]) -> EarlyStop | None:
     return EarlyStop(sealed, sitting, outcomes) if sealed.protocol.stop_early else None
 
 
 def unanswered(sealed: Sealed, sitting: Sitting, outcomes: Collection[Outcome]) -> list[Trial]:
     """In the order of asking. There are none once the evidence has stopped the sitting early."""
-    if (watch := watch_of(sealed, sitting, outcomes)) and watch.stopped:
+    if (early_stop := early_stop_of(sealed, sitting, outcomes)) and early_stop.stopped:
         return []
     answered = {outcome[:5] for outcome in outcomes}
     return [trial for trial in study_of(sealed).plan(sealed, sitting) if trial not in answered]
@@ -80,4 +80,7 @@ def by_task(sealed: Sealed, trials: Iterable[Trial]) -> Iterator[list[Trial]]:
 
 def request_body(sealed: Sealed, trial: Trial, lookup: SubmissionLookup) -> dict[str, Any]:
     """What would be sent for the trial; for a judge without a server, the same words."""
-    return Poser(sealed, lookup)(trial).body()
+    return RequestBuilder(sealed, lookup)(trial).body()
+
+
+Poser = RequestBuilder

@@ -44,7 +44,7 @@ class Attempts:
         return min(LONGEST_WAIT, max(backoff, reply.retry_after or 0))
 
 
-class Pace:
+class Throttle:
     """One judge's calls in flight: fewer after a 429, and more again with each reply."""
 
     def __init__(self, most: int) -> None:

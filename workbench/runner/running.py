@@ -10,13 +10,13 @@ from workbench.errors import Notice, WorkbenchError, count
 from workbench.judges.remote import Connection
 from workbench.messages import setting
 from workbench.protocol import Sealed
-from workbench.runner.batch import Batches
+from workbench.runner.batch import BatchTransport
 from workbench.runner.control import RunFiles
 from workbench.runner.files import export_requests, import_replies
-from workbench.runner.ledger import Ledger
-from workbench.runner.live import Live
+from workbench.runner.live import LiveTransport
 from workbench.runner.options import RunResult
-from workbench.runner.preflight import check_ready, reach
+from workbench.runner.preflight import check_ready, resolve_servers
+from workbench.runner.state import RunState
 from workbench.settings import RunOptions
 from workbench.store import Store
 from workbench.store.batches import open_batches
@@ -33,53 +33,53 @@ def run(store: Store, sealed: Sealed, sitting: Sitting, options: RunOptions) -> 
     """Asks what is unanswered. Ctrl-C, a judge's faults and a full disk end it unfinished, with a notice."""
     files = RunFiles(store, sealed)
     with files.exclusive():
-        ledger = Ledger(store, sealed, sitting, options)
-        if options.by_file or not ledger.finished:
+        state = RunState(store, sealed, sitting, options)
+        if options.by_file or not state.finished:
             check_ready(sealed, options)
         try:
             with ThreadPoolExecutor(1, "workbench-run") as pool:
-                _attend(ledger, files, pool.submit(asyncio.run, _until_deadline(ledger)))
+                _supervise(state, files, pool.submit(asyncio.run, _until_deadline(state)))
         except WorkbenchError as error:
             if error.code not in _STORAGE_FAULTS:
-                files.publish(ledger.progress(), [error.text])
+                files.publish(state.progress(), [error.text])
                 raise
-            ledger.tell(Notice(error.code, error.text))
-        result = ledger.result()
-        files.publish(ledger.progress(), [notice.message for notice in result.notices])
+            state.tell(Notice(error.code, error.text))
+        result = state.result()
+        files.publish(state.progress(), [notice.message for notice in result.notices])
     if options.progress:
-        options.progress(ledger.progress())
+        options.progress(state.progress())
     return result
 
 
-def _attend(ledger: Ledger, files: RunFiles, work: Future[None]) -> None:
+def _supervise(state: RunState, files: RunFiles, work: Future[None]) -> None:
     grace = STOP_GRACE
     try:
         while not work.done():
             try:
                 if files.stop.exists():
-                    ledger.halt(_INTERRUPTED, grace)
-                progress = ledger.progress()
+                    state.halt(_INTERRUPTED, grace)
+                progress = state.progress()
                 files.publish(progress)
-                if ledger.options.progress:
-                    ledger.options.progress(progress)
+                if state.options.progress:
+                    state.options.progress(progress)
                 wait([work], _REPORT_EVERY)
             except KeyboardInterrupt:
-                ledger.halt(_INTERRUPTED, grace)
+                state.halt(_INTERRUPTED, grace)
                 grace = 0  # A second Ctrl-C does not wait.
     finally:
-        ledger.halt(None, 0)
+        state.halt(None, 0)
     work.result()
 
 
-async def _until_deadline(ledger: Ledger) -> None:
-    work = asyncio.create_task(_answer(ledger))
-    while not work.done() and time.monotonic() < ledger.deadline:
+async def _until_deadline(state: RunState) -> None:
+    work = asyncio.create_task(_answer(state))
+    while not work.done() and time.monotonic() < state.deadline:
         await asyncio.wait([work], timeout=0.05)
     work.cancel()
     await asyncio.wait([work])
     if not work.cancelled():
         work.result()
-    ledger.save()
+    state.save()
 
 
 def _prepare_for_findings() -> None:
@@ -88,30 +88,32 @@ def _prepare_for_findings() -> None:
     loop.call_later(_FIRST_CALLS_SENT, lambda: loop.run_in_executor(None, import_module, "scipy.special"))
 
 
-async def _answer(ledger: Ledger) -> None:
-    options, judges = ledger.options, ledger.pose.judges
+async def _answer(state: RunState) -> None:
+    options, judges = state.options, state.judges
     if options.import_replies:
-        import_replies(ledger, options.import_replies)
-    if not ledger.finished:
+        import_replies(state, options.import_replies)
+    if not state.finished:
         async with AsyncExitStack() as stack:
             connections = {}
-            jury = () if options.by_file else ledger.sealed.protocol.judges
-            for judge, access in reach(jury, options, loaded=ledger.sealed.loaded):
+            jury = () if options.by_file else state.sealed.protocol.judges
+            for judge, access in resolve_servers(jury, options, loaded=state.sealed.loaded):
                 connections[judge.label] = Connection(judge, access, options.timeout)
                 stack.push_async_callback(connections[judge.label].close)
             if connections:
                 _prepare_for_findings()
             # Without --batch too: what is out with a vendor is paid for, and must not be asked again.
-            if options.batch or (connections and open_batches(ledger.store, ledger.sitting.id)):
-                await Batches(ledger, connections).answer()
-            if not options.batch and not ledger.finished:
+            if options.batch or (connections and open_batches(state.store, state.sitting.id)):
+                await BatchTransport(state, connections).answer()
+            if not options.batch and not state.finished:
                 live = {label for label, judge in judges.items() if judge.local} | {*connections}
-                await Live(ledger, connections).answer([trial for trial in ledger.unanswered if trial.judge in live])
+                await LiveTransport(state, connections).answer(
+                    [trial for trial in state.unanswered if trial.judge in live]
+                )
     if options.export_requests:
-        export_requests(ledger, options.export_requests)
-    elif not ledger.finished:
-        waiting = sum(options.by_file or judges[trial.judge].offline for trial in ledger.unanswered)
+        export_requests(state, options.export_requests)
+    elif not state.finished:
+        waiting = sum(options.by_file or judges[trial.judge].offline for trial in state.unanswered)
         if waiting:
             export = "Write them out with " + setting("export_requests", "FILE")
             fix = export + ", have them answered, then run again with " + setting("import_replies", "FILE") + "."
-            ledger.tell(Notice("replies_needed", f"Replies are still needed for {count(waiting, 'request')}. " + fix))
+            state.tell(Notice("replies_needed", f"Replies are still needed for {count(waiting, 'request')}. " + fix))

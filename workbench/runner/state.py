@@ -12,9 +12,9 @@ from workbench.judges.reply import Reply
 from workbench.messages import joined
 from workbench.progress import Progress
 from workbench.protocol import Sealed
-from workbench.runner.budget import Allowance
+from workbench.runner.budget import Budget
 from workbench.runner.options import RunResult, price_for
-from workbench.runner.requests import Posed, Poser, watch_of
+from workbench.runner.requests import RequestBuilder, TrialRequest, early_stop_of
 from workbench.settings import RunOptions
 from workbench.store import Store
 from workbench.studies import study_of
@@ -23,19 +23,20 @@ from workbench.trial import FINAL, Call, Outcome, Sitting, Trial, now
 Source = Literal["live", "batch", "file"]
 
 
-class Ledger:
+class RunState:
     """Only `halt` and `progress` may be called from outside the run's own thread."""
 
     def __init__(self, store: Store, sealed: Sealed, sitting: Sitting, options: RunOptions) -> None:
         self.store, self.sealed, self.sitting, self.options = store, sealed, sitting, options
-        self.pose = Poser(sealed, store.submission)
-        self.allowance = Allowance(options)
+        self.request_for = RequestBuilder(sealed, store.submission)
+        self.judges = self.request_for.judges
+        self.budget = Budget(options)
         outcomes = store.outcomes(sitting.id)
         answered = {outcome[:5] for outcome in outcomes}
         planned = list(study_of(sealed).plan(sealed, sitting))
         self.unanswered = dict.fromkeys(trial for trial in planned if trial not in answered)
         """In the order of asking."""
-        self.watch = watch_of(sealed, sitting, outcomes)
+        self.early_stop = early_stop_of(sealed, sitting, outcomes)
         self.given_up: dict[Trial, str] = {}
         """With the last reason."""
         self.note = ""
@@ -51,7 +52,7 @@ class Ledger:
 
     @property
     def finished(self) -> bool:
-        return not self.unanswered or (self.watch is not None and self.watch.stopped)
+        return not self.unanswered or (self.early_stop is not None and self.early_stop.stopped)
 
     def tell(self, notice: Notice) -> None:
         """The first notice of each code stands for the rest."""
@@ -64,32 +65,32 @@ class Ledger:
         self.deadline = min(self.deadline, time.monotonic() + grace)
         self.halted = True
 
-    def dearest(self, posed: Posed, source: Source) -> float:
+    def max_cost(self, asked: TrialRequest, source: Source) -> float:
         """What to hold against the budget."""
-        price = None if self.options.budget is None else self._price(posed.judge.label, source)
-        return price(posed.most_tokens) if price else 0.0
+        price = None if self.options.budget is None else self._price(asked.judge.label, source)
+        return price(asked.most_tokens) if price else 0.0
 
-    def hold_task(self, task: Collection[Posed], source: Source) -> bool:
+    def hold_task(self, task: Collection[TrialRequest], source: Source) -> bool:
         """For transports that send everything at once. Tells the user when the task does not fit."""
-        money = sum(self.dearest(posed, source) for posed in task)
-        if not (held := self.allowance.hold(len(task), money)):
-            self.tell(self.allowance.refusal(len(task), money))
+        money = sum(self.max_cost(asked, source) for asked in task)
+        if not (held := self.budget.hold(len(task), money)):
+            self.tell(self.budget.refusal(len(task), money))
         return held
 
-    def record(self, posed: Posed, key: str, body: str, reply: Reply, source: Source) -> float | None:
+    def record(self, asked: TrialRequest, key: str, body: str, reply: Reply, source: Source) -> float | None:
         """Returns the call's cost, or None where that is unknown. Nothing counts as answered until `save`."""
         tokens = reply.tokens
-        price = self._price(posed.judge.label, source) if tokens else None
+        price = self._price(asked.judge.label, source) if tokens else None
         cost = price(tokens) if price and tokens else None
         self._calls += 1
         self._spend += cost or 0.0
-        billed = posed.judge.paid and (tokens is not None or reply.verdict.status in ("valid", "invalid"))
+        billed = asked.judge.paid and (tokens is not None or reply.verdict.status in ("valid", "invalid"))
         self._spend_known &= cost is not None or not billed
         self._unsaved.append(
             Call(
                 sitting=self.sitting.id,
                 key=key,
-                trial=posed.trial,
+                trial=asked.trial,
                 verdict=reply.verdict,
                 request=body,
                 reply=reply.text,
@@ -113,8 +114,8 @@ class Ledger:
             if call.verdict.status in FINAL and call.trial in self.unanswered:
                 del self.unanswered[call.trial]
                 self.given_up.pop(call.trial, None)
-                if self.watch:
-                    self.watch.add(Outcome(*call.trial, call.verdict.value))
+                if self.early_stop:
+                    self.early_stop.add(Outcome(*call.trial, call.verdict.value))
 
     def give_up(self, trial: Trial, reply: Reply) -> None:
         self.given_up[trial] = reply.reason
@@ -122,8 +123,8 @@ class Ledger:
     def progress(self) -> Progress:
         left, failed = len(self.unanswered), len(self.given_up)
         settled = self._at_start - left + failed
-        pace = (time.monotonic() - self._began) / settled if settled and not self.note else None
-        seconds = 0.0 if self.finished else pace and pace * max(0, left - failed)
+        each = (time.monotonic() - self._began) / settled if settled and not self.note else None
+        seconds = 0.0 if self.finished else each and each * max(0, left - failed)
         spend = self._spend if self._spend_known else None
         return Progress(self._total - left, self._total, failed, spend, seconds, self._calls, self.note)
 
@@ -139,6 +140,6 @@ class Ledger:
         return RunResult(self.finished, list(self._notices.values()), self._calls, self.progress().spend)
 
     def _find_price(self, label: str, source: Source) -> Price | None:
-        judge = self.pose.judges[label]
+        judge = self.judges[label]
         # What the user's own cluster costs is not ours to say.
         return price_for(self.options, judge, batch=source != "live") if judge.remote else None
