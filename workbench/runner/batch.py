@@ -30,11 +30,14 @@ T = TypeVar("T")
 
 
 class _Failed(Exception):
+    """A request to a batch service failed."""
+
     def __init__(self, connection: Connection, reply: Reply) -> None:
         self.connection, self.reply = connection, reply
 
 
 async def _attempt(connection: Connection, request: Awaitable[T]) -> T:
+    """Awaits one request to a batch service, and raises any failure as `_Failed`."""
     try:
         return await request
     except connection.errors as error:
@@ -45,6 +48,8 @@ async def _attempt(connection: Connection, request: Awaitable[T]) -> T:
 
 
 class BatchTransport:
+    """Submits a run's trials as batches, and collects their results."""
+
     def __init__(self, state: RunState, connections: Mapping[str, Connection]) -> None:
         self._state, self._connections = state, connections
         self._apis = {
@@ -56,7 +61,10 @@ class BatchTransport:
         self._rejected: set[Trial] = set()
 
     async def answer(self) -> None:
-        """Collects what is out and then, with --batch, submits the rest. Halts the run if any batch is still out."""
+        """Collects the open batches and then, in a batch run, submits the rest.
+
+        Halts the run if any batch is still open.
+        """
         state = self._state
         try:
             await self._collect_all()
@@ -75,7 +83,7 @@ class BatchTransport:
             state.note = ""
 
     async def _submit_all(self) -> bool:
-        """Whether anything was to be submitted."""
+        """Submits the unanswered trials that fit the budget, and returns whether there were any."""
         state = self._state
         trials: dict[str, dict[str, Trial]] = defaultdict(dict)
         bodies: dict[str, dict[str, str]] = defaultdict(dict)
@@ -99,6 +107,7 @@ class BatchTransport:
         return bool(trials)
 
     async def _submit(self, label: str, trials: dict[str, Trial], bodies: dict[str, str]) -> None:
+        """Submits one batch. It is stored first, so that an interrupted submission is never paid for twice."""
         state, connection, attempts = self._state, self._connections[label], Attempts()
         while not state.halted:
             token, sitting = secrets.token_hex(12), state.sitting.id
@@ -137,6 +146,7 @@ class BatchTransport:
         return found
 
     async def _collect_all(self) -> None:
+        """Polls the open batches until all have ended, or the run is not to wait."""
         state, pause = self._state, FIRST_POLL
         out: list[Batch] = []
         for batch in open_batches(state.store, state.sitting.id):
@@ -153,7 +163,7 @@ class BatchTransport:
             pause = min(LONGEST_POLL, pause * 1.5)
 
     async def _collect(self, batch: Batch) -> bool:
-        """Whether there is no more to wait for."""
+        """Stores a batch's results if it has ended, and returns whether the wait for it is over."""
         state = self._state
         try:
             ended = await self._with_retries(batch, lambda: self._apis[batch.judge].collect(str(batch.remote_id)))
@@ -181,6 +191,7 @@ class BatchTransport:
         return True
 
     def _record(self, batch: Batch, lines: Iterable[bytes]) -> None:
+        """Stores each row of a batch's results as a call."""
         state, connection, waiting = self._state, self._connections[batch.judge], dict(batch.trials)
         for number, line in enumerate(lines, 1):
             try:
@@ -209,7 +220,7 @@ class BatchTransport:
                 state.given_up[trial] = "The batch's results had no row for this request."
 
     async def _with_retries(self, batch: Batch, action: Callable[[], Awaitable[T]]) -> T:
-        """For requests that are safe to repeat."""
+        """Makes a request that is safe to repeat, under the retry policy."""
         connection, attempts = self._connections[batch.judge], Attempts()
         while True:
             try:

@@ -1,4 +1,4 @@
-"""--max-calls and --budget. Each call's dearest possible price is held before it is sent, so neither is ever passed."""
+"""Keeps a run within its limits on calls and on money."""
 
 import math
 
@@ -9,6 +9,11 @@ from workbench.studies.phrases import dollars
 
 
 class Budget:
+    """The calls and money that a run has left.
+
+    Each call's highest possible cost is held before it is sent, so neither limit is ever passed.
+    """
+
     def __init__(self, options: RunOptions) -> None:
         self._options = options
         self._calls_left = math.inf if options.max_calls is None else options.max_calls
@@ -17,7 +22,10 @@ class Budget:
         self._held_money = 0.0
 
     def hold(self, calls: int, money: float, *, spare: bool = False) -> bool:
-        """With `spare`, room is kept to repeat every call that is already held, so that begun tasks can end."""
+        """Reserves calls and money, and returns whether they fit.
+
+        With `spare`, room is kept to repeat every call that is already held, so that begun tasks can end.
+        """
         times = 2 if spare else 1
         if times * self.held_calls + calls > self._calls_left or times * self._held_money + money > self._money_left:
             return False
@@ -26,14 +34,14 @@ class Budget:
         return True
 
     def settle(self, held: float, spent: float) -> None:
-        """One held call has been made."""
+        """Replaces one call's reservation with what it really cost."""
         self.held_calls -= 1
         self._calls_left -= 1
         self._held_money = self._held_money - held if self.held_calls else 0.0
         self._money_left -= spent
 
     def refusal(self, calls: int, money: float) -> Notice:
-        """Why so much could not be held."""
+        """Says which limit kept these calls from being reserved."""
         if self.held_calls + calls > self._calls_left:
             most = self._options.max_calls
             limit = setting("max_calls", most, app=f"the limit on calls, {most}")

@@ -1,4 +1,4 @@
-"""One runner at a time for a study, and runs in a process of their own that others can watch and stop."""
+"""Locks a study while it runs, and starts, watches and stops runs in a process of their own."""
 
 import json
 import os
@@ -30,6 +30,8 @@ _LAST_LINES = 10
 
 @dataclass(frozen=True)
 class RunStatus:
+    """Whether a study is being run, and how far its latest run got."""
+
     running: bool
     progress: Progress | None
     """Of the latest run; None before it has begun."""
@@ -47,6 +49,7 @@ class RunFiles:
         self.state, self.log, self.stop = stem.with_suffix(".json"), stem.with_suffix(".log"), stem.with_suffix(".stop")
 
     def take(self, path: Path) -> FileLock:
+        """Acquires a lock file, or raises that the study is being run already."""
         lock = FileLock(path, thread_local=False)
         with explained(self._workspace):
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -60,6 +63,7 @@ class RunFiles:
 
     @contextmanager
     def exclusive(self) -> Iterator[None]:
+        """Holds the study's lock for the length of a run."""
         lock = self.take(self.lock)
         try:
             if not _is_held(self.launch):  # A stop that was asked for during start-up still counts.
@@ -69,7 +73,10 @@ class RunFiles:
             lock.release()
 
     def publish(self, progress: Progress, messages: Sequence[str] | None = None) -> None:
-        """With messages, the run has ended. A run goes on even if this cannot be written."""
+        """Writes the status file that other processes read.
+
+        With messages, the run has ended. A run goes on even if this cannot be written.
+        """
         records = None if messages is None else [to_record(message) for message in messages]
         with suppress(WorkbenchError), atomic_write(self.state) as file:
             file.write(json.dumps({"progress": asdict(progress), "messages": records}).encode())
@@ -86,6 +93,7 @@ def _is_held(path: Path) -> bool:
 
 
 def status(store: Store, sealed: Sealed) -> RunStatus:
+    """Reads a study's locks and status file, or the log of a run that died before it wrote one."""
     files = RunFiles(store, sealed)
     running = _is_held(files.launch) or _is_held(files.lock)
     try:
@@ -100,7 +108,7 @@ def status(store: Store, sealed: Sealed) -> RunStatus:
 
 
 def request_stop(store: Store, sealed: Sealed) -> None:
-    """Returns at once; the run ends within a few seconds."""
+    """Asks a run to stop, and returns at once. The run ends within a few seconds."""
     if status(store, sealed).running:
         with explained(store.folder):
             RunFiles(store, sealed).stop.touch()
@@ -145,13 +153,14 @@ def start_detached(
 
 
 def keys_from_parent() -> dict[str, str]:
-    """The keys that `start_detached` piped to this process; none where it was started in any other way."""
+    """Reads the keys that `start_detached` piped to this process, if that is how it was started."""
     if os.environ.pop(_KEYS_ON_STDIN, None) is None:
         return {}
     return dict(json.loads(sys.stdin.read() or "{}"))
 
 
 def _flags(options: RunOptions, again: bool, sample: int | None) -> list[str]:
+    """Writes the options as arguments of `workbench run`."""
     names = ("concurrency", "max_calls", "budget", "timeout", "base_url", "api_key_env")
     values = {name: getattr(options, name) for name in (*names, "export_requests", "import_replies")}
     values |= {"price": options.price and f"{options.price[0]},{options.price[1]}", "sample": sample}

@@ -1,4 +1,4 @@
-"""Requests out and replies in, as OpenAI batch files: for a cluster, or any judge that this machine cannot reach."""
+"""Exports requests and imports replies as OpenAI batch files, for a judge that this machine cannot reach."""
 
 import json
 from collections.abc import Iterator
@@ -19,6 +19,7 @@ _SAVE_EVERY = 500
 
 
 def reply_rows(path: Path) -> Iterator[dict[str, Any]]:
+    """Reads a file of replies, and names the line of any row that is not one."""
     try:
         with path.open("rb") as file:
             for number, line in enumerate(open_text(file, str(path), "utf-8-sig", errors="replace").text, 1):
@@ -43,6 +44,7 @@ def _reply_row(line: str, place: str) -> dict[str, Any]:
 
 
 def import_replies(state: RunState, path: Path) -> None:
+    """Stores the replies in a file. Importing the same file twice adds nothing."""
     answered = state.store.call_keys(state.sitting.id)
     trials = {state.request_for(trial).key(state.sitting): trial for trial in _exportable(state)}
     unknown: list[str] = []
@@ -77,6 +79,7 @@ def import_replies(state: RunState, path: Path) -> None:
 
 
 def export_requests(state: RunState, path: Path) -> None:
+    """Writes the unanswered requests that fit the budget to a file, in a shuffled order."""
     trials: dict[str, Trial] = {}
     for task in by_task(state.sealed, [] if state.finished else _exportable(state)):
         asked = [state.request_for(trial) for trial in task]

@@ -24,6 +24,8 @@ _TICK = 0.05
 
 
 class LiveTransport:
+    """Asks a run's trials concurrently, task by task, within the budget and each judge's throttle."""
+
     def __init__(self, state: RunState, connections: Mapping[str, "Connection"]) -> None:
         self._state, self._connections = state, connections
         self._throttles = {label: Throttle(state.options.concurrency) for label in state.judges}
@@ -33,6 +35,7 @@ class LiveTransport:
         self._halted = asyncio.Event()
 
     async def answer(self, trials: Iterable[Trial]) -> None:
+        """Asks the trials until all are settled or the run halts."""
         state = self._state
         tasks = list(by_task(state.sealed, trials))
         if state.early_stop is None and (troubled := state.store.troubled_items(state.sitting.id)):
@@ -59,6 +62,7 @@ class LiveTransport:
             state.note = ""
 
     async def _watch_for_halt(self) -> None:
+        """Reports judges' pauses while the run goes on, and wakes every waiter when it halts."""
         while not self._state.halted:
             paused = [
                 (label, throttle.paused_for) for label, throttle in self._throttles.items() if throttle.paused_for > 1
@@ -69,6 +73,7 @@ class LiveTransport:
         self._changed.set()
 
     async def _admit(self, place: int, task: list[Trial], money: float) -> bool:
+        """Waits until a task may begin and reserves its cost. Returns False if no more tasks may begin."""
         state = self._state
         throttles = {trial.judge: self._throttles[trial.judge] for trial in task}
         # While the evidence waits for one slow task, the rest must not run far ahead of it.
@@ -120,6 +125,7 @@ class LiveTransport:
         self._changed.set()
 
     async def _call(self, asked: TrialRequest, held: float, without: frozenset[str], again: bool) -> Reply:
+        """Makes and stores one call, and halts the run if its reply calls for that."""
         state, trial, question, throttle = self._state, asked.trial, asked.question, self._throttles[asked.trial.judge]
         connection, body, began = self._connections.get(trial.judge), to_json(asked.body(without)), time.monotonic()
         if connection:
@@ -145,6 +151,7 @@ class LiveTransport:
         return reply
 
     async def _hold_again(self, money: float) -> bool:
+        """Waits to reserve the cost of a retry, and returns whether it fits."""
         budget = self._state.budget
         while not self._state.halted:
             if budget.hold(1, money):
@@ -156,10 +163,12 @@ class LiveTransport:
         return False
 
     async def _change(self) -> None:
+        """Waits until a call begins, a trial ends or the run halts."""
         self._changed.clear()
         await self._changed.wait()
 
     async def _rest(self, seconds: float) -> None:
+        """Sleeps, but wakes if the run halts."""
         if seconds:
             try:
                 await asyncio.wait_for(self._halted.wait(), seconds)
@@ -168,11 +177,13 @@ class LiveTransport:
 
 
 def fatal_notice(connection: "Connection", reply: Reply) -> Notice:
+    """Words a fault that stops the run, with its remedy."""
     said = (reply.verdict.reason or "").rstrip(".")
     return Notice(f"judge_{reply.trouble}", f"Stopped at {connection.judge.label}. {said}. " + connection.advice(reply))
 
 
 def note_fallback(state: RunState, connection: "Connection") -> None:
+    """Tells the user if a judge is being asked without the reply schema."""
     if "schema" in connection.without:
         message = f"{connection.judge.label} refused the reply schema, so it was asked for plain JSON."
         state.tell(Notice("schema_refused", message))

@@ -25,6 +25,7 @@ _BASE_URL, _KEY_VARIABLE, _EXPORT = setting("base_url"), setting("api_key_env"),
 
 
 def check_ready(sealed: Sealed, options: RunOptions) -> None:
+    """Raises if a run lacks a key, an address, a price, a batch API or a usable file."""
     judges = [judge for judge in sealed.protocol.judges if judge.askable]
     if options.by_file:
         _check_files(judges, options)
@@ -56,7 +57,7 @@ def _check_files(judges: list[Judge], options: RunOptions) -> None:
 
 
 def resolve_servers(jury: Sequence[Judge], options: RunOptions, *, loaded: bool = False) -> list[tuple[Judge, Access]]:
-    """The remote judges, each with the address and the key that hold for this run."""
+    """Returns the remote judges, each with the address and the key that hold for this run."""
     remote = [judge for judge in jury if judge.remote]
     named = _named_server(remote) if remote and (options.base_url or options.api_key_env) else []
     reached = []
@@ -82,7 +83,10 @@ def resolve_servers(jury: Sequence[Judge], options: RunOptions, *, loaded: bool 
 
 
 def _named_server(jury: list[Judge]) -> list[Judge]:
-    """The judges that --base-url and --api-key-env are for. They must be on one server, or a key could go astray."""
+    """Picks the judges that the run's `base_url` and `api_key_env` are for.
+
+    They must be on one server, or a key could go astray.
+    """
     named = (
         [judge for judge in jury if judge.base_url or judge.traits.needs_address]
         or [judge for judge in jury if judge.api_key_env]
@@ -107,6 +111,7 @@ def test_connection(judge: Judge, options: RunOptions) -> str:
 
 
 async def _test_call(judge: Judge, access: Access, timeout: float) -> str:
+    """Asks the test question, again without any part that the server refuses."""
     connection, without = Connection(judge, access, timeout), None
     try:
         while without != connection.without:

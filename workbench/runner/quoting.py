@@ -1,4 +1,4 @@
-"""What a run is likely to cost, before anything is sent."""
+"""Estimates what a run will cost, before anything is sent."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -25,6 +25,8 @@ _VERDICT_TOKENS = 250
 
 @dataclass(frozen=True)
 class Quote:
+    """The estimated calls, tokens and cost of a run."""
+
     calls: int
     input_tokens: int
     output_tokens: int
@@ -46,6 +48,7 @@ class Quote:
 
 
 def quote(sealed: Sealed, trials: Sequence[Trial], lookup: SubmissionLookup, options: RunOptions) -> Quote:
+    """Estimates the trials' tokens and cost from a sample of each judge's requests."""
     request_for = RequestBuilder(sealed, lookup)
     by_judge: dict[str, list[Trial]] = defaultdict(list)
     for trial in trials:
@@ -69,7 +72,7 @@ def quote(sealed: Sealed, trials: Sequence[Trial], lookup: SubmissionLookup, opt
 
 
 def _sample(trials: list[Trial]) -> list[Trial]:
-    """One from each of equal stretches; a fixed stride could land on the same arm every time."""
+    """Draws one trial from each of equal stretches, since a fixed stride could hit the same arm every time."""
     if len(trials) <= _SAMPLE:
         return trials
     return [trials[(part * len(trials) + seeded("quote", part) % len(trials)) // _SAMPLE] for part in range(_SAMPLE)]
@@ -83,4 +86,5 @@ def _likely_tokens(asked: TrialRequest) -> Tokens:
 
 
 def _rounded(number: int) -> str:
+    """Writes a number to two significant digits."""
     return f"{round(number, 2 - len(str(number))):,}"

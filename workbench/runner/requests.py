@@ -1,4 +1,4 @@
-"""From a sealed study to the requests that are still to be made."""
+"""Lists a sealed study's unanswered trials, and builds their requests."""
 
 from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
@@ -20,7 +20,7 @@ _FRAME_TOKENS = 500  # At most, for the schema and the wrapping that a server ad
 
 
 class TrialRequest(NamedTuple):
-    """A trial in words."""
+    """A trial with its judge, its blind question and the text that asks it."""
 
     trial: Trial
     judge: Judge
@@ -31,6 +31,7 @@ class TrialRequest(NamedTuple):
         return call_key(sitting.id, self.judge, self.request, self.trial)
 
     def body(self, without: Collection[str] = (), dialect: Dialect | None = None) -> dict[str, Any]:
+        """Writes the request's body, with the rubric marked as worth caching."""
         rubric = self.question.rubric
         start = self.request.user.find(rubric, 0, len(rubric) + 100)
         shared = 0 if start < 0 else start + len(rubric)
@@ -41,17 +42,19 @@ class TrialRequest(NamedTuple):
 
     @property
     def size(self) -> int:
-        """In bytes."""
+        """The length of its text, in bytes."""
         return len(((self.request.system or "") + self.request.user).encode("utf-8", "replace"))
 
     @property
     def most_tokens(self) -> Tokens:
-        """The dearest that a call can be: no token is shorter than a byte, and writing the cache costs extra."""
+        """The most that a call can use: no token is shorter than a byte, and writing the cache costs extra."""
         most = self.size + _FRAME_TOKENS
         return Tokens(most, self.judge.options.max_tokens, cache_write=most)
 
 
 class RequestBuilder:
+    """Builds the request for any trial of one study."""
+
     def __init__(self, sealed: Sealed, lookup: SubmissionLookup) -> None:
         self._sealed, self._study = sealed, study_of(sealed)
         self._lookup = lru_cache(maxsize=8)(lookup)  # An item's trials come together.
@@ -63,11 +66,12 @@ class RequestBuilder:
 
 
 def early_stop_of(sealed: Sealed, sitting: Sitting, outcomes: Iterable[Outcome]) -> EarlyStop | None:
+    """Returns the rule that stops a sitting early, if the protocol has one."""
     return EarlyStop(sealed, sitting, outcomes) if sealed.protocol.stop_early else None
 
 
 def unanswered(sealed: Sealed, sitting: Sitting, outcomes: Collection[Outcome]) -> list[Trial]:
-    """In the order of asking. There are none once the evidence has stopped the sitting early."""
+    """Lists the unanswered trials in the order of asking, or none once the sitting has stopped early."""
     if (early_stop := early_stop_of(sealed, sitting, outcomes)) and early_stop.stopped:
         return []
     answered = {outcome[:5] for outcome in outcomes}
@@ -75,11 +79,12 @@ def unanswered(sealed: Sealed, sitting: Sitting, outcomes: Collection[Outcome]) 
 
 
 def by_task(sealed: Sealed, trials: Iterable[Trial]) -> Iterator[list[Trial]]:
+    """Groups consecutive trials by their task."""
     return (list(group) for _, group in groupby(trials, lambda trial: sealed.items[trial.item].task_id))
 
 
 def request_body(sealed: Sealed, trial: Trial, lookup: SubmissionLookup) -> dict[str, Any]:
-    """What would be sent for the trial; for a judge without a server, the same words."""
+    """Returns the body that would be sent for a trial. For a local judge it holds only the messages."""
     return RequestBuilder(sealed, lookup)(trial).body()
 
 

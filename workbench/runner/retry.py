@@ -1,4 +1,4 @@
-"""The one retry policy, and how hard each judge is pressed."""
+"""The retry policy, and the throttle on each judge's calls."""
 
 import asyncio
 import math
@@ -29,7 +29,10 @@ class Attempts:
     faults: int = 0
 
     def wait_after(self, reply: Reply, *, others_served: bool = False) -> float | None:
-        """Seconds until the next attempt, or None to give up. Being throttled while others are served is no fault."""
+        """Counts a failure, and returns the seconds until the next attempt, or None to give up.
+
+        Being throttled while others are served is no fault.
+        """
         self.total += 1
         if reply.trouble is None:
             self.unreadable += 1
@@ -45,7 +48,7 @@ class Attempts:
 
 
 class Throttle:
-    """One judge's calls in flight: fewer after a 429, and more again with each reply."""
+    """Limits one judge's calls in flight: fewer after a 429, and more again with each verdict."""
 
     def __init__(self, most: int) -> None:
         self.most = most
@@ -63,10 +66,14 @@ class Throttle:
 
     @property
     def suspect(self) -> bool:
+        """Whether so many tasks in a row have failed that the judge may be down."""
         return len(self._failing) >= SUSPECT_TASKS
 
     def silent_for(self, seconds: float) -> bool:
-        """A judge that hangs fails too slowly to be found out by counting tasks."""
+        """Whether the judge has only failed for this long.
+
+        A judge that hangs fails too slowly to be found out by counting tasks.
+        """
         return self._failures >= MOST_UNREADABLE and time.monotonic() - self._last_verdict > seconds
 
     @property
@@ -74,7 +81,7 @@ class Throttle:
         return max(0.0, self._paused_until - time.monotonic())
 
     async def enter(self, *, again: bool) -> None:
-        """Repeats go first, so that begun tasks end soon."""
+        """Waits for a place in flight. Retries go first, so that begun tasks end soon."""
         turn = asyncio.get_running_loop().create_future()
         (self._waiting.appendleft if again else self._waiting.append)(turn)
         self._admit()
@@ -85,6 +92,7 @@ class Throttle:
         self._admit()
 
     def observe(self, item: str, reply: Reply, began: float, *, again: bool) -> None:
+        """Adjusts the limit, the pause and the count of failures to one reply."""
         if reply.verdict.status in ("valid", "declined"):
             self.verdicts += 1
             self._last_verdict, self._failures = time.monotonic(), 0

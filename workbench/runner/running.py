@@ -1,4 +1,4 @@
-"""A run: the judges are asked in a thread with its own event loop, while the caller's thread reports and listens."""
+"""Runs a study: a thread with its own event loop asks the judges, while the caller's thread reports progress."""
 
 import asyncio
 import time
@@ -52,6 +52,7 @@ def run(store: Store, sealed: Sealed, sitting: Sitting, options: RunOptions) -> 
 
 
 def _supervise(state: RunState, files: RunFiles, work: Future[None]) -> None:
+    """Publishes progress until the work ends, and halts it on Ctrl-C or a request to stop."""
     grace = STOP_GRACE
     try:
         while not work.done():
@@ -72,6 +73,7 @@ def _supervise(state: RunState, files: RunFiles, work: Future[None]) -> None:
 
 
 async def _until_deadline(state: RunState) -> None:
+    """Answers the trials, and cancels the calls still in flight once a halt's grace is over."""
     work = asyncio.create_task(_answer(state))
     while not work.done() and time.monotonic() < state.deadline:
         await asyncio.wait([work], timeout=0.05)
@@ -83,12 +85,13 @@ async def _until_deadline(state: RunState) -> None:
 
 
 def _prepare_for_findings() -> None:
-    """They need SciPy, whose import costs nothing while the first replies are awaited."""
+    """Imports SciPy, which the findings need, while the first replies are awaited."""
     loop = asyncio.get_running_loop()
     loop.call_later(_FIRST_CALLS_SENT, lambda: loop.run_in_executor(None, import_module, "scipy.special"))
 
 
 async def _answer(state: RunState) -> None:
+    """Imports replies, asks by batch or live, and exports requests, as the options say."""
     options, judges = state.options, state.judges
     if options.import_replies:
         import_replies(state, options.import_replies)

@@ -24,7 +24,10 @@ Source = Literal["live", "batch", "file"]
 
 
 class RunState:
-    """Only `halt` and `progress` may be called from outside the run's own thread."""
+    """Tracks one run's trials, calls, spending and notices.
+
+    Only `halt` and `progress` may be called from outside the run's own thread.
+    """
 
     def __init__(self, store: Store, sealed: Sealed, sitting: Sitting, options: RunOptions) -> None:
         self.store, self.sealed, self.sitting, self.options = store, sealed, sitting, options
@@ -55,30 +58,33 @@ class RunState:
         return not self.unanswered or (self.early_stop is not None and self.early_stop.stopped)
 
     def tell(self, notice: Notice) -> None:
-        """The first notice of each code stands for the rest."""
+        """Adds a notice to the result, unless one with its code is there already."""
         self._notices.setdefault(notice.code, notice)
 
     def halt(self, notice: Notice | None, grace: float = 30.0) -> None:
-        """Calls in flight are paid for, so they get some seconds to arrive."""
+        """Stops new calls. Those in flight are paid for, so they get `grace` seconds to arrive."""
         if notice:
             self.tell(notice)
         self.deadline = min(self.deadline, time.monotonic() + grace)
         self.halted = True
 
     def max_cost(self, asked: TrialRequest, source: Source) -> float:
-        """What to hold against the budget."""
+        """Returns the most that a call can cost, which is held against the budget."""
         price = None if self.options.budget is None else self._price(asked.judge.label, source)
         return price(asked.most_tokens) if price else 0.0
 
     def hold_task(self, task: Collection[TrialRequest], source: Source) -> bool:
-        """For transports that send everything at once. Tells the user when the task does not fit."""
+        """Reserves a whole task's calls for a batch or a file, or tells the user that they do not fit."""
         money = sum(self.max_cost(asked, source) for asked in task)
         if not (held := self.budget.hold(len(task), money)):
             self.tell(self.budget.refusal(len(task), money))
         return held
 
     def record(self, asked: TrialRequest, key: str, body: str, reply: Reply, source: Source) -> float | None:
-        """Returns the call's cost, or None where that is unknown. Nothing counts as answered until `save`."""
+        """Queues a call to be stored, and returns its cost, or None where that is unknown.
+
+        Nothing counts as answered until `save`.
+        """
         tokens = reply.tokens
         price = self._price(asked.judge.label, source) if tokens else None
         cost = price(tokens) if price and tokens else None
@@ -106,6 +112,7 @@ class RunState:
         return None if (billed and cost is None) or reply.trouble == "lost" else cost or 0.0
 
     def save(self) -> None:
+        """Stores the queued calls, and marks the trials that they answer."""
         calls, self._unsaved = self._unsaved, []
         if not calls:
             return
@@ -118,6 +125,7 @@ class RunState:
                     self.early_stop.add(Outcome(*call.trial, call.verdict.value))
 
     def give_up(self, trial: Trial, reply: Reply) -> None:
+        """Leaves a trial unanswered in this run, and keeps the reason."""
         self.given_up[trial] = reply.reason
 
     def progress(self) -> Progress:
@@ -129,6 +137,7 @@ class RunState:
         return Progress(self._total - left, self._total, failed, spend, seconds, self._calls, self.note)
 
     def result(self) -> RunResult:
+        """Sums up the run, with a notice for the trials that got no verdict."""
         if self.given_up and not self.finished:
             reasons = Counter(self.given_up.values()).most_common(3)
             why = joined(" ", (f"({times:,}×) " + reason for reason, times in reasons))

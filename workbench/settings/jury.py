@@ -1,4 +1,4 @@
-"""From judge specs and options to the judges of a protocol."""
+"""Builds a protocol's judges from the specs and options that the user gave."""
 
 import os
 import re
@@ -93,6 +93,7 @@ def _judge(one: JudgeSetting, shared: dict[str, object], server: Settings | None
 
 
 def check_address(url: str) -> None:
+    """Refuses an address that is not http or https, or that could hold a secret."""
     try:
         parts = urlsplit(url)
         usable = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
@@ -108,7 +109,7 @@ def check_address(url: str) -> None:
 
 
 def check_key_variable(name: str) -> None:
-    """The usual mistake is to give the key itself, and many keys could pass for a name. The error never repeats it."""
+    """Refuses a value that looks like a key, not a variable's name. The error never repeats the value."""
     like_a_key = re.search("[A-Za-z0-9]{20}", name) and name not in os.environ
     if like_a_key or not re.fullmatch("[A-Za-z_][A-Za-z0-9_]{0,63}", name):
         raise _bad(_KEY_VARIABLE + " takes the name of an environment variable, such as MY_SERVER_KEY, never a key.")
