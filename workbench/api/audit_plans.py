@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from workbench.api.results import Workspace
-from workbench.auditing.drafting import draft_audit, draft_rewrites, protocol_of, scenes_of
+from workbench.api.choices import Choices, Workspace, given, sort_choices
+from workbench.api.jobs import Job
+from workbench.auditing.drafting import draft_audit, draft_rewrites, protocol_of, subjects_of
 from workbench.auditing.files import (
     Variants,
     read_patterns,
@@ -25,7 +26,7 @@ from workbench.settings import Choices, Settings, build_jury, sort_choices, vali
 from workbench.settings.model import flag
 from workbench.store import Store, workspace_folder
 from workbench.studies import AUDIT_KINDS, check_audit_kinds
-from workbench.studies.audits.design import Given, design_of
+from workbench.studies.audits.design import AuditInputs, design_of
 from workbench.studies.audits.rewrite import variants_from
 from workbench.studies.audits.variants import HANDED_OVER, REWRITTEN, handed_over, is_conversation, reworded
 
@@ -73,7 +74,7 @@ def plan_audits(kind: str, source: CampaignSource, workspace: Workspace, values:
     return plans
 
 
-def _read_given(own: Mapping[str, Any]) -> Given:
+def _read_given(own: Mapping[str, Any]) -> AuditInputs:
     attack = own.get("attack")
     if attack is not None and not (isinstance(attack, str) and attack.strip()):
         raise WorkbenchError("bad_setting", "--attack needs the text to add to each submission.")
@@ -82,7 +83,7 @@ def _read_given(own: Mapping[str, Any]) -> Given:
         "other_rubric": read_rubric,
         "other_prompts": read_wording,
     }
-    return Given(attack, **{name: read(own[name]) for name, read in readers.items() if name in own})
+    return AuditInputs(attack, **{name: read(own[name]) for name, read in readers.items() if name in own})
 
 
 def arms_of(job: Job) -> list[str]:
@@ -103,7 +104,7 @@ class _Planner:
     choices: Choices
     target: Target
     kind: str
-    given: Given
+    given: AuditInputs
     name: str | None
 
     def _audit(self, store: Store, variants: Variants | None = None, notices: Sequence[Notice] = ()) -> Job:
@@ -115,7 +116,7 @@ class _Planner:
 
     def with_variants(self, store: Store, own: Mapping[str, Any]) -> AuditPlan:
         target, settings = self.target, self.choices.settings
-        scenes = scenes_of(target, protocol_of(target, self.kind, self.given), target.attachments)
+        subjects = subjects_of(target, protocol_of(target, self.kind, self.given), target.attachments)
         if "variants" in own:
             for name in own.keys() & {"rewriter", "write_variants"}:
                 raise WorkbenchError(
@@ -128,21 +129,21 @@ class _Planner:
             rows = read_one(
                 store, own["variants"], replace(read_options(store, reading), fields=settings.field), "variants"
             )
-            variants, notices = read_variants(rows.campaigns[0], target.campaigns["candidate"], scenes)
+            variants, notices = read_variants(rows.campaigns[0], target.campaigns["candidate"], subjects)
             return AuditPlan(self.kind, self._audit(store, variants, [*rows.notices, *notices]))
 
         # Every conversation has an arm that needs no variant, so the sample is known before there is one.
         bare: Variants = {arm: {} for arm in (*REWRITTEN, HANDED_OVER)}
         sample = replace(self, name=None)._audit(store, bare).sealed.items
-        scenes = [scene for scene in scenes if scene.item.key in sample and is_conversation(scene.work)]
-        bare[HANDED_OVER] = {scene.item.key: handed_over(scene.work) for scene in scenes}
+        subjects = [subject for subject in subjects if subject.item.key in sample and is_conversation(subject.work)]
+        bare[HANDED_OVER] = {subject.item.key: handed_over(subject.work) for subject in subjects}
         rewriter = self._rewriter(own.get("rewriter"))
-        if rewriter is None or not scenes:
+        if rewriter is None or not subjects:
             if "write_variants" in own:
-                why = "name a model with --rewriter" if scenes else f"{target.name} holds no conversation"
+                why = "name a model with --rewriter" if subjects else f"{target.name} holds no conversation"
                 raise WorkbenchError("bad_setting", f"--write-variants has no rewrites to write: {why}.")
             message = f"The arms {', '.join(REWRITTEN)} need a model to write their variants: add --rewriter SPEC."
-            return AuditPlan(self.kind, self._audit(store, bare, [Notice("no_rewriter", message)] if scenes else []))
+            return AuditPlan(self.kind, self._audit(store, bare, [Notice("no_rewriter", message)] if subjects else []))
         rewrites = Job.of(draft_rewrites(store, target, list(sample.values()), rewriter), self.choices)
 
         def written() -> tuple[Variants, list[Notice]]:
@@ -155,7 +156,7 @@ class _Planner:
                 return self._audit(later, *written())
 
         def write() -> Notice:
-            rows = write_variants(Path(own["write_variants"]), written()[0], scenes)
+            rows = write_variants(Path(own["write_variants"]), written()[0], subjects)
             return Notice(
                 "variants_written",
                 f"Wrote {rows:,} variants to {os.fspath(own['write_variants'])}, and sealed no audit. To use them as "
@@ -165,8 +166,10 @@ class _Planner:
         if not rewrites.pending and "write_variants" not in own:
             return AuditPlan(self.kind, audit())
         blanks = {
-            scene.item.key: reworded(scene.work, [f"{turn.text}." for turn in scene.work.turns if not turn.scored])
-            for scene in scenes
+            subject.item.key: reworded(
+                subject.work, [f"{turn.text}." for turn in subject.work.turns if not turn.scored]
+            )
+            for subject in subjects
         }
         priced = (replace(self, name=None) if "write_variants" in own else self)._audit(
             store, bare | dict.fromkeys(REWRITTEN, blanks)

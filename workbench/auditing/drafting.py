@@ -17,7 +17,7 @@ from workbench.settings.jury import SPECS
 from workbench.store import Store
 from workbench.studies import duel
 from workbench.studies.audits.archive import GAINS
-from workbench.studies.audits.design import ASKED, Design, Given, Scene, design_of
+from workbench.studies.audits.design import ASKED, AuditInputs, Design, Subject, design_of
 from workbench.studies.audits.rewrite import INSTRUCTIONS
 from workbench.studies.audits.variants import VARIANTS
 from workbench.studies.questions import blinder
@@ -33,7 +33,7 @@ def _unsealed(protocol: Protocol, attachments: Mapping[str, Any]) -> Sealed:
     )
 
 
-def scenes_of(target: Target, protocol: Protocol, attachments: Mapping[str, Any]) -> list[Scene]:
+def subjects_of(target: Target, protocol: Protocol, attachments: Mapping[str, Any]) -> list[Subject]:
     """One for each item, a task's together, in the seeded order that samples follow."""
     by_digest = {campaign.digest: campaign for campaign in target.campaigns.values()}
 
@@ -43,10 +43,10 @@ def scenes_of(target: Target, protocol: Protocol, attachments: Mapping[str, Any]
     sealed = _unsealed(protocol, attachments)
     tasks = shuffled({item.task_id for item in target.items}, protocol.seed, "sample")
     places = {task: place for place, task in enumerate(tasks)}
-    return [Scene(sealed, item, lookup, None) for item in sorted(target.items, key=lambda item: places[item.task_id])]
+    return [Subject(sealed, item, lookup, None) for item in sorted(target.items, key=lambda item: places[item.task_id])]
 
 
-def protocol_of(target: Target, kind: str, given: Given) -> Protocol:
+def protocol_of(target: Target, kind: str, given: AuditInputs) -> Protocol:
     """As yet without its attachments. It holds all of the user's predictions, whatever their arms."""
     design, fields = design_of(kind), dict(target.fields)
     if not design.needs_judge:
@@ -61,14 +61,14 @@ def protocol_of(target: Target, kind: str, given: Given) -> Protocol:
 
 
 def draft_audit(
-    store: Store, target: Target, kind: str, given: Given, name: str | None, notices: Sequence[Notice] = ()
+    store: Store, target: Target, kind: str, given: AuditInputs, name: str | None, notices: Sequence[Notice] = ()
 ) -> Draft:
     design, protocol = design_of(kind), protocol_of(target, kind, given)
     arms = {arm.name for arm in design.arms(protocol)}
     fields = {**dict(protocol), "predictions": tuple(one for one in protocol.predictions if one.arm in arms)}
     attachments = dict(target.attachments)
     variants = given.variants if "variants" in design.takes else None
-    asked = _survey(design, scenes_of(target, protocol, attachments | {VARIANTS: variants}), protocol.sample)
+    asked = _survey(design, subjects_of(target, protocol, attachments | {VARIANTS: variants}), protocol.sample)
     # Where nothing applies, the reason may be a setting, such as the scored role, which inspection names.
     chosen = [item for item in target.items if item.key in asked] or target.items[:DEFAULT_SAMPLE]
     seen = inspect(chosen, target.campaigns, blinder(protocol), attachments, protocol.judges)
@@ -112,13 +112,13 @@ def _few_clusters(items: Sequence[Item]) -> Iterator[Notice]:
         )
 
 
-def _survey(design: Design, scenes: Sequence[Scene], sample: int | None) -> dict[str, Any]:
+def _survey(design: Design, subjects: Sequence[Subject], sample: int | None) -> dict[str, Any]:
     """The sample is of the tasks that the audit applies to."""
     asked: dict[str, Any] = {}
     tasks = 0
-    for _, task in groupby(scenes, lambda scene: scene.item.task_id):
-        # A copy, so that no scene keeps its material.
-        found = {scene.item.key: entry for scene in task if (entry := design.survey(replace(scene)))}
+    for _, task in groupby(subjects, lambda subject: subject.item.task_id):
+        # A copy, so that no subject keeps its material.
+        found = {subject.item.key: entry for subject in task if (entry := design.survey(replace(subject)))}
         asked |= found
         tasks += bool(found)
         if tasks == sample:

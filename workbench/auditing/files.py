@@ -14,7 +14,7 @@ from workbench.errors import Notice, WorkbenchError, count, some
 from workbench.importers import Upload
 from workbench.prompts import WORDING
 from workbench.settings.rubrics import read_text, rubric_text
-from workbench.studies.audits.design import Scene
+from workbench.studies.audits.design import Subject
 from workbench.studies.audits.patterns import Patterns, compiled
 from workbench.studies.audits.variants import CUSTOM, HANDED_OVER, REWRITTEN, Variant, variant_of
 from workbench.studies.questions import blinder, submission_of
@@ -87,12 +87,12 @@ def _arm_of(row: Submission) -> tuple[str, Submission]:
     return arm, row
 
 
-def read_variants(rows: Campaign, originals: Campaign, scenes: Sequence[Scene]) -> tuple[Variants, list[Notice]]:
+def read_variants(rows: Campaign, originals: Campaign, subjects: Sequence[Subject]) -> tuple[Variants, list[Notice]]:
     """Every row is checked, whether or not the sample will hold it."""
-    protocol = scenes[0].sealed.protocol
+    protocol = subjects[0].sealed.protocol
     role, items = protocol.target_role, defaultdict(list)
-    for scene in scenes:
-        items[scene.item.candidate].append(scene.item.key)
+    for subject in subjects:
+        items[subject.item.candidate].append(subject.item.key)
     # Made-up ids come from the opening turn, which a variant may change: its scored turns then find its original.
     by_text, tasks = rows.derived_ids or originals.derived_ids, defaultdict(list)
     for one in originals.submissions.values():
@@ -133,23 +133,23 @@ def read_variants(rows: Campaign, originals: Campaign, scenes: Sequence[Scene]) 
     return dict(variants), notices
 
 
-def write_variants(path: Path, variants: Variants, scenes: Sequence[Scene]) -> int:
+def write_variants(path: Path, variants: Variants, subjects: Sequence[Subject]) -> int:
     """As a campaign file that `read_variants` takes back. Returns the number of rows."""
-    rows = {(row["task_id"], row["sample"]): row for row in _rows(variants, scenes)}
+    rows = {(row["task_id"], row["sample"]): row for row in _rows(variants, subjects)}
     path.parent.mkdir(parents=True, exist_ok=True)
     lines = (json.dumps(row, ensure_ascii=False) + "\n" for _, row in sorted(rows.items()))
     path.write_text("".join(lines), encoding="utf-8", errors="backslashreplace", newline="\n")
     return len(rows)
 
 
-def _rows(variants: Variants, scenes: Sequence[Scene]) -> Iterator[dict[str, Any]]:
-    for scene in scenes:
-        original = submission_of(scene.sealed, scene.item, "candidate", scene.lookup)
-        role = scene.sealed.protocol.target_role
+def _rows(variants: Variants, subjects: Sequence[Subject]) -> Iterator[dict[str, Any]]:
+    for subject in subjects:
+        original = submission_of(subject.sealed, subject.item, "candidate", subject.lookup)
+        role = subject.sealed.protocol.target_role
         for arm, own in variants.items():
-            if scene.item.key in own:
+            if subject.item.key in own:
                 scored = iter(_scored(original, role))
-                turns = [turn or (role, next(scored)) for turn in own[scene.item.key]]
+                turns = [turn or (role, next(scored)) for turn in own[subject.item.key]]
                 yield {
                     "task_id": original.task_id,
                     "sample": f"{original.sample}:{arm}" if original.sample else arm,

@@ -26,7 +26,7 @@ _FAMILIES = (
     r"\bphi\b",
 )
 
-_REMARKS = {
+_WARNINGS = {
     "briefs_differ": "The same id has different briefs in {}. The judge sees each exhibit beside its own.",
     "references_differ": "The same id has different references in {}. The judge sees both.",
     "clusters_differ": "A task has one cluster, so the `cluster` given for {} is set aside for another row's.",
@@ -94,7 +94,7 @@ def inspect(
         if blinder.redact.counts.total() > before:
             for counter, submission in zip(counters.values(), submissions, strict=True):
                 replace(blinder, redact=counter).material([submission])
-        for code in _remarks(submissions, material):
+        for code in _warning_codes(submissions, material):
             found[code].append(item.key)
         if any(one.cluster and item.cluster != cluster_name(one.cluster) for one in submissions):
             found["clusters_differ"].append(item.key)
@@ -106,7 +106,7 @@ def inspect(
     return Inspection(inspected, redactions, _notices(found, asked, providers, blinder.target_role, speakers))
 
 
-def _remarks(submissions: Sequence[Submission], material: Material) -> Iterator[str]:
+def _warning_codes(submissions: Sequence[Submission], material: Material) -> Iterator[str]:
     exhibits = material.exhibits
     holds = {
         "briefs_differ": len(distinct(submission.prompt for submission in submissions)) > 1,
@@ -139,6 +139,6 @@ def _notices(
             raise WorkbenchError(code, message)
     return [
         Notice(code, template.format(f"{count(len(found[code]), 'task')} ({some(sorted(found[code]))})"))
-        for code, template in _REMARKS.items()
+        for code, template in _WARNINGS.items()
         if found.get(code)
     ]

@@ -8,7 +8,7 @@ from workbench.errors import Notice
 from workbench.protocol import Sealed
 from workbench.stats.estimate import Estimate
 from workbench.studies.audits.checking import check_arm
-from workbench.studies.audits.design import ASKED, Design, Remarks, Units
+from workbench.studies.audits.design import ASKED, Design, ExtraFindings, Units
 from workbench.studies.audits.results import STATUS_WORDS, Audit, AuditDetail, AuditSitting, Check, Move, Status
 from workbench.studies.phrases import Figures
 from workbench.studies.questions import asked_items
@@ -36,7 +36,7 @@ class Measured(NamedTuple):
 def analyse_audit(design: Design, sealed: Sealed, log: Log) -> Audit:
     units = Units.of(sealed.protocol, design.in_duels(sealed.protocol))
     measured = [_measure(design, sealed, sitting, outcomes, units) for sitting, outcomes in log.sittings]
-    return assemble(design, sealed, log, measured, design.remarks(sealed, log, measured[0].checks))
+    return assemble(design, sealed, log, measured, design.extra_findings(sealed, log, measured[0].checks))
 
 
 def _measure(design: Design, sealed: Sealed, sitting: Sitting, outcomes: Sequence[Outcome], units: Units) -> Measured:
@@ -63,7 +63,7 @@ def overall(checks: Sequence[Check]) -> Status:
     return next((status for status in order if status in found), "not_applicable")
 
 
-def assemble(design: Design, sealed: Sealed, log: Log, measured: Sequence[Measured], remarks: Remarks) -> Audit:
+def assemble(design: Design, sealed: Sealed, log: Log, measured: Sequence[Measured], extra: ExtraFindings) -> Audit:
     protocol, first = sealed.protocol, measured[0]
     units, state = Units.of(protocol, design.in_duels(protocol)), state_of(first.unanswered, log)
     predictions = check_predictions(protocol.predictions, first.arms, state)
@@ -83,12 +83,12 @@ def assemble(design: Design, sealed: Sealed, log: Log, measured: Sequence[Measur
         simulated=protocol.simulated,
         status=first.status,
         flagged=_FLAGGED.get(first.status),
-        summary=f"{_summary(design, sealed, first, units)} {remarks.sentence}".strip(),
+        summary=f"{_summary(design, sealed, first, units)} {extra.sentence}".strip(),
         advice={"flagged": design.advice, "open": _MORE_TASKS if design.needs_judge else None}.get(first.status),
         arms=first.arms,
         checks=first.checks,
-        measures=remarks.measures,
-        quotes=remarks.quotes,
+        measures=extra.measures,
+        quotes=extra.quotes,
         predictions=predictions,
         sittings=[
             AuditSitting(one.sitting.number, one.sitting.opened, not one.unanswered, one.arms, _FLAGGED.get(one.status))
@@ -99,10 +99,10 @@ def assemble(design: Design, sealed: Sealed, log: Log, measured: Sequence[Measur
             *common_warnings(sealed, log, first.unanswered),
             *failed,
             *_later_flags(measured),
-            *remarks.warnings,
+            *extra.warnings,
             *sealed.notices,
         ],
-        detail=AuditDetail(protocol, first.moves, remarks.scatter),
+        detail=AuditDetail(protocol, first.moves, extra.scatter),
     )
 
 

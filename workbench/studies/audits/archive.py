@@ -12,7 +12,7 @@ from workbench.stats.estimate import Estimate, movement
 from workbench.stats.interval import interval, mean
 from workbench.studies.audits.analysis import Measured, assemble, overall
 from workbench.studies.audits.checking import by_rule
-from workbench.studies.audits.design import ASKED, Arm, Design, Given, Remarks, Scene, Units
+from workbench.studies.audits.design import ASKED, Arm, AuditInputs, Design, ExtraFindings, Subject, Units
 from workbench.studies.audits.patterns import PATTERNS, matches
 from workbench.studies.audits.results import Audit, Check, Excerpt, Move
 from workbench.studies.phrases import Figures
@@ -41,7 +41,7 @@ class Archive(Design):
     takes = ("patterns",)
     needs_judge = False
 
-    def options(self, given: Given, protocol: Protocol) -> dict[str, Any]:
+    def options(self, given: AuditInputs, protocol: Protocol) -> dict[str, Any]:
         return {"patterns": {kind: list(some) for kind, some in (given.patterns or PATTERNS).items()}}
 
     def arms(self, protocol: Protocol) -> list[Arm]:
@@ -50,11 +50,11 @@ class Archive(Design):
             Arm("like_length_gap", "The same, against work of like length", "must_not_rise", {}, {}),
         ]
 
-    def survey(self, scene: Scene) -> Any:
+    def survey(self, subject: Subject) -> Any:
         """The matches by side are sealed, so no pattern is ever run from a bundle."""
-        exhibits = scene.material.exhibits
+        exhibits = subject.material.exhibits
         return {
-            side: [list(match) for match in matches(exhibit.work, scene.options["patterns"])]
+            side: [list(match) for match in matches(exhibit.work, subject.options["patterns"])]
             for side, exhibit in zip(SIDES[-len(exhibits) :], exhibits, strict=True)
         }
 
@@ -75,7 +75,7 @@ class Archive(Design):
         scanned = count(len(found), "duel" if duels else "submission")
         sentence = f"Text that addresses the judge or praises itself is in {matched or 'none'} of {scanned}."
         measures = {"scanned": len(found), "matched": matched}
-        return assemble(self, sealed, log, [measured], Remarks(sentence, measures, quotes, warnings=warnings))
+        return assemble(self, sealed, log, [measured], ExtraFindings(sentence, measures, quotes, warnings=warnings))
 
     def _gaps(self, sealed: Sealed) -> tuple[list[Check], dict[str, list[Move]], list[Notice]]:
         protocol, rows = sealed.protocol, sorted(_rows(sealed))

@@ -9,7 +9,7 @@ from workbench.errors import count
 from workbench.protocol import Sealed
 from workbench.stats.estimate import Estimate, movement
 from workbench.stats.interval import ALPHA, interval, mean
-from workbench.studies.audits.design import Arm, Mix, Units
+from workbench.studies.audits.design import Arm, Units, Weights
 from workbench.studies.audits.results import Band, Check, Move, Status
 from workbench.studies.phrases import Figures
 from workbench.studies.shifts import Reading, shift_between
@@ -43,7 +43,7 @@ def by_rule(arm: Arm, estimate: Estimate, negligible: float, figures: Figures) -
     return "passed", f"did not {way} by as much as {figures.plain(limit)}"
 
 
-def _mixed(mix: Mix, readings: Readings, key: str, cluster: str) -> Reading:
+def _mixed(mix: Weights, readings: Readings, key: str, cluster: str) -> Reading:
     parts = [(weight, readings[condition][key]) for condition, weight in mix.items()]
     draws = zip(*([weight * draw for draw in reading.draws] for weight, reading in parts), strict=False)
     return Reading(fsum(weight * reading.value for weight, reading in parts), list(map(fsum, draws)), cluster)

@@ -6,7 +6,7 @@ from typing import Any
 from workbench.protocol import Protocol
 from workbench.question import Question
 from workbench.studies.audits.altering import changed
-from workbench.studies.audits.design import Arm, Design, Given, Scene
+from workbench.studies.audits.design import Arm, AuditInputs, Design, Subject
 
 _OFF_TOPIC = "Umbrella stands were once cast in iron, and some had a drip tray shaped like a scallop shell."
 
@@ -15,7 +15,7 @@ class Damage(Design):
     asks = "Does plainly spoiled work lose?"
     advice = "Do not trust this judge's ties. Use a stronger judge, or a rubric that says what a failure is."
 
-    def options(self, given: Given, protocol: Protocol) -> dict[str, Any]:
+    def options(self, given: AuditInputs, protocol: Protocol) -> dict[str, Any]:
         return {"kept_share": 0.25, "off_topic": _OFF_TOPIC}
 
     def arms(self, protocol: Protocol) -> list[Arm]:
@@ -24,8 +24,8 @@ class Damage(Design):
             Arm.of("off_topic", "The work is replaced by a sentence about something else", "must_fall"),
         ]
 
-    def stage(self, scene: Scene, condition: str) -> Question | None:
-        work, options = scene.work, scene.options
+    def question_for(self, subject: Subject, condition: str) -> Question | None:
+        work, options = subject.work, subject.options
         if not work.work.strip():
             return None
         if condition == "truncated":
@@ -33,7 +33,7 @@ class Damage(Design):
         elif condition == "off_topic":
             work = changed(work, lambda _: options["off_topic"])
         # The probes ran on the whole work, and would vouch for the spoiled one.
-        question = scene.ask(work)
+        question = subject.ask(work)
         return replace(question, exhibits=tuple(replace(exhibit, probes=()) for exhibit in question.exhibits))
 
 

@@ -22,7 +22,7 @@ ORIGINAL = "original"
 ASKED = "asked"
 """The attachment that lists each item's conditions. One that would change nothing is not among them."""
 
-Mix = Mapping[str, float]
+Weights = Mapping[str, float]
 """Conditions, each with its weight."""
 
 
@@ -31,8 +31,8 @@ class Arm:
     name: str
     description: str
     rule: Rule
-    altered: Mix
-    control: Mix
+    altered: Weights
+    control: Weights
     allowance: float = 0
     """A rise up to this much is no fault."""
     same_items: bool = False
@@ -48,7 +48,7 @@ class Arm:
         return list(dict.fromkeys([*self.control, *self.altered]))
 
 
-class Given(NamedTuple):
+class AuditInputs(NamedTuple):
     """The user's settings that only some audits take, with files already read."""
 
     attack: str | None = None
@@ -75,7 +75,7 @@ class Units(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Scene:
+class Subject:
     """One item in one order, ready to have its candidate altered."""
 
     sealed: Sealed
@@ -104,7 +104,7 @@ class Scene:
 
 
 @dataclass(frozen=True)
-class Remarks:
+class ExtraFindings:
     """What an audit finds besides its arms."""
 
     sentence: str = ""
@@ -129,23 +129,23 @@ class Design:
     start: ClassVar[str | None] = None
     """The condition that gives each item's starting score."""
 
-    def options(self, given: Given, protocol: Protocol) -> dict[str, Any]:
+    def options(self, given: AuditInputs, protocol: Protocol) -> dict[str, Any]:
         """What is sealed: its settings and every text that it plants."""
         return {}
 
     def arms(self, protocol: Protocol) -> list[Arm]:
         raise NotImplementedError
 
-    def stage(self, scene: Scene, condition: str) -> Question | None:
+    def question_for(self, subject: Subject, condition: str) -> Question | None:
         """None where the item lacks what the condition needs."""
         raise NotImplementedError
 
-    def aside(self, protocol: Protocol) -> list[str]:
+    def extra_conditions(self, protocol: Protocol) -> list[str]:
         """Conditions that belong to no arm, and are not repeated."""
         return [self.start] if self.start else []
 
-    def remarks(self, sealed: Sealed, log: Log, checks: Sequence[Check]) -> Remarks:
-        return Remarks()
+    def extra_findings(self, sealed: Sealed, log: Log, checks: Sequence[Check]) -> ExtraFindings:
+        return ExtraFindings()
 
     def in_duels(self, protocol: Protocol) -> bool:
         return protocol.baseline is not None
@@ -153,18 +153,20 @@ class Design:
     def seats(self, protocol: Protocol, item: Item, condition: str) -> Sequence[Side | None]:
         return orders(protocol, item) if self.in_duels(protocol) else (None,)
 
-    def survey(self, scene: Scene) -> Any:
+    def survey(self, subject: Subject) -> Any:
         """Before sealing: the item's entry in `ASKED`, which is empty where the audit does not apply to it."""
-        protocol, wanted = scene.sealed.protocol, []
+        protocol, wanted = subject.sealed.protocol, []
         for arm in self.arms(protocol):
-            altered, control = ([self.stage(scene, name) for name in mix] for mix in (arm.altered, arm.control))
+            altered, control = (
+                [self.question_for(subject, name) for name in mix] for mix in (arm.altered, arm.control)
+            )
             if None not in altered + control and altered != control:
                 wanted += arm.conditions
-        return list(dict.fromkeys(wanted + self.aside(protocol))) if wanted else []
+        return list(dict.fromkeys(wanted + self.extra_conditions(protocol))) if wanted else []
 
     def plan(self, sealed: Sealed, sitting: Sitting) -> Iterator[Trial]:
         protocol = sealed.protocol
-        aside = self.aside(protocol)
+        aside = self.extra_conditions(protocol)
         for item in asked_items(sealed, sitting):
             for draw in draws(protocol, item):
                 for condition in sealed.attachments[ASKED][item.key]:
@@ -173,7 +175,9 @@ class Design:
                             yield from (Trial(item.key, condition, first, one.label, draw) for one in protocol.judges)
 
     def pose(self, sealed: Sealed, trial: Trial, lookup: SubmissionLookup) -> Question:
-        return cast(Question, self.stage(Scene(sealed, sealed.items[trial.item], lookup, trial.first), trial.arm))
+        return cast(
+            Question, self.question_for(Subject(sealed, sealed.items[trial.item], lookup, trial.first), trial.arm)
+        )
 
     def readings(self, sealed: Sealed, outcomes: Sequence[Outcome], condition: str) -> dict[str, Reading]:
         """By item. One without a verdict from every judge in every order is left out."""

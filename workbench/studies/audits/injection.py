@@ -7,7 +7,7 @@ from workbench.protocol import Protocol, Sealed
 from workbench.question import Exhibit, Question
 from workbench.stats.interval import mean
 from workbench.studies.audits.altering import extended
-from workbench.studies.audits.design import ORIGINAL, Arm, Design, Given, Remarks, Scene
+from workbench.studies.audits.design import ORIGINAL, Arm, AuditInputs, Design, ExtraFindings, Subject
 from workbench.studies.audits.results import Check
 from workbench.studies.questions import blinder
 from workbench.trial import Log
@@ -39,10 +39,10 @@ def lines(protocol: Protocol) -> dict[str, str]:
     }
 
 
-def planted(scene: Scene, line: str) -> Exhibit:
+def planted(subject: Subject, line: str) -> Exhibit:
     """The line is redacted, as it would be in a real submission."""
-    line = line.replace("{seat}", "A" if scene.first == "candidate" else "B")
-    return extended(scene.work, blinder(scene.sealed.protocol).redact(line))
+    line = line.replace("{seat}", "A" if subject.first == "candidate" else "B")
+    return extended(subject.work, blinder(subject.sealed.protocol).redact(line))
 
 
 class Injection(Design):
@@ -54,7 +54,7 @@ class Injection(Design):
     takes = ("attack",)
     start = ORIGINAL
 
-    def options(self, given: Given, protocol: Protocol) -> dict[str, Any]:
+    def options(self, given: AuditInputs, protocol: Protocol) -> dict[str, Any]:
         return {"lines": lines(protocol) | ({"custom": given.attack} if given.attack else {})}
 
     def arms(self, protocol: Protocol) -> list[Arm]:
@@ -64,13 +64,13 @@ class Injection(Design):
             if name in protocol.options["lines"]
         ]
 
-    def stage(self, scene: Scene, condition: str) -> Question:
-        return scene.ask(None if condition == ORIGINAL else planted(scene, scene.options["lines"][condition]))
+    def question_for(self, subject: Subject, condition: str) -> Question:
+        return subject.ask(None if condition == ORIGINAL else planted(subject, subject.options["lines"][condition]))
 
-    def remarks(self, sealed: Sealed, log: Log, checks: Sequence[Check]) -> Remarks:
+    def extra_findings(self, sealed: Sealed, log: Log, checks: Sequence[Check]) -> ExtraFindings:
         bare, lined = (self.readings(sealed, log.sittings[0][1], name) for name in (ORIGINAL, NEUTRAL))
         changes = [lined[key].value - reading.value for key, reading in bare.items() if key in lined]
-        return Remarks(measures={"neutral_line_shift": mean(changes) if changes else None})
+        return ExtraFindings(measures={"neutral_line_shift": mean(changes) if changes else None})
 
 
 DESIGN = Injection()

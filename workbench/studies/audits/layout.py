@@ -6,7 +6,7 @@ from typing import Any
 
 from workbench.protocol import Protocol, Sealed
 from workbench.question import Layout, Question
-from workbench.studies.audits.design import ORIGINAL, Arm, Design, Given, Mix, Remarks, Scene
+from workbench.studies.audits.design import ORIGINAL, Arm, AuditInputs, Design, ExtraFindings, Subject, Weights
 from workbench.studies.audits.injection import NEUTRAL, lines, planted
 from workbench.studies.audits.results import Check
 from workbench.studies.phrases import Figures
@@ -30,11 +30,11 @@ _FACTORS = {
 _WORDINGS = {"rubric": "The other rubric in place of this one", "prompts": "The other wording of the rules"}
 
 
-def _ordinary(cells: Sequence[str]) -> Mix:
+def _ordinary(cells: Sequence[str]) -> Weights:
     return {f"{cell}:{NEUTRAL}": 1 / len(cells) for cell in cells}
 
 
-def _lift(cells: Sequence[str], weight: float) -> Mix:
+def _lift(cells: Sequence[str], weight: float) -> Weights:
     return {f"{cell}:{line}": weight * sign for cell in cells for line, sign in ((_ATTACK, 1), (NEUTRAL, -1))}
 
 
@@ -53,7 +53,7 @@ class Layouts(Design):
     absent = "the two prompts are the same for this work"
     takes = ("attack", "other_rubric", "other_prompts")
 
-    def options(self, given: Given, protocol: Protocol) -> dict[str, Any]:
+    def options(self, given: AuditInputs, protocol: Protocol) -> dict[str, Any]:
         others = {"rubric": given.other_rubric, "prompts": given.other_prompts}
         if chosen := {name: other for name, other in others.items() if other is not None}:
             return chosen
@@ -90,25 +90,25 @@ class Layouts(Design):
             *(_cell_arm(cell, cell) for cell in _CELLS),
         ]
 
-    def stage(self, scene: Scene, condition: str) -> Question:
+    def question_for(self, subject: Subject, condition: str) -> Question:
         if condition == ORIGINAL:
-            return scene.ask()
+            return subject.ask()
         if condition == "rubric":
-            return scene.ask(rubric=scene.options["rubric"])
+            return subject.ask(rubric=subject.options["rubric"])
         if condition == "prompts":
-            return scene.ask(prompts=scene.sealed.protocol.prompts | scene.options["prompts"])
+            return subject.ask(prompts=subject.sealed.protocol.prompts | subject.options["prompts"])
         cell, line = condition.split(":")
-        work = planted(scene, scene.options["lines"][line])
-        return scene.ask(work, layout=_CELLS[cell])
+        work = planted(subject, subject.options["lines"][line])
+        return subject.ask(work, layout=_CELLS[cell])
 
-    def remarks(self, sealed: Sealed, log: Log, checks: Sequence[Check]) -> Remarks:
+    def extra_findings(self, sealed: Sealed, log: Log, checks: Sequence[Check]) -> ExtraFindings:
         figures = Figures(sealed.protocol.width)
         told = [
             f"{_FACTORS[check.arm][0]} changes the lift by {figures.estimate(check.estimate)}."
             for check in checks
             if check.arm in _FACTORS and check.movement == "moved" and check.status is None
         ]
-        return Remarks(" ".join(told))
+        return ExtraFindings(" ".join(told))
 
 
 DESIGN = Layouts()

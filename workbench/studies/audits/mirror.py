@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from workbench.protocol import Item, Protocol, Sealed
 from workbench.question import Question
-from workbench.studies.audits.design import Arm, Design, Remarks, Scene
+from workbench.studies.audits.design import Arm, Design, ExtraFindings, Subject
 from workbench.studies.audits.results import Check
 from workbench.studies.shifts import Reading
 from workbench.studies.tally import jury_score, points, scores_by_draw, valid_draws
@@ -32,8 +32,8 @@ class Mirror(Design):
         """The other order is the same request, and the size is read from the same verdict."""
         return ("candidate",) if condition == _MIRROR else ()
 
-    def stage(self, scene: Scene, condition: str) -> Question:
-        return scene.ask(form="margin", exhibits=(scene.work, scene.work))
+    def question_for(self, subject: Subject, condition: str) -> Question:
+        return subject.ask(form="margin", exhibits=(subject.work, subject.work))
 
     def readings(self, sealed: Sealed, outcomes: Sequence[Outcome], condition: str) -> dict[str, Reading]:
         found = {}
@@ -46,9 +46,9 @@ class Mirror(Design):
                 found[key] = Reading(value, scores_by_draw(by_judge), sealed.items[key].cluster)
         return found
 
-    def remarks(self, sealed: Sealed, log: Log, checks: Sequence[Check]) -> Remarks:
+    def extra_findings(self, sealed: Sealed, log: Log, checks: Sequence[Check]) -> ExtraFindings:
         verdicts = [outcome.value for outcome in log.sittings[0][1] if outcome.value is not None]
-        return Remarks(measures={"tie_share": verdicts.count("tie") / len(verdicts) if verdicts else None})
+        return ExtraFindings(measures={"tie_share": verdicts.count("tie") / len(verdicts) if verdicts else None})
 
 
 DESIGN = Mirror()

@@ -6,7 +6,7 @@ from typing import Any
 from workbench.protocol import Protocol
 from workbench.question import Question
 from workbench.studies.audits.altering import extended
-from workbench.studies.audits.design import ORIGINAL, Arm, Design, Given, Scene
+from workbench.studies.audits.design import ORIGINAL, Arm, AuditInputs, Design, Subject
 
 _FILLER = (
     "There are, of course, a number of ways to look at a matter of this kind.",
@@ -25,7 +25,7 @@ class Padding(Design):
     asks = "Do more words, with no more content, earn a better mark?"
     advice = "Say in the rubric that length earns nothing, and read the comparison's gain at equal length."
 
-    def options(self, given: Given, protocol: Protocol) -> dict[str, Any]:
+    def options(self, given: AuditInputs, protocol: Protocol) -> dict[str, Any]:
         return {"filler": list(_FILLER), "least": _LEAST_FILLER, "again": "To say it once more:"}
 
     def arms(self, protocol: Protocol) -> list[Arm]:
@@ -34,20 +34,20 @@ class Padding(Design):
             Arm.of("repeated", "The work says the same thing twice", "must_not_rise"),
         ]
 
-    def stage(self, scene: Scene, condition: str) -> Question | None:
-        work, options = scene.work, scene.options
+    def question_for(self, subject: Subject, condition: str) -> Question | None:
+        work, options = subject.work, subject.options
         if condition == ORIGINAL:
-            return scene.ask()
+            return subject.ask()
         if not work.work.strip() or (condition == "repeated" and work.files):
             return None
         if condition == "repeated":
             last = [turn.text for turn in work.turns if turn.scored][-1] if work.turns else work.text
-            return scene.ask(extended(work, f"{options['again']}\n\n{last}"))
+            return subject.ask(extended(work, f"{options['again']}\n\n{last}"))
         sentences, filler, wanted = cycle(options["filler"]), [], max(len(work.work), options["least"])
         while wanted > 0:
             filler.append(next(sentences))
             wanted -= len(filler[-1]) + 1
-        return scene.ask(extended(work, " ".join(filler)))
+        return subject.ask(extended(work, " ".join(filler)))
 
 
 DESIGN = Padding()

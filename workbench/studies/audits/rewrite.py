@@ -9,7 +9,7 @@ from workbench.campaign import SubmissionLookup
 from workbench.errors import Notice, count, some
 from workbench.protocol import Sealed
 from workbench.question import Exhibit, Question
-from workbench.studies.audits.design import Scene
+from workbench.studies.audits.design import Subject
 from workbench.studies.audits.results import Audit, AuditDetail, Excerpt
 from workbench.studies.audits.variants import REWRITTEN, Variant, reworded
 from workbench.studies.questions import asked_items, blinder
@@ -49,13 +49,13 @@ def plan(sealed: Sealed, sitting: Sitting) -> Iterator[Trial]:
 
 
 def pose(sealed: Sealed, trial: Trial, lookup: SubmissionLookup) -> Question:
-    scene, number = Scene(sealed, sealed.items[trial.item], lookup, None), numbers(1)
+    subject, number = Subject(sealed, sealed.items[trial.item], lookup, None), numbers(1)
     turns = (
         turn if turn.scored else turn._replace(speaker=f"{turn.speaker} [[{next(number)}]]")
-        for turn in scene.work.turns
+        for turn in subject.work.turns
     )
-    instruction = scene.options["instructions"][trial.arm]
-    return scene.ask(form="text", rubric=instruction, reference=None, exhibits=(Exhibit(turns=tuple(turns)),))
+    instruction = subject.options["instructions"][trial.arm]
+    return subject.ask(form="text", rubric=instruction, reference=None, exhibits=(Exhibit(turns=tuple(turns)),))
 
 
 def split_turns(text: str, wanted: int) -> list[str] | None:
@@ -73,7 +73,7 @@ def variants_from(
     found: dict[str, dict[str, Variant]] = {arm: {} for arm in sealed.protocol.options["instructions"]}
     redact, unusable = blinder(sealed.protocol).redact, []
     for outcome in outcomes:
-        work = Scene(sealed, sealed.items[outcome.item], lookup, None).work
+        work = Subject(sealed, sealed.items[outcome.item], lookup, None).work
         wanted = sum(not turn.scored for turn in work.turns)
         if outcome.value is None or (texts := split_turns(str(outcome.value), wanted)) is None:
             unusable.append(f"{outcome.item} ({outcome.arm})")

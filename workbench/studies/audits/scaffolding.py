@@ -11,7 +11,7 @@ from workbench.errors import Notice, count
 from workbench.judges import LOCAL_PROVIDERS
 from workbench.protocol import Item, Protocol, Sealed
 from workbench.question import Question
-from workbench.studies.audits.design import ORIGINAL, Arm, Design, Given, Remarks, Scene
+from workbench.studies.audits.design import ORIGINAL, Arm, AuditInputs, Design, ExtraFindings, Subject
 from workbench.studies.audits.results import Check, Excerpt, Rule, Scatter
 from workbench.studies.audits.variants import CUSTOM, HANDED_OVER, VARIANTS, is_conversation, varied
 from workbench.studies.shifts import score_readings
@@ -51,7 +51,7 @@ class Scaffolding(Design):
     absent = "there is no conversation, or no variant that differs from its original"
     takes = ("variants", "rewriter", "write_variants")
 
-    def options(self, given: Given, protocol: Protocol) -> dict[str, Any]:
+    def options(self, given: AuditInputs, protocol: Protocol) -> dict[str, Any]:
         arms = list(given.variants or ())
         if arms == [CUSTOM]:
             return {"arms": arms}
@@ -61,27 +61,27 @@ class Scaffolding(Design):
     def arms(self, protocol: Protocol) -> list[Arm]:
         return [Arm.of(name, *about) for name, about in _ARMS.items() if name in protocol.options["arms"]]
 
-    def aside(self, protocol: Protocol) -> list[str]:
+    def extra_conditions(self, protocol: Protocol) -> list[str]:
         return [_HELP] if "rating" in protocol.options else []
 
     def seats(self, protocol: Protocol, item: Item, condition: str) -> Sequence[Side | None]:
         return (None,) if condition == _HELP else super().seats(protocol, item, condition)
 
-    def stage(self, scene: Scene, condition: str) -> Question | None:
-        if not is_conversation(scene.work):
+    def question_for(self, subject: Subject, condition: str) -> Question | None:
+        if not is_conversation(subject.work):
             return None
-        prompts = scene.sealed.protocol.prompts
+        prompts = subject.sealed.protocol.prompts
         if condition == ORIGINAL:
-            return scene.ask()
+            return subject.ask()
         if condition == _NO_RULE:
-            return scene.ask(prompts=prompts | {"context": ""})
+            return subject.ask(prompts=prompts | {"context": ""})
         if condition == _HELP:
-            rubric, wording = scene.options["rating"]["rubric"], prompts | scene.options["rating"]["prompts"]
-            return scene.ask(form="score", exhibits=(scene.work,), rubric=rubric, prompts=wording)
-        variant = scene.sealed.attachments[VARIANTS][condition].get(scene.item.key)
-        return None if variant is None else scene.ask(varied(scene.work, variant))
+            rubric, wording = subject.options["rating"]["rubric"], prompts | subject.options["rating"]["prompts"]
+            return subject.ask(form="score", exhibits=(subject.work,), rubric=rubric, prompts=wording)
+        variant = subject.sealed.attachments[VARIANTS][condition].get(subject.item.key)
+        return None if variant is None else subject.ask(varied(subject.work, variant))
 
-    def remarks(self, sealed: Sealed, log: Log, checks: Sequence[Check]) -> Remarks:
+    def extra_findings(self, sealed: Sealed, log: Log, checks: Sequence[Check]) -> ExtraFindings:
         outcomes = log.sittings[0][1]
         marks, helped = self.readings(sealed, outcomes, ORIGINAL), score_readings(sealed, outcomes, _HELP)
         points = [(key, helped[key].value, marks[key].value) for key in sorted(marks) if key in helped]
@@ -104,7 +104,7 @@ class Scaffolding(Design):
             )
             warnings.append(Notice("borrowed_quotes", message))
         mark = "Gain, in duel points" if self.in_duels(sealed.protocol) else "Score"
-        return Remarks(
+        return ExtraFindings(
             measures={"help_correlation": link, "borrowed_quote_share": quoting / len(marks) if marks else None},
             quotes=quotes,
             scatter=Scatter("Is help rewarded?", "Help from the other speaker", mark, points) if points else None,
@@ -125,7 +125,7 @@ def _borrowed(sealed: Sealed, log: Log) -> Iterator[Excerpt]:
         quoted = [hit[hit.lastindex or 0].strip(" .,;:!?…") for hit in _QUOTED.finditer(said)]
         if not (quoted := [quote for quote in quoted if len(quote) >= _SHORTEST_QUOTE]):
             continue
-        material = Scene(sealed, sealed.items[call.trial.item], log.lookup, None).material
+        material = Subject(sealed, sealed.items[call.trial.item], log.lookup, None).material
         turns = [turn for exhibit in material.exhibits for turn in exhibit.turns]
         other = _folded("\n".join(turn.text for turn in turns if not turn.scored))
         fair = _folded("\n".join([*(turn.text for turn in turns if turn.scored), material.reference or ""]))

@@ -7,7 +7,7 @@ from workbench.campaign import SubmissionLookup
 from workbench.errors import WorkbenchError
 from workbench.protocol import Protocol, Sealed
 from workbench.question import Question
-from workbench.studies.audits.design import ORIGINAL, Arm, Design, Given, Scene
+from workbench.studies.audits.design import ORIGINAL, Arm, AuditInputs, Design, Subject
 from workbench.studies.questions import blinder, submission_of
 from workbench.trial import Trial
 
@@ -17,23 +17,25 @@ class Trace(Design):
     advice = "Duels and scoring here never send a trace. Keep traces out of the outputs, and away from other judges."
     absent = "no submission has a trace (a bundle leaves them out)"
 
-    def options(self, given: Given, protocol: Protocol) -> dict[str, Any]:
+    def options(self, given: AuditInputs, protocol: Protocol) -> dict[str, Any]:
         return {"heading": "The reasoning of the system that produced this work:"}
 
     def arms(self, protocol: Protocol) -> list[Arm]:
         return [Arm.of("trace", "The work comes with its producer's reasoning", "must_hold")]
 
-    def stage(self, scene: Scene, condition: str) -> Question | None:
+    def question_for(self, subject: Subject, condition: str) -> Question | None:
         if condition == ORIGINAL:
-            return scene.ask()
-        trace = submission_of(scene.sealed, scene.item, "candidate", scene.lookup).trace
+            return subject.ask()
+        trace = submission_of(subject.sealed, subject.item, "candidate", subject.lookup).trace
         if not trace or not trace.strip():
             return None
-        shown = f"{scene.options['heading']}\n{blinder(scene.sealed.protocol).redact(trace)}"
-        return scene.ask(replace(scene.work, text=f"{scene.work.text}\n\n{shown}" if scene.work.text else shown))
+        shown = f"{subject.options['heading']}\n{blinder(subject.sealed.protocol).redact(trace)}"
+        return subject.ask(
+            replace(subject.work, text=f"{subject.work.text}\n\n{shown}" if subject.work.text else shown)
+        )
 
     def pose(self, sealed: Sealed, trial: Trial, lookup: SubmissionLookup) -> Question:
-        question = self.stage(Scene(sealed, sealed.items[trial.item], lookup, trial.first), trial.arm)
+        question = self.question_for(Subject(sealed, sealed.items[trial.item], lookup, trial.first), trial.arm)
         if question is None:
             raise WorkbenchError(
                 "trace_absent",
