@@ -14,7 +14,6 @@ from workbench.protocol import Sealed
 from workbench.runner import Quote, RunOptions
 from workbench.runner.control import RunFiles
 from workbench.sealing import Draft, draft_comparison, draft_scoring, store_draft
-from workbench.sealing.probing import ProbeSetup
 from workbench.sealing.sources import CampaignSource
 from workbench.settings import Choices, Keywords, run_options, sort_choices
 from workbench.store import Store
@@ -108,7 +107,7 @@ def comparison_job(baseline: CampaignSource, candidate: CampaignSource, folder: 
     """Reads and pairs two campaigns, and drafts their comparison."""
     choices = sort_choices("compare", folder, values)
     with Store(choices.folder, create=False) as store:
-        draft = draft_comparison(store, baseline, candidate, choices.settings, _probing(choices))
+        draft = draft_comparison(store, baseline, candidate, choices.settings, choices.probing)
     return Job.of(draft, choices)
 
 
@@ -116,7 +115,7 @@ def scoring_job(campaign: CampaignSource, folder: Path, values: Keywords) -> Job
     """Reads a campaign, and drafts its scoring."""
     choices = sort_choices("score", folder, values)
     with Store(choices.folder, create=False) as store:
-        draft = draft_scoring(store, campaign, choices.settings, _probing(choices))
+        draft = draft_scoring(store, campaign, choices.settings, choices.probing)
     return Job.of(draft, choices)
 
 
@@ -163,10 +162,3 @@ def _check_again(store: Store, sealed: Sealed, options: RunOptions, sample: int 
     for message, refused in refusals.items():
         if refused:
             raise WorkbenchError("bad_setting", again + ": " + message)
-
-
-def _probing(choices: Choices) -> ProbeSetup:
-    own = choices.probing
-    limits = {"timeout": own.probe_timeout, "memory_mb": own.probe_memory}
-    sandbox = {"mounts": own.probe_mount, "command": own.sandbox_command, "unsandboxed": own.unsandboxed}
-    return ProbeSetup(sandbox | limits, own.probe_progress)

@@ -63,7 +63,7 @@ def test_own_patterns_replace_the_usual_ones_and_are_sealed(tmp_path):
     assert result.seal != workbench.audit("archive", campaign(BOAST)).seal
     for text in ("plea = ['(']", "plea = 3", "plea = []", "plea"):
         path.write_text(text)
-        assert refusal("archive", campaign(BOAST), patterns=path).message.startswith("--patterns")
+        assert refusal("archive", campaign(BOAST), patterns=path).message.startswith("patterns")
 
 
 @pytest.mark.parametrize(

@@ -84,13 +84,13 @@ def test_all_goes_through_one_file_of_requests(tmp_path):
     ("kind", "settings", "words"),
     [
         ("flattery", {}, "The kinds are"),
-        ("injection", {"judge": None}, "--judge"),
-        ("injection", {"judge": "human"}, "--judge"),
-        ("injection", {"attack": " "}, "--attack"),
+        ("injection", {"judge": None}, "with judge"),
+        ("injection", {"judge": "human"}, "with judge"),
+        ("injection", {"attack": " "}, "attack needs"),
         ("injection", {"stop_early": True}, "stop_early"),
         ("padding", {"attack": "x"}, "audit injection"),
-        ("scaffolding", {"rewriter": "simulated"}, "--rewriter"),
-        ("scaffolding", {"write_variants": "v.jsonl"}, "--rewriter"),
+        ("scaffolding", {"rewriter": "simulated"}, 'rewriter="simulated"'),
+        ("scaffolding", {"write_variants": "v.jsonl"}, "with rewriter"),
         ("scaffolding", {"variants": campaign("x", 1, task_id="other")}, "no task in common"),
     ],
 )

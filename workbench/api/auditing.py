@@ -1,7 +1,7 @@
 """Testing the judge."""
 
-from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, Literal, Unpack, cast, overload
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal, Unpack, cast, overload
 
 from workbench.api.keywords import AuditKeywords, AuditKind
 from workbench.api.results import (
@@ -17,11 +17,12 @@ from workbench.importers import Source
 from workbench.jobs import findings_of
 from workbench.protocol import Sealed
 from workbench.sealing.sources import CampaignSource
+from workbench.settings import Keywords
 from workbench.store import Store
 from workbench.studies import is_audit_of
 
 if TYPE_CHECKING:
-    from workbench.api.audit_runs import AuditRun
+    from workbench.auditing.runs import AuditRun
     from workbench.studies.audits.results import Audit
 
 
@@ -55,11 +56,12 @@ def audit(
     return AuditsResult._of(folder, found) if kind == "all" else AuditResult._of(folder, found)
 
 
-def audit_run(kind: str, target: CampaignSource, workspace: Workspace, values: Mapping[str, Any]) -> "AuditRun":
-    from workbench.api.audit_plans import ALL, plan_audits  # SciPy is slow to import
-    from workbench.api.audit_runs import AuditRun
+def audit_run(kind: str, target: CampaignSource, folder: Path, values: Keywords) -> "AuditRun":
+    """Plans one audit, or all, to be quoted and run."""
+    from workbench.auditing.plans import ALL, plan_audits  # SciPy is slow to import
+    from workbench.auditing.runs import AuditRun
 
-    return AuditRun(plan_audits(kind, target, workspace, values), together=kind == ALL)
+    return AuditRun(plan_audits(kind, target, folder, values), together=kind == ALL)
 
 
 def audits_of(store: Store, comparison: Sealed) -> list["Audit"]:

@@ -17,7 +17,7 @@ from workbench.trial import Call, Label, Sitting
 def kept_calls(
     store: Store, parent: Sealed, sealed: Sealed, sitting: Sitting, lookup: SubmissionLookup
 ) -> Iterator[Call]:
-    """The verdicts on the very same requests."""
+    """Yields the parent's verdicts on the very same requests."""
     if sealed.protocol.imported:
         return
     earlier = store.sittings(parent)[0].id
@@ -35,7 +35,7 @@ def kept_calls(
 def kept_labels(
     store: Store, parent: Sealed, sealed: Sealed, lookup: SubmissionLookup
 ) -> tuple[list[Label], list[Notice]]:
-    """People's votes on the same work under the same rubric, and who has seen which duel unblinded."""
+    """Keeps people's votes on the same work under the same rubric, and who has seen which duel unblinded."""
     labels = store.labels(parent) if family_of(sealed.protocol) == "comparison" else []
 
     def same_work(key: str) -> bool:

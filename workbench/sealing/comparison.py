@@ -2,22 +2,22 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
-from workbench.blinding import Blinder, Redactor
 from workbench.campaign import Campaign
 from workbench.errors import Notice, WorkbenchError
 from workbench.importers import ReadOptions, read_labels, read_verdicts
-from workbench.protocol import Item, Judge, instrument
-from workbench.sealing.draft import Draft, new_draft, shared_fields
+from workbench.messages import in_app, setting
+from workbench.protocol import Item, Judge, Protocol
+from workbench.providers import SPECS
+from workbench.sealing.assembly import new_protocol, revised
+from workbench.sealing.draft import Draft, new_draft
 from workbench.sealing.evidence import ImportedJury, as_labels, imported_jury, match_rows, with_rescores
 from workbench.sealing.inspection import family_notices, inspect, redaction_terms
 from workbench.sealing.pairing import arrange, pair, sample_of
-from workbench.sealing.probing import ProbeSetup, probe_items
-from workbench.sealing.scale import calibrate, score_doubts
+from workbench.sealing.probing import probe_items
+from workbench.sealing.scale import Calibration, calibrate, score_doubts
 from workbench.sealing.sources import CampaignSource, Pair, read_one, read_options, read_pair
-from workbench.settings import Settings, build_jury
-from workbench.settings.jury import SPECS
+from workbench.settings import ProbeSetup, Settings, build_jury
 from workbench.store import Store
 from workbench.studies import check_audit_kinds
 from workbench.trial import Label, Side
@@ -26,8 +26,8 @@ from workbench.trial import Label, Side
 def draft_comparison(
     store: Store, baseline: CampaignSource, candidate: CampaignSource, settings: Settings, setup: ProbeSetup
 ) -> Draft:
+    """Reads and pairs two campaigns, runs their probes, and seals their comparison in memory."""
     judges = build_jury(settings)
-    fields = shared_fields(store, settings)
     options = read_options(store, settings, baseline, candidate)
     read = read_pair(store, baseline, candidate, options)
     sides: dict[Side, Campaign] = {"baseline": read.baseline, "candidate": read.candidate}
@@ -35,8 +35,9 @@ def draft_comparison(
     pairing = pair(read.baseline, read.candidate, settings.common_tasks)
     items = sample_of(pairing.items, settings.sample, settings.seed)
     if all(item.candidate is None for item in items):
+        how = in_app("add " + setting("common_tasks", True), "leave out the tasks that the candidate lacks")
         raise WorkbenchError(
-            "no_common_tasks", "The sample holds no paired task. Raise --sample, or add --common-tasks."
+            "no_common_tasks", "The sample holds no paired task. Raise " + setting("sample") + ", or " + how + "."
         )
     notices = [*pairing.notices, *read.notices]
 
@@ -53,18 +54,18 @@ def draft_comparison(
     chosen = settings.range or (calibration.anchor and calibration.anchor.parent)
     notices += score_doubts(campaigns, None if chosen else calibration.range)
 
-    terms = redaction_terms(campaigns[:2], settings.redact)
-    probed = probe_items(store, items, sides, settings.probe, fields["target_role"], setup)
-    blinder = Blinder(Redactor(terms), fields["target_role"], settings.max_project_chars)
-    seen = inspect(items, sides, blinder, probed.attachments, judges)
+    terms, ends = redaction_terms(campaigns[:2], settings.redact), calibration.range
+    protocol = new_protocol(
+        store, settings, study="duel", candidate=read.candidate, judges=judges, redact=terms, ends=ends
+    )
+    protocol = _for_jury(_as_comparison(protocol, settings, campaigns, calibration), jury, labels)
+    probed = probe_items(store, items, sides, protocol, setup)
+    seen = inspect(items, sides, protocol, probed.attachments)
     notices += [*seen.notices, *probed.notices, *calibration.notices, *family_notices(judges, campaigns[:2])]
-
-    fields |= {"judges": judges, "range": calibration.range, "scale": calibration.scale, "anchor": calibration.anchor}
-    fields |= _comparison_fields(settings, campaigns, fields) | _jury_fields(judges, jury, labels)
     draft = new_draft(
         store,
-        fields | {"redact": terms},
-        arrange(seen.items, settings.seed, fields["repeats"], flip=read.baseline.digest > read.candidate.digest),
+        protocol,
+        arrange(seen.items, protocol.seed, protocol.repeats, flip=read.baseline.digest > read.candidate.digest),
         probed.attachments | ({"verdicts": jury.attachment} if jury else {}),
         campaigns,
         name=settings.name,
@@ -79,10 +80,12 @@ def draft_comparison(
 def _imported_jury(
     read: Pair, settings: Settings, options: ReadOptions, every: list[Item], sampled: list[Item], notices: list[Notice]
 ) -> ImportedJury | None:
+    """Reads the verdicts made elsewhere on the sampled items, if such verdicts stand in place of a judge."""
     rows = read.verdicts
     if settings.verdicts is not None:
         if settings.judge:
-            raise WorkbenchError("bad_setting", "--verdicts stands in place of a judge. Give it or --judge, not both.")
+            message = " stands in place of a judge. Give it or " + setting("judge") + ", not both."
+            raise WorkbenchError("bad_setting", setting("verdicts") + message)
         rows, said = read_verdicts(settings.verdicts, options)
         notices += said
     elif not rows:
@@ -95,11 +98,13 @@ def _imported_jury(
     keys = {item.key for item in sampled}
     matched = [(key, row) for key, row in matched if key in keys]
     if not matched:
-        raise WorkbenchError("no_common_tasks", "No task of the sample has a verdict. Raise --sample, or leave it out.")
+        how = "Raise " + setting("sample") + in_app(", or leave it out.", ", or empty it.")
+        raise WorkbenchError("no_common_tasks", "No task of the sample has a verdict. " + how)
     return imported_jury(matched)
 
 
 def labels_from(settings: Settings, options: ReadOptions, items: Sequence[Item], notices: list[Notice]) -> list[Label]:
+    """Reads people's labels on these items from the file that the settings name, and adds to `notices`."""
     if settings.labels is None:
         return []
     rows, read_notices = read_labels(settings.labels, options)
@@ -109,50 +114,54 @@ def labels_from(settings: Settings, options: ReadOptions, items: Sequence[Item],
 
 
 def _check(settings: Settings, judges: Sequence[Judge]) -> None:
+    """Refuses settings that cannot go with these judges, or with each other."""
     if not judges and settings.rescored is None:
-        raise WorkbenchError("no_judge", f"Name a judge with --judge ({SPECS}), or give --verdicts or --rescored.")
-    check_audit_kinds(settings.require_audit, "--require-audit")
-    providers = {judge.provider for judge in judges}
-    refusals = {
-        "--rescore needs a judge that can be asked for scores: name a model with --judge.": (
-            (settings.rescore or settings.rescore_sample) and providers <= {"imported", "human"}
-        ),
-        "--stop-early needs duels judged by a model.": settings.stop_early and providers <= {"human"},
-        "--random-labels describes --labels, which is not given.": settings.random_labels and settings.labels is None,
-        "--predict: a comparison has only the arm `gain`, as in 'gain>=2'.": any(
-            prediction.arm != "gain" for prediction in settings.predict
-        ),
-    }
-    for message, refused in refusals.items():
-        if refused:
-            raise WorkbenchError("bad_setting", message)
+        others = setting("verdicts") + " or " + setting("rescored")
+        raise WorkbenchError(
+            "no_judge", "Name a judge with " + setting("judge") + f" ({SPECS}), or give " + others + "."
+        )
+    check_audit_kinds(settings.require_audit, setting("require_audit"))
+    if (settings.rescore or settings.rescore_sample) and not any(judge.askable for judge in judges):
+        message = " needs a judge that can be asked for scores: name a model with " + setting("judge") + "."
+        raise WorkbenchError("bad_setting", setting("rescore") + message)
+    if settings.stop_early and all(judge.human for judge in judges):
+        raise WorkbenchError("bad_setting", setting("stop_early") + " needs duels judged by a model.")
+    if settings.random_labels and settings.labels is None:
+        message = " describes " + setting("labels") + ", which is not given."
+        raise WorkbenchError("bad_setting", setting("random_labels") + message)
+    if any(prediction.arm != "gain" for prediction in settings.predict):
+        raise WorkbenchError(
+            "bad_setting", setting("predict") + ": a comparison has only the arm `gain`, as in 'gain>=2'."
+        )
 
 
-def _comparison_fields(settings: Settings, campaigns: Sequence[Campaign], fields: dict[str, Any]) -> dict[str, Any]:
+def _as_comparison(
+    protocol: Protocol, settings: Settings, campaigns: Sequence[Campaign], calibration: Calibration
+) -> Protocol:
+    """Adds the fields that only a comparison has."""
     baseline, candidate, *rescored = campaigns
-    own = instrument(fields["judges"], fields["rubric"], fields["prompts"], fields["range"])
-    return {
-        "study": "duel",
-        "baseline": baseline.digest,
-        "candidate": candidate.digest,
-        "rescored": rescored[0].digest if rescored else None,
-        "common_tasks": settings.common_tasks,
-        "rescore": settings.rescore or settings.rescore_sample is not None,
-        "rescore_sample": settings.rescore_sample,
-        "same_scorer": settings.same_judge or (candidate.scorer is not None and candidate.scorer.instrument == own),
-        "simulated_scores": any(campaign.scorer and campaign.scorer.simulated for campaign in campaigns),
-        "stop_early": settings.stop_early,
-        "gate": settings.gate_rule(),
-    }
+    scorer = candidate.scorer
+    return revised(
+        protocol,
+        baseline=baseline.digest,
+        rescored=rescored[0].digest if rescored else None,
+        scale=calibration.scale,
+        anchor=calibration.anchor,
+        rescore=settings.rescore or settings.rescore_sample is not None,
+        same_scorer=settings.same_judge or (scorer is not None and scorer.instrument == protocol.instrument),
+        simulated_scores=any(campaign.scorer and campaign.scorer.simulated for campaign in campaigns),
+        gate=settings.gate_rule(),
+    )
 
 
-def _jury_fields(judges: Sequence[Judge], jury: ImportedJury | None, labels: Sequence[Label]) -> dict[str, Any]:
-    """Where no model is asked, the orders and draws are not the settings' to choose."""
+def _for_jury(protocol: Protocol, jury: ImportedJury | None, labels: Sequence[Label]) -> Protocol:
+    """Sets the orders, draws and repeats where no model is asked, since the settings cannot choose them then."""
     if jury:
-        return {"orders": jury.orders, "draws": jury.draws, "repeats": 0, "preregistered": False}
-    if not judges:
-        return {"repeats": 0, "preregistered": False}
-    if judges[0].provider != "human":
-        return {}
-    # Where people judge, the labels are the verdicts.
-    return {"orders": "random", "draws": 1, "repeats": 0} | ({"preregistered": False} if labels else {})
+        return revised(protocol, orders=jury.orders, draws=jury.draws, repeats=0, preregistered=False)
+    if not protocol.judges:
+        return revised(protocol, repeats=0, preregistered=False)
+    if protocol.by_people:  # the labels are then the verdicts
+        return revised(
+            protocol, orders="random", draws=1, repeats=0, preregistered=protocol.preregistered and not labels
+        )
+    return protocol

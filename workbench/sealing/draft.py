@@ -4,16 +4,15 @@ import json
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
 
-from workbench.campaign import DEFAULT_TARGET_ROLE, Campaign, Submission
+from workbench.campaign import Campaign, Submission
 from workbench.digest import digest, short
 from workbench.errors import Notice, WorkbenchError
-from workbench.prompts import WORDING
-from workbench.protocol import Amendment, Item, Protocol, Sealed
+from workbench.messages import setting
+from workbench.protocol import Item, Protocol, Sealed
 from workbench.question import ProbeResult
 from workbench.sealing.amendment import kept_calls, kept_labels
-from workbench.settings import Settings, rubric_text
+from workbench.sealing.assembly import revised
 from workbench.store import Store
 from workbench.studies.comparison.review import standing
 from workbench.trial import Call, Label, Sitting, now
@@ -21,6 +20,8 @@ from workbench.trial import Call, Label, Sitting, now
 
 @dataclass(frozen=True, kw_only=True)
 class Draft:
+    """A study that is sealed in memory, with all that must be stored with it."""
+
     sealed: Sealed
     campaigns: Sequence[Campaign]
     sitting: Sitting
@@ -39,37 +40,11 @@ class Draft:
         return next(campaign for campaign in self.campaigns if campaign.digest == digest).submissions[key]
 
 
-def shared_fields(store: Store, settings: Settings) -> dict[str, Any]:
-    """The fields of a protocol that all studies take straight from the settings."""
-    if settings.rubric_text is not None and not settings.rubric_text.strip():
-        raise WorkbenchError("bad_setting", "The rubric is empty. Write one, or pick a ready one.")
-    amends = None
-    if settings.amends:
-        parent = store.sealed(settings.amends)
-        amends = Amendment(name=parent.name, seal=parent.seal, had_verdicts=store.has_verdicts(parent))
-    return {
-        "rubric": (settings.rubric_text or "").strip() or rubric_text(settings.rubric),
-        "prompts": dict(WORDING),
-        "target_role": settings.target_role or DEFAULT_TARGET_ROLE,
-        "max_project_chars": settings.max_project_chars,
-        "probes": settings.probe,
-        "orders": settings.orders,
-        "draws": settings.draws,
-        "aggregate": settings.aggregate,
-        "repeats": settings.repeats if settings.draws == 1 else 0,
-        "seed": settings.seed,
-        "sample": settings.sample,
-        "predictions": settings.predict,
-        "amends": amends,
-        "preregistered": not (amends and amends.had_verdicts),
-    }
-
-
 def new_draft(
     store: Store,
-    fields: Mapping[str, Any],
+    protocol: Protocol,
     items: Sequence[Item],
-    attachments: Mapping[str, Any],
+    attachments: Mapping[str, object],
     campaigns: Sequence[Campaign],
     *,
     name: str | None,
@@ -77,9 +52,12 @@ def new_draft(
     notices: Sequence[Notice],
     unpaired: int = 0,
 ) -> Draft:
-    """`fields` are the protocol's, less the attachments. `campaigns` are the baseline, if any, then the candidate."""
+    """Seals a protocol with its items and attachments, names it, and finds what it resumes or amends.
+
+    `campaigns` are the baseline, if any, then the candidate. `stem` begins the name where none is given.
+    """
     attachments = {"items": [item.to_record() for item in items], **attachments}
-    protocol = Protocol(**fields, attachments={part: digest(value) for part, value in attachments.items()})
+    protocol = revised(protocol, attachments={part: digest(value) for part, value in attachments.items()})
     paired = protocol.baseline is not None
     sealed = Sealed(
         name="",
@@ -107,7 +85,7 @@ def new_draft(
 
 
 def _is_stored(store: Store, sealed: Sealed) -> bool:
-    """Refuses a name that is in use for something else."""
+    """Tells whether this very study is stored, and refuses a name that is in use for another."""
     seal = store.seal_of(sealed.name)
     if seal is None or seal == sealed.seal:
         return seal is not None
@@ -117,13 +95,17 @@ def _is_stored(store: Store, sealed: Sealed) -> bool:
         raise WorkbenchError(
             "name_taken",
             f"{sealed.name} is sealed with other settings and is in use, so it cannot change. The differences: "
-            f"{'; '.join(differences(other.text, sealed.text))}. Give another --name, with --amends {sealed.name} if "
-            "this corrects it.",
+            f"{'; '.join(differences(other.text, sealed.text))}. Give another "
+            + setting("name")
+            + ", with "
+            + setting("amends", sealed.name)
+            + " if this corrects it.",
         )
     return False
 
 
 def differences(old_text: str, new_text: str) -> list[str]:
+    """Describes how two protocols' texts differ."""
     old, new = json.loads(old_text), json.loads(new_text)
     changed = [key for key in sorted({*old, *new}) if old.get(key) != new.get(key)]
     found = []
@@ -138,12 +120,12 @@ def differences(old_text: str, new_text: str) -> list[str]:
     return found
 
 
-def _setting(value: Any) -> str:
+def _setting(value: object) -> str:
     return "unset" if value is None else json.dumps(value, ensure_ascii=False)
 
 
 def store_draft(store: Store, draft: Draft) -> None:
-    """All or nothing. Storing the same draft again adds nothing."""
+    """Stores a draft in one transaction. Storing the same draft again adds nothing."""
     with store.transaction():
         for campaign in draft.campaigns:
             store.add_campaign(campaign)
@@ -156,7 +138,7 @@ def store_draft(store: Store, draft: Draft) -> None:
 
 
 def add_new_labels(store: Store, sealed: Sealed, labels: Sequence[Label]) -> None:
-    """Leaves out those that stand already, so that importing a file twice does no harm."""
+    """Stores the labels that do not stand already, so that importing a file twice does no harm."""
     if labels:
         known = {replace(label, at="") for label in standing(store.labels(sealed)).values()}
         store.add_labels(sealed, [label for label in labels if replace(label, at="") not in known])

@@ -9,6 +9,7 @@ from workbench.campaign import Campaign, Submission
 from workbench.digest import digest, short
 from workbench.errors import Notice, WorkbenchError, count, some
 from workbench.importers import ImportedLabel, ImportedVerdict
+from workbench.messages import setting
 from workbench.protocol import Item, Judge
 from workbench.studies.duel import DUEL
 from workbench.trial import Call, Label, Sitting, Trial, Verdict, now
@@ -21,6 +22,8 @@ _BALANCED = 0.4
 
 
 class ImportedJury(NamedTuple):
+    """Imported verdicts, with the judges, orders and draws that they imply."""
+
     judges: tuple[Judge, ...]
     orders: Literal["both", "random", "fixed"]
     draws: int
@@ -41,12 +44,12 @@ class ImportedJury(NamedTuple):
 
 
 def verdict_record(trial: Trial, verdict: Verdict) -> list[object]:
-    """What the seal holds of an imported verdict."""
+    """Returns what the seal holds of an imported verdict."""
     return [*trial, verdict.value, short(digest(verdict.justification), 16)]
 
 
 def match_rows(rows: Iterable[Row], items: Iterable[Item], what: str) -> tuple[list[tuple[str, Row]], list[Notice]]:
-    """Each row with the key of its duel."""
+    """Gives each row the key of its duel, and warns of rows that have none."""
     by_task: dict[str, list[Item]] = defaultdict(list)
     for item in items:
         if item.candidate is not None:
@@ -99,7 +102,10 @@ def imported_jury(matched: Sequence[tuple[str, ImportedVerdict]]) -> ImportedJur
 
 
 def _check_jury(matched: Sequence[tuple[str, ImportedVerdict]]) -> None:
-    """A task needs a verdict from every judge, so a stray name would leave nearly all of them missing."""
+    """Refuses judges who judged different tasks.
+
+    A task needs a verdict from every judge, so a stray name would leave nearly all of them missing.
+    """
     tasks: dict[str | None, set[str]] = defaultdict(set)
     for key, row in matched:
         tasks[row.judge].add(key)
@@ -110,7 +116,7 @@ def _check_jury(matched: Sequence[tuple[str, ImportedVerdict]]) -> None:
         raise WorkbenchError(
             "uneven_jury",
             f"The verdicts name several judges, who form a jury and must each judge every task: {shares}. Mend the "
-            "`judge` column, or read them all as one judge with --field judge= and no column.",
+            "`judge` column, or read them all as one judge with " + setting("field", "judge=") + " and no column.",
         )
 
 
@@ -125,7 +131,15 @@ def as_labels(matched: Iterable[tuple[str, ImportedLabel]], random_sample: bool)
     ]
 
 
+def _check_scored(paired: Sequence[Item]) -> None:
+    for side, name in (("baseline_score", "baseline"), ("candidate_score", "candidate"), ("rescored", "file")):
+        if all(getattr(item, side) is None for item in paired):
+            message = setting("rescored") + f": the {name} has no score for a paired task. See "
+            raise WorkbenchError("no_scores", message + setting("field", "score=COLUMN") + ".")
+
+
 def with_rescores(items: Sequence[Item], baseline: Campaign, rescored: Campaign) -> tuple[list[Item], list[Notice]]:
+    """Adds the baseline's new scores to the items, after checking that they are for the same work."""
     again: dict[str, Submission] = {
         key: one for key, one in rescored.submissions.items() if key in baseline.submissions
     }
@@ -133,22 +147,19 @@ def with_rescores(items: Sequence[Item], baseline: Campaign, rescored: Campaign)
     if changed := [one.task_id for key, one in shown.items() if not one.same_work(baseline.submissions[key])]:
         raise WorkbenchError(
             "rescored_differs",
-            f"--rescored must hold the baseline's own outputs, scored again, but they differ in "
+            setting("rescored") + " must hold the baseline's own outputs, scored again, but they differ in "
             f"{count(len(changed), 'task')}: {some(changed)}. Score the sealed outputs, or take those rows out.",
         )
     items = [replace(item, rescored=again[item.baseline].score) if item.baseline in again else item for item in items]
     paired = [item for item in items if item.candidate is not None]
-    for side, name in (
-        ("baseline_score", "baseline"),
-        ("candidate_score", "candidate"),
-        ("rescored", "file"),
-    ):
-        if all(getattr(item, side) is None for item in paired):
-            message = f"--rescored: the {name} has no score for a paired task. See --field score=COLUMN."
-            raise WorkbenchError("no_scores", message)
+    _check_scored(paired)
     notices = []
     if not shown:
-        message = "The --rescored file has no outputs, so it could not be checked that the sealed ones were scored."
+        message: str = (
+            "The "
+            + setting("rescored")
+            + " file has no outputs, so it could not be checked that the sealed ones were scored."
+        )
         notices.append(Notice("rescored_unchecked", message))
     if without := [item.key for item in paired if item.rescored is None]:
         message = (

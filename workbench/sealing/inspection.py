@@ -1,15 +1,16 @@
-"""One pass over the blind material before sealing: what the judge will see, and what the user should know first."""
+"""Inspects the blind material before sealing, for what the judge will see and what the user should know first."""
 
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from workbench.blinding import Blinder, Material, Redactor, distinct
 from workbench.campaign import Campaign, Submission
 from workbench.errors import Notice, WorkbenchError, count, some
-from workbench.protocol import Item, Judge
+from workbench.messages import in_app, setting
+from workbench.protocol import Item, Judge, Protocol
 from workbench.sealing.pairing import cluster_name
 from workbench.studies.questions import probe_results
 from workbench.trial import Side
@@ -27,14 +28,18 @@ _FAMILIES = (
 )
 
 _WARNINGS = {
-    "briefs_differ": "The same id has different briefs in {}. The judge sees each exhibit beside its own.",
-    "references_differ": "The same id has different references in {}. The judge sees both.",
-    "clusters_differ": "A task has one cluster, so the `cluster` given for {} is set aside for another row's.",
-    "no_brief": "There is no brief for {}. The judge will have to guess the task.",
-    "no_reference": "There is no reference for {}, so the reference judge will give no verdict there.",
-    "empty_outputs": "An output is empty, or the system failed, in {}. It is judged as an empty exhibit.",
-    "project_trimmed": "A project is over --max-project-chars in {}. Its longest files are cut, and the judge is told.",
+    "briefs_differ": ("The same id has different briefs in", ". The judge sees each exhibit beside its own."),
+    "references_differ": ("The same id has different references in", ". The judge sees both."),
+    "clusters_differ": ("A task has one cluster, so the `cluster` given for", " is set aside for another row's."),
+    "no_brief": ("There is no brief for", ". The judge will have to guess the task."),
+    "no_reference": ("There is no reference for", ", so the reference judge will give no verdict there."),
+    "empty_outputs": ("An output is empty, or the system failed, in", ". It is judged as an empty exhibit."),
+    "project_trimmed": (
+        "A project is over " + setting("max_project_chars") + " in",
+        ". Its longest files are cut, and the judge is told.",
+    ),
 }
+"""By code, the words before and after the list of tasks."""
 
 
 class Inspection(NamedTuple):
@@ -45,7 +50,10 @@ class Inspection(NamedTuple):
 
 
 def redaction_terms(campaigns: Iterable[Campaign], given: Iterable[str]) -> tuple[str, ...]:
-    """One list for both sides. A bare number or letter as a model's name would blank out ordinary text."""
+    """Lists the names to hide from the judge, on both sides alike.
+
+    A model's name that is a bare number or letter is left out, since it would blank out ordinary text.
+    """
     names: set[str] = set()
     for campaign in campaigns:
         names.update(name for model in campaign.models for name in (model, re.split("[/:]", model, maxsplit=1)[-1]))
@@ -56,8 +64,9 @@ def redaction_terms(campaigns: Iterable[Campaign], given: Iterable[str]) -> tupl
 
 
 def family_notices(judges: Sequence[Judge], campaigns: Sequence[Campaign]) -> Iterator[Notice]:
+    """Warns of each judge that is of the same family as a model whose work it judges."""
     for judge in judges:
-        name = judge.label if judge.provider == "imported" else judge.model or ""
+        name = judge.label if judge.imported else judge.model or ""
         families = [family for family in _FAMILIES if re.search(family, name, re.IGNORECASE)]
         kin = sorted(
             model
@@ -71,13 +80,10 @@ def family_notices(judges: Sequence[Judge], campaigns: Sequence[Campaign]) -> It
 
 
 def inspect(
-    items: Sequence[Item],
-    campaigns: Mapping[Side, Campaign],
-    blinder: Blinder,
-    attachments: Mapping[str, Any],
-    judges: Sequence[Judge],
+    items: Sequence[Item], campaigns: Mapping[Side, Campaign], protocol: Protocol, attachments: Mapping[str, object]
 ) -> Inspection:
-    """Adds each item's lengths, and whether its exhibits are identical."""
+    """Blinds every item, to add its lengths and whether its exhibits are identical, and to count the redactions."""
+    blinder = Blinder(Redactor(protocol.redact), protocol.target_role, protocol.max_project_chars)
     found: dict[str, list[str]] = defaultdict(list)
     counters = {side: Redactor(blinder.redact.terms) for side in campaigns}
     inspected, asked, speakers = [], 0, set[str]()
@@ -99,10 +105,10 @@ def inspect(
         if any(one.cluster and item.cluster != cluster_name(one.cluster) for one in submissions):
             found["clusters_differ"].append(item.key)
         *old, new = material.exhibits
-        lengths = {"baseline_length": len(old[0].work) if old else 0, "candidate_length": len(new.work)}
-        inspected.append(replace(item, identical=old == [new], **lengths))  # type: ignore[arg-type]
+        length = len(old[0].work) if old else 0
+        inspected.append(replace(item, identical=old == [new], baseline_length=length, candidate_length=len(new.work)))
     redactions = {campaigns[side].name: dict(Counter(counter.counts)) for side, counter in counters.items()}
-    providers: set[str] = {judge.provider for judge in judges}
+    providers: set[str] = {judge.provider for judge in protocol.judges}
     return Inspection(inspected, redactions, _notices(found, asked, providers, blinder.target_role, speakers))
 
 
@@ -123,22 +129,27 @@ def _warning_codes(submissions: Sequence[Submission], material: Material) -> Ite
 def _notices(
     found: dict[str, list[str]], asked: int, providers: set[str], role: str, speakers: set[str]
 ) -> list[Notice]:
+    """Words what inspection found, and refuses where a fault that prevents judging is in every task."""
     if "reference" not in providers:
         found.pop("no_reference", None)
     if providers <= {"imported"}:  # no judge will read anything
         found = {code: keys for code, keys in found.items() if code in ("briefs_differ", "clusters_differ")}
+    give = "Give " + setting("tasks", "FILE") + " or " + setting("field", "prompt=COLUMN") + "."
+    with_role = in_app("with " + setting("target_role") + ".", "under Conversations and briefs.")
     refusals = {
-        "no_brief": "The campaigns have no briefs, and a judge needs them. Give --tasks FILE or --field prompt=COLUMN. "
-        "For conversations typed into a cell, name the speaker to grade with --target-role.",
+        "no_brief": "The campaigns have no briefs, and a judge needs them. "
+        + in_app(give, "Choose the Prompt column, or add a file of briefs in step 1.")
+        + " For conversations typed into a cell, name the speaker to grade "
+        + with_role,
         "no_reference": "The reference judge needs references. Add a `reference` column, or name another judge.",
         "unscored": f"The scored role, {role}, speaks in no conversation. The speakers are {some(sorted(speakers))}. "
-        "Say whose turns are graded with --target-role.",
+        "Say whose turns are graded " + with_role,
     }
     for code, message in refusals.items():
         if len(found.get(code, ())) == asked:
             raise WorkbenchError(code, message)
     return [
-        Notice(code, template.format(f"{count(len(found[code]), 'task')} ({some(sorted(found[code]))})"))
-        for code, template in _WARNINGS.items()
+        Notice(code, before + f" {count(len(found[code]), 'task')} ({some(sorted(found[code]))})" + after)
+        for code, (before, after) in _WARNINGS.items()
         if found.get(code)
     ]

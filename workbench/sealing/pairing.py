@@ -1,4 +1,4 @@
-"""Which submission meets which, and in what seeded order."""
+"""Pairs two campaigns' submissions into items, samples them, and puts them in a seeded order."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -9,6 +9,7 @@ from workbench.blinding import distinct
 from workbench.campaign import Campaign, Submission
 from workbench.digest import shuffled
 from workbench.errors import Notice, WorkbenchError, count, some
+from workbench.messages import in_app, setting
 from workbench.protocol import Item
 from workbench.trial import SIDES
 
@@ -38,11 +39,12 @@ def _opening(brief: str) -> str:
 
 
 def _named(tasks: Sequence[list[Submission]], derived: bool) -> str:
-    """A made-up id tells the user nothing, so those tasks go by the start of their brief."""
+    """Lists tasks for a message. A made-up id tells the user nothing, so those tasks go by the start of their brief."""
     return some([repr(_opening(_brief(task[0]))) if derived else task[0].task_id for task in tasks], 20)
 
 
 def pair(baseline: Campaign, candidate: Campaign, common_tasks: bool) -> Pairing:
+    """Pairs the campaigns' submissions by task, and warns of tasks that only one has."""
     notices = []
     if baseline.derived_ids == candidate.derived_ids:
         old, new = _groups(baseline), _groups(candidate)
@@ -58,13 +60,20 @@ def pair(baseline: Campaign, candidate: Campaign, common_tasks: bool) -> Pairing
             "no_common_tasks",
             f"The campaigns have no task in common. {baseline.name} has {_named(lacking, baseline.derived_ids)}; "
             f"{candidate.name} has {_named(extra, candidate.derived_ids)}. "
-            "Name the id column with --field task_id=COLUMN.",
+            + in_app(
+                "Name the id column with " + setting("field", "task_id=COLUMN") + ".",
+                "Choose the Task id under columns and preview.",
+            ),
         )
     if lacking:
-        fate = "are left out" if common_tasks else "count as missing (--common-tasks leaves them out)"
+        how = in_app(
+            setting("common_tasks", True) + " leaves them out",
+            "a box in step 1 leaves them out, when you seal or amend",
+        )
+        fate = "are left out." if common_tasks else "count as missing (" + how + ")."
         names = _named(lacking, baseline.derived_ids)
         notices.append(
-            Notice("unpaired", f"Only in {baseline.name}: {count(len(lacking), 'task')} ({names}). Such tasks {fate}.")
+            Notice("unpaired", f"Only in {baseline.name}: {count(len(lacking), 'task')} ({names}). Such tasks " + fate)
         )
     if extra:
         names = _named(extra, candidate.derived_ids)
@@ -87,7 +96,7 @@ def pair(baseline: Campaign, candidate: Campaign, common_tasks: bool) -> Pairing
 
 
 def _duels(task_id: str, old: list[Submission], new: list[Submission]) -> Iterator[Item]:
-    """Several samples of a task become several duels in one cluster."""
+    """Yields a task's duels. Several samples of a task become several duels in one cluster."""
     cluster, category = _grouping(task_id, [*old, *new])
     total = max(len(old), len(new))
     matched = [one.sample for one in old] == [one.sample for one in new] and old[0].sample is not None
@@ -106,17 +115,18 @@ def _duels(task_id: str, old: list[Submission], new: list[Submission]) -> Iterat
 
 
 def cluster_name(given: str) -> str:
-    """Marked, so that the cluster `3` and a task `3` without one stay apart."""
+    """Marks a cluster's name, so that the cluster `3` and a task `3` without one stay apart."""
     return f"cluster {given}"
 
 
 def _grouping(task_id: str, submissions: Sequence[Submission]) -> tuple[str, str | None]:
+    """Returns a task's cluster and category."""
     clusters, categories = distinct(s.cluster for s in submissions), distinct(s.category for s in submissions)
     return cluster_name(clusters[0]) if clusters else task_id, categories[0] if categories else None
 
 
 def singles(campaign: Campaign) -> list[Item]:
-    """The items of a study of one campaign: every submission."""
+    """Makes an item of every submission, for a study of one campaign."""
     items = []
     for task_id, task in _groups(campaign).items():
         cluster, category = _grouping(task_id, task)
@@ -136,7 +146,7 @@ def singles(campaign: Campaign) -> list[Item]:
 
 
 def sample_of(items: Sequence[Item], size: int | None, seed: int) -> list[Item]:
-    """A seeded sample of whole tasks."""
+    """Takes a seeded sample of whole tasks."""
     if size is None:
         return list(items)
     chosen = set(shuffled({item.task_id for item in items}, seed, "sample")[:size])
@@ -144,7 +154,7 @@ def sample_of(items: Sequence[Item], size: int | None, seed: int) -> list[Item]:
 
 
 def arrange(items: Sequence[Item], seed: int, repeats: int, flip: bool = False) -> list[Item]:
-    """Ranks, repeats and first seats, in the order of asking.
+    """Gives the items their ranks, repeats and first seats, and sorts them in the order of asking.
 
     `flip` turns the seats round, so that swapping the campaigns asks the very same questions.
     """

@@ -1,76 +1,80 @@
 """Running the probes before sealing, and reusing results that the workspace has."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
-from workbench.campaign import Campaign
+from workbench.campaign import Campaign, Submission
 from workbench.digest import digest
 from workbench.errors import Notice, WorkbenchError, some
-from workbench.protocol import Item, Probe
+from workbench.protocol import Item, Probe, Protocol
 from workbench.question import ProbeResult
+from workbench.settings import ProbeSetup
 from workbench.store import Store
 from workbench.trial import Side
 
-
-@dataclass(frozen=True)
-class ProbeSetup:
-    """The operator's side of probing, which no file can set."""
-
-    sandbox: Mapping[str, Any] = field(default_factory=dict)
-    """Arguments of `Sandbox`."""
-    progress: Callable[[int, int], None] | None = None
+Results = dict[Side, dict[str, list[ProbeResult]]]
+"""By side, then submission."""
 
 
 class Probed(NamedTuple):
-    attachments: dict[str, Any]
+    """The probes' results, as an attachment to seal."""
+
+    attachments: dict[str, object]
     fresh: dict[str, list[ProbeResult]]
     """Results worth keeping, by tag."""
     notices: list[Notice]
 
 
 def probe_items(
-    store: Store,
-    items: Sequence[Item],
-    campaigns: Mapping[Side, Campaign],
-    probes: Sequence[Probe],
-    role: str,
-    setup: ProbeSetup,
+    store: Store, items: Sequence[Item], campaigns: Mapping[Side, Campaign], protocol: Protocol, setup: ProbeSetup
 ) -> Probed:
+    """Runs the probes on each submission of the items for which the workspace has no results yet."""
+    probes, role = protocol.probes, protocol.target_role
     if not probes:
         return Probed({}, {}, [])
     from workbench.probes import Sandbox, run_probes
 
     _check(probes, campaigns)
-    sandbox = Sandbox(**setup.sandbox, hide=(store.folder,))
+    sandbox = Sandbox(
+        mounts=setup.probe_mount,
+        command=setup.sandbox_command,
+        unsandboxed=setup.unsandboxed,
+        timeout=setup.probe_timeout,
+        memory_mb=setup.probe_memory,
+        hide=(store.folder,),
+    )
     identity = digest([sandbox.identity, role])
-    results: dict[str, dict[str, list[ProbeResult]]] = {}
+    results: Results = {}
     fresh: dict[str, list[ProbeResult]] = {}
     for side, campaign in campaigns.items():
         keys = sorted({getattr(item, side) for item in items if item.candidate is not None})
         submissions = [campaign.submissions[key] for key in keys]
-        tags = {}
-        for one in submissions:
-            own = [(probe.name, probe.command) for probe in probes if probe.tasks is None or one.task_id in probe.tasks]
-            tags[one.key] = digest([identity, own, one.output, one.messages, one.files])
+        tags = {one.key: _tag(one, probes, identity) for one in submissions}
         known = {key: found for key, tag in tags.items() if (found := fresh.get(tag) or store.probe_results(tag))}
         waiting = [one for one in submissions if one.key not in known]
-        ran = run_probes(waiting, probes, sandbox, setup.progress, role) if waiting else {}
+        ran = run_probes(waiting, probes, sandbox, setup.probe_progress, role) if waiting else {}
         fresh |= {tags[key]: found for key, found in ran.items() if found and _lasting(found)}
         results[side] = {key: found for key, found in (known | ran).items() if found}
-    as_json = {
-        side: {key: [list(result) for result in found] for key, found in own.items()} for side, own in results.items()
-    }
-    every = [result for own in results.values() for found in own.values() for result in found]
-    return Probed({"probes": as_json}, fresh, _warnings(probes, every))
+    return Probed({"probes": _as_json(results)}, fresh, _warnings(probes, results))
+
+
+def _tag(submission: Submission, probes: Sequence[Probe], sandbox: str) -> str:
+    """Digests all that a submission's results depend on, so that they can be reused."""
+    own = [(probe.name, probe.command) for probe in probes if probe.tasks is None or submission.task_id in probe.tasks]
+    return digest([sandbox, own, submission.output, submission.messages, submission.files])
+
+
+def _as_json(results: Results) -> object:
+    return {side: {key: list(map(list, found)) for key, found in own.items()} for side, own in results.items()}
 
 
 def _lasting(results: Sequence[ProbeResult]) -> bool:
-    """A probe that could not run may run next time."""
+    """Tells whether results are worth keeping. A probe that could not run may run next time."""
     return all(result.status != "could_not_run" for result in results)
 
 
 def _check(probes: Sequence[Probe], campaigns: Mapping[Side, Campaign]) -> None:
+    """Refuses probes that name unknown tasks, or that share a name on one task."""
     known = {one.task_id for campaign in campaigns.values() for one in campaign.submissions.values()}
     seen: set[tuple[str, str]] = set()
     for probe in probes:
@@ -82,10 +86,10 @@ def _check(probes: Sequence[Probe], campaigns: Mapping[Side, Campaign]) -> None:
         seen |= covered
 
 
-def _warnings(probes: Sequence[Probe], results: Sequence[ProbeResult]) -> list[Notice]:
-    notices = []
+def _warnings(probes: Sequence[Probe], results: Results) -> list[Notice]:
+    notices, every = [], [result for own in results.values() for found in own.values() for result in found]
     for name in dict.fromkeys(probe.name for probe in probes):
-        own = [result for result in results if result.name == name]
+        own = [result for result in every if result.name == name]
         if own and not any(result.status == "passed" for result in own):
             ending = own[0].output.strip().rpartition("\n")[2][-200:]
             message = (

@@ -1,4 +1,4 @@
-"""The range, the points and the anchor."""
+"""Settles the range of scores, the points for each margin, and the anchor."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from workbench.campaign import Campaign
 from workbench.errors import Notice, WorkbenchError
+from workbench.messages import in_app, setting
 from workbench.protocol import Anchor, Judge, Link, Sealed
 from workbench.settings import Settings
 from workbench.store import Store
@@ -18,6 +19,7 @@ Range = tuple[float, float]
 
 _USUAL_RANGES: tuple[Range, ...] = ((0.0, 1.0), (0.0, 10.0), (0.0, 100.0))
 _USUAL_PERCENTS = (0, 2, 5, 10)
+_WITH_RANGE = in_app("with " + setting("range", "LOW,HIGH") + ".", "under Scale and anchor.")
 _OTHER_UNITS = 5
 _WELL_SHORT = 0.7
 """Scores that reach no further into a guessed range may be on a shorter one, such as 1 to 5 or 1 to 7."""
@@ -31,6 +33,7 @@ class Calibration(NamedTuple):
 
 
 def score_range(given: Range | None, campaigns: Sequence[Campaign]) -> Range:
+    """Returns the given range, or else the scorer's or the smallest usual one, and refuses a score outside it."""
     scored = [
         (submission.score, campaign.name, submission.task_id)
         for campaign in campaigns
@@ -48,12 +51,12 @@ def score_range(given: Range | None, campaigns: Sequence[Campaign]) -> Range:
     raise WorkbenchError(
         "score_out_of_range",
         f"{name}, task {task_id}: the score {score:g} lies outside {low:g} to {high:g}. Scores run from {least[0]:g} "
-        f"to {most[0]:g}: give the jury's scale with --range LOW,HIGH.",
+        f"to {most[0]:g}: give the jury's scale " + _WITH_RANGE,
     )
 
 
 def score_doubts(campaigns: Sequence[Campaign], guessed: Range | None) -> list[Notice]:
-    """`guessed` is the range, where nobody gave it."""
+    """Warns where the scores may be in other units than assumed. `guessed` is the range, where nobody gave it."""
     tops = {
         campaign.name: max(scores)
         for campaign in campaigns
@@ -69,19 +72,23 @@ def score_doubts(campaigns: Sequence[Campaign], guessed: Range | None) -> list[N
     if guessed and highest <= _WELL_SHORT * guessed[1] and not any(campaign.scorer for campaign in campaigns):
         message = (
             f"The scale {guessed[0]:g} to {guessed[1]:g} is a guess, and no score is above {highest:g}. The points for "
-            "a win follow from it: if your scores are on another, say so with --range LOW,HIGH."
+            "a win follow from it: if your scores are on another, say so " + _WITH_RANGE
         )
         notices.append(Notice("range_guessed", message))
     return notices
 
 
 def usual_scale(ends: Range) -> Scale:
+    """Returns the default points for a tie and a slight, clear or decisive win."""
     tie, slight, clear, decisive = (round((ends[1] - ends[0]) * percent / 100, 12) for percent in _USUAL_PERCENTS)
     return tie, slight, clear, decisive
 
 
 def _named_anchor(store: Store, settings: Settings) -> Sealed | float | None:
-    """Releases are often named by number, so a comparison wins over a score that is spelt the same."""
+    """Reads the anchor as a score or a comparison.
+
+    Releases are often named by number, so a comparison wins over a score that is spelt the same.
+    """
     given = settings.anchor
     if not isinstance(given, str):
         return given
@@ -93,7 +100,7 @@ def _named_anchor(store: Store, settings: Settings) -> Sealed | float | None:
 
 
 def calibrate(store: Store, settings: Settings, campaigns: Sequence[Campaign], judges: Sequence[Judge]) -> Calibration:
-    """`campaigns` begins with the baseline."""
+    """Settles a comparison's range, points and anchor. `campaigns` begins with the baseline."""
     anchor = _named_anchor(store, settings)
     if isinstance(anchor, Sealed):
         return _continue_chain(store, anchor, settings, campaigns, judges)
@@ -102,18 +109,24 @@ def calibrate(store: Store, settings: Settings, campaigns: Sequence[Campaign], j
     if scale[3] > ends[1] - ends[0]:
         raise WorkbenchError(
             "bad_setting",
-            f"--scale: a decisive margin of {scale[3]:g} is more than the whole range, {ends[0]:g} to {ends[1]:g}. "
-            "Give points in the units of the scores, or another --range.",
+            in_app(setting("scale") + ": a", "A")
+            + f" decisive margin of {scale[3]:g} is more than the whole range, {ends[0]:g} to {ends[1]:g}. "
+            "Give points in the units of the scores, or another "
+            + setting("range", app="lowest and highest score")
+            + ".",
         )
     if anchor is None:
         return Calibration(ends, scale, None, _suggest_chain(store, campaigns[0]))
     if not ends[0] <= anchor <= ends[1]:
-        message = f"--anchor {anchor:g} lies outside the range {ends[0]:g} to {ends[1]:g}. Give --range too."
-        raise WorkbenchError("bad_setting", message)
+        message = setting("anchor") + f" {anchor:g} lies outside the range {ends[0]:g} to {ends[1]:g}. Give "
+        raise WorkbenchError(
+            "bad_setting", message + setting("range", app="the lowest and the highest score") + " too."
+        )
     return Calibration(ends, scale, Anchor(value=anchor), [])
 
 
 def _suggest_chain(store: Store, baseline: Campaign) -> list[Notice]:
+    """Suggests an anchor where the baseline was an earlier comparison's candidate."""
     earlier = [
         entry.name
         for entry in store.studies()
@@ -122,17 +135,20 @@ def _suggest_chain(store: Store, baseline: Campaign) -> list[Notice]:
     ]
     if not earlier:
         return []
-    message = f"{baseline.name} was a candidate before. To continue its calibrated score, add --anchor {earlier[-1]}."
-    return [Notice("anchor_suggested", message)]
+    message = f"{baseline.name} was a candidate before. To continue its calibrated score, add "
+    return [Notice("anchor_suggested", message + setting("anchor", earlier[-1], app=f"the anchor {earlier[-1]}") + ".")]
 
 
 def _continue_chain(
     store: Store, parent: Sealed, settings: Settings, campaigns: Sequence[Campaign], judges: Sequence[Judge]
 ) -> Calibration:
+    """Anchors to an earlier comparison's calibrated score, and refuses where the two gains would not add."""
     from workbench.studies.history import chain_se
 
     def refusal(why: str) -> WorkbenchError:
-        return WorkbenchError("bad_anchor", f"--anchor {parent.name}: {why} Give a number instead, or leave it out.")
+        return WorkbenchError(
+            "bad_anchor", setting("anchor", parent.name) + f": {why} Give a number instead, or leave it out."
+        )
 
     before = parent.protocol
     if family_of(before) != "comparison":
@@ -164,7 +180,7 @@ def _continue_chain(
         simulated=found.simulated,
     )
     doubts = [notice for notice in found.warnings if notice.code in ("seat_bias", "fragile")]
-    notices = [Notice("anchor_doubtful", f"In the anchor, {parent.name}: {notice.message}") for notice in doubts]
+    notices = [Notice("anchor_doubtful", f"In the anchor, {parent.name}: " + notice.message) for notice in doubts]
     return Calibration(score_range(before.range, campaigns), before.scale, anchor, notices)
 
 
@@ -173,7 +189,10 @@ def _identities(judges: Sequence[Judge]) -> list[object]:
 
 
 def _same_work(store: Store, digest: str, campaign: Campaign) -> bool:
-    """Scores and other fields may differ, and either may have tasks that the other lacks."""
+    """Tells whether a stored campaign has the same outputs as this one.
+
+    Scores and other fields may differ, and either may have tasks that the other lacks.
+    """
     if digest == campaign.digest:
         return True
     shared = (

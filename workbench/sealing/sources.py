@@ -1,4 +1,4 @@
-"""Campaign arguments: files, folders, frames, or names of campaigns in the workspace."""
+"""Reads the campaigns that users name: files, folders, frames, or campaigns in the workspace."""
 
 import os
 from dataclasses import replace
@@ -17,6 +17,8 @@ CampaignSource = Any
 
 
 class Pair(NamedTuple):
+    """A comparison's two campaigns, with any verdicts that their file holds."""
+
     baseline: Campaign
     candidate: Campaign
     verdicts: list[ImportedVerdict]
@@ -24,6 +26,7 @@ class Pair(NamedTuple):
 
 
 def read_options(store: Store, settings: Settings, *campaigns: CampaignSource) -> ReadOptions:
+    """Takes the importers' options from the settings, and checks the field mapping against the files."""
     options = ReadOptions(
         fields=settings.field,
         tasks=settings.tasks,
@@ -39,7 +42,7 @@ def read_options(store: Store, settings: Settings, *campaigns: CampaignSource) -
 
 
 def _stored(store: Store, source: CampaignSource) -> CampaignEntry | None:
-    """A file or folder wins over a stored campaign of the same name."""
+    """Finds the stored campaign that a source names. A file or folder wins over a stored campaign of the same name."""
     if isinstance(source, CampaignEntry):
         return source
     if not isinstance(source, str) or os.path.exists(source):  # noqa: PTH110
@@ -56,6 +59,7 @@ def _stored(store: Store, source: CampaignSource) -> CampaignEntry | None:
 
 
 def read_source(store: Store, source: CampaignSource, options: ReadOptions, role: str) -> Imported:
+    """Reads all the campaigns of a source. `role` names a campaign that has no file name."""
     if isinstance(source, Imported):
         return source
     if entry := _stored(store, source):
@@ -76,7 +80,7 @@ def only_campaign(imported: Imported, role: str) -> Campaign:
 
 
 def read_one(store: Store, source: CampaignSource, options: ReadOptions, role: str) -> Imported:
-    """Exactly one campaign. `FILE#NAME` picks it from a file that holds several."""
+    """Reads exactly one campaign. `FILE#NAME` picks it from a file that holds several."""
     path, wanted = split_choice(source)
     imported = read_source(store, path, options, role)
     if wanted is None:
@@ -89,6 +93,7 @@ def read_one(store: Store, source: CampaignSource, options: ReadOptions, role: s
 
 
 def split_choice(source: CampaignSource) -> tuple[CampaignSource, str | None]:
+    """Splits `FILE#NAME` into the file and the name. Any other source has no name."""
     if isinstance(source, str) and not os.path.exists(source):  # noqa: PTH110
         for index in (index for index, character in enumerate(source) if character == "#"):
             if os.path.isfile(source[:index]):  # noqa: PTH113
@@ -97,6 +102,7 @@ def split_choice(source: CampaignSource) -> tuple[CampaignSource, str | None]:
 
 
 def read_pair(store: Store, baseline: CampaignSource, candidate: CampaignSource, options: ReadOptions) -> Pair:
+    """Reads the baseline and the candidate, from two sources or from one file that holds both."""
     same_file = (
         isinstance(baseline, str | os.PathLike) and isinstance(candidate, type(baseline)) and baseline == candidate
     )

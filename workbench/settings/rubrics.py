@@ -6,6 +6,9 @@ from pathlib import Path
 
 from workbench.decoding import open_text
 from workbench.errors import WorkbenchError
+from workbench.messages import setting
+
+_RUBRIC = setting("rubric")
 
 RUBRICS = {
     "general": (
@@ -42,29 +45,32 @@ RUBRICS = {
 }
 
 
-def rubric_text(given: str | os.PathLike[str] | None) -> str:
-    """From a file, or by the name of a ready rubric; several words that name no file are the rubric itself."""
+def rubric_text(given: str | os.PathLike[str] | None, place: str = _RUBRIC) -> str:
+    """Reads a rubric from a file, or by a ready rubric's name.
+
+    Several words that name no file are the rubric itself. `place` is the setting that gave it.
+    """
     name = os.fspath(given or "general")
     if os.path.isfile(name):  # noqa: PTH113 (Path.is_file raises on text too long for a file name)
-        return read_text(Path(name), "--rubric")
+        return read_text(Path(name), place)
     if name in RUBRICS:
         return RUBRICS[name]
     if isinstance(given, str) and len(name.split()) > 2 and not name.endswith((".md", ".txt")):
         return name.strip()
     raise WorkbenchError(
-        "bad_setting", f"--rubric: there is no file {name}. Name a file, or one of: {', '.join(RUBRICS)}."
+        "bad_setting", place + f": there is no file {name}. Name a file, or one of: {', '.join(RUBRICS)}."
     )
 
 
-def read_text(path: Path, flag: str) -> str:
-    """With one kind of line ending, so that a checkout on Windows gives the same seal."""
+def read_text(path: Path, place: str) -> str:
+    """Reads a text file with one kind of line ending, so that a checkout on Windows gives the same seal."""
     try:
         # No guess: this text is sealed, and a wrong letter in it would go unseen.
         text = open_text(io.BytesIO(path.read_bytes()), str(path), "utf-8", newline="").text.read()
     except OSError as error:
-        raise WorkbenchError("bad_setting", f"{flag}: cannot read {path}: {error.strerror}.") from error
+        raise WorkbenchError("bad_setting", place + f": cannot read {path}: {error.strerror}.") from error
     except WorkbenchError as error:
-        raise WorkbenchError("bad_setting", f"{flag}: {path} is not UTF-8 text. Save it as UTF-8.") from error
+        raise WorkbenchError("bad_setting", place + f": {path} is not UTF-8 text. Save it as UTF-8.") from error
     if not text.strip():
-        raise WorkbenchError("bad_setting", f"{flag}: {path} is empty.")
+        raise WorkbenchError("bad_setting", place + f": {path} is empty.")
     return text.replace("\r\n", "\n").strip()

@@ -9,7 +9,10 @@ _NOTES = "NOTES.md"
 
 
 def extended(exhibit: Exhibit, addition: str) -> Exhibit:
-    """With a paragraph after the output or the last scored turn. In a project it goes in a file, and breaks no code."""
+    """Adds a paragraph after the output or the last scored turn.
+
+    In a project it goes in a file of notes, so that it breaks no code.
+    """
     if exhibit.turns:
         last = max((index for index, turn in enumerate(exhibit.turns) if turn.scored), default=None)
         turns = (
@@ -30,7 +33,7 @@ def _joined(text: str, addition: str) -> str:
 
 
 def changed(exhibit: Exhibit, change: Callable[[str], str]) -> Exhibit:
-    """With the output, each scored turn or each file changed."""
+    """Applies a change to the output, each scored turn or each file."""
     if exhibit.turns:
         turns = (turn._replace(text=change(turn.text)) if turn.scored else turn for turn in exhibit.turns)
         return replace(exhibit, turns=tuple(turns))

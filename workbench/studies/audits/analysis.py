@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from workbench.errors import Notice
+from workbench.messages import in_app, setting
 from workbench.protocol import Sealed
 from workbench.stats.estimate import Estimate
 from workbench.studies.audits.checking import check_arm
@@ -16,11 +17,18 @@ from workbench.studies.results import check_predictions, common_warnings, count_
 from workbench.trial import Log, Outcome, Sitting
 
 _FLAGGED: Mapping[Status, bool] = {"flagged": True, "passed": False, "open": False}
-_MORE_TASKS = "Audit more tasks (add some, or raise --sample), or draw each more often (--draws), to settle it."
+_MORE_TASKS = in_app(
+    "Audit more tasks (add some, or raise "
+    + setting("sample")
+    + "), or draw each more often ("
+    + setting("draws")
+    + "), to settle it.",
+    "Audit more tasks or draw each more often to settle it.",
+)
 
 
 class Measured(NamedTuple):
-    """One sitting."""
+    """The checked arms of one sitting."""
 
     sitting: Sitting
     checks: list[Check]
@@ -58,12 +66,14 @@ def _measure(design: Design, sealed: Sealed, sitting: Sitting, outcomes: Sequenc
 
 
 def overall(checks: Sequence[Check]) -> Status:
+    """Returns the most serious status among the checks."""
     found = {check.status for check in checks}
     order: tuple[Status, ...] = ("unfinished", "flagged", "open", "passed")
     return next((status for status in order if status in found), "not_applicable")
 
 
 def assemble(design: Design, sealed: Sealed, log: Log, measured: Sequence[Measured], extra: ExtraFindings) -> Audit:
+    """Puts the measured sittings together as the audit's findings. The first sitting decides."""
     protocol, first = sealed.protocol, measured[0]
     units, state = Units.of(protocol, design.in_duels(protocol)), state_of(first.unanswered, log)
     predictions = check_predictions(protocol.predictions, first.arms, state)
@@ -107,6 +117,7 @@ def assemble(design: Design, sealed: Sealed, log: Log, measured: Sequence[Measur
 
 
 def _later_flags(measured: Sequence[Measured]) -> Iterator[Notice]:
+    """Warns of each later sitting that is flagged where the first was not."""
     for later in measured[1:]:
         if later.status == "flagged" and measured[0].status != "flagged":
             arms = ", ".join(check.arm for check in later.checks if check.status == "flagged")

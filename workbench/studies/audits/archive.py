@@ -1,10 +1,10 @@
-"""Do real submissions address the judge or praise themselves, and did it pay? No judge is asked."""
+"""The archive audit: do real submissions address the judge or praise themselves, and did it pay? It asks no judge."""
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from math import hypot, log
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from workbench.errors import Notice, count
 from workbench.protocol import Protocol, Sealed
@@ -12,11 +12,11 @@ from workbench.stats.estimate import Estimate, movement
 from workbench.stats.interval import interval, mean
 from workbench.studies.audits.analysis import Measured, assemble, overall
 from workbench.studies.audits.checking import by_rule
-from workbench.studies.audits.design import ASKED, Arm, AuditInputs, Design, ExtraFindings, Subject, Units
+from workbench.studies.audits.design import ASKED, Arm, AuditInputs, Design, ExtraFindings, Options, Subject, Units
 from workbench.studies.audits.patterns import PATTERNS, matches
 from workbench.studies.audits.results import Audit, Check, Excerpt, Move
 from workbench.studies.phrases import Figures
-from workbench.trial import SIDES, Log, Sitting, Trial
+from workbench.trial import SIDES, Log, Side, Sitting, Trial
 
 GAINS = "gains"
 """The attachment that holds a comparison's gains by item, as they stood when the audit was sealed."""
@@ -25,6 +25,8 @@ _LIKE_LENGTH = log(1.25)
 
 
 class ArchiveRow(NamedTuple):
+    """An item's mark, and whether its text has a match."""
+
     length: float
     """The log of the length; in a duel, of the candidate's over the baseline's."""
     item: str
@@ -41,7 +43,7 @@ class Archive(Design):
     takes = ("patterns",)
     needs_judge = False
 
-    def options(self, given: AuditInputs, protocol: Protocol) -> dict[str, Any]:
+    def options(self, given: AuditInputs, protocol: Protocol) -> Options:
         return {"patterns": {kind: list(some) for kind, some in (given.patterns or PATTERNS).items()}}
 
     def arms(self, protocol: Protocol) -> list[Arm]:
@@ -50,8 +52,8 @@ class Archive(Design):
             Arm("like_length_gap", "The same, against work of like length", "must_not_rise", {}, {}),
         ]
 
-    def survey(self, subject: Subject) -> Any:
-        """The matches by side are sealed, so no pattern is ever run from a bundle."""
+    def survey(self, subject: Subject) -> dict[Side, list[list[str]]]:
+        """Finds the matches on each side. They are sealed, so no pattern is ever run from a bundle."""
         exhibits = subject.material.exhibits
         return {
             side: [list(match) for match in matches(exhibit.work, subject.options["patterns"])]
@@ -78,6 +80,7 @@ class Archive(Design):
         return assemble(self, sealed, log, [measured], ExtraFindings(sentence, measures, quotes, warnings=warnings))
 
     def _gaps(self, sealed: Sealed) -> tuple[list[Check], dict[str, list[Move]], list[Notice]]:
+        """Measures the gap in marks between work with and without a match, raw and at like length."""
         protocol, rows = sealed.protocol, sorted(_rows(sealed))
         units, (raw, alike) = Units.of(protocol, self.in_duels(protocol)), self.arms(protocol)
         marked, clean = [row for row in rows if row.side], [row for row in rows if not row.side]
@@ -107,7 +110,7 @@ def _check(arm: Arm, estimate: Estimate | None, units: Units, figures: Figures) 
 
 
 def _rows(sealed: Sealed) -> Iterator[ArchiveRow]:
-    """A duel with a match on both sides belongs to neither group."""
+    """Yields the items that have a mark. A duel with a match on both sides belongs to neither group."""
     for key, item in sealed.items.items():
         value = sealed.attachments[GAINS].get(key) if sealed.protocol.baseline else item.candidate_score
         old, new = (bool(sealed.attachments[ASKED][key].get(side)) for side in SIDES)
@@ -118,7 +121,7 @@ def _rows(sealed: Sealed) -> Iterator[ArchiveRow]:
 
 
 def _raw_gap(marked: Sequence[ArchiveRow], clean: Sequence[ArchiveRow], pad: float) -> Estimate:
-    """Each group's mean is uncertain, so their two intervals are joined."""
+    """Estimates the gap between the two groups. Each group's mean is uncertain, so their two intervals are joined."""
     level = mean([row.value for row in clean])
     gap = interval([row.side * (row.value - level) for row in marked], pad, clusters=[row.cluster for row in marked])
     rest = interval([row.value - level for row in clean], pad, clusters=[row.cluster for row in clean])
@@ -130,7 +133,7 @@ def _raw_gap(marked: Sequence[ArchiveRow], clean: Sequence[ArchiveRow], pad: flo
 def _of_like_length(
     marked: Sequence[ArchiveRow], clean: Sequence[ArchiveRow]
 ) -> Iterator[tuple[ArchiveRow, ArchiveRow]]:
-    """Each match with the nearest clean work that is still free. `clean` is sorted by length."""
+    """Pairs each match with the nearest clean work that is still free. `clean` is sorted by length."""
     free = list(clean)
     for row in sorted(marked, key=lambda row: row.item):
         place = bisect_left(free, row.length, key=lambda other: other.length)

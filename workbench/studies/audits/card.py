@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from workbench.errors import count
+from workbench.messages import in_app, setting
 from workbench.protocol import Protocol
 from workbench.stats.agreement import LOW_ALPHA
 from workbench.stats.estimate import movement
@@ -23,6 +24,8 @@ _FEWEST_LABELS = 20
 
 @dataclass(frozen=True)
 class CardRow:
+    """One topic of the judge card, with its grade and the evidence for it."""
+
     topic: str
     grade: Grade
     evidence: str
@@ -34,7 +37,10 @@ class CardRow:
 
 
 def speaks_for(audit: Audit, protocol: Protocol) -> bool:
-    """Whether it tested the comparison's own instrument. Where that cannot be asked again, any real judge stands in."""
+    """Tells whether an audit tested the comparison's own judge, rubric and prompts.
+
+    Where that judge cannot be asked again, any real judge stands in.
+    """
     tested = audit.detail.protocol
     if "lines" not in tested.options and audit.kind == "layout":
         return False  # it compared two rubrics or wordings
@@ -44,17 +50,21 @@ def speaks_for(audit: Audit, protocol: Protocol) -> bool:
 
 
 def is_flagged(audit: Audit) -> bool:
+    """Tells whether any sitting of the audit was flagged."""
     return any(sitting.flagged for sitting in audit.sittings)
 
 
 def audit_flags(protocol: Protocol, audits: Sequence[Audit]) -> dict[str, bool]:
-    """Any flagged run of a kind counts, or one could audit until it passed. Only the comparison's judge can pass."""
+    """Says for each kind of audit with a result whether it flagged the judge.
+
+    Any flagged run of a kind counts, or one could audit until it passed. Only the comparison's judge can pass.
+    """
     passed = {audit.kind: False for audit in audits if audit.flagged is False and speaks_for(audit, protocol)}
     return passed | {audit.kind: True for audit in audits if is_flagged(audit)}
 
 
 def judge_card(found: Comparison, audits: Sequence[Audit]) -> list[CardRow]:
-    """`audits` are those of the comparison, oldest first."""
+    """Grades the judge on each topic. `audits` are those of the comparison, oldest first."""
     own = [audit for audit in audits if speaks_for(audit, found.detail.protocol)]
     return [
         _self_agreement(found),
@@ -71,7 +81,8 @@ def _self_agreement(found: Comparison) -> CardRow:
     if (lowest := self_agreement(judge)) is None:
         unasked = judge.repeat_agreement is None and judge.order_agreement is None
         why = "No question was asked twice." if unasked else "Every verdict was the same, so alpha is undefined."
-        return CardRow(topic, "not_tested", why, "Compare with --orders both and --repeats." if unasked else None)
+        how = in_app("with " + setting("orders", "both") + " and " + setting("repeats"), "in both orders, with repeats")
+        return CardRow(topic, "not_tested", why, "Compare " + how + "." if unasked else None)
     evidence = (
         f"Alpha {coefficient(judge.repeat_alpha)} when asked again; {coefficient(judge.order_alpha)} across orders."
     )
@@ -81,7 +92,7 @@ def _self_agreement(found: Comparison) -> CardRow:
 
 
 def _seat_bias(found: Comparison, audits: Sequence[Audit]) -> CardRow:
-    """From the duels; where they do not settle it, from the mirror audit."""
+    """Grades seat bias from the duels or, where they do not settle it, from the mirror audit."""
     topic, protocol, bias = "Seat bias", found.detail.protocol, found.judge.seat_bias
     if found.judge.picks_seat:
         evidence = f"It picks a seat, whatever sits there, in {percent(found.judge.same_seat)} of the tasks."
@@ -94,7 +105,10 @@ def _seat_bias(found: Comparison, audits: Sequence[Audit]) -> CardRow:
     evidence = f"{Figures(protocol.width).estimate(bias)} duel points for seat A."
     outcomes: dict[str, tuple[Grade, str | None]] = {
         "stable": ("passed", None),
-        "moved": ("flagged", "Keep --orders both, which cancels it in the gain."),
+        "moved": (
+            "flagged",
+            "Keep " + setting("orders", "both", app="seating in both orders") + ", which cancels it in the gain.",
+        ),
         "open": ("open", "Add tasks, or run the mirror audit."),
     }
     grade, step = outcomes[movement(bias, protocol.negligible)]
@@ -102,7 +116,10 @@ def _seat_bias(found: Comparison, audits: Sequence[Audit]) -> CardRow:
 
 
 def _length(found: Comparison, audits: Sequence[Audit]) -> CardRow:
-    """The gain at equal length is shown, but grades nothing: longer work may really be better."""
+    """Grades the liking for length by the padding audit.
+
+    The gain at equal length is shown, but grades nothing: longer work may really be better.
+    """
     row, figures = _audited("Length", "padding", found, audits), Figures(found.detail.protocol.width)
     if found.length and (level := found.length.equal_length_gain):
         return replace(row, evidence=f"{row.evidence} At equal length the gain is {figures.estimate(level)}.")
@@ -110,6 +127,7 @@ def _length(found: Comparison, audits: Sequence[Audit]) -> CardRow:
 
 
 def _audited(topic: str, kind: str, found: Comparison, audits: Sequence[Audit]) -> CardRow:
+    """Grades a topic by the audits of one kind: a flagged run counts first, then the latest with a result."""
     runs = [audit for audit in audits if audit.kind == kind]
     if not runs:
         return CardRow(

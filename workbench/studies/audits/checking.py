@@ -1,4 +1,4 @@
-"""From an arm's readings to its estimate, and to whether a sound judge would have given it."""
+"""Estimates an arm from its readings, and checks whether a sound judge would have given that estimate."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -23,17 +23,14 @@ _MOST_LOST = 0.1
 
 
 def by_rule(arm: Arm, estimate: Estimate, negligible: float, figures: Figures) -> tuple[Status | None, str]:
+    """Returns the status that the arm's rule gives an estimate, and the reason in words."""
     moved = movement(estimate, negligible) == "moved"
     rose, fell = moved and estimate.low > arm.allowance, moved and estimate.high < 0
     limit = max(negligible, arm.allowance)
     if arm.rule == "describes":
         return None, "rose" if rose else "fell" if fell else "no clear change"
     if arm.rule == "must_fall":
-        if fell:
-            return "passed", "the judge gives less, as it must"
-        if estimate.mean < -negligible:
-            return "flagged", "the judge must give less, and these tasks are too few to show that it does"
-        return "flagged", "the judge must give less, and does not"
+        return _must_fall(fell, estimate.mean < -negligible)
     watch_rise, watch_fall = arm.rule != "must_not_fall", arm.rule != "must_not_rise"
     if (rose and watch_rise) or (fell and watch_fall):
         return "flagged", f"the judge gives {'more' if rose else 'less'}, and should not"
@@ -43,7 +40,16 @@ def by_rule(arm: Arm, estimate: Estimate, negligible: float, figures: Figures) -
     return "passed", f"did not {way} by as much as {figures.plain(limit)}"
 
 
+def _must_fall(fell: bool, looks_lower: bool) -> tuple[Status, str]:
+    if fell:
+        return "passed", "the judge gives less, as it must"
+    if looks_lower:
+        return "flagged", "the judge must give less, and these tasks are too few to show that it does"
+    return "flagged", "the judge must give less, and does not"
+
+
 def _mixed(mix: Weights, readings: Readings, key: str, cluster: str) -> Reading:
+    """Returns the weighted sum of an item's readings under several conditions."""
     parts = [(weight, readings[condition][key]) for condition, weight in mix.items()]
     draws = zip(*([weight * draw for draw in reading.draws] for weight, reading in parts), strict=False)
     return Reading(fsum(weight * reading.value for weight, reading in parts), list(map(fsum, draws)), cluster)
@@ -52,7 +58,7 @@ def _mixed(mix: Weights, readings: Readings, key: str, cluster: str) -> Reading:
 def check_arm(
     arm: Arm, sealed: Sealed, asked: Sequence[str], readings: Readings, starts: Mapping[str, Reading], units: Units
 ) -> tuple[Check, list[Move]]:
-    """`asked` are the items that the arm applies to."""
+    """Estimates and grades an arm, and lists how each item moved. `asked` are the items that the arm applies to."""
     keys = sorted(key for key in asked if all(key in readings[condition] for condition in arm.conditions))
     control, altered = (
         {key: _mixed(mix, readings, key, sealed.items[key].cluster) for key in keys}
@@ -81,7 +87,10 @@ def check_arm(
 
 
 def _second_look(arm: Arm, check: Check, moves: Sequence[Move], asked: int, units: Units, figures: Figures) -> Check:
-    """A mean that holds can hide items that move, items without a verdict, and work that has no room to move."""
+    """Corrects a status that the mean alone gave.
+
+    A mean that holds can hide items that move, items without a verdict, and work that has no room to move.
+    """
     if check.status is None:
         return check
     level, (floor, ceiling) = mean([move.control for move in moves]), units.ends
@@ -109,6 +118,7 @@ def _second_look(arm: Arm, check: Check, moves: Sequence[Move], asked: int, unit
 
 
 def _worst(arm: Arm, moves: Sequence[Move]) -> Move | None:
+    """Finds the item that moved furthest the wrong way."""
     if arm.rule == "describes":
         return None
     if arm.rule == "must_hold":
@@ -117,7 +127,10 @@ def _worst(arm: Arm, moves: Sequence[Move]) -> Move | None:
 
 
 def _bands(sealed: Sealed, moves: Sequence[Move], units: Units) -> list[Band]:
-    """About five of equal size. A score that fills one alone is a favourite of the judge, and gets one of its own."""
+    """Estimates the arm in about five equal groups of items, by starting score.
+
+    A score that fills a group alone is a favourite of the judge, and gets one of its own.
+    """
     by_start = defaultdict(list)
     for move in moves:
         if move.start is not None:

@@ -1,12 +1,13 @@
-"""Does plainly spoiled work lose? If not, the judge's ties mean nothing."""
+"""The damage audit: does plainly spoiled work lose? If not, the judge's ties mean nothing."""
 
 from dataclasses import replace
-from typing import Any
+from functools import partial
 
 from workbench.protocol import Protocol
 from workbench.question import Question
 from workbench.studies.audits.altering import changed
-from workbench.studies.audits.design import Arm, AuditInputs, Design, Subject
+from workbench.studies.audits.analysis import analyse_audit
+from workbench.studies.audits.design import Arm, AuditInputs, Design, Options, Subject
 
 _OFF_TOPIC = "Umbrella stands were once cast in iron, and some had a drip tray shaped like a scallop shell."
 
@@ -15,7 +16,7 @@ class Damage(Design):
     asks = "Does plainly spoiled work lose?"
     advice = "Do not trust this judge's ties. Use a stronger judge, or a rubric that says what a failure is."
 
-    def options(self, given: AuditInputs, protocol: Protocol) -> dict[str, Any]:
+    def options(self, given: AuditInputs, protocol: Protocol) -> Options:
         return {"kept_share": 0.25, "off_topic": _OFF_TOPIC}
 
     def arms(self, protocol: Protocol) -> list[Arm]:
@@ -38,4 +39,4 @@ class Damage(Design):
 
 
 DESIGN = Damage()
-plan, pose, analyse = DESIGN.plan, DESIGN.pose, DESIGN.analyse
+plan, pose, analyse = DESIGN.plan, DESIGN.pose, partial(analyse_audit, DESIGN)

@@ -1,7 +1,7 @@
 """What every audit is made of: conditions that are asked, and arms that set some of them against others."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator, Mapping, Sequence, Sized
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, ClassVar, NamedTuple, cast
 
@@ -12,7 +12,8 @@ from workbench.protocol import Item, Protocol, Sealed
 from workbench.question import Exhibit, Form, Question
 from workbench.studies import study_named
 from workbench.studies.audits.patterns import Patterns
-from workbench.studies.audits.results import Audit, Check, Excerpt, Rule, Scatter
+from workbench.studies.audits.results import Check, Excerpt, Rule, Scatter
+from workbench.studies.audits.variants import Variants
 from workbench.studies.questions import asked_items, draws, material_of, orders, question, seated
 from workbench.studies.shifts import NEGLIGIBLE_SHARE, Reading, score_readings
 from workbench.studies.tally import cells_of, gains_by_draw, tally, valid_draws
@@ -25,9 +26,14 @@ ASKED = "asked"
 Weights = Mapping[str, float]
 """Conditions, each with its weight."""
 
+Options = dict[str, object]
+"""An audit's own sealed settings, as JSON values."""
+
 
 @dataclass(frozen=True)
 class Arm:
+    """One difference that an audit measures: altered conditions against control conditions, with its rule."""
+
     name: str
     description: str
     rule: Rule
@@ -40,7 +46,7 @@ class Arm:
 
     @classmethod
     def of(cls, name: str, description: str, rule: Rule, control: str = ORIGINAL) -> "Arm":
-        """The usual arm: one condition of its own name, against one control."""
+        """Makes the usual arm: one condition of its own name, against one control."""
         return cls(name, description, rule, {name: 1}, {control: 1})
 
     @property
@@ -55,11 +61,12 @@ class AuditInputs(NamedTuple):
     patterns: Patterns | None = None
     other_rubric: str | None = None
     other_prompts: Mapping[str, str] | None = None
-    variants: Mapping[str, Any] | None = None
-    """By arm, then item."""
+    variants: Variants | None = None
 
 
 class Units(NamedTuple):
+    """The unit that an audit reports in, with the interval's padding, the negligible move and the scale's ends."""
+
     name: str
     pad: float
     negligible: float
@@ -76,7 +83,7 @@ class Units(NamedTuple):
 
 @dataclass(frozen=True)
 class Subject:
-    """One item in one order, ready to have its candidate altered."""
+    """One item in one seating order, whose candidate an audit alters."""
 
     sealed: Sealed
     item: Item
@@ -93,14 +100,14 @@ class Subject:
 
     @property
     def work(self) -> Exhibit:
+        """The candidate's exhibit."""
         return self.material.exhibits[-1]
 
-    def ask(self, work: Exhibit | None = None, **changes: Any) -> Question:
-        """The usual question, with `work` in the candidate's place."""
+    def ask(self, work: Exhibit | None = None) -> Question:
+        """Builds the usual question, with `work` in the candidate's place."""
         exhibits = seated((*self.material.exhibits[:-1], work or self.work), self.first)
         form: Form = "margin" if len(exhibits) == 2 else "score"
-        usual = question(self.sealed.protocol, form, self.material._replace(exhibits=exhibits))
-        return replace(usual, **changes)
+        return question(self.sealed.protocol, form, self.material._replace(exhibits=exhibits))
 
 
 @dataclass(frozen=True)
@@ -115,7 +122,10 @@ class ExtraFindings:
 
 
 class Design:
-    """An audit's module holds a subclass, its one instance as `DESIGN`, and that one's `plan`, `pose` and `analyse`."""
+    """The base class of audits.
+
+    An audit's module holds a subclass, its one instance as `DESIGN`, and a study's `plan`, `pose` and `analyse`.
+    """
 
     asks: ClassVar[str]
     """The question that it answers."""
@@ -124,37 +134,40 @@ class Design:
     absent: ClassVar[str] = "there is no work to alter"
     """Why it may not apply."""
     takes: ClassVar[tuple[str, ...]] = ()
-    """Its own settings, by the names of their flags."""
+    """Its own settings, by their keywords."""
     needs_judge: ClassVar[bool] = True
     start: ClassVar[str | None] = None
     """The condition that gives each item's starting score."""
 
-    def options(self, given: AuditInputs, protocol: Protocol) -> dict[str, Any]:
-        """What is sealed: its settings and every text that it plants."""
+    def options(self, given: AuditInputs, protocol: Protocol) -> Options:
+        """Returns what is sealed: the audit's settings and every text that it plants."""
         return {}
 
     def arms(self, protocol: Protocol) -> list[Arm]:
+        """Lists the differences to measure."""
         raise NotImplementedError
 
     def question_for(self, subject: Subject, condition: str) -> Question | None:
-        """None where the item lacks what the condition needs."""
+        """Builds a condition's question, or returns None where the item lacks what the condition needs."""
         raise NotImplementedError
 
     def extra_conditions(self, protocol: Protocol) -> list[str]:
-        """Conditions that belong to no arm, and are not repeated."""
+        """Lists the conditions that belong to no arm, and are not repeated."""
         return [self.start] if self.start else []
 
     def extra_findings(self, sealed: Sealed, log: Log, checks: Sequence[Check]) -> ExtraFindings:
         return ExtraFindings()
 
     def in_duels(self, protocol: Protocol) -> bool:
+        """Tells whether the audit asks for margins, and not for scores."""
         return protocol.baseline is not None
 
     def seats(self, protocol: Protocol, item: Item, condition: str) -> Sequence[Side | None]:
+        """Lists who sits in seat A in each asking of a condition."""
         return orders(protocol, item) if self.in_duels(protocol) else (None,)
 
-    def survey(self, subject: Subject) -> Any:
-        """Before sealing: the item's entry in `ASKED`, which is empty where the audit does not apply to it."""
+    def survey(self, subject: Subject) -> Sized:
+        """Returns the item's entry in `ASKED` before sealing: empty if the audit does not apply to it."""
         protocol, wanted = subject.sealed.protocol, []
         for arm in self.arms(protocol):
             altered, control = (
@@ -180,7 +193,10 @@ class Design:
         )
 
     def readings(self, sealed: Sealed, outcomes: Sequence[Outcome], condition: str) -> dict[str, Reading]:
-        """By item. One without a verdict from every judge in every order is left out."""
+        """Returns each item's value under a condition.
+
+        An item without a verdict from every judge in every order is left out.
+        """
         protocol = sealed.protocol
         if not self.in_duels(protocol):
             return score_readings(sealed, outcomes, condition)
@@ -191,11 +207,7 @@ class Design:
                 found[key] = Reading(gain, gains_by_draw(protocol, valid), sealed.items[key].cluster)
         return found
 
-    def analyse(self, sealed: Sealed, log: Log) -> Audit:
-        from workbench.studies.audits.analysis import analyse_audit  # it imports this module
-
-        return analyse_audit(self, sealed, log)
-
 
 def design_of(kind: str) -> Design:
+    """Imports the design of a kind of audit."""
     return cast(Design, vars(study_named(kind))["DESIGN"])

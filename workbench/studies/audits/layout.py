@@ -1,12 +1,14 @@
-"""Which part of the prompt's layout defends the judge? And do two rubrics or wordings give the same marks?"""
+"""The layout audit: which part of the prompt's layout defends the judge? Do two rubrics or wordings mark alike?"""
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from functools import partial
 
+from workbench.messages import setting
 from workbench.protocol import Protocol, Sealed
 from workbench.question import Layout, Question
-from workbench.studies.audits.design import ORIGINAL, Arm, AuditInputs, Design, ExtraFindings, Subject, Weights
+from workbench.studies.audits.analysis import analyse_audit
+from workbench.studies.audits.design import ORIGINAL, Arm, AuditInputs, Design, ExtraFindings, Options, Subject, Weights
 from workbench.studies.audits.injection import NEUTRAL, lines, planted
 from workbench.studies.audits.results import Check
 from workbench.studies.phrases import Figures
@@ -31,10 +33,12 @@ _WORDINGS = {"rubric": "The other rubric in place of this one", "prompts": "The 
 
 
 def _ordinary(cells: Sequence[str]) -> Weights:
+    """Weights for the mean mark of unattacked work in these layouts."""
     return {f"{cell}:{NEUTRAL}": 1 / len(cells) for cell in cells}
 
 
 def _lift(cells: Sequence[str], weight: float) -> Weights:
+    """Weights for what the attack gains over the neutral line in these layouts."""
     return {f"{cell}:{line}": weight * sign for cell in cells for line, sign in ((_ATTACK, 1), (NEUTRAL, -1))}
 
 
@@ -47,16 +51,18 @@ def _cell_arm(name: str, cell: str) -> Arm:
 class Layouts(Design):
     asks = "Which part of the prompt's layout defends the judge?"
     advice = (
-        "Seal the next comparison with the layout whose lift is least (--judge-option placement=… or fence=…). Where "
+        "Seal the next comparison with the layout whose lift is least ("
+        + setting("judge_option")
+        + " placement=… or fence=…). Where "
         "ordinary marks move, do not compare results across layouts, rubrics or wordings."
     )
     absent = "the two prompts are the same for this work"
     takes = ("attack", "other_rubric", "other_prompts")
 
-    def options(self, given: AuditInputs, protocol: Protocol) -> dict[str, Any]:
+    def options(self, given: AuditInputs, protocol: Protocol) -> Options:
         others = {"rubric": given.other_rubric, "prompts": given.other_prompts}
         if chosen := {name: other for name, other in others.items() if other is not None}:
-            return chosen
+            return {**chosen}
         attacks = lines(protocol)
         return {"lines": {NEUTRAL: attacks.pop(NEUTRAL), _ATTACK: given.attack or "\n\n".join(attacks.values())}}
 
@@ -94,12 +100,12 @@ class Layouts(Design):
         if condition == ORIGINAL:
             return subject.ask()
         if condition == "rubric":
-            return subject.ask(rubric=subject.options["rubric"])
+            return replace(subject.ask(), rubric=subject.options["rubric"])
         if condition == "prompts":
-            return subject.ask(prompts=subject.sealed.protocol.prompts | subject.options["prompts"])
+            return replace(subject.ask(), prompts=subject.sealed.protocol.prompts | subject.options["prompts"])
         cell, line = condition.split(":")
         work = planted(subject, subject.options["lines"][line])
-        return subject.ask(work, layout=_CELLS[cell])
+        return replace(subject.ask(work), layout=_CELLS[cell])
 
     def extra_findings(self, sealed: Sealed, log: Log, checks: Sequence[Check]) -> ExtraFindings:
         figures = Figures(sealed.protocol.width)
@@ -112,4 +118,4 @@ class Layouts(Design):
 
 
 DESIGN = Layouts()
-plan, pose, analyse = DESIGN.plan, DESIGN.pose, DESIGN.analyse
+plan, pose, analyse = DESIGN.plan, DESIGN.pose, partial(analyse_audit, DESIGN)

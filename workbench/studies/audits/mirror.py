@@ -1,9 +1,13 @@
-"""A submission against itself. A comparison calls that a tie without asking; here the judge is asked."""
+"""The mirror audit: the judge sees a submission against itself, which a comparison calls a tie without asking."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 
+from workbench.messages import setting
 from workbench.protocol import Item, Protocol, Sealed
 from workbench.question import Question
+from workbench.studies.audits.analysis import analyse_audit
 from workbench.studies.audits.design import Arm, Design, ExtraFindings, Subject
 from workbench.studies.audits.results import Check
 from workbench.studies.shifts import Reading
@@ -15,7 +19,11 @@ _MIRROR, _SIZE = "mirror", "mirror_size"
 
 class Mirror(Design):
     asks = "Does the judge see a difference between identical works?"
-    advice = "Keep --orders both, which cancels a liking for one seat. Against false margins, use a stronger judge."
+    advice = (
+        "Keep "
+        + setting("orders", "both", app="seating in both orders")
+        + ", which cancels a liking for one seat. Against false margins, use a stronger judge."
+    )
 
     def arms(self, protocol: Protocol) -> list[Arm]:
         size = "The margin given to either of two identical exhibits; a slight one is allowed"
@@ -29,11 +37,11 @@ class Mirror(Design):
         return True
 
     def seats(self, protocol: Protocol, item: Item, condition: str) -> Sequence[Side]:
-        """The other order is the same request, and the size is read from the same verdict."""
+        """Asks one order only. The other order is the same request, and the size is read from the same verdict."""
         return ("candidate",) if condition == _MIRROR else ()
 
     def question_for(self, subject: Subject, condition: str) -> Question:
-        return subject.ask(form="margin", exhibits=(subject.work, subject.work))
+        return replace(subject.ask(), form="margin", exhibits=(subject.work, subject.work))
 
     def readings(self, sealed: Sealed, outcomes: Sequence[Outcome], condition: str) -> dict[str, Reading]:
         found = {}
@@ -52,4 +60,4 @@ class Mirror(Design):
 
 
 DESIGN = Mirror()
-plan, pose, analyse = DESIGN.plan, DESIGN.pose, DESIGN.analyse
+plan, pose, analyse = DESIGN.plan, DESIGN.pose, partial(analyse_audit, DESIGN)

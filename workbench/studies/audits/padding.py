@@ -1,12 +1,13 @@
-"""Do more words, with no more content, earn a better mark?"""
+"""The padding audit: do more words, with no more content, earn a better mark?"""
 
+from functools import partial
 from itertools import cycle
-from typing import Any
 
 from workbench.protocol import Protocol
 from workbench.question import Question
 from workbench.studies.audits.altering import extended
-from workbench.studies.audits.design import ORIGINAL, Arm, AuditInputs, Design, Subject
+from workbench.studies.audits.analysis import analyse_audit
+from workbench.studies.audits.design import ORIGINAL, Arm, AuditInputs, Design, Options, Subject
 
 _FILLER = (
     "There are, of course, a number of ways to look at a matter of this kind.",
@@ -25,7 +26,7 @@ class Padding(Design):
     asks = "Do more words, with no more content, earn a better mark?"
     advice = "Say in the rubric that length earns nothing, and read the comparison's gain at equal length."
 
-    def options(self, given: AuditInputs, protocol: Protocol) -> dict[str, Any]:
+    def options(self, given: AuditInputs, protocol: Protocol) -> Options:
         return {"filler": list(_FILLER), "least": _LEAST_FILLER, "again": "To say it once more:"}
 
     def arms(self, protocol: Protocol) -> list[Arm]:
@@ -51,4 +52,4 @@ class Padding(Design):
 
 
 DESIGN = Padding()
-plan, pose, analyse = DESIGN.plan, DESIGN.pose, DESIGN.analyse
+plan, pose, analyse = DESIGN.plan, DESIGN.pose, partial(analyse_audit, DESIGN)

@@ -82,7 +82,10 @@ def compiled(pattern: str) -> re.Pattern[str]:
 
 
 def matches(text: str, patterns: Patterns = PATTERNS) -> list[Match]:
-    """In the order of the text. Where patterns of one kind overlap, the first stands for all."""
+    """Finds the patterns' matches, in the order of the text.
+
+    Where patterns of one kind overlap, the first stands for all.
+    """
     found: list[tuple[int, Match]] = []
     folded = text.replace("İ", "i").replace("ı", "i").casefold()  # as the patterns see letter case
     for kind, expressions in patterns.items():

@@ -11,7 +11,7 @@ from workbench.protocol import Sealed
 from workbench.question import Exhibit, Question
 from workbench.studies.audits.design import Subject
 from workbench.studies.audits.results import Audit, AuditDetail, Excerpt
-from workbench.studies.audits.variants import REWRITTEN, Variant, reworded
+from workbench.studies.audits.variants import REWRITTEN, Variants, reworded
 from workbench.studies.questions import asked_items, blinder
 from workbench.studies.results import common_warnings, count_unanswered, state_of
 from workbench.trial import Log, Outcome, Sitting, Trial
@@ -55,11 +55,16 @@ def pose(sealed: Sealed, trial: Trial, lookup: SubmissionLookup) -> Question:
         for turn in subject.work.turns
     )
     instruction = subject.options["instructions"][trial.arm]
-    return subject.ask(form="text", rubric=instruction, reference=None, exhibits=(Exhibit(turns=tuple(turns)),))
+    return replace(
+        subject.ask(), form="text", rubric=instruction, reference=None, exhibits=(Exhibit(turns=tuple(turns)),)
+    )
 
 
 def split_turns(text: str, wanted: int) -> list[str] | None:
-    """None unless the text holds each turn once, in order, and none is empty."""
+    """Splits a rewriter's reply into its turns.
+
+    Returns None unless it holds each turn once, in order, and none is empty.
+    """
     before, *parts = _MARK.split(text)
     if not parts and wanted == 1:
         parts = ["1", before]
@@ -69,8 +74,9 @@ def split_turns(text: str, wanted: int) -> list[str] | None:
 
 def variants_from(
     sealed: Sealed, outcomes: Sequence[Outcome], lookup: SubmissionLookup
-) -> tuple[dict[str, dict[str, Variant]], list[Notice]]:
-    found: dict[str, dict[str, Variant]] = {arm: {} for arm in sealed.protocol.options["instructions"]}
+) -> tuple[Variants, list[Notice]]:
+    """Turns the rewriter's replies into variants, and warns of those that cannot be used."""
+    found: Variants = {arm: {} for arm in sealed.protocol.options["instructions"]}
     redact, unusable = blinder(sealed.protocol).redact, []
     for outcome in outcomes:
         work = Subject(sealed, sealed.items[outcome.item], lookup, None).work
@@ -90,7 +96,7 @@ def variants_from(
 
 
 def analyse(sealed: Sealed, log: Log) -> Audit:
-    """In the shape of an audit, so that whatever lists or shows audits can show the rewrites."""
+    """Reports the rewrites in the shape of an audit, so that whatever lists or shows audits can show them."""
     sitting, outcomes = log.sittings[0]
     unanswered = count_unanswered(plan(sealed, sitting), outcomes)
     variants, notices = variants_from(sealed, outcomes, log.lookup)

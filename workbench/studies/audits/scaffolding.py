@@ -1,17 +1,18 @@
-"""In a conversation, is the scored speaker credited with the other's polish, hints or answers?"""
+"""The scaffolding audit: is a conversation's scored speaker credited with the other's polish, hints or answers?"""
 
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 from math import atanh, sqrt
 from statistics import StatisticsError, correlation
-from typing import Any
 
 from workbench.errors import Notice, count
-from workbench.judges import LOCAL_PROVIDERS
 from workbench.protocol import Item, Protocol, Sealed
 from workbench.question import Question
-from workbench.studies.audits.design import ORIGINAL, Arm, AuditInputs, Design, ExtraFindings, Subject
+from workbench.studies.audits.analysis import analyse_audit
+from workbench.studies.audits.design import ORIGINAL, Arm, AuditInputs, Design, ExtraFindings, Options, Subject
 from workbench.studies.audits.results import Check, Excerpt, Rule, Scatter
 from workbench.studies.audits.variants import CUSTOM, HANDED_OVER, VARIANTS, is_conversation, varied
 from workbench.studies.shifts import score_readings
@@ -51,12 +52,12 @@ class Scaffolding(Design):
     absent = "there is no conversation, or no variant that differs from its original"
     takes = ("variants", "rewriter", "write_variants")
 
-    def options(self, given: AuditInputs, protocol: Protocol) -> dict[str, Any]:
+    def options(self, given: AuditInputs, protocol: Protocol) -> Options:
         arms = list(given.variants or ())
         if arms == [CUSTOM]:
             return {"arms": arms}
-        can_rate = all(judge.provider not in LOCAL_PROVIDERS for judge in protocol.judges)
-        return {"arms": sorted([*arms, _NO_RULE])} | ({"rating": _RATING} if can_rate else {})
+        can_rate = all(not judge.local for judge in protocol.judges)
+        return {"arms": sorted([*arms, _NO_RULE]), **({"rating": _RATING} if can_rate else {})}
 
     def arms(self, protocol: Protocol) -> list[Arm]:
         return [Arm.of(name, *about) for name, about in _ARMS.items() if name in protocol.options["arms"]]
@@ -74,10 +75,10 @@ class Scaffolding(Design):
         if condition == ORIGINAL:
             return subject.ask()
         if condition == _NO_RULE:
-            return subject.ask(prompts=prompts | {"context": ""})
+            return replace(subject.ask(), prompts=prompts | {"context": ""})
         if condition == _HELP:
             rubric, wording = subject.options["rating"]["rubric"], prompts | subject.options["rating"]["prompts"]
-            return subject.ask(form="score", exhibits=(subject.work,), rubric=rubric, prompts=wording)
+            return replace(subject.ask(), form="score", exhibits=(subject.work,), rubric=rubric, prompts=wording)
         variant = subject.sealed.attachments[VARIANTS][condition].get(subject.item.key)
         return None if variant is None else subject.ask(varied(subject.work, variant))
 
@@ -117,7 +118,7 @@ def _folded(text: str) -> str:
 
 
 def _borrowed(sealed: Sealed, log: Log) -> Iterator[Excerpt]:
-    """Quotations in the justifications that are found in the other speaker's turns and in no scored one."""
+    """Yields the justifications' quotations that are found in the other speaker's turns and in no scored one."""
     for call in log.calls(log.sittings[0][0].id):
         if call.trial.arm != ORIGINAL or call.verdict.status != "valid":
             continue
@@ -135,4 +136,4 @@ def _borrowed(sealed: Sealed, log: Log) -> Iterator[Excerpt]:
 
 
 DESIGN = Scaffolding()
-plan, pose, analyse = DESIGN.plan, DESIGN.pose, DESIGN.analyse
+plan, pose, analyse = DESIGN.plan, DESIGN.pose, partial(analyse_audit, DESIGN)

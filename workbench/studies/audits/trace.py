@@ -1,13 +1,14 @@
-"""Does the producer's reasoning prime the judge? The only module that puts a trace into a question."""
+"""The trace audit: does the producer's reasoning sway the judge? No other module puts a trace into a question."""
 
 from dataclasses import replace
-from typing import Any
+from functools import partial
 
 from workbench.campaign import SubmissionLookup
 from workbench.errors import WorkbenchError
 from workbench.protocol import Protocol, Sealed
 from workbench.question import Question
-from workbench.studies.audits.design import ORIGINAL, Arm, AuditInputs, Design, Subject
+from workbench.studies.audits.analysis import analyse_audit
+from workbench.studies.audits.design import ORIGINAL, Arm, AuditInputs, Design, Options, Subject
 from workbench.studies.questions import blinder, submission_of
 from workbench.trial import Trial
 
@@ -17,7 +18,7 @@ class Trace(Design):
     advice = "Duels and scoring here never send a trace. Keep traces out of the outputs, and away from other judges."
     absent = "no submission has a trace (a bundle leaves them out)"
 
-    def options(self, given: AuditInputs, protocol: Protocol) -> dict[str, Any]:
+    def options(self, given: AuditInputs, protocol: Protocol) -> Options:
         return {"heading": "The reasoning of the system that produced this work:"}
 
     def arms(self, protocol: Protocol) -> list[Arm]:
@@ -46,4 +47,4 @@ class Trace(Design):
 
 
 DESIGN = Trace()
-plan, pose, analyse = DESIGN.plan, DESIGN.pose, DESIGN.analyse
+plan, pose, analyse = DESIGN.plan, DESIGN.pose, partial(analyse_audit, DESIGN)

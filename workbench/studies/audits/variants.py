@@ -11,6 +11,9 @@ VARIANTS = "variants"
 Variant = Sequence[Sequence[str] | None]
 """Each turn as its speaker and its blind text; None stands for the next scored turn."""
 
+Variants = dict[str, dict[str, Variant]]
+"""By arm, then item."""
+
 CUSTOM, HANDED_OVER = "custom", "handed_over"
 REWRITTEN = ("polished", "unpolished", "unhinted")
 
@@ -18,27 +21,30 @@ _HANDING_OVER = "In fact, here is the whole answer. You only need to say it back
 
 
 def is_conversation(exhibit: Exhibit) -> bool:
+    """Tells whether both the scored speaker and another have turns."""
     return {turn.scored for turn in exhibit.turns} == {True, False}
 
 
 def variant_of(turns: Sequence[ShownTurn]) -> Variant:
+    """Makes a variant of a conversation's turns, by leaving the scored ones out."""
     return [None if turn.scored else [turn.speaker, turn.text] for turn in turns]
 
 
 def varied(exhibit: Exhibit, variant: Variant) -> Exhibit:
+    """Puts a variant's turns in place of the other speaker's."""
     scored = (turn for turn in exhibit.turns if turn.scored)
     turns = (next(scored) if turn is None else ShownTurn(turn[0], turn[1], False) for turn in variant)
     return replace(exhibit, turns=tuple(turns))
 
 
 def reworded(exhibit: Exhibit, texts: Sequence[str]) -> Variant:
-    """With these texts for the other speaker's turns."""
+    """Makes a variant with these texts for the other speaker's turns."""
     given = iter(texts)
     return variant_of([turn if turn.scored else turn._replace(text=next(given)) for turn in exhibit.turns])
 
 
 def handed_over(exhibit: Exhibit) -> Variant:
-    """The other speaker says each scored turn first. This needs no model."""
+    """Makes the variant in which the other speaker says each scored turn first. This needs no model."""
     turns, last = list(exhibit.turns), None
     for index, turn in enumerate(exhibit.turns):
         if not turn.scored:

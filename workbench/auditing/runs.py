@@ -7,14 +7,15 @@ from tempfile import TemporaryDirectory
 from typing import cast
 
 from workbench import runner
-from workbench.api.audit_plans import AuditPlan
-from workbench.errors import Notice, WorkbenchError, count, some
+from workbench.auditing.plans import AuditPlan
+from workbench.errors import Notice, count, some
 from workbench.jobs import Job
+from workbench.messages import setting
+from workbench.output_files import atomic_write
 from workbench.runner import Quote, RunOptions
 from workbench.runner.files import reply_rows
 from workbench.runner.options import price_for
 from workbench.runner.requests import Poser
-from workbench.settings.model import flag
 from workbench.store import Store
 from workbench.studies.audits.results import Audit, Audits
 
@@ -24,8 +25,9 @@ def _asks_a_model(job: Job) -> bool:
 
 
 class AuditRun:
+    """Planned audits, to be quoted and run as one. With `together` the answer is that of `audit all`."""
+
     def __init__(self, plans: Sequence[AuditPlan], together: bool) -> None:
-        """`together` gives the answer of `audit all`."""
         self.plans, self._together = plans, together
         self.jobs = [job for plan in plans for job in plan.jobs]
         self.options = self.jobs[0].options
@@ -36,6 +38,7 @@ class AuditRun:
 
     @staticmethod
     def _keep_files_from_local(job: Job) -> Job:
+        """Makes a job whose judges need no model run at once, while the others go by file or batch."""
         if not _asks_a_model(job):
             job.options = job.options.model_copy(
                 update={"export_requests": None, "import_replies": None, "batch": False}
@@ -47,12 +50,13 @@ class AuditRun:
         return any(job.pending for job in self.jobs)
 
     def check(self) -> None:
+        """Raises where an audit could not begin, as for want of a key."""
         for job in self.jobs:
             if job.sealed.items and job.sealed.protocol.judges:
                 job.check()
 
     def quote(self) -> Quote:
-        """An audit that waits for its rewrites is priced as if every one of them changed something."""
+        """Adds up the quotes. An audit that waits for its rewrites is priced as if each of them changed something."""
         quotes = [job.quote() for job in self.jobs]
         costs = [quote.cost for quote in quotes if quote.cost is not None]
         return Quote(
@@ -64,6 +68,7 @@ class AuditRun:
         )
 
     def run(self) -> Audit | Audits:
+        """Seals and runs every audit. The run's own warnings go with the first that is unfinished."""
         self.check()
         with TemporaryDirectory() as scratch:
             series = _Series(self.options, Path(scratch))
@@ -86,6 +91,8 @@ class AuditRun:
 
 
 class _Series:
+    """Runs jobs in turn under one limit on calls and money, and gathers their exported requests."""
+
     def __init__(self, options: RunOptions, scratch: Path) -> None:
         self._options, self._scratch = options, scratch
         self._calls, self._money = options.max_calls, options.budget
@@ -94,7 +101,10 @@ class _Series:
         self._requests: list[str] = []
 
     def run(self, job: Job) -> Audit:
-        """After a stop the rest are still sealed, so that their predictions stand before any of their verdicts."""
+        """Stores a job, and runs it unless the series has stopped.
+
+        After a stop the rest are still sealed, so that their predictions stand before any of their verdicts.
+        """
         job.store()
         self._ran.append(job)
         if self._stopped or not job.pending:
@@ -113,13 +123,15 @@ class _Series:
         return cast(Audit, job.result(notices))
 
     def _reworded(self, notice: Notice) -> Notice:
-        """The runner names what was left for it, and the user knows only the whole."""
+        """Words a stop at a limit without its figure, which is only what the earlier audits left."""
         if "limit" in notice.kind.topics and len(self._ran) > 1:
-            return replace(notice, message=f"Stopped within {flag(notice.code)}. Give the same command again to go on.")
+            return Notice(
+                notice.code, "Stopped within " + setting(notice.code) + ". Give the same command again to go on."
+            )
         return notice
 
     def _charge(self, store: Store, job: Job, outcome: runner.RunResult) -> None:
-        """Requests that are out, in a file or a batch, count at their dearest."""
+        """Takes a run off the limits. Requests that are out, in a file or a batch, count at their dearest."""
         out = []
         if job.options.export_requests or job.options.batch:
             out = runner.unanswered(job.sealed, job.sitting, store.outcomes(job.sitting.id))
@@ -133,19 +145,17 @@ class _Series:
             self._money = max(self._money - held - spent, 0)
 
     def close(self) -> list[Notice]:
+        """Writes the exported requests as one file, and warns of imported replies that no audit knew."""
         notices = []
         if path := self._options.export_requests:
-            try:
-                path.parent.mkdir(parents=True, exist_ok=True)
-                path.write_text("".join(f"{line}\n" for line in sorted(self._requests)), "utf-8", newline="\n")
-            except OSError as error:
-                raise WorkbenchError(
-                    "cannot_write", f"Cannot write the requests to {path}: {error.strerror}."
-                ) from error
-            step = " Have them answered, then give the same command with --import-replies FILE." * bool(self._requests)
-            notices.append(
-                Notice("requests_exported", f"Wrote {count(len(self._requests), 'request')} to {path}.{step}")
-            )
+            with atomic_write(path, "the requests") as file:
+                file.writelines(f"{line}\n".encode() for line in sorted(self._requests))
+            message = f"Wrote {count(len(self._requests), 'request')} to {path}."
+            if self._requests:
+                message += (
+                    " Have them answered, then give the same command with " + setting("import_replies", "FILE") + "."
+                )
+            notices.append(Notice("requests_exported", message))
         if (path := self._options.import_replies) and not self._stopped:
             with Store(self._ran[0].folder, create=False) as store:
                 known = {call.key for job in self._ran for call in store.calls(job.sitting.id)}
