@@ -119,7 +119,7 @@ def test_the_prompt_says_whose_turns_are_scored():
     assert 'speaker="client"' in requests[0].user
     assert 'Score only the turns of the speaker "trainee"' in requests[0].user
     assert "show only how hard the task was, and earn nothing" in requests[0].user
-    with pytest.raises(workbench.WorkbenchError, match="--target-role"):
+    with pytest.raises(workbench.WorkbenchError, match="target_role"):
         requests_of(talk("old"), talk("new"))
 
 

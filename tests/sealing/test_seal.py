@@ -78,7 +78,7 @@ def test_a_name_is_free_until_it_has_a_verdict_and_then_refused_with_the_differe
     seal(name="release", draws=3)
     seal(name="release", draws=2)
     workbench.run("release")
-    with pytest.raises(workbench.WorkbenchError, match=r"draws was 2, now 4.*--amends release"):
+    with pytest.raises(workbench.WorkbenchError, match=r"draws was 2, now 4.*amends=.release"):
         seal(name="release", draws=4)
     assert seal(name="release", draws=2).state == "complete"
 
@@ -185,7 +185,7 @@ def test_a_protocol_file_is_checked_and_starts_nothing_by_itself(tmp_path, text,
         ({"stop_earl": True}, "Did you mean stop_early"),
         ({"new": rows("x")}, "no task in common"),
         ({"new": rows("t1", "t1")}, "t1"),
-        ({"old": [{"task_id": 1, "output": "a"}], "new": [{"task_id": 1, "output": "b"}]}, "--tasks FILE"),
+        ({"old": [{"task_id": 1, "output": "a"}], "new": [{"task_id": 1, "output": "b"}]}, 'tasks="FILE"'),
     ],
 )
 def test_bad_input_is_refused_with_the_fix_and_stores_nothing(home, settings, message):
