@@ -1,5 +1,6 @@
 """The files that audits read and write: variants, patterns and other wordings of the rules."""
 
+import io
 import json
 import re
 import tomllib
@@ -9,6 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from workbench.campaign import Campaign, Submission, is_role
+from workbench.decoding import open_text
 from workbench.errors import Notice, WorkbenchError, count, some
 from workbench.importers import Upload
 from workbench.messages import setting
@@ -74,7 +76,7 @@ def _read_patterns(source: Table) -> Patterns:
 def _read_rubric(source: str | Path | Upload) -> str:
     """Reads the other rubric. An upload is text typed into the app, and is never taken for a path."""
     return (
-        source.data.decode("utf-8", "replace").strip()
+        open_text(io.BytesIO(source.data), source.name, "utf-8", errors="replace", newline="").text.read().strip()
         if isinstance(source, Upload)
         else rubric_text(source, setting("other_rubric"))
     )
