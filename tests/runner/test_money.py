@@ -36,10 +36,10 @@ def test_retries_count_towards_max_calls_and_begun_tasks_come_first(study, serve
 
 
 def test_the_budget_holds_even_if_every_call_in_flight_is_as_dear_as_can_be(study, server):
-    def max_cost(system, user, form):
+    def dearest(system, user, form):
         return Reply("tie", usage={"prompt_tokens": len(user.encode()), "completion_tokens": 4096}, delay=0.01)
 
-    server.answer, made = max_cost, study("openai:m", tasks=50)
+    server.answer, made = dearest, study("openai:m", tasks=50)
     result = made.run(budget=1, price=(1, 10), concurrency=64)
     assert (codes(result), begun_tasks(made)) == (["budget"], {2})
     assert 0.9 < result.spend <= 1

@@ -15,7 +15,7 @@ from workbench.output_files import atomic_write
 from workbench.runner import Quote, RunOptions
 from workbench.runner.files import reply_rows
 from workbench.runner.options import price_for
-from workbench.runner.requests import Poser
+from workbench.runner.requests import RequestBuilder
 from workbench.store import Store
 from workbench.studies.audits.results import Audit, Audits
 
@@ -138,7 +138,7 @@ class _Series:
         if self._calls is not None:
             self._calls = max(self._calls - len(out) - (0 if job.options.by_file else outcome.calls), 0)
         if self._money is not None:
-            posed = map(Poser(job.sealed, store.submission), out)
+            posed = map(RequestBuilder(job.sealed, store.submission), out)
             prices = ((price_for(job.options, one.judge, batch=True), one) for one in posed if one.judge.remote)
             held = sum(price(one.most_tokens) for price, one in prices if price)
             spent = self._money if outcome.spend is None else 0 if job.options.by_file else outcome.spend

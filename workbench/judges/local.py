@@ -19,7 +19,6 @@ from workbench.protocol import Judge
 from workbench.question import MARGIN_NAMES, Exhibit, Question
 from workbench.trial import Verdict
 
-LOCAL_PROVIDERS = ("reference", "simulated")
 DEFAULT_NOISE = 3.0
 
 _MARGIN_EDGES = (1.0, 3.5, 7.5)  # Half-way between the default scale's 0, 2, 5 and 10% of the range.

@@ -86,6 +86,3 @@ def by_task(sealed: Sealed, trials: Iterable[Trial]) -> Iterator[list[Trial]]:
 def request_body(sealed: Sealed, trial: Trial, lookup: SubmissionLookup) -> dict[str, Any]:
     """Returns the body that would be sent for a trial. For a local judge it holds only the messages."""
     return RequestBuilder(sealed, lookup)(trial).body()
-
-
-Poser = RequestBuilder

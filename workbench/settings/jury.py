@@ -8,8 +8,7 @@ from urllib.parse import urlsplit
 from workbench.errors import WorkbenchError
 from workbench.messages import in_app, setting
 from workbench.protocol import Judge, JudgeOptions
-from workbench.providers import EXAMPLE_ADDRESS, PROVIDERS, SELECTABLE, SPECIAL_OPTIONS, Provider, listed
-from workbench.providers import SPECS as SPECS
+from workbench.providers import EXAMPLE_ADDRESS, PROVIDERS, SELECTABLE, SPECIAL_OPTIONS, SPECS, Provider, listed
 from workbench.settings.model import JudgeSetting, Settings
 from workbench.settings.options import validated
 
