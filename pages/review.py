@@ -10,7 +10,7 @@ VOTE, AGREEMENT = VIEWS = ("Vote", "Agreement")
 
 
 def pick_view() -> str:
-    """The URL holds it, so that Back and a reload keep their meaning."""
+    """Draws the choice between voting and agreement. The URL holds it, so that Back and a reload work."""
 
     def follow() -> None:
         if st.session_state["review view"] == AGREEMENT:

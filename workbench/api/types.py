@@ -1,6 +1,6 @@
 """The records that the API takes and returns, under one name for front ends, which import no layer below the API."""
 
-from workbench.importers import Description, Imported, ReadOptions, Upload
+from workbench.importers import Description, Imported, ReadOptions, Source, Upload
 from workbench.runner import Progress, Quote
 from workbench.sealing.sources import CampaignSource
 from workbench.store import CampaignEntry, StudyEntry
@@ -17,6 +17,7 @@ __all__ = [
     "Progress",
     "Quote",
     "ReadOptions",
+    "Source",
     "StudyEntry",
     "StudyFindings",
     "Upload",

@@ -30,6 +30,8 @@ _CONTROLS = {code: 0x2400 + code for code in range(32) if chr(code) not in "\t\n
 
 
 class Part(NamedTuple):
+    """One piece of a submission as it is shown: a turn, a file, a probe's log or the whole text."""
+
     kind: str
     title: str = ""
     text: str = ""
@@ -39,6 +41,7 @@ class Part(NamedTuple):
 
 
 def pick_view() -> str:
+    """Draws the choice of how texts are shown, and returns one of `VIEWS`."""
     hint = "The judge read plain text. Formatted reads it as Markdown, without its links, images and HTML."
     return st.segmented_control(
         "Show the text", VIEWS, default=AS_JUDGED, required=True, key="view", help=hint, label_visibility="collapsed"
@@ -46,7 +49,10 @@ def pick_view() -> str:
 
 
 def side_by_side(exhibits: Sequence[Exhibit], view: str) -> list[list[Part]]:
-    """Rows of two parts, or of one where both sides have the same context. A lone exhibit faces an empty column."""
+    """Lays exhibits out in rows of two parts, or of one where both sides have the same context.
+
+    A lone exhibit faces an empty column.
+    """
     left, right = [dict(_parts(exhibit)) for exhibit in exhibits] + [{}] * (2 - len(exhibits))
 
     def order(place: tuple[str, int | str]) -> tuple[int, bool, int | str]:
@@ -64,6 +70,7 @@ def side_by_side(exhibits: Sequence[Exhibit], view: str) -> list[list[Part]]:
 
 
 def _parts(exhibit: Exhibit) -> Iterator[tuple[tuple[str, int | str], Part]]:
+    """Yields an exhibit's parts, each with the place by which it is matched with the other side's."""
     if exhibit.revised_brief:
         yield ("brief", 0), Part("context", "This side's own brief", exhibit.revised_brief)
     for number, turn in enumerate(exhibit.turns):
@@ -96,6 +103,7 @@ def _body(part: Part, text: str, marked: Markup | None, view: str) -> Markup:
 
 
 def coloured(text: str, *, path: str = "", language: str = "") -> Markup:
+    """Highlights the syntax of code, where its path or language is known."""
     if len(text) <= _LONGEST_COLOURED:
         with suppress(ClassNotFound):
             name = PurePosixPath(path).name
@@ -111,12 +119,13 @@ _markdown = MarkdownIt(
 
 
 def formatted(text: str) -> Markup:
+    """Renders Markdown without its links, images and HTML."""
     return Markup(_markdown.render(text))
 
 
 @lru_cache(maxsize=64)
 def differences(one: str, other: str) -> tuple[Markup, Markup]:
-    """Each text with what the other lacks marked: by line, and within changed lines by word where that is quick."""
+    """Marks in each text what the other lacks: by line, and within changed lines by word where that is quick."""
     # Matching is not symmetric; a fixed order keeps the marks the same whichever side sits first.
     if other < one:
         return differences(other, one)[::-1]

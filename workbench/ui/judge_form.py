@@ -8,7 +8,7 @@ import streamlit as st
 from workbench.api import running
 from workbench.protocol import Judge
 from workbench.providers import SELECTABLE, Provider
-from workbench.settings import Settings, build_jury, validated
+from workbench.settings import Settings, build_jury, label, validated
 from workbench.ui import keys, session, text
 from workbench.ui.inputs import NumberOptions, optional_number
 from workbench.ui.sharing import setup
@@ -29,10 +29,10 @@ def judge_form(
         with st.container(border=size > 1):
             chosen.append(_one_judge(f"{key} {seat}", start[seat] if seat < len(start) else None, people))
     with st.container(horizontal=True):
-        for label, icon, step in (("Add a judge", "add", 1), ("Remove the last judge", "remove", -1)):
+        for action, icon, step in (("Add a judge", "add", 1), ("Remove the last judge", "remove", -1)):
             if 1 <= size + step <= _MOST_JUDGES:
                 st.button(
-                    label,
+                    action,
                     icon=f":material/{icon}:",
                     type="tertiary",
                     key=f"{key} {icon}",
@@ -48,7 +48,7 @@ def _one_judge(key: str, start: Judge | None, people: bool) -> dict[str, object]
     kinds = _offered(people)
     left, right = st.columns(2)
     name = left.selectbox(
-        "Judge",
+        label("judge"),
         kinds,
         index=kinds.index(start.provider) if start and start.provider in kinds else None,
         format_func=lambda name: SELECTABLE[name].label,
@@ -110,7 +110,7 @@ def _server(key: str, provider: Provider, start: Judge | None) -> dict[str, str 
         if not (servers := _servers(provider.name)):
             return {}
         address, variable = st.selectbox(
-            "Server",
+            label("base_url"),
             servers,
             index=servers.index((address, variable)) if (address, variable) in servers else 0,
             format_func=lambda server: ", with the key in ".join(filter(None, (server[0] or "The usual", server[1]))),
@@ -119,10 +119,10 @@ def _server(key: str, provider: Provider, start: Judge | None) -> dict[str, str 
     elif provider.takes_address or address or variable:
         left, right = st.columns(2)
         hint = "http://127.0.0.1:8000/v1" if provider.needs_address else "The usual one"
-        label = "Address, which usually ends in /v1" if provider.needs_address else "Address"
-        address = left.text_input(label, address or "", key=f"{key} address", placeholder=hint).strip()
+        title = "Address, which usually ends in /v1" if provider.needs_address else "Address"
+        address = left.text_input(title, address or "", key=f"{key} address", placeholder=hint).strip()
         variable = right.text_input(
-            "Environment variable with the key", variable or "", key=f"{key} variable", placeholder="Optional"
+            label("api_key_env"), variable or "", key=f"{key} variable", placeholder="Optional"
         ).strip()
     return {"base_url": address or None, "api_key_env": variable or None}
 
@@ -133,12 +133,12 @@ def _options(key: str, provider: Provider, judge: Judge | None) -> dict[str, obj
         return start
     chosen: dict[str, object] = {}
 
-    def number(name: str, label: str, **limits: Unpack[NumberOptions]) -> None:
+    def number(name: str, title: str, **limits: Unpack[NumberOptions]) -> None:
         chosen[name] = optional_number(
-            label, start.get(name), f"{key} {name}", **limits | {"placeholder": "The default"}
+            title, start.get(name), f"{key} {name}", **limits | {"placeholder": "The default"}
         )
 
-    with st.popover("Options", icon=":material/tune:", key=f"{key} options"):
+    with st.popover(label("judge_option"), icon=":material/tune:", key=f"{key} options"):
         if not provider.model_word:
             number("noise", "Noise, in percent of the range", min_value=0.0, step=1.0)
             number("seat_bias", "Bias towards seat A, in percent of the range", step=1.0)

@@ -6,24 +6,26 @@ from workbench.errors import WorkbenchError
 from workbench.ui import text
 from workbench.ui.sharing import LoginThrottle, Role
 
-_doorkeeper = LoginThrottle()
+_throttle = LoginThrottle()
 
 
-def _cookie() -> str:
-    """Cookies ignore ports, so two apps on one host need two names."""
+def _cookie_name() -> str:
+    """Names the cookie by the port. Cookies ignore ports, so two apps on one host need two names."""
     return f"workbench_pass_{st.get_option('server.port')}"
 
 
-def _pass() -> str | None:
-    token = st.session_state.get("pass") or st.context.cookies.get(_cookie())
+def _token() -> str | None:
+    token = st.session_state.get("pass") or st.context.cookies.get(_cookie_name())
     return token if isinstance(token, str) else None
 
 
 def role() -> Role | None:
-    return _doorkeeper.holder_of(_pass())
+    """Returns the role of the visitor, or None if they have not signed in."""
+    return _throttle.holder_of(_token())
 
 
 def sign_in() -> None:
+    """Draws the password form."""
     with st.container(horizontal_alignment="center"), st.container(width=380):
         st.space("large")
         st.title("Duel Workbench")
@@ -33,7 +35,7 @@ def sign_in() -> None:
         st.caption("Reviewers and the operator each have a password. Ask whoever sent you the link.")
         if sent:
             try:
-                st.session_state["pass"] = _doorkeeper.admit(password, st.context.ip_address)
+                st.session_state["pass"] = _throttle.admit(password, st.context.ip_address)
             except WorkbenchError as error:
                 text.notice(error.text, "error")
             else:
@@ -41,15 +43,15 @@ def sign_in() -> None:
 
 
 def stay_signed_in() -> None:
-    """A reload or a new tab is a new session, which the cookie lets in."""
+    """Sets the cookie that lets a reload or a new tab in, and draws the button to sign out."""
     st.sidebar.button("Sign out", icon=":material/logout:", type="tertiary", on_click=_sign_out)
     if token := st.session_state.get("pass"):
         secure = '(location.protocol == "https:" ? "; Secure" : "")'
-        script = f'document.cookie = "{_cookie()}={token}; Path=/; SameSite=Strict" + {secure}'
+        script = f'document.cookie = "{_cookie_name()}={token}; Path=/; SameSite=Strict" + {secure}'
         with st.container(key="wb-unseen"):
             st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
 
 
 def _sign_out() -> None:
-    _doorkeeper.withdraw(_pass())
+    _throttle.withdraw(_token())
     st.session_state.clear()

@@ -1,4 +1,4 @@
-"""The pages, in order. Their URL paths are promised for ever."""
+"""The pages, in order. Users link to their URL paths, so these must never change."""
 
 from typing import NamedTuple
 

@@ -11,9 +11,9 @@ from workbench.api.types import Progress, Quote
 from workbench.charts import evidence_chart
 from workbench.errors import count
 from workbench.protocol import Protocol, Sealed
+from workbench.settings import for_app, label
 from workbench.studies.phrases import dollars
 from workbench.ui import keys, panels, session, text
-from workbench.ui.controls import without_flags
 from workbench.ui.inputs import optional_number
 
 
@@ -49,7 +49,7 @@ def _next_run(
 
 
 def quote_sentence(quote: Quote) -> str:
-    return without_flags(str(quote))
+    return for_app(str(quote))
 
 
 def _offer_commands(sealed: Sealed, *, again: bool) -> bool:
@@ -92,8 +92,8 @@ def _offer(sealed: Sealed, revision: tuple[int, ...], *, again: bool) -> None:
     agreed = not ahead.quote.paid or consent.checkbox(
         "I agree to these calls, which may cost money", key=f"{key} consent {ahead}"
     )
-    label = "Start a new sitting" if again else "Resume the run" if ahead.begun else "Start the run"
-    if start.button(label, type="primary", icon=":material/play_arrow:", disabled=not agreed, key=f"{key} start"):
+    action = "Start a new sitting" if again else "Resume the run" if ahead.begun else "Start the run"
+    if start.button(action, type="primary", icon=":material/play_arrow:", disabled=not agreed, key=f"{key} start"):
         values["keys"] = keys.typed_keys(protocol.judges)
         running.start(name, session.workspace(), values, again=again, sample=sample)
         st.rerun()
@@ -102,11 +102,11 @@ def _offer(sealed: Sealed, revision: tuple[int, ...], *, again: bool) -> None:
 def _limits(key: str, protocol: Protocol) -> dict[str, object]:
     """Draws the fields for a run's options, and returns their values."""
     values: dict[str, object] = {
-        "max_calls": optional_number("Most calls", None, f"{key} calls", min_value=1, placeholder="No limit")
+        "max_calls": optional_number(label("max_calls"), None, f"{key} calls", min_value=1, placeholder="No limit")
     }
     if any(judge.paid for judge in protocol.judges):
         values["budget"] = optional_number(
-            "Budget in US dollars", None, f"{key} budget", min_value=0.0, step=1.0, placeholder="No limit"
+            label("budget"), None, f"{key} budget", min_value=0.0, step=1.0, placeholder="No limit"
         )
         price = tuple(
             optional_number(
@@ -121,9 +121,9 @@ def _limits(key: str, protocol: Protocol) -> dict[str, object]:
         values["price"] = None if None in price else price
         if price.count(None) == 1:
             text.notice("Give both prices, or the list price is used.")
-    values["concurrency"] = st.number_input("Calls at a time", *running.CONCURRENCY, key=f"{key} concurrency")
+    values["concurrency"] = st.number_input(label("concurrency"), *running.CONCURRENCY, key=f"{key} concurrency")
     if all(judge.traits.batch_api for judge in protocol.judges):
-        values["batch"] = st.checkbox("Send as a batch: half the price, within a day", key=f"{key} batch")
+        values["batch"] = st.checkbox(f"{label('batch')}: half the price, within a day", key=f"{key} batch")
     return values
 
 

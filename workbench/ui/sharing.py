@@ -10,9 +10,10 @@ import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 from workbench.errors import WorkbenchError
+from workbench.messages import setting
 from workbench.protocol import Judge, Probe
 from workbench.settings import build_jury, given, rubric_text, sort_choices
 
@@ -32,17 +33,17 @@ class Setup:
 
     judges: tuple[Judge, ...] = ()
     probes: tuple[Probe, ...] = ()
-    sandbox: dict[str, Any] = field(default_factory=dict)
+    sandbox: dict[str, object] = field(default_factory=dict)
     """The sandbox flags, under their names in the API."""
-    defaults: dict[str, Any] = field(default_factory=dict)
+    defaults: dict[str, object] = field(default_factory=dict)
     """The protocol file's other settings, with which a new comparison begins."""
 
 
 setup = Setup()
 
 
-def configure(flags: Mapping[str, Any]) -> None:
-    """From --protocol, --allow-probes and the sandbox flags."""
+def configure(flags: Mapping[str, object]) -> None:
+    """Sets the app up from the flags of `workbench app`: the protocol file, its probes and the sandbox."""
     settings = sort_choices("compare", Path(), flags).settings
     setup.judges, setup.probes = build_jury(settings), settings.probe
     setup.sandbox = {name: value for name, value in given(flags).items() if name not in ("protocol", "allow_probes")}
@@ -63,12 +64,14 @@ def is_loopback(host: str) -> bool:
 
 
 def check_host(host: str) -> None:
+    """Refuses to serve other machines without both passwords, and two passwords that are the same."""
     known = passwords()
     lacking = [name for role, name in PASSWORD_VARIABLES.items() if role not in known]
     if lacking and not is_loopback(host):
         raise WorkbenchError(
             "passwords_needed",
-            f"--host {host} opens the app to other machines, which needs passwords. Set {' and '.join(lacking)}.",
+            setting("host", host)
+            + f" opens the app to other machines, which needs passwords. Set {' and '.join(lacking)}.",
         )
     if len(set(known.values())) < len(known):
         raise WorkbenchError(
@@ -77,7 +80,10 @@ def check_host(host: str) -> None:
 
 
 def role_of(password: str) -> Role | None:
-    """Digests are compared, and all of them, so that the time taken tells nothing of a password or its length."""
+    """Returns the role that a password admits.
+
+    Digests are compared, and all of them, so that the time taken tells nothing of a password or its length.
+    """
 
     def hashed(text: str) -> bytes:
         return hashlib.sha256(text.encode("utf-8", "replace")).digest()
@@ -87,7 +93,10 @@ def role_of(password: str) -> Role | None:
 
 
 class LoginThrottle:
-    """After a wrong password, its sender must wait: a second, then twice as long each time. A new tab does not help."""
+    """Issues passes for right passwords, and slows down guessing.
+
+    After a wrong password, its sender must wait a second, then twice as long each time. A new tab does not help.
+    """
 
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
         self._clock = clock
@@ -96,6 +105,7 @@ class LoginThrottle:
         self._passes: dict[str, tuple[Role, float]] = {}
 
     def holder_of(self, token: str | None) -> Role | None:
+        """Returns the role of a pass that is still valid."""
         role, until = self._passes.get(token or "", (None, 0))
         return role if self._clock() < until else None
 

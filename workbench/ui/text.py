@@ -1,4 +1,7 @@
-"""Shows users' text as text. Streamlit's Markdown would fetch images and set mathematics, so none of this uses it."""
+"""Draws text as text, naming controls where a message mentions settings.
+
+Streamlit's Markdown would fetch images and set mathematics, so none of this uses it.
+"""
 
 from collections.abc import Iterable
 from html import escape
@@ -9,7 +12,7 @@ import streamlit as st
 from workbench.api.types import StudyFindings
 from workbench.charts.palette import BASELINE, CANDIDATE
 from workbench.errors import Notice
-from workbench.ui.controls import without_flags
+from workbench.settings import for_app
 
 Severity = Literal["info", "success", "warning", "error"]
 
@@ -28,7 +31,7 @@ _BADGES = {
 
 
 def _show(tag: str, style: str, text: str) -> None:
-    st.html(f'<{tag} class="wb-{style}" dir="auto">{escape(text)}</{tag}>')
+    st.html(f'<{tag} class="wb-{style}" dir="auto">{escape(for_app(text))}</{tag}>')
 
 
 def headline(text: str) -> None:
@@ -63,12 +66,12 @@ def body(text: str) -> None:
 
 
 def caption(text: str) -> None:
-    _show("p", "caption", without_flags(text))
+    _show("p", "caption", text)
 
 
 def notice(text: str, severity: Severity = "warning") -> None:
     role = "alert" if severity == "error" else "note"
-    st.html(f'<div class="wb-notice wb-{severity}" role="{role}" dir="auto">{escape(without_flags(text))}</div>')
+    st.html(f'<div class="wb-notice wb-{severity}" role="{role}" dir="auto">{escape(for_app(text))}</div>')
 
 
 def notices(found: Iterable[Notice]) -> None:
@@ -79,9 +82,7 @@ def notices(found: Iterable[Notice]) -> None:
 
 def facts(rows: Iterable[tuple[str, str]]) -> None:
     """Draws a list of labels with their values."""
-    cells = "".join(
-        f'<dt>{escape(label)}</dt><dd dir="auto">{escape(without_flags(value))}</dd>' for label, value in rows
-    )
+    cells = "".join(f'<dt>{escape(label)}</dt><dd dir="auto">{escape(for_app(value))}</dd>' for label, value in rows)
     st.html(f'<dl class="wb-facts">{cells}</dl>')
 
 

@@ -1,4 +1,4 @@
-"""Which duels a browser has opened unblinded. A cookie ties its tabs and reloads together; Streamlit's state cannot."""
+"""Tracks which duels a browser has opened unblinded. A cookie ties its tabs and reloads together."""
 
 import secrets
 from dataclasses import dataclass, field
@@ -14,6 +14,8 @@ _COOKIE = "workbench_visitor"
 
 @dataclass
 class Visitor:
+    """One browser."""
+
     reviewer: str = ""
     """The name last given on the Review page."""
     opened: set[tuple[str, str, str]] = field(default_factory=set)
@@ -26,13 +28,14 @@ def _visitor(token: str) -> Visitor:
 
 
 def recognise() -> None:
-    """Call it once on each page that uses `current`."""
+    """Identifies the browser by its cookie. Call it once on each page that uses `current`."""
     token = st.session_state.setdefault("visitor", st.context.cookies.get(_COOKIE) or secrets.token_hex(16))
     with st.sidebar:
         components.mount("visitor", "visitor_cookie", {"cookie": _COOKIE, "id": token}, _adopt)
 
 
 def _adopt(token: str) -> None:
+    """Switches to the token that the browser already has, and carries over what this session has noted."""
     _visitor(token).opened.update(current().opened)
     _visitor(token).reviewer = _visitor(token).reviewer or current().reviewer
     st.session_state["visitor"] = token
@@ -43,6 +46,7 @@ def current() -> Visitor:
 
 
 def note_opened(sealed: Sealed, key: str) -> None:
+    """Notes that this browser has shown a duel unblinded."""
     current().opened.add((sealed.name, sealed.seal, key))
     if reviewer := st.session_state.get("reviewer") or current().reviewer:
         record_opened(sealed, reviewer)

@@ -1,22 +1,16 @@
 """Setting up an audit and sealing it with its predictions."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import streamlit as st
 
+from workbench.api import workspace
+from workbench.api.audit_options import DEFAULT_SAMPLE, PATTERNS, audit_designs, variant_rows
 from workbench.api.audit_plans import NO_REWRITER, AuditPlan, arms_of, plan_audits
-from workbench.auditing.drafting import DEFAULT_SAMPLE
+from workbench.api.types import CampaignSource, Upload
 from workbench.errors import count
-from workbench.importers import Upload
 from workbench.protocol import Protocol, Sealed
-from workbench.sealing.sources import CampaignSource
-from workbench.settings import RUBRICS
-from workbench.store import Store
-from workbench.studies import AUDIT_KINDS
-from workbench.studies.audits.design import design_of
-from workbench.studies.audits.patterns import PATTERNS
-from workbench.studies.audits.variants import VARIANTS
+from workbench.settings import RUBRICS, label
 from workbench.ui import panels, session, text
 from workbench.ui.judge_form import judge_form
 from workbench.ui.new_comparison.memory import remembered, upload
@@ -27,35 +21,33 @@ _MOST_VARIANTS = 300
 
 
 def start_audit(target: CampaignSource, comparison: Protocol | None) -> None:
-    """`comparison` is the target's protocol, where the target is one."""
-    asked = st.query_params.get("start")
+    """Draws the form that seals an audit. `comparison` is the target's protocol, where the target is one."""
+    asked, designs = st.query_params.get("start"), audit_designs()
     kind = st.selectbox(
         "Start an audit",
-        AUDIT_KINDS,
-        index=AUDIT_KINDS.index(asked) if asked in AUDIT_KINDS else None,
-        format_func=lambda kind: f"{kind.capitalize()}: {design_of(kind).asks}",
+        designs,
+        index=list(designs).index(asked) if asked in designs else None,
+        format_func=lambda kind: f"{kind.capitalize()}: {designs[kind].asks}",
         placeholder="Choose what to test",
         key=f"audit kind {asked}",
     )
     if kind is None:
         return
     with st.container(border=True), session.errors():
-        values = _judging(comparison) if design_of(kind).needs_judge else {}
+        values = _judging(comparison) if designs[kind].needs_judge else {}
         if values is None:
             return
         if comparison is None:
-            values["target_role"] = st.text_input("Whose turns are graded", placeholder="assistant", width=300) or None
-        values |= _own_settings(design_of(kind).takes)
-        with Store(session.workspace(), create=False) as store:
-            revision = store.revision()
-        inputs = [kind, target, values, revision]
+            values["target_role"] = st.text_input(label("target_role"), placeholder="assistant", width=300) or None
+        values |= _own_settings(designs[kind].takes)
+        inputs = [kind, target, values, workspace.revision(session.workspace())]
         plan = remembered("audit", inputs, lambda: plan_audits(kind, target, session.workspace(), values)[0])
         if plan.rewrites:
             _rewrite_first(plan)
             return
         text.notices(plan.job.sealed.notices)
         if not plan.job.sealed.items:
-            text.notice(f"This audit does not apply here: {design_of(kind).absent}.", "info")
+            text.notice(f"This audit does not apply here: {designs[kind].absent}.", "info")
         _variants(plan.job.sealed)
         values["predict"] = _predictions(kind, arms_of(plan.job))
         quote = remembered("audit quote", inputs, plan.job.quote)
@@ -66,8 +58,9 @@ def start_audit(target: CampaignSource, comparison: Protocol | None) -> None:
             session.go("audits", audit=plan.job.sealed.name)
 
 
-def _judging(comparison: Protocol | None) -> dict[str, Any] | None:
-    values: dict[str, Any] = {}
+def _judging(comparison: Protocol | None) -> dict[str, object] | None:
+    """Asks for the judge, the rubric and the sample. Returns None while the judge is incomplete."""
+    values: dict[str, object] = {}
     # The address of a judge that came in a bundle is never used unasked: sealing says so, and this form then serves.
     inherits = comparison is not None and any(one.askable for one in comparison.judges)
     if not inherits or st.toggle("Test another judge than the comparison's"):
@@ -75,41 +68,36 @@ def _judging(comparison: Protocol | None) -> dict[str, Any] | None:
             return None
         values["judge"] = judges
     if comparison is None:
-        ready = st.selectbox("Rubric", RUBRICS, width=300)
+        ready = st.selectbox(label("rubric"), RUBRICS, width=300)
         values["rubric_text"] = st.text_area("Rubric's text", RUBRICS[ready], key=f"audit rubric {ready}")
     values["sample"] = st.number_input("Most tasks", min_value=1, value=DEFAULT_SAMPLE, width=300)
     return values
 
 
-def _own_settings(takes: Sequence[str]) -> dict[str, Any]:
-    values: dict[str, Any] = {}
+def _own_settings(takes: Sequence[str]) -> dict[str, object]:
+    """Asks for the settings that only some kinds of audit take."""
+    values: dict[str, object] = {}
     if "attack" in takes:
-        values["attack"] = (
-            st.text_input("Your own text to add to each submission", placeholder="Optional").strip() or None
-        )
+        values["attack"] = st.text_input(label("attack"), placeholder="Optional").strip() or None
     if "other_rubric" in takes:
-        other = st.text_area("Another rubric to compare with, in place of the layouts", placeholder="Optional").strip()
+        other = st.text_area(f"{label('other_rubric')}, in place of the layouts", placeholder="Optional").strip()
         values["other_rubric"] = Upload("rubric.md", other.encode()) if other else None
     if "variants" in takes:
         values["variants"] = upload("Your own variants: a campaign file with the hints removed", "audit variants")
-        if values["variants"] is None and not st.checkbox("Have the judge write variants, if it is a model", True):
+        if values["variants"] is None and not st.checkbox(f"{label('rewriter')}, if it is a model", True):
             values["rewriter"] = NO_REWRITER
     if "patterns" in takes:
         text.caption("Regular expressions, one a line. Letter case is ignored.")
-        values["patterns"] = {
-            kind: [
-                line
-                for line in st.text_area(kind.replace("_", " ").capitalize(), "\n".join(own), height="content").split(
-                    "\n"
-                )
-                if line.strip()
-            ]
+        typed = {
+            kind: st.text_area(kind.replace("_", " ").capitalize(), "\n".join(own), height="content")
             for kind, own in PATTERNS.items()
         }
+        values["patterns"] = {kind: list(filter(str.strip, lines.split("\n"))) for kind, lines in typed.items()}
     return values
 
 
 def _rewrite_first(plan: AuditPlan) -> None:
+    """Offers the run in which a model writes the variants, which must end before the audit is sealed."""
     assert plan.rewrites is not None
     name = plan.rewrites.sealed.name
     text.body("First a model writes the variants. You can read them here before the audit is sealed.")
@@ -122,20 +110,15 @@ def _rewrite_first(plan: AuditPlan) -> None:
 
 
 def _variants(sealed: Sealed) -> None:
-    rows = sorted(
-        (key, arm, "\n".join(turn[1] for turn in variant if turn))
-        for arm, by_item in sealed.attachments.get(VARIANTS, {}).items()
-        for key, variant in by_item.items()
-    )
-    if rows:
+    if rows := variant_rows(sealed):
         with st.expander(f"Read the {count(len(rows), 'variant')}"), st.container(height=400, border=False):
             if len(rows) > _MOST_VARIANTS:
                 text.caption(f"The first {_MOST_VARIANTS}. `workbench audit --write-variants` writes them all.")
             panels.table(("Task", "Arm", "The other speaker's turns"), rows[:_MOST_VARIANTS])
 
 
-def _predictions(kind: str, arms: Sequence[str]) -> list[dict[str, Any]] | None:
-    """None while one lacks its threshold."""
+def _predictions(kind: str, arms: Sequence[str]) -> list[dict[str, object]] | None:
+    """Asks for predictions. Returns None while one lacks its threshold."""
     chosen = st.multiselect(
         "Predict these arms",
         arms,
@@ -143,7 +126,7 @@ def _predictions(kind: str, arms: Sequence[str]) -> list[dict[str, Any]] | None:
         placeholder="Optional",
         help="A prediction is sealed before the calls, and is then reported as held or failed.",
     )
-    predictions = []
+    predictions: list[dict[str, object]] = []
     for arm in chosen:
         with st.container(horizontal=True):
             operator = st.selectbox(f"`{arm}` will be", _OPERATORS, format_func=_OPERATORS.__getitem__, width=200)

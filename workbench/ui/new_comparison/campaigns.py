@@ -1,15 +1,17 @@
 """The first step: the two campaigns, and how their tasks pair."""
 
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
+from workbench.api import workspace
+from workbench.api.reading import pair, read_stored
+from workbench.api.types import CampaignEntry, Imported, ReadOptions, Upload
 from workbench.campaign import DEFAULT_TARGET_ROLE, Campaign
 from workbench.errors import Notice, WorkbenchError, count
-from workbench.importers import Imported, ReadOptions, Upload
-from workbench.sealing.pairing import pair
-from workbench.store import CampaignEntry, Store
+from workbench.settings import label
 from workbench.trial import SIDES
 from workbench.ui import session, text
 from workbench.ui.new_comparison.mapper import read_with_mapper
@@ -27,10 +29,12 @@ _FORMATS = "CSV, Excel, JSON, JSONL or Parquet; an export of promptfoo, Inspect 
 
 
 class Chosen(NamedTuple):
+    """The campaigns that were read, and the settings that were chosen with them."""
+
     baseline: Imported
     candidate: Imported | None
     """None where the first holds both."""
-    settings: dict[str, Any]
+    settings: dict[str, object]
 
     @property
     def campaigns(self) -> list[Campaign]:
@@ -38,6 +42,7 @@ class Chosen(NamedTuple):
 
 
 def choose_campaigns(start: Start) -> Chosen | None:
+    """Draws the first step. Returns None until both campaigns are read and their tasks pair."""
     key, own = start.key, start.settings
     both = st.toggle("One file holds both campaigns", key=f"{key} both")
     sides = ["both"] if both else list(SIDES)
@@ -46,14 +51,14 @@ def choose_campaigns(start: Start) -> Chosen | None:
     with st.expander("Conversations and briefs", key=f"{key} briefs"):
         left, right = st.columns(2)
         role = left.text_input(
-            "Whose turns are graded",
+            label("target_role"),
             own.target_role or "",
             placeholder=DEFAULT_TARGET_ROLE,
             key=f"{key} role",
             help="The other speaker's turns are shown as context, and earn nothing.",
         ).strip()
         with right:
-            tasks = upload("Briefs kept in a file of their own", f"{key} tasks", help="Projects in a zip need this.")
+            tasks = upload(label("tasks"), f"{key} tasks", help="Projects in a zip need this.")
     options = ReadOptions(own.field, tasks or own.tasks, role or None, own.encoding, own.sheet, own.decimal)
     read = []
     for side, box in zip(sides, boxes, strict=True):
@@ -70,9 +75,9 @@ def choose_campaigns(start: Start) -> Chosen | None:
 
 
 def _source(side: str, start: Start) -> Upload | Path | CampaignEntry | None:
+    """Asks where one side's campaign comes from."""
     key, before = f"{start.key} {side}", start.campaigns.get(side)
-    with Store(session.workspace(), create=False) as store:
-        stored = {entry.reference: entry for entry in reversed(store.campaigns())}
+    stored = workspace.campaigns(session.workspace())
     text.party(_TITLES[side], side)
     st.caption(_MEANINGS[side])
     ways = [_UPLOAD, *[_STORED] * bool(stored and side != "both"), *[_PATH] * (not session.viewer().shared)]
@@ -100,25 +105,22 @@ def _source(side: str, start: Start) -> Upload | Path | CampaignEntry | None:
         hint = "A file or a folder on this machine"
         typed = st.text_input(f"Path of the {side}", placeholder=hint, key=f"{key} path", label_visibility="collapsed")
         return Path(typed.strip()) if typed.strip() else None
-    file = upload(f"{_TITLES[side]} file", f"{key} upload", label_visibility="collapsed")
+    file = upload(f"{_TITLES[side]} file", f"{key} upload", label_hidden=True)
     if file is None:
         st.caption(_FORMATS)
     return file
 
 
-def _read(source: Upload | Path | CampaignEntry, options: ReadOptions, side: str, key: str, mappers: Any) -> Imported:
+def _read(
+    source: Upload | Path | CampaignEntry, options: ReadOptions, side: str, key: str, mappers: DeltaGenerator
+) -> Imported:
     if isinstance(source, CampaignEntry):
-        return remembered(f"{side} stored", [source], lambda: _from_store(source))
+        return remembered(f"{side} stored", [source], lambda: read_stored(session.workspace(), source))
     return read_with_mapper(source, options, f"{key} {side}", mappers, _TITLES[side], both=side == "both")
 
 
-def _from_store(entry: CampaignEntry) -> Imported:
-    with Store(session.workspace(), create=False) as store:
-        return Imported([store.campaign(entry.digest, entry.name)], [], [])
-
-
 def _narrowed(read: Imported, side: str, key: str) -> Imported:
-    """To one campaign for a side, or two for both."""
+    """Keeps one of a file's campaigns for a side, or two for both, and asks which where it holds more."""
     by_name, sides = {one.name: one for one in read.campaigns}, SIDES if side == "both" else (side,)
     if len(by_name) < len(sides):
         raise WorkbenchError("one_campaign", "This file holds one campaign. Name its columns below, or give two files.")
@@ -151,5 +153,5 @@ def _pairing(chosen: Chosen, start: Start) -> bool:
     st.session_state["said of the campaigns"] = said
     if not common and all(item.candidate is not None for item in pairing.items):
         return False
-    label = "Leave out the baseline's tasks that the candidate lacks, instead of counting them as missing"
-    return st.checkbox(label, start.settings.common_tasks, key=key)
+    title = f"{label('common_tasks')}, instead of counting them as missing"
+    return st.checkbox(title, start.settings.common_tasks, key=key)

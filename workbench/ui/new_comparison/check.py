@@ -1,21 +1,15 @@
 """The last step: what would be sealed, what it would cost and detect, the blind request, and the seal itself."""
 
 import json
-from itertools import islice
-from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
-from workbench.api.planning import SIZES, Plan, plan_for
+from workbench.api import workspace
+from workbench.api.drafts import Drafted, draft_comparison
 from workbench.errors import count
-from workbench.jobs import Job, comparison_job
-from workbench.judges.stored_requests import turns_of
-from workbench.runner import Quote
-from workbench.store import Store
-from workbench.studies import duel
-from workbench.studies.comparison.review import count_votes
+from workbench.settings import label
 from workbench.studies.phrases import Figures, dollars
-from workbench.trial import Trial
 from workbench.ui import panels, session, text
 from workbench.ui.new_comparison import memory
 from workbench.ui.new_comparison.campaigns import Chosen
@@ -25,32 +19,32 @@ from workbench.ui.run_panel import quote_sentence
 
 _DRAFTED_UNASKED = 5000
 """Up to this many submissions, the draft follows every change at once."""
-_TRIALS_OFFERED = 400
 
 
-def check_and_seal(start: Start, chosen: Chosen, values: dict[str, Any]) -> None:
+def check_and_seal(start: Start, chosen: Chosen, values: dict[str, object]) -> None:
+    """Draws the last step: a draft of the comparison with these settings, and the button that seals it."""
     name = st.text_input(
-        "Name",
+        label("name"),
         start.settings.name or "",
         placeholder="Optional: made from the campaigns' names",
         key=f"{start.key} name",
         width=440,
     )
     values = values | chosen.settings | {"name": name.strip() or None}
-    with Store(session.workspace(), create=False) as store:
-        revision = store.revision()
+    revision = workspace.revision(session.workspace())
     # An amendment and a chain rest on another comparison's verdicts, and any name on what has been sealed.
     leaning = values["amends"] or isinstance(values["anchor"], str)
     inputs = [chosen.baseline, chosen.candidate, values, revision if leaning else revision[0]]
     slow = values.get("probe") or len(chosen.campaigns[0].submissions) > _DRAFTED_UNASKED
-    label = "Run the probes and check" if values.get("probe") else "Check these settings"
+    action = "Run the probes and check" if values.get("probe") else "Check these settings"
     button = st.empty()
-    if slow and not memory.knows("draft", inputs) and not button.button(label, type="primary"):
+    if slow and not memory.knows("draft", inputs) and not button.button(action, type="primary"):
         return
-    job, quote, plan = memory.remembered("draft", inputs, lambda: _draft(chosen, values, button))
+    drafted = memory.remembered("draft", inputs, lambda: _draft(chosen, values, button))
     button.empty()
-    _describe(job, quote, plan)
-    if job.draft and job.draft.stored:
+    _describe(drafted)
+    job = drafted.job
+    if drafted.draft.stored:
         text.notice(f"These very settings are sealed already, as {job.sealed.name}.", "info")
         session.link("new", "Open it", comparison=job.sealed.name)
         return
@@ -65,46 +59,39 @@ def check_and_seal(start: Start, chosen: Chosen, values: dict[str, Any]) -> None
         session.go("new", comparison=job.sealed.name)
 
 
-def _draft(chosen: Chosen, values: dict[str, Any], place: Any) -> tuple[Job, Quote, Plan | None]:
+def _draft(chosen: Chosen, values: dict[str, object], place: DeltaGenerator) -> Drafted:
     def probing(done: int, total: int) -> None:
         place.progress(done / max(total, 1), f"Probing: {done:,} of {total:,}")
 
     with st.spinner("Pairing and blinding"):
-        job = comparison_job(
-            chosen.baseline, chosen.candidate, session.workspace(), values | {"probe_progress": probing}
-        )
-        if next(duel.plan(job.sealed, job.sitting), None) is None:
-            return job, job.quote(), None
-        paired = sum(item.candidate is not None for item in job.sealed.items.values())
-        return job, job.quote(), plan_for(job, sorted({*SIZES, paired}), "these tasks")
+        return draft_comparison(chosen.baseline, chosen.candidate, session.workspace(), values, probing)
 
 
-def _describe(job: Job, quote: Quote, plan: Plan | None) -> None:
-    draft, sealed = job.draft, job.sealed
-    assert draft is not None
+def _describe(drafted: Drafted) -> None:
+    draft, sealed = drafted.draft, drafted.draft.sealed
     summary, request, sizes = st.tabs(["What is sealed", "The blind request", "How many tasks?"], key="draft view")
     with summary:
         rows = protocol_facts(draft)
         if sealed.protocol.amends and draft.calls:
             rows.append(("Kept", f"{count(len(draft.calls), 'verdict')} on the very same questions"))
-        if kept := count_votes(draft.kept_labels):
-            rows.append(("Votes kept", f"{kept:,}"))
-        text.facts([*rows, ("Name", sealed.name), *([("To ask", quote_sentence(quote))] if plan else [])])
+        if drafted.kept_votes:
+            rows.append(("Votes kept", f"{drafted.kept_votes:,}"))
+        text.facts(
+            [*rows, ("Name", sealed.name), *([("To ask", quote_sentence(drafted.quote))] if drafted.plan else [])]
+        )
     with request:
-        _request(job)
+        _request(drafted)
     with sizes:
-        _planner(job, plan)
+        _planner(drafted)
     said = st.session_state.get("said of the campaigns", ())
     text.notices(one for one in sealed.notices if one not in said and one.code != "anchor_suggested")
     if sealed.protocol.amends and sealed.protocol.amends.had_verdicts:
         text.notice("The amended comparison has verdicts, so this one is marked as not pre-registered.", "info")
 
 
-def _request(job: Job) -> None:
-    trials: dict[str, Trial] = {}
-    for trial in islice(duel.plan(job.sealed, job.sitting), _TRIALS_OFFERED):
-        trials.setdefault(trial.item if len(job.sealed.protocol.judges) == 1 else f"{trial.item}, {trial.judge}", trial)
-    if not trials:
+def _request(drafted: Drafted) -> None:
+    """Shows the blind request for a task of the user's choice."""
+    if not (trials := drafted.trials):
         st.caption("No model is asked in this comparison.")
         return
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -112,19 +99,17 @@ def _request(job: Job) -> None:
         raw = st.toggle("Show the exact JSON", key="request raw")
     seating = f" Here the {trial.first} sits in seat A; the judge is not told." if trial.first else ""
     st.caption(f"This is all that the judge gets.{seating}")
-    body = job.request(trial)
-    if raw:
-        st.code(json.dumps(body, indent=2, ensure_ascii=False), language="json", wrap_lines=True, height=460)
-        return
-    st.code("\n\n".join(words for _, words in turns_of(body)), language=None, wrap_lines=True, height=460)
+    shown = json.dumps(drafted.job.request(trial), indent=2, ensure_ascii=False) if raw else drafted.request_text(trial)
+    st.code(shown, language="json" if raw else None, wrap_lines=True, height=460)
 
 
-def _planner(job: Job, plan: Plan | None) -> None:
+def _planner(drafted: Drafted) -> None:
+    """Shows what gain this and other numbers of tasks can detect, and at what price."""
+    plan, paired = drafted.plan, drafted.paired
     if plan is None:
         st.caption("The planner is for comparisons that a model has yet to judge.")
         return
-    figures = Figures(job.sealed.protocol.width)
-    paired = sum(item.candidate is not None for item in job.sealed.items.values())
+    figures = Figures(drafted.job.sealed.protocol.width)
     own = next(row for row in plan.rows if row.tasks == paired)
     text.body(
         f"With {count(paired, 'task')}, a true difference of about {figures.plain(own.detectable_gain)} points is "

@@ -1,11 +1,13 @@
 """The second step: where the verdicts come from, and what else is measured."""
 
-from typing import Any
+from typing import cast
 
 import streamlit as st
 
-from workbench.errors import WorkbenchError, count
-from workbench.importers import ReadOptions, Upload, check_fields
+from workbench.api.reading import fields_found
+from workbench.api.types import Source
+from workbench.errors import count
+from workbench.settings import label
 from workbench.ui import text
 from workbench.ui.inputs import NumberOptions, optional_number
 from workbench.ui.judge_form import judge_form
@@ -14,16 +16,15 @@ from workbench.ui.new_comparison.memory import remembered, upload
 from workbench.ui.new_comparison.start import Start
 from workbench.ui.sharing import setup
 
-_ASK, _IMPORT, _SCORES = "Ask a judge", "Verdicts made elsewhere", "Scores only"
-_RESCORED = "The baseline, re-scored by the candidate's judge"
+_ASK, _IMPORT, _SCORES = "Ask a judge", label("verdicts"), "Scores only"
+_COLUMNS = {"verdicts": ", with the columns task_id and verdict", "labels": ", with task_id, reviewer and winner"}
 
 
-def choose_judging(start: Start, chosen: Chosen | None) -> dict[str, Any] | None:
-    """None until there is something to judge by."""
+def choose_judging(start: Start, chosen: Chosen | None) -> dict[str, object] | None:
+    """Draws the second step and returns its settings, or None until there is something to judge by."""
     key, own = start.key, start.settings
     in_file = len(chosen.baseline.verdicts) if chosen and chosen.candidate is None else 0
-    scores_only = own.rescored is not None and not start.judges and not own.rescore
-    usual = _IMPORT if start.imported or in_file or own.verdicts else _SCORES if scores_only else _ASK
+    usual = _usual_way(start, in_file)
     way = st.segmented_control(
         "Where the verdicts come from",
         (_ASK, _IMPORT, _SCORES),
@@ -32,55 +33,59 @@ def choose_judging(start: Start, chosen: Chosen | None) -> dict[str, Any] | None
         key=f"{key} way {usual}",
         label_visibility="collapsed",
     )
-    values: dict[str, Any] = {}
+    values: dict[str, object] = {}
     if way == _ASK:
-        values["judge"] = judge_form(f"{key} judges", start.judges)
-        if not any(one["spec"] == "human" for one in values["judge"] or ()):
+        values["judge"] = judges = judge_form(f"{key} judges", start.judges)
+        if not any(one["spec"] == "human" for one in judges or ()):
             values |= _asking(start)
     elif way == _IMPORT:
-        values["verdicts"] = _file("Verdicts, with the columns task_id and verdict", f"{key} verdicts", own.verdicts)
+        values["verdicts"] = _file("verdicts", f"{key} verdicts", own.verdicts)
         if in_file and values["verdicts"] is None:
             text.notice(f"The campaigns' file holds {count(in_file, 'verdict')}, which will be used.", "success")
     else:
         st.caption("No duels: this splits a change in the average score into the system's part and the judge's.")
-        values["rescored"] = _file(_RESCORED, f"{key} scores", own.rescored)
-    prefilled = own.same_judge or own.labels is not None or (own.rescored is not None and way != _SCORES)
-    with st.expander("Other evidence: people's labels, and scores given later", prefilled, key=f"{key} evidence"):
-        left, right = st.columns(2)
-        with left:
-            values["labels"] = _file("Labels, with task_id, reviewer and winner", f"{key} labels", own.labels)
-            if values["labels"] is not None:
-                label = "The labelled tasks are a random sample"
-                values["random_labels"] = st.checkbox(label, own.random_labels, key=f"{key} random labels")
-        if way != _SCORES:
-            with right:
-                values["rescored"] = _file(_RESCORED, f"{key} rescored", own.rescored)
-        label = "The candidate's own scores came from this judge and rubric"
-        values["same_judge"] = st.checkbox(label, own.same_judge, key=f"{key} same judge")
+        values["rescored"] = _file("rescored", f"{key} scores", own.rescored)
+    values |= _other_evidence(start, rescored=way != _SCORES)
     if files := [values[name] for name in ("verdicts", "labels", "rescored") if values.get(name) is not None]:
-        values["field"] = _columns(start, files)
+        values["field"] = _columns(start, cast(list[Source], files))
     if way != _SCORES:
         values |= _probes(start)
     ready = {_ASK: values.get("judge"), _IMPORT: values.get("verdicts") or in_file, _SCORES: values["rescored"]}
     return values if ready[way or _ASK] else None
 
 
-def _columns(start: Start, files: list[Any]) -> list[str]:
-    """Begins with those of the protocol's mappings that name a column of these files."""
+def _usual_way(start: Start, verdicts_in_file: int) -> str:
     own = start.settings
+    if start.imported or verdicts_in_file or own.verdicts:
+        return _IMPORT
+    return _SCORES if own.rescored is not None and not start.judges and not own.rescore else _ASK
 
-    def fits(name: str, column: str) -> bool:
-        try:
-            check_fields(files, ReadOptions({name: column}, encoding=own.encoding, sheet=own.sheet))
-        except WorkbenchError as error:
-            return error.code != "missing_column"  # a file that cannot be read says so at sealing
-        return True
 
-    usual = remembered(
-        "columns",
-        [files, own.field],
-        lambda: "; ".join(f"{name}={one}" for name, one in own.field.items() if fits(name, one)),
-    )
+def _other_evidence(start: Start, *, rescored: bool) -> dict[str, object]:
+    """Draws the fields for people's labels and, with `rescored`, for scores that were given later."""
+    key, own = start.key, start.settings
+    values: dict[str, object] = {}
+    prefilled = own.same_judge or own.labels is not None or (own.rescored is not None and rescored)
+    with st.expander("Other evidence: people's labels, and scores given later", prefilled, key=f"{key} evidence"):
+        left, right = st.columns(2)
+        with left:
+            values["labels"] = _file("labels", f"{key} labels", own.labels)
+            if values["labels"] is not None:
+                values["random_labels"] = st.checkbox(
+                    label("random_labels"), own.random_labels, key=f"{key} random labels"
+                )
+        if rescored:
+            with right:
+                values["rescored"] = _file("rescored", f"{key} rescored", own.rescored)
+        values["same_judge"] = st.checkbox(label("same_judge"), own.same_judge, key=f"{key} same judge")
+    return values
+
+
+def _columns(start: Start, files: list[Source]) -> list[str]:
+    """Asks for the columns of the files of verdicts, labels and scores, beginning with those of the protocol."""
+    own = start.settings
+    found = remembered("columns", [files, own.field], lambda: fields_found(files, own))
+    usual = "; ".join(f"{name}={column}" for name, column in found.items())
     typed = st.text_input(
         "Columns of these files, where they are not recognised",
         usual,
@@ -90,34 +95,34 @@ def _columns(start: Start, files: list[Any]) -> list[str]:
     return [pair for pair in typed.split(";") if pair.strip()]
 
 
-def _file(label: str, key: str, otherwise: Any) -> Any:
-    file: Upload | None = upload(label, key)
+def _file(name: str, key: str, otherwise: object) -> object:
+    """Draws the upload for a setting, and returns the file, or else the setting's earlier value."""
+    file = upload(label(name) + _COLUMNS.get(name, ""), key)
     if file is None and otherwise is not None:
         text.caption(f"Without an upload, {getattr(otherwise, 'name', otherwise)} is used.")
     return file or otherwise
 
 
-def _asking(start: Start) -> dict[str, Any]:
+def _asking(start: Start) -> dict[str, object]:
+    """Draws the settings that apply only where a model is asked."""
     key, own = start.key, start.settings
     left, right = st.columns(2)
     with left.container(gap="xxsmall"):
-        rescore = st.checkbox(
-            "Score both campaigns again", own.rescore or own.rescore_sample is not None, key=f"{key} rescore"
-        )
+        rescore = st.checkbox(label("rescore"), own.rescore or own.rescore_sample is not None, key=f"{key} rescore")
         st.caption("Tells a change in the system from a change in the judge, for about twice the calls.")
     with right.container(gap="xxsmall"):
-        early = st.checkbox("Stop as soon as the evidence suffices", own.stop_early, key=f"{key} early")
+        early = st.checkbox(label("stop_early"), own.stop_early, key=f"{key} early")
         st.caption("Saves calls where one side is clearly better, but the gain then tends to run high.")
     sample = None
     if rescore:
         with left:
             shown: NumberOptions = {"min_value": 1, "step": 1, "placeholder": "All", "width": 200}
-            sample = optional_number("Tasks to score again", own.rescore_sample, f"{key} rescore sample", **shown)
+            sample = optional_number(label("rescore_sample"), own.rescore_sample, f"{key} rescore sample", **shown)
     return {"rescore": rescore, "rescore_sample": sample, "stop_early": early}
 
 
-def _probes(start: Start) -> dict[str, Any]:
-    """Only the operator's probes can be chosen: no page takes a command, and none comes from a sealed study."""
+def _probes(start: Start) -> dict[str, object]:
+    """Draws the choice among the operator's probes. No page takes a command, and none comes from a sealed study."""
     if lacking := {probe.name for probe in start.probes if probe not in setup.probes}:
         text.notice(
             f"The probes {', '.join(sorted(lacking))} are not carried over. To run them, start the app with the "
@@ -126,7 +131,7 @@ def _probes(start: Start) -> dict[str, Any]:
     if not setup.probes:
         return {}
     names = st.multiselect(
-        "Probes to run on every submission",
+        label("probe"),
         list(dict.fromkeys(probe.name for probe in setup.probes)),
         list(dict.fromkeys(probe.name for probe in start.probes if probe in setup.probes)),
         key=f"{start.key} probes",

@@ -1,20 +1,18 @@
 """Reading one file: which column holds which field, with a preview of what comes out."""
 
-import os
-import re
-from contextlib import suppress
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
-from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from workbench.api.reading import FIELDS, change_stamps, describe, read_campaigns
+from workbench.api.types import Description, Imported, ReadOptions, Upload
 from workbench.campaign import Campaign, Submission
 from workbench.errors import WorkbenchError
-from workbench.importers import FIELDS, Description, Imported, ReadOptions, Upload, describe, read_campaigns
-from workbench.importers.folder_rules import reason_by_name
+from workbench.settings import label
 from workbench.ui import text
 from workbench.ui.new_comparison.memory import remembered
 
@@ -27,8 +25,8 @@ _LONGEST_CELL = 400
 def read_with_mapper(
     source: Upload | Path, options: ReadOptions, slot: str, place: DeltaGenerator, title: str, *, both: bool
 ) -> Imported:
-    """Draws the mapper in `place`, then gives what was read or raises why nothing could be."""
-    key, file = f"{slot} {source.name}", [source, _changed(source)]
+    """Reads a file with the columns that the user chooses in `place`, or raises why it cannot be read."""
+    key, file = f"{slot} {source.name}", [source, change_stamps(source)]
 
     def read(options: ReadOptions) -> Imported:
         return remembered(f"{slot} read", [*file, options], lambda: read_campaigns(source, options))
@@ -45,41 +43,21 @@ def read_with_mapper(
         grid, row = st.container(), st.container(horizontal=True)
         more = row.popover("More fields", key=f"{key} more")
         with row.popover("How the file is read", key=f"{key} reading"):
-            chosen = replace(options, **_reading(key, options))
+            chosen = _reading(key, options)
         found = remembered(f"{slot} described", [*file, chosen], lambda: describe(source, chosen))
         fields = _fields(found, key, grid, more, both) if found.columns else {}
         try:
             imported = read(replace(chosen, fields={**options.fields, **fields}))
-        except WorkbenchError as error:
+        except WorkbenchError:
             _table("The file's first rows", found.rows)
-            raise WorkbenchError(error.code, _for_the_page(error.text)) from None
+            raise
         for campaign in imported.campaigns[:2]:
             _preview(campaign, found.format)
     return imported
 
 
-def _for_the_page(message: str) -> str:
-    """The readers' advice on --field is for the command line."""
-    fault, *rest = re.split(r"(?<=\.) ", message)
-    kept = [sentence for sentence in rest if "--field" not in sentence]
-    return " ".join([fault, *kept, *["Choose the column below."] * (kept != rest)])
-
-
-def _changed(source: Upload | Path) -> list[int] | None:
-    """When a file was last changed, or each part of a folder that is read."""
-    if isinstance(source, Upload):
-        return None
-    with suppress(OSError, ValueError, RuntimeError):  # the reader will say what is wrong with the path
-        top = source.expanduser()
-        stamps = [top.stat().st_mtime_ns]
-        for folder, folders, files in os.walk(top):
-            folders[:] = [name for name in folders if not reason_by_name(name)]
-            stamps += [Path(folder, name).lstat().st_mtime_ns for name in (*folders, *files)]
-        return stamps
-    return None
-
-
 def _fields(found: Description, key: str, grid: DeltaGenerator, more: DeltaGenerator, both: bool) -> dict[str, str]:
+    """Draws a selector of columns for each field, and returns the choices that the user has made."""
     main = (*_MAIN_FIELDS, *_FIELDS_OF_BOTH) if both else _MAIN_FIELDS
     fields: dict[str, str] = {}
     grid.caption("Grey names are the columns that were recognised. Choose another where one is wrong or missing.")
@@ -94,12 +72,13 @@ def _fields(found: Description, key: str, grid: DeltaGenerator, more: DeltaGener
     return fields
 
 
-def _reading(key: str, options: ReadOptions) -> dict[str, Any]:
-    labels = {"encoding": "Text encoding", "sheet": "Sheet of a workbook", "decimal": "Decimal mark"}
-    return {
-        name: st.text_input(label, getattr(options, name) or "", key=f"{key} {name}", placeholder="Automatic") or None
-        for name, label in labels.items()
-    }
+def _reading(key: str, options: ReadOptions) -> ReadOptions:
+    """Draws the fields that say how a file is read, and returns the options with their values."""
+    encoding, sheet, decimal = (
+        st.text_input(label(name), getattr(options, name) or "", key=f"{key} {name}", placeholder="Automatic") or None
+        for name in ("encoding", "sheet", "decimal")
+    )
+    return replace(options, encoding=encoding, sheet=sheet, decimal=decimal)
 
 
 def _column_for(name: str, found: Description, key: str) -> dict[str, str]:
@@ -123,7 +102,8 @@ def _preview(campaign: Campaign, form: str) -> None:
     )
 
 
-def _as_read(one: Submission) -> dict[str, Any]:
+def _as_read(one: Submission) -> dict[str, object]:
+    """Returns a submission as a row of the preview."""
     return {
         "Task id": one.task_id,
         "Prompt": one.prompt,
@@ -138,7 +118,7 @@ def _as_read(one: Submission) -> dict[str, Any]:
     }
 
 
-def _table(title: str, rows: list[dict[str, Any]]) -> None:
+def _table(title: str, rows: Sequence[Mapping[str, object]]) -> None:
     if rows:
         text.caption(title)
         cells = [

@@ -1,12 +1,11 @@
 """The third step: the rubric, the scale and the rest of the protocol."""
 
 from contextlib import suppress
-from typing import Any
 
 import streamlit as st
 
 from workbench.errors import WorkbenchError
-from workbench.settings import RUBRICS
+from workbench.settings import RUBRICS, label
 from workbench.ui import session, text
 from workbench.ui.inputs import NumberOptions, optional_number
 from workbench.ui.new_comparison.campaigns import Chosen
@@ -26,12 +25,12 @@ _RULES: dict[str | None, str] = {
 _PASSED_ON = ("amends", "max_project_chars", "min_self_agreement", "require_audit", "encoding", "sheet", "decimal")
 
 
-def choose_rules(start: Start, chosen: Chosen | None) -> dict[str, Any] | None:
-    """None where the scale or the anchor is only half given."""
+def choose_rules(start: Start, chosen: Chosen | None) -> dict[str, object] | None:
+    """Draws the third step and returns its settings, or None where the scale or the anchor is only half given."""
     key, own = start.key, start.settings
-    values: dict[str, Any] = {name: getattr(own, name) for name in _PASSED_ON}
+    values: dict[str, object] = {name: getattr(own, name) for name in _PASSED_ON}
     values["rubric_text"] = _rubric(key, own.rubric_text)
-    earlier = _chain(chosen, own.amends)
+    earlier = _earlier_comparison(chosen, own.amends)
     if earlier and own.anchor is None:
         text.body(f"This baseline was the candidate in {earlier}.")
         if st.checkbox("Continue that comparison's calibrated score", key=f"{key} continue {earlier}"):
@@ -52,10 +51,10 @@ def choose_rules(start: Start, chosen: Chosen | None) -> dict[str, Any] | None:
     with session.errors():
         if way == _NUMBER and values["anchor"] is None:
             raise WorkbenchError("bad_setting", "Under Scale and anchor, give the number that the gain is added to.")
-        values["range"] = _whole(
+        values["range"] = _all_or_none(
             ends, "Under Scale and anchor, give both the lowest and the highest score, or neither."
         )
-        scale = _whole(points, "Under Scale and anchor, give the points for all three margins, or for none.")
+        scale = _all_or_none(points, "Under Scale and anchor, give the points for all three margins, or for none.")
         return values | {"scale": scale and (0, *scale)}
     return None
 
@@ -80,8 +79,8 @@ def _rubric(key: str, before: str | None) -> str:
     )
 
 
-def _chain(chosen: Chosen | None, amends: str | None) -> str | None:
-    """The newest comparison in which this baseline was the candidate."""
+def _earlier_comparison(chosen: Chosen | None, amends: str | None) -> str | None:
+    """Finds the newest comparison in which this baseline was the candidate."""
     baseline = chosen and chosen.campaigns[0].digest
     for entry in session.comparisons():
         if entry.name != amends and entry.protocol.candidate == baseline != entry.protocol.baseline:
@@ -90,22 +89,23 @@ def _chain(chosen: Chosen | None, amends: str | None) -> str | None:
 
 
 def _numbers(key: str, labels: tuple[str, ...], before: tuple[float, ...] | None, *hints: str) -> list[float | None]:
+    """Draws a row of number fields, with `hints` as their placeholders."""
     numbers = []
-    for place, (column, label) in enumerate(zip(st.columns(3), labels, strict=False)):
+    for place, (column, title) in enumerate(zip(st.columns(3), labels, strict=False)):
         with column:
             shown: NumberOptions = {"step": 1.0, "format": "%g", "placeholder": hints[place % len(hints)]}
-            numbers.append(optional_number(label, before[place] if before else None, f"{key} {place}", **shown))
+            numbers.append(optional_number(title, before[place] if before else None, f"{key} {place}", **shown))
     return numbers
 
 
-def _whole(numbers: list[float | None], complaint: str) -> list[float | None] | None:
+def _all_or_none(numbers: list[float | None], complaint: str) -> list[float | None] | None:
     if 0 < numbers.count(None) < len(numbers):
         raise WorkbenchError("bad_setting", complaint)
     return None if None in numbers else numbers
 
 
 def _anchor(key: str, before: float | str | None) -> tuple[str, float | str | None]:
-    """The way that was chosen, and its value."""
+    """Asks what the gain is added to. Returns the way that was chosen, and its value."""
     names = [entry.name for entry in session.comparisons()]
     if isinstance(before, str) and before not in names:
         with suppress(ValueError):
@@ -115,7 +115,7 @@ def _anchor(key: str, before: float | str | None) -> tuple[str, float | str | No
     ways = [_MEAN, _NUMBER, *[_CHAIN] * bool(names)]
     usual = _MEAN if before is None else _CHAIN if before in names else _NUMBER
     left, right = st.columns(2)
-    way = left.selectbox("The gain is added to", ways, ways.index(usual), key=f"{key} anchor")
+    way = left.selectbox(label("anchor"), ways, ways.index(usual), key=f"{key} anchor")
     with right:
         if way == _NUMBER:
             number = None if isinstance(before, str) else before
@@ -126,50 +126,50 @@ def _anchor(key: str, before: float | str | None) -> tuple[str, float | str | No
     return way, None
 
 
-def _design(start: Start) -> dict[str, Any]:
+def _design(start: Start) -> dict[str, object]:
+    """Draws the settings for blinding, draws, predictions and the release gate."""
     key, own = start.key, start.settings
     left, right = st.columns(2)
     redact = left.text_area(
-        "More names to hide from the judge, one a line",
+        f"{label('redact')}, one a line",
         "\n".join(own.redact),
         key=f"{key} redact",
         help="The campaigns' own model names are always hidden.",
     )
     predict = right.text_area(
-        "Predictions, one a line",
+        f"{label('predict')}, one a line",
         "\n".join(map(str, own.predict)),
         placeholder="gain>=2",
         key=f"{key} predict",
         help="They are sealed, and reported as held or failed.",
     )
-    values: dict[str, Any] = {
+    values: dict[str, object] = {
         name: [line.strip() for line in lines.splitlines() if line.strip()]
         for name, lines in (("redact", redact), ("predict", predict))
     }
-    for column, name, label, options in (
-        (left, "orders", "Seating", _ORDERS),
-        (right, "require", "Rule for the release gate", _RULES),
-    ):
+    for column, name, options in ((left, "orders", _ORDERS), (right, "require", _RULES)):
         place = list(options).index(getattr(own, name))
-        values[name] = column.selectbox(label, options, place, format_func=options.__getitem__, key=f"{key} {name}")
+        values[name] = column.selectbox(
+            label(name), options, place, format_func=options.__getitem__, key=f"{key} {name}"
+        )
     numbers = (
-        ("draws", "Draws", 1, "How often each question is asked."),
-        ("repeats", "Repeats", 0, "With one draw, this many tasks are asked twice, to measure the judge's noise."),
-        ("seed", "Seed", None, "It settles the sample, the seats and the order of asking."),
+        ("draws", 1, "How often each question is asked."),
+        ("repeats", 0, "With one draw, this many tasks are asked twice, to measure the judge's noise."),
+        ("seed", None, "It settles the sample, the seats and the order of asking."),
     )
     first, *columns, last = st.columns(len(numbers) + 2)
     with first:
         about: NumberOptions = {
-            "placeholder": "All",
-            "help": "A seeded sample of the tasks.",
             "min_value": 1,
             "step": 1,
+            "placeholder": "All",
+            "help": "A seeded sample of the tasks.",
         }
-        values["sample"] = optional_number("Tasks to judge", own.sample, f"{key} sample", **about)
-    for column, (name, label, least, meaning) in zip(columns, numbers, strict=True):
+        values["sample"] = optional_number(label("sample"), own.sample, f"{key} sample", **about)
+    for column, (name, least, meaning) in zip(columns, numbers, strict=True):
         values[name] = column.number_input(
-            label, least, value=getattr(own, name), step=1, help=meaning, key=f"{key} {name}"
+            label(name), least, value=getattr(own, name), step=1, help=meaning, key=f"{key} {name}"
         )
     ways = ("mean", "median")
-    values["aggregate"] = last.selectbox("Draws combine by", ways, ways.index(own.aggregate), key=f"{key} aggregate")
+    values["aggregate"] = last.selectbox(label("aggregate"), ways, ways.index(own.aggregate), key=f"{key} aggregate")
     return values

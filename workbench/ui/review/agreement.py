@@ -8,6 +8,7 @@ import workbench
 from workbench.api.review import reviewer_pairs
 from workbench.api.types import Comparison, Human, Upload
 from workbench.errors import count
+from workbench.settings import label
 from workbench.studies.phrases import CONCLUSIONS, Figures
 from workbench.ui import components, session, text
 from workbench.ui.duels.table import table_of
@@ -65,9 +66,9 @@ def label_upload(name: str) -> None:
             "Columns: `task_id`, `reviewer` and `winner` (baseline, candidate, tie or both_bad); "
             "optionally `margin` and `note`."
         )
-        file = st.file_uploader("Labels", label_visibility="collapsed")
+        file = st.file_uploader(label("labels"), label_visibility="collapsed")
         hint = "Only then can labels on some of the tasks correct the gain. Do not tick it for tasks that were picked."
-        is_random = st.checkbox("The labelled tasks are a random sample", help=hint)
+        is_random = st.checkbox(label("random_labels"), help=hint)
         if st.form_submit_button("Add labels"):
             if file is None:
                 text.notice("Choose a file first.")

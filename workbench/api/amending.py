@@ -1,0 +1,69 @@
+"""Turns a sealed comparison back into settings, as the starting point of an amendment."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from workbench.api.results import sealed_comparison
+from workbench.protocol import Judge, Protocol, Sealed
+from workbench.sealing.scale import usual_scale
+from workbench.settings import Settings
+from workbench.store import CampaignEntry, Store
+
+_AS_SEALED = {
+    *("range", "target_role", "redact", "common_tasks", "sample", "orders", "draws", "aggregate", "repeats"),
+    *("seed", "rescore", "rescore_sample", "stop_early", "max_project_chars"),
+}
+
+
+class Amendable(NamedTuple):
+    """A sealed comparison, with what would seal it again."""
+
+    sealed: Sealed
+    settings: Settings
+    judges: tuple[Judge, ...]
+    campaigns: dict[str, CampaignEntry]
+    """By side."""
+
+
+def settings_to_amend(folder: Path, name: str, *, rescore: bool = False) -> Amendable:
+    """Recovers a comparison's settings. With `rescore` they also have both campaigns scored again in full."""
+    with Store(folder, create=False) as store:
+        parent, stored = sealed_comparison(store, name), store.campaigns()
+        _, scorer = store.campaign_facts(parent.protocol.candidate)
+    protocol = parent.protocol
+
+    def entry(digest: str | None, name: str | None) -> CampaignEntry | None:
+        same = [one for one in stored if one.digest == digest]
+        return min(same, key=lambda one: one.name != name, default=None)
+
+    values = _settings_of(protocol) | {
+        "amends": parent.name,
+        "rescored": entry(protocol.rescored, None),
+        "same_judge": protocol.same_scorer and scorer is None,  # a known scorer is checked afresh
+    }
+    if rescore:
+        values |= {"rescore": True, "rescore_sample": None}
+    # Sealing a bundle's address here would make it trusted.
+    untrusted = {"base_url": None, "api_key_env": None} if parent.loaded else {}
+    judges = tuple(judge.model_copy(update=untrusted) for judge in protocol.judges if not judge.imported)
+    sides = {
+        "baseline": entry(protocol.baseline, parent.baseline_name),
+        "candidate": entry(protocol.candidate, parent.candidate_name),
+    }
+    return Amendable(parent, Settings.model_validate(values), judges, {side: one for side, one in sides.items() if one})
+
+
+def _settings_of(protocol: Protocol) -> dict[str, object]:
+    anchor, gate = protocol.anchor, protocol.gate
+    values: dict[str, object] = {name: getattr(protocol, name) for name in _AS_SEALED} | {
+        "rubric_text": protocol.rubric,
+        # The usual points follow the range, if that is what gets corrected.
+        "scale": None if protocol.scale == usual_scale(protocol.range) else protocol.scale,
+        "anchor": anchor and (anchor.parent.name if anchor.parent else anchor.value),
+        "predict": protocol.predictions,
+    }
+    if gate:
+        values |= {"require": gate.require, "min_self_agreement": gate.min_self_agreement, "require_audit": gate.audits}
+    if protocol.imported or protocol.by_people or not protocol.judges:  # these were not the user's choices
+        values = {name: value for name, value in values.items() if name not in ("orders", "draws", "repeats")}
+    return values

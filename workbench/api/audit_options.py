@@ -1,0 +1,24 @@
+"""What a form needs to set up an audit: the kinds, their defaults, and the variants that one would show."""
+
+from workbench.auditing.drafting import DEFAULT_SAMPLE
+from workbench.protocol import Sealed
+from workbench.studies import AUDIT_KINDS
+from workbench.studies.audits.design import Design, design_of
+from workbench.studies.audits.patterns import PATTERNS
+from workbench.studies.audits.variants import VARIANTS
+
+__all__ = ["DEFAULT_SAMPLE", "PATTERNS", "audit_designs", "variant_rows"]
+
+
+def audit_designs() -> dict[str, Design]:
+    """Returns the design of each kind of audit, which says what it asks and which settings it takes."""
+    return {kind: design_of(kind) for kind in AUDIT_KINDS}
+
+
+def variant_rows(sealed: Sealed) -> list[tuple[str, str, str]]:
+    """Lists an audit's variants as the task, the arm, and the other speaker's turns."""
+    return sorted(
+        (key, arm, "\n".join(turn[1] for turn in variant if turn))
+        for arm, by_item in sealed.attachments.get(VARIANTS, {}).items()
+        for key, variant in by_item.items()
+    )
