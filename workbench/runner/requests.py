@@ -13,7 +13,7 @@ from workbench.protocol import Judge, Sealed, call_key
 from workbench.providers import Dialect
 from workbench.question import Question, Request
 from workbench.studies import study_of
-from workbench.studies.stopping import EarlyStop
+from workbench.studies.comparison.stopping import EarlyStop
 from workbench.trial import Outcome, Sitting, Trial
 
 _FRAME_TOKENS = 500  # At most, for the schema and the wrapping that a server adds to a request.

@@ -9,10 +9,10 @@ from workbench.stats.estimate import Conclusion, Estimate, conclusion
 from workbench.stats.interval import ALPHA, interval
 from workbench.stats.sequential import FINAL_ALPHA
 from workbench.studies.comparison.results import Bounds, Duel
+from workbench.studies.comparison.stopping import EarlyStop
 from workbench.studies.comparison.trials import DUEL, plan
 from workbench.studies.results import count_unanswered
 from workbench.studies.shifts import Reading
-from workbench.studies.stopping import EarlyStop
 from workbench.studies.tally import Draw, Tally, gains_by_draw, is_free_tie, tally_item, valid_draws
 from workbench.trial import Label, Outcome, Sitting
 
