@@ -179,7 +179,7 @@ def _continue_chain(
         above=round(score.high - score.mean, 9),
         simulated=found.simulated,
     )
-    doubts = [notice for notice in found.warnings if notice.code in ("seat_bias", "fragile")]
+    doubts = [notice for notice in found.warnings if "anchor" in notice.kind.topics]
     notices = [Notice("anchor_doubtful", f"In the anchor, {parent.name}: " + notice.message) for notice in doubts]
     return Calibration(score_range(before.range, campaigns), before.scale, anchor, notices)
 
