@@ -10,7 +10,10 @@ from workbench.studies.history import Chain, chain_of, parent_of
 
 
 def chain_ending_in(folder: Path, found: Comparison, findings: Callable[[str], Comparison] | None = None) -> Chain:
-    """Analyses only the comparisons that `found` may continue. `findings` can supply them by name, as from a cache."""
+    """Follows a comparison back through those that it continues, and returns them as a chain.
+
+    Only the comparisons that it may continue are analysed. `findings` can supply them by name, as from a cache.
+    """
     links = [found]
     with Store(folder, create=False) as store:
         seals = {entry.name: entry.seal for entry in store.studies()}

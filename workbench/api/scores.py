@@ -12,6 +12,8 @@ from workbench.trial import Call
 
 @dataclass(frozen=True)
 class ScoreRecord:
+    """What the judge saw of a submission, its trace, and the calls about it."""
+
     material: Material
     trace: str | None
     calls: list[tuple[int, Call]]
@@ -19,6 +21,7 @@ class ScoreRecord:
 
 
 def score_record(folder: Path, name: str, key: str) -> ScoreRecord:
+    """Reads the record of one submission in a scoring."""
     with Store(folder, create=False) as store:
         sealed = store.sealed(name)
         if key not in sealed.items:
