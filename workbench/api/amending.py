@@ -5,14 +5,12 @@ from typing import NamedTuple
 
 from workbench.api.results import sealed_comparison
 from workbench.protocol import Judge, Protocol, Sealed
+from workbench.sealing.assembly import SEALED_AS_GIVEN
 from workbench.sealing.scale import usual_scale
 from workbench.settings import Settings
 from workbench.store import CampaignEntry, Store
 
-_AS_SEALED = {
-    *("range", "target_role", "redact", "common_tasks", "sample", "orders", "draws", "aggregate", "repeats"),
-    *("seed", "rescore", "rescore_sample", "stop_early", "max_project_chars"),
-}
+_AS_SEALED = (*SEALED_AS_GIVEN, "range", "target_role", "redact", "repeats")
 
 
 class Amendable(NamedTuple):

@@ -1,13 +1,23 @@
-"""What a form needs to set up an audit: the kinds, their defaults, and the variants that one would show."""
+"""What a form needs to set up an audit: the kinds, their defaults, the plan, and the variants that one would show."""
 
 from workbench.auditing.drafting import DEFAULT_SAMPLE
+from workbench.auditing.plans import NO_REWRITER, AuditPlan, arms_of, plan_audits
 from workbench.protocol import Sealed
 from workbench.studies import AUDIT_KINDS
 from workbench.studies.audits.design import Design, design_of
 from workbench.studies.audits.patterns import PATTERNS
 from workbench.studies.audits.variants import VARIANTS
 
-__all__ = ["DEFAULT_SAMPLE", "PATTERNS", "audit_designs", "variant_rows"]
+__all__ = [
+    "DEFAULT_SAMPLE",
+    "NO_REWRITER",
+    "PATTERNS",
+    "AuditPlan",
+    "arms_of",
+    "audit_designs",
+    "plan_audits",
+    "variant_rows",
+]
 
 
 def audit_designs() -> dict[str, Design]:

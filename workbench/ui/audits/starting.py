@@ -5,8 +5,16 @@ from collections.abc import Sequence
 import streamlit as st
 
 from workbench.api import workspace
-from workbench.api.audit_options import DEFAULT_SAMPLE, PATTERNS, audit_designs, variant_rows
-from workbench.api.audit_plans import NO_REWRITER, AuditPlan, arms_of, plan_audits
+from workbench.api.audit_options import (
+    DEFAULT_SAMPLE,
+    NO_REWRITER,
+    PATTERNS,
+    AuditPlan,
+    arms_of,
+    audit_designs,
+    plan_audits,
+    variant_rows,
+)
 from workbench.api.types import CampaignSource, Upload
 from workbench.errors import count
 from workbench.protocol import Protocol, Sealed

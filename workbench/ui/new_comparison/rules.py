@@ -5,7 +5,7 @@ from contextlib import suppress
 import streamlit as st
 
 from workbench.errors import WorkbenchError
-from workbench.settings import RUBRICS, label
+from workbench.settings import RUBRICS, Settings, declared, label
 from workbench.ui import session, text
 from workbench.ui.inputs import NumberOptions, optional_number
 from workbench.ui.new_comparison.campaigns import Chosen
@@ -22,7 +22,8 @@ _RULES: dict[str | None, str] = {
     "not-worse": "The candidate is not worse",
     "better": "The candidate is better",
 }
-_PASSED_ON = ("amends", "max_project_chars", "min_self_agreement", "require_audit", "encoding", "sheet", "decimal")
+_WITHOUT_CONTROL = [one.name for one in declared(Settings) if one.option.label is None]
+_PASSED_ON = (*_WITHOUT_CONTROL, "encoding", "sheet", "decimal")
 
 
 def choose_rules(start: Start, chosen: Chosen | None) -> dict[str, object] | None:
