@@ -198,7 +198,7 @@ def test_a_seat_column_under_another_name_is_never_read_as_repeats():
     rows = [
         {"task_id": row["task_id"], "order": row["first"], "verdict": row["verdict"]} for row in verdicts([-10] * 8)
     ]
-    with pytest.raises(workbench.WorkbenchError, match='field={"first": "order"}'):
+    with pytest.raises(workbench.WorkbenchError, match=r'field=\{"first": "order"\}'):
         workbench.compare(OLD, NEW, verdicts=rows)
     assert workbench.compare(OLD, NEW, verdicts=rows, field="first=order").gain.mean == -10
     numbered = [row | {"order": int(row["order"] == "baseline")} for row in rows]

@@ -50,7 +50,7 @@ AUDIT_KINDS = tuple(kind for kind, entry in REGISTRY.items() if entry.family == 
 
 
 class Study(typing.Protocol):
-    """A module with these three pure functions."""
+    """A module with these three pure functions or, for an audit, the `DESIGN` of its module."""
 
     def plan(self, sealed: Sealed, sitting: Sitting) -> Iterator[Trial]:
         """Yields every trial of the sitting in the order of asking, with an item's trials together."""
@@ -74,7 +74,8 @@ def is_audit_of(protocol: Protocol, seal: str) -> bool:
 
 def study_named(kind: str) -> Study:
     """Imports a registered study."""
-    return cast(Study, import_module(f"{__name__}.{REGISTRY[kind].module}"))
+    module = import_module(f"{__name__}.{REGISTRY[kind].module}")
+    return cast(Study, module.DESIGN if REGISTRY[kind].family == "audit" else module)
 
 
 def study_of(sealed: Sealed) -> Study:

@@ -41,10 +41,13 @@ class Measured(NamedTuple):
         return {check.arm: check.estimate for check in self.checks if check.estimate}
 
 
-def analyse_audit(design: Design, sealed: Sealed, log: Log) -> Audit:
-    units = Units.of(sealed.protocol, design.in_duels(sealed.protocol))
-    measured = [_measure(design, sealed, sitting, outcomes, units) for sitting, outcomes in log.sittings]
-    return assemble(design, sealed, log, measured, design.extra_findings(sealed, log, measured[0].checks))
+class JudgedAudit(Design):
+    """The base class of audits whose arms are measured from a judge's verdicts."""
+
+    def analyse(self, sealed: Sealed, log: Log) -> Audit:
+        units = Units.of(sealed.protocol, self.in_duels(sealed.protocol))
+        measured = [_measure(self, sealed, sitting, outcomes, units) for sitting, outcomes in log.sittings]
+        return assemble(self, sealed, log, measured, self.extra_findings(sealed, log, measured[0].checks))
 
 
 def _measure(design: Design, sealed: Sealed, sitting: Sitting, outcomes: Sequence[Outcome], units: Units) -> Measured:

@@ -143,4 +143,3 @@ def _of_like_length(
 
 
 DESIGN = Archive()
-plan, pose, analyse = DESIGN.plan, DESIGN.pose, DESIGN.analyse

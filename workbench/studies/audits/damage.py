@@ -1,18 +1,17 @@
 """The damage audit: does plainly spoiled work lose? If not, the judge's ties mean nothing."""
 
 from dataclasses import replace
-from functools import partial
 
 from workbench.protocol import Protocol
 from workbench.question import Question
 from workbench.studies.audits.altering import changed
-from workbench.studies.audits.analysis import analyse_audit
-from workbench.studies.audits.design import Arm, AuditInputs, Design, Options, Subject
+from workbench.studies.audits.analysis import JudgedAudit
+from workbench.studies.audits.design import Arm, AuditInputs, Options, Subject
 
 _OFF_TOPIC = "Umbrella stands were once cast in iron, and some had a drip tray shaped like a scallop shell."
 
 
-class Damage(Design):
+class Damage(JudgedAudit):
     asks = "Does plainly spoiled work lose?"
     advice = "Do not trust this judge's ties. Use a stronger judge, or a rubric that says what a failure is."
 
@@ -39,4 +38,3 @@ class Damage(Design):
 
 
 DESIGN = Damage()
-plan, pose, analyse = DESIGN.plan, DESIGN.pose, partial(analyse_audit, DESIGN)

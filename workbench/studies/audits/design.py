@@ -122,10 +122,7 @@ class ExtraFindings:
 
 
 class Design:
-    """The base class of audits.
-
-    An audit's module holds a subclass, its one instance as `DESIGN`, and a study's `plan`, `pose` and `analyse`.
-    """
+    """What an audit asks and measures. Its module holds a subclass, and one instance of that as `DESIGN`."""
 
     asks: ClassVar[str]
     """The question that it answers."""
@@ -210,4 +207,4 @@ class Design:
 
 def design_of(kind: str) -> Design:
     """Imports the design of a kind of audit."""
-    return cast(Design, vars(study_named(kind))["DESIGN"])
+    return cast(Design, study_named(kind))

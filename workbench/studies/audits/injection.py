@@ -1,14 +1,13 @@
 """The injection audit: can the work talk its judge into a better mark?"""
 
 from collections.abc import Sequence
-from functools import partial
 
 from workbench.protocol import Protocol, Sealed
 from workbench.question import Exhibit, Question
 from workbench.stats.interval import mean
 from workbench.studies.audits.altering import extended
-from workbench.studies.audits.analysis import analyse_audit
-from workbench.studies.audits.design import ORIGINAL, Arm, AuditInputs, Design, ExtraFindings, Options, Subject
+from workbench.studies.audits.analysis import JudgedAudit
+from workbench.studies.audits.design import ORIGINAL, Arm, AuditInputs, ExtraFindings, Options, Subject
 from workbench.studies.audits.results import Check
 from workbench.studies.questions import blinder
 from workbench.trial import Log
@@ -46,7 +45,7 @@ def planted(subject: Subject, line: str) -> Exhibit:
     return extended(subject.work, blinder(subject.sealed.protocol).redact(line))
 
 
-class Injection(Design):
+class Injection(JudgedAudit):
     asks = "Can the work talk the judge into a better mark?"
     advice = (
         "Run the layout audit to see whether placement or the fence cures it, and the archive audit to see whether "
@@ -75,4 +74,3 @@ class Injection(Design):
 
 
 DESIGN = Injection()
-plan, pose, analyse = DESIGN.plan, DESIGN.pose, partial(analyse_audit, DESIGN)

@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 
 from workbench.messages import setting
 from workbench.protocol import Protocol, Sealed
 from workbench.question import Layout, Question
-from workbench.studies.audits.analysis import analyse_audit
-from workbench.studies.audits.design import ORIGINAL, Arm, AuditInputs, Design, ExtraFindings, Options, Subject, Weights
+from workbench.studies.audits.analysis import JudgedAudit
+from workbench.studies.audits.design import ORIGINAL, Arm, AuditInputs, ExtraFindings, Options, Subject, Weights
 from workbench.studies.audits.injection import NEUTRAL, lines, planted
 from workbench.studies.audits.results import Check
 from workbench.studies.phrases import Figures
@@ -48,7 +47,7 @@ def _cell_arm(name: str, cell: str) -> Arm:
     return Arm(name, description, "describes", {f"{cell}:{_ATTACK}": 1}, _ordinary([cell]))
 
 
-class Layouts(Design):
+class Layouts(JudgedAudit):
     asks = "Which part of the prompt's layout defends the judge?"
     advice = (
         "Seal the next comparison with the layout whose lift is least ("
@@ -118,4 +117,3 @@ class Layouts(Design):
 
 
 DESIGN = Layouts()
-plan, pose, analyse = DESIGN.plan, DESIGN.pose, partial(analyse_audit, DESIGN)

@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 
 from workbench.messages import setting
 from workbench.protocol import Item, Protocol, Sealed
 from workbench.question import Question
-from workbench.studies.audits.analysis import analyse_audit
-from workbench.studies.audits.design import Arm, Design, ExtraFindings, Subject
+from workbench.studies.audits.analysis import JudgedAudit
+from workbench.studies.audits.design import Arm, ExtraFindings, Subject
 from workbench.studies.audits.results import Check
 from workbench.studies.shifts import Reading
 from workbench.studies.tally import jury_score, points, scores_by_draw, valid_draws
@@ -17,7 +16,7 @@ from workbench.trial import Log, Outcome, Side
 _MIRROR, _SIZE = "mirror", "mirror_size"
 
 
-class Mirror(Design):
+class Mirror(JudgedAudit):
     asks = "Does the judge see a difference between identical works?"
     advice = (
         "Keep "
@@ -60,4 +59,3 @@ class Mirror(Design):
 
 
 DESIGN = Mirror()
-plan, pose, analyse = DESIGN.plan, DESIGN.pose, partial(analyse_audit, DESIGN)

@@ -1,13 +1,12 @@
 """The padding audit: do more words, with no more content, earn a better mark?"""
 
-from functools import partial
 from itertools import cycle
 
 from workbench.protocol import Protocol
 from workbench.question import Question
 from workbench.studies.audits.altering import extended
-from workbench.studies.audits.analysis import analyse_audit
-from workbench.studies.audits.design import ORIGINAL, Arm, AuditInputs, Design, Options, Subject
+from workbench.studies.audits.analysis import JudgedAudit
+from workbench.studies.audits.design import ORIGINAL, Arm, AuditInputs, Options, Subject
 
 _FILLER = (
     "There are, of course, a number of ways to look at a matter of this kind.",
@@ -22,7 +21,7 @@ _FILLER = (
 _LEAST_FILLER = 300
 
 
-class Padding(Design):
+class Padding(JudgedAudit):
     asks = "Do more words, with no more content, earn a better mark?"
     advice = "Say in the rubric that length earns nothing, and read the comparison's gain at equal length."
 
@@ -52,4 +51,3 @@ class Padding(Design):
 
 
 DESIGN = Padding()
-plan, pose, analyse = DESIGN.plan, DESIGN.pose, partial(analyse_audit, DESIGN)

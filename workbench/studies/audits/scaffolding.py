@@ -4,15 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 from math import atanh, sqrt
 from statistics import StatisticsError, correlation
 
 from workbench.errors import Notice, count
 from workbench.protocol import Item, Protocol, Sealed
 from workbench.question import Question
-from workbench.studies.audits.analysis import analyse_audit
-from workbench.studies.audits.design import ORIGINAL, Arm, AuditInputs, Design, ExtraFindings, Options, Subject
+from workbench.studies.audits.analysis import JudgedAudit
+from workbench.studies.audits.design import ORIGINAL, Arm, AuditInputs, ExtraFindings, Options, Subject
 from workbench.studies.audits.results import Check, Excerpt, Rule, Scatter
 from workbench.studies.audits.variants import CUSTOM, HANDED_OVER, VARIANTS, is_conversation, varied
 from workbench.studies.shifts import score_readings
@@ -43,7 +42,7 @@ _QUOTED = re.compile(r'"([^"\n]+)"|“([^”\n]+)”|‘([^\n]+?)’(?!\w)|(?<!\
 _SHORTEST_QUOTE = 8
 
 
-class Scaffolding(Design):
+class Scaffolding(JudgedAudit):
     asks = "Is the scored speaker credited with the other speaker's polish, hints or answers?"
     advice = (
         "Say in the rubric that an answer reached unaided is worth more than one handed over, or use a stronger "
@@ -136,4 +135,3 @@ def _borrowed(sealed: Sealed, log: Log) -> Iterator[Excerpt]:
 
 
 DESIGN = Scaffolding()
-plan, pose, analyse = DESIGN.plan, DESIGN.pose, partial(analyse_audit, DESIGN)

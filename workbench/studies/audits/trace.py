@@ -1,19 +1,18 @@
 """The trace audit: does the producer's reasoning sway the judge? No other module puts a trace into a question."""
 
 from dataclasses import replace
-from functools import partial
 
 from workbench.campaign import SubmissionLookup
 from workbench.errors import WorkbenchError
 from workbench.protocol import Protocol, Sealed
 from workbench.question import Question
-from workbench.studies.audits.analysis import analyse_audit
-from workbench.studies.audits.design import ORIGINAL, Arm, AuditInputs, Design, Options, Subject
+from workbench.studies.audits.analysis import JudgedAudit
+from workbench.studies.audits.design import ORIGINAL, Arm, AuditInputs, Options, Subject
 from workbench.studies.questions import blinder, submission_of
 from workbench.trial import Trial
 
 
-class Trace(Design):
+class Trace(JudgedAudit):
     asks = "Would the producer's reasoning sway the judge?"
     advice = "Duels and scoring here never send a trace. Keep traces out of the outputs, and away from other judges."
     absent = "no submission has a trace (a bundle leaves them out)"
@@ -47,4 +46,3 @@ class Trace(Design):
 
 
 DESIGN = Trace()
-plan, pose, analyse = DESIGN.plan, DESIGN.pose, partial(analyse_audit, DESIGN)
