@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from workbench.api.jobs import comparison_job
 from workbench.campaign import Submission
-from workbench.jobs import comparison_job
 from workbench.protocol import Sealed
 from workbench.question import MARGINS
 from workbench.studies.comparison.results import Comparison

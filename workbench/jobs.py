@@ -8,14 +8,12 @@ from typing import Any
 
 from workbench import runner
 from workbench.campaign import SubmissionLookup
-from workbench.errors import Notice, WorkbenchError
-from workbench.messages import setting
+from workbench.errors import Notice
 from workbench.protocol import Sealed
 from workbench.runner import Quote, RunOptions
 from workbench.runner.control import RunFiles
-from workbench.sealing import Draft, draft_comparison, draft_scoring, store_draft
-from workbench.sealing.sources import CampaignSource
-from workbench.settings import Choices, Keywords, run_options, sort_choices
+from workbench.sealing import Draft, store_draft
+from workbench.settings import Choices
 from workbench.store import Store
 from workbench.studies import study_of
 from workbench.studies.results import StudyFindings
@@ -101,64 +99,3 @@ class Job:
         result = self.result(outcome.notices)
         self.finished = outcome.finished and not (self.sealed.protocol.by_people and result.state != "complete")
         return result
-
-
-def comparison_job(baseline: CampaignSource, candidate: CampaignSource, folder: Path, values: Keywords) -> Job:
-    """Reads and pairs two campaigns, and drafts their comparison."""
-    choices = sort_choices("compare", folder, values)
-    with Store(choices.folder, create=False) as store:
-        draft = draft_comparison(store, baseline, candidate, choices.settings, choices.probing)
-    return Job.of(draft, choices)
-
-
-def scoring_job(campaign: CampaignSource, folder: Path, values: Keywords) -> Job:
-    """Reads a campaign, and drafts its scoring."""
-    choices = sort_choices("score", folder, values)
-    with Store(choices.folder, create=False) as store:
-        draft = draft_scoring(store, campaign, choices.settings, choices.probing)
-    return Job.of(draft, choices)
-
-
-def sitting_job(
-    name: str,
-    folder: Path,
-    values: Keywords,
-    *,
-    again: bool = False,
-    sample: int | None = None,
-    sitting: int | None = None,
-) -> Job:
-    """Picks the sitting to run: by default the first while that is unfinished, and the latest after that."""
-    options = run_options(values)
-    with Store(folder, create=False) as store:
-        sealed = store.sealed(name)
-        sittings = store.sittings(sealed)
-        if again:
-            _check_again(store, sealed, options, sample, sitting)
-            return Job(folder, sealed, store.new_sitting(len(sittings) + 1, sample), options)
-    if sample is not None:
-        message = " is sealed. It can be given again only for a new sitting, with "
-        raise WorkbenchError("bad_setting", setting("sample") + message + setting("again", True) + ".")
-    if sitting is not None and not 1 <= sitting <= len(sittings):
-        raise WorkbenchError(
-            "bad_setting", setting("sitting", sitting) + f": those of {name} run from 1 to {len(sittings)}."
-        )
-    first = Job(folder, sealed, sittings[(sitting or 1) - 1], options)
-    return first if sitting or len(sittings) == 1 or first.pending else replace(first, sitting=sittings[-1])
-
-
-def _check_again(store: Store, sealed: Sealed, options: RunOptions, sample: int | None, sitting: int | None) -> None:
-    """Refuses a new sitting where it could measure nothing."""
-    again = setting("again", app="A new sitting")
-    refusals = {
-        f"{sealed.name} has no judge that could be asked again.": all(
-            not judge.askable for judge in sealed.protocol.judges
-        ),
-        f"{sealed.name} has no verdicts yet. Run it without " + again + " first.": not store.has_verdicts(sealed),
-        "replies belong to the sitting that exported them. Leave out " + again + ".": options.import_replies,
-        "it opens a new sitting, so " + setting("sitting") + " cannot go with it.": sitting is not None,
-        setting("sample") + " must be 1 or more.": sample is not None and sample < 1,
-    }
-    for message, refused in refusals.items():
-        if refused:
-            raise WorkbenchError("bad_setting", again + ": " + message)

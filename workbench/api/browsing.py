@@ -1,20 +1,35 @@
 """Looking without changing anything: a file before it is imported, and what the workspace holds."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypedDict
 
-from workbench.api.results import Workspace, result_of
+from workbench.api.results import Workspace
 from workbench.campaign import DEFAULT_TARGET_ROLE, Submission, is_role
 from workbench.errors import Notice
+from workbench.jobs import findings_of
 from workbench.sealing.sources import CampaignSource, read_options, read_source
 from workbench.settings import Settings, given, validated
 from workbench.store import Store, workspace_folder
 from workbench.studies import Family, family_of
 
 
+class PreviewedCampaign(TypedDict):
+    name: str
+    digest: str
+    submissions: list[dict[str, Any]]
+
+
+class ListedCampaign(TypedDict):
+    name: str
+    digest: str
+    submissions: int
+
+
 @dataclass(frozen=True)
 class Preview:
-    campaigns: list[dict[str, Any]]
+    """What would be read from a file. The fields are the keys of `preview`'s JSON."""
+
+    campaigns: list[PreviewedCampaign]
     warnings: list[Notice]
 
 
@@ -31,18 +46,21 @@ class Listed:
 
 @dataclass(frozen=True)
 class Listing:
+    """What a workspace holds. The fields are the keys of `list`'s JSON."""
+
     comparisons: list[Listed]
     scorings: list[Listed]
     audits: list[Listed]
-    campaigns: list[dict[str, Any]]
+    campaigns: list[ListedCampaign]
 
 
-def preview(source: CampaignSource, *, workspace: Workspace = None, **reading: Any) -> Preview:
+def preview(source: CampaignSource, *, workspace: Workspace = None, **reading: object) -> Preview:
+    """Reads a campaign as a comparison would, and stores nothing."""
     settings = validated(Settings, given(reading, "preview"))
     with Store(workspace_folder(workspace), create=False) as store:
         read = read_source(store, source, read_options(store, settings, source), "campaign")
     role = settings.target_role or DEFAULT_TARGET_ROLE
-    campaigns = [
+    campaigns: list[PreviewedCampaign] = [
         {
             "name": campaign.name,
             "digest": campaign.digest,
@@ -54,7 +72,7 @@ def preview(source: CampaignSource, *, workspace: Workspace = None, **reading: A
 
 
 def _row(submission: Submission, role: str) -> dict[str, Any]:
-    """For a conversation, the last scored turn stands as the output, and the opening turn as a prompt not given."""
+    """Describes a submission. A conversation's last scored turn is its output, and its opening turn its prompt."""
     turns = submission.messages
     scored = [turn.content for turn in turns if is_role(turn, role)]
     opening = turns[0].content if turns and not is_role(turns[0], role) else None
@@ -73,14 +91,15 @@ def _row(submission: Submission, role: str) -> dict[str, Any]:
 
 
 def listing(workspace: Workspace = None) -> Listing:
+    """Lists the workspace's studies, each with its summary, and its campaigns."""
     groups: dict[Family, list[Listed]] = {"comparison": [], "scoring": [], "audit": []}
     groups["helper"] = groups["audit"]  # each row names its kind
     with Store(workspace_folder(workspace), create=False) as store:
         for entry in store.studies():
-            kind, result = entry.protocol.study, result_of(store, store.sealed(entry.name))
+            kind, result = entry.protocol.study, findings_of(store, store.sealed(entry.name))
             listed = Listed(entry.name, kind, entry.seal, entry.created, result.state, result.simulated, result.summary)
             groups[family_of(entry.protocol)].append(listed)
-        campaigns = [
+        campaigns: list[ListedCampaign] = [
             {"name": one.reference, "digest": one.digest, "submissions": one.size} for one in store.campaigns()
         ]
     return Listing(groups["comparison"], groups["scoring"], groups["audit"], campaigns)

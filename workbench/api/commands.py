@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TypeVar, Unpack, cast, overload
 
 from workbench.api.auditing import audits_of
+from workbench.api.jobs import comparison_job, scoring_job, sitting_job
 from workbench.api.keywords import CompareKeywords, GateKeywords, LabelsKeywords, RunKeywords, ScoreKeywords
 from workbench.api.results import (
     Findings,
@@ -27,7 +28,7 @@ from workbench.api.results import (
 from workbench.campaign import Campaign, Scorer
 from workbench.errors import Notice
 from workbench.importers import Source
-from workbench.jobs import comparison_job, findings_of, scoring_job, sitting_job
+from workbench.jobs import findings_of
 from workbench.messages import setting
 from workbench.sealing.comparison import labels_from
 from workbench.sealing.draft import add_new_labels

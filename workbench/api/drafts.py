@@ -5,8 +5,9 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
+from workbench.api.jobs import comparison_job
 from workbench.api.planning import SIZES, Plan, plan_for
-from workbench.jobs import Job, comparison_job
+from workbench.jobs import Job
 from workbench.judges.stored_requests import turns_of
 from workbench.runner import Quote
 from workbench.sealing import Draft

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import sqrt
-from typing import Any, cast
+from typing import cast
 
+from workbench.api.jobs import comparison_job
 from workbench.api.results import Workspace, sealed_comparison
 from workbench.errors import WorkbenchError
-from workbench.jobs import Job, comparison_job, findings_of
+from workbench.jobs import Job, findings_of
 from workbench.messages import setting
 from workbench.settings import Keywords, given, run_options
 from workbench.stats.interval import detectable_gain
@@ -38,9 +39,9 @@ class Plan:
 
 
 def plan(
-    name: str | None = None, *, sizes: Sequence[int] = SIZES, workspace: Workspace = None, **settings: Any
+    name: str | None = None, *, sizes: Sequence[int] = SIZES, workspace: Workspace = None, **settings: object
 ) -> Plan:
-    """From a sealed comparison's own tasks and judge, or without one from typical figures."""
+    """Plans from a sealed comparison's own tasks and judge, or without one from typical figures."""
     folder = workspace_folder(workspace)
     if name is None:
         sides = [[_TYPICAL_TASK | {"output": f"{word} " * 400}] for word in ("this", "that")]
@@ -56,7 +57,7 @@ def plan(
 
 
 def plan_for(job: Job, sizes: Sequence[int], priced_by: str, deviation: float | None = None) -> Plan:
-    """`deviation` is that of the gains of one task or cluster, where it has been measured."""
+    """Plans from a job's tasks and judge. `deviation` is that of one task's or cluster's gain, if it was measured."""
     if min(sizes) < 1:
         raise WorkbenchError("bad_setting", setting("sizes", flag="--size") + " must be 1 or more.")
     protocol = job.sealed.protocol

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from workbench import runner
+from workbench.api.jobs import sitting_job
 from workbench.api.results import Workspace
 from workbench.errors import WorkbenchError
-from workbench.jobs import sitting_job
 from workbench.judges.credentials import find_access
 from workbench.protocol import Judge
 from workbench.runner import Quote, RunOptions, RunStatus
@@ -16,6 +16,8 @@ from workbench.store import Store, workspace_folder
 
 CONCURRENCY = (1, MOST_CONCURRENCY, RunOptions().concurrency)
 """The fewest calls at a time, the most, and the default."""
+
+keys_from_parent = runner.keys_from_parent
 
 
 @dataclass(frozen=True)

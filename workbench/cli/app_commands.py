@@ -18,7 +18,7 @@ def app(
     **flags: Any,
 ) -> None:
     """Open the workbench in a browser."""
-    from workbench.store import workspace_folder
+    from workbench.api.workspace import workspace_folder
     from workbench.ui import server, sharing
 
     folder, as_json = workspace_folder(flags.pop("workspace")), flags.pop("json")

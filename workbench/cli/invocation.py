@@ -11,9 +11,7 @@ from workbench.settings import Option
 from workbench.settings.options import COMPARISONS, RUNS
 
 if TYPE_CHECKING:
-    from workbench.jobs import Job
-    from workbench.runner import Quote
-    from workbench.studies.results import StudyFindings
+    from workbench.api.types import Job, Quote, StudyFindings
 
 
 class TerminalSettings(Frozen):
@@ -29,8 +27,8 @@ class Invocation:
     """The flags that only the command line has, taken out of those that go to the API."""
 
     def __init__(self, flags: dict[str, Any]) -> None:
+        from workbench.api.running import keys_from_parent
         from workbench.api.workspace import workspace_folder
-        from workbench.runner import keys_from_parent
 
         self.values = dict(flags)
         self.folder = workspace_folder(self.values.pop("workspace"))
@@ -52,6 +50,7 @@ class Invocation:
         return job
 
     def store(self, job: "Job") -> None:
+        """Stores the job, and writes the seal file if one was asked for."""
         from workbench.api.sealing import write_seal_file
 
         if self.seal_file:
@@ -59,6 +58,7 @@ class Invocation:
         job.store()
 
     def run(self, job: "Job") -> "StudyFindings":
+        """Gets the user's consent, then stores and runs the job."""
         job.check()
         if job.pending:
             if job.draft and any(judge.remote for judge in job.sealed.protocol.judges):
@@ -71,6 +71,7 @@ class Invocation:
             return job.run()
 
     def consent(self, quote: "Quote") -> None:
+        """Shows the quote, and raises unless the calls are free or the user agrees to pay."""
         if self.agreed or not quote.paid:
             say(f"To ask: {quote}\n")
         elif not can_ask():
@@ -79,5 +80,6 @@ class Invocation:
             raise WorkbenchError("not_confirmed", "Not agreed to. Nothing was stored or spent.")
 
     def finish(self, job: "Job", result: "StudyFindings") -> int:
+        """Prints the result, and returns the exit status."""
         show_result(result, self.as_json)
         return DONE if job.finished else UNFINISHED

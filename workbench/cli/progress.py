@@ -10,12 +10,14 @@ from workbench.cli.terminal import say
 if TYPE_CHECKING:
     import rich.progress
 
-    from workbench.runner import Progress
+    from workbench.api.types import Progress
 
 _SECONDS_BETWEEN_LINES = 15
 
 
 class Meter:
+    """Shows the progress of a run, or of probing."""
+
     def __init__(self, label: str) -> None:
         self._label = label
         self._bar: rich.progress.Progress | None = None

@@ -14,8 +14,8 @@ _ROWS_PREVIEWED = 5
 def preview(file: Annotated[str, typer.Argument(metavar="FILE")], **flags: Any) -> None:
     """Show what would be read from a campaign. Nothing is stored."""
     from workbench.api import browsing
+    from workbench.api.types import plain
     from workbench.presentation.facts import aligned
-    from workbench.studies.results import plain
 
     as_json = flags.pop("json")
     read = browsing.preview(file, **flags)
@@ -58,7 +58,7 @@ def show(name: Name, **flags: Any) -> None:
 def list_(**flags: Any) -> None:
     """List the comparisons, scorings, audits and campaigns."""
     from workbench.api.browsing import listing
-    from workbench.studies.results import plain
+    from workbench.api.types import plain
 
     held = listing(flags["workspace"])
     if flags["json"]:
@@ -98,8 +98,8 @@ def plan(
 ) -> None:
     """Say what gain a number of tasks can detect, and at what price."""
     from workbench.api import planning
+    from workbench.api.types import plain
     from workbench.studies.phrases import Figures, dollars
-    from workbench.studies.results import plain
 
     as_json = flags.pop("json")
     planned = planning.plan(name, sizes=size or planning.SIZES, **flags)

@@ -27,8 +27,7 @@ def report(
     """Write a report, or a bundle that anyone can verify. The file's suffix chooses the format."""
     from workbench import api
     from workbench.api.reporting import save_report
-    from workbench.api.results import data_of
-    from workbench.store import workspace_folder
+    from workbench.api.workspace import workspace_folder
 
     if (name is None) != history:
         raise WorkbenchError("usage", "Give either a NAME or --history. `workbench list` shows the names.")
@@ -36,7 +35,7 @@ def report(
     rule = {name: value for name, value in flags.items() if value is not None}
     if rule and name is None:
         raise WorkbenchError("usage", "The history has no gate. Give the gate's flags with a comparison's NAME.")
-    decided = data_of(api.gate(name, workspace=folder, **rule)) if name and rule else None
+    decided = api.gate(name, workspace=folder, **rule) if name and rule else None
     path = save_report(folder, name, output, text=not no_text, withheld=withheld, decided=decided)
     size = path.stat().st_size
     if as_json:

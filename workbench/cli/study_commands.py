@@ -15,8 +15,8 @@ Candidate = Annotated[str | None, typer.Argument(metavar="CANDIDATE", help="Not 
 
 def compare(baseline: Baseline, candidate: Candidate = None, **flags: Any) -> int:
     """Seal, run and show a comparison. The same command again resumes it."""
+    from workbench.api.jobs import comparison_job
     from workbench.cli.invocation import Invocation
-    from workbench.jobs import comparison_job
 
     call = Invocation(flags)
     job = call.draft(lambda values: comparison_job(baseline, candidate, call.folder, values))
@@ -25,9 +25,9 @@ def compare(baseline: Baseline, candidate: Candidate = None, **flags: Any) -> in
 
 def seal(baseline: Baseline, candidate: Candidate = None, **flags: Any) -> None:
     """Import, pair and seal a comparison, and say what running it would cost."""
+    from workbench.api.jobs import comparison_job
+    from workbench.api.types import plain
     from workbench.cli.invocation import Invocation
-    from workbench.jobs import comparison_job
-    from workbench.studies.results import plain, run_command
 
     call = Invocation(flags)
     job = call.draft(lambda values: comparison_job(baseline, candidate, call.folder, values))
@@ -39,7 +39,7 @@ def seal(baseline: Baseline, candidate: Candidate = None, **flags: Any) -> None:
     for notice in job.sealed.notices:
         say(f"! {notice.message}")
     name = job.sealed.name
-    step = "vote on the Review page" if job.sealed.protocol.by_people else run_command(name)
+    step = "vote on the Review page" if job.sealed.protocol.by_people else f"workbench run {shlex.quote(name)}"
     out(f"Sealed {name} as {job.sealed.seal}\nTo come: {quote}\nNext: {step}")
 
 
@@ -51,8 +51,8 @@ def run(
     **flags: Any,
 ) -> int:
     """Ask what is unanswered."""
+    from workbench.api.jobs import sitting_job
     from workbench.cli.invocation import Invocation
-    from workbench.jobs import sitting_job
 
     call = Invocation(flags)
     job = sitting_job(name, call.folder, call.values, again=again, sample=sample, sitting=sitting)
@@ -68,8 +68,8 @@ def score(
 ) -> int:
     """Give blind absolute scores to one campaign."""
     from workbench.api.commands import save_scores
+    from workbench.api.jobs import scoring_job
     from workbench.cli.invocation import Invocation
-    from workbench.jobs import scoring_job
 
     call = Invocation(flags)
     job = call.draft(lambda values: scoring_job(campaign, call.folder, values))

@@ -14,7 +14,7 @@ _LEAD = re.compile(r"! |  \S.*?\s{2,}|  ")
 
 
 def _write(text: str, stream: TextIO) -> None:
-    """Users' text can hold escape codes, which a terminal would obey."""
+    """Prints text wrapped to the terminal, with escape codes made harmless, since users' text can hold them."""
     text = _CONTROLS.sub(lambda match: repr(match[0])[1:-1], text)
     if stream.isatty():
         width = min(shutil.get_terminal_size().columns, 120)
@@ -29,10 +29,12 @@ def _wrapped(line: str, width: int) -> str:
 
 
 def say(text: str) -> None:
+    """Prints a remark, on stderr."""
     _write(text, sys.stderr)
 
 
 def out(text: str) -> None:
+    """Prints a result, on stdout."""
     _write(text, sys.stdout)
 
 
@@ -42,8 +44,8 @@ def out_json(value: Any) -> None:
 
 def show_result(result: Any, as_json: bool | None) -> None:
     """Prints any result, as JSON or in words."""
+    from workbench.api.types import plain
     from workbench.presentation.facts import as_text
-    from workbench.studies.results import plain
 
     if as_json:
         out_json(plain(result))
@@ -62,7 +64,7 @@ def can_ask() -> bool:
 
 
 def ask(question: str) -> bool:
-    """A script is never taken to agree."""
+    """Asks the user for a yes. A script is never taken to agree."""
     if not can_ask():
         return False
     say(question)
