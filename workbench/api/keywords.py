@@ -195,6 +195,8 @@ class AuditKeywords(RunKeywords, total=False):
     """The sheet of a workbook."""
     decimal: str | None
     """The decimal mark, where it cannot be told."""
+    max_project_chars: int | None
+    """The most of a project that the judge is shown. Default: 200000."""
     attack: str | None
     """injection, layout: your own text to add to each submission."""
     other_rubric: File | None

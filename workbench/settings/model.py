@@ -315,7 +315,7 @@ class Settings(Frozen):
             "str | Mapping[str, str] | Sequence[str | Mapping[str, object]]",
         ),
     ] = ()
-    max_project_chars: Annotated[int, Option(PROBED, "N", "The most of a project that the judge is shown.")] = Field(
+    max_project_chars: Annotated[int, Option(STUDIES, "N", "The most of a project that the judge is shown.")] = Field(
         default=200_000, ge=1000
     )
 

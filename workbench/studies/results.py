@@ -46,7 +46,7 @@ def plain(value: object) -> Any:
         return {key: plain(part) for key, part in value.items()}
     if isinstance(value, list | tuple):
         return [plain(part) for part in value]
-    return value
+    return str(value) if isinstance(value, str) else value  # a `Message` becomes plain text
 
 
 @dataclass(frozen=True, slots=True)
