@@ -1,7 +1,8 @@
+from dataclasses import fields
+
 import workbench
 from tests.builders import judged
 from workbench.api.cache import analysed
-from workbench.api.results import data_of
 from workbench.api.review import open_queue
 
 
@@ -13,4 +14,5 @@ def test_a_vote_keeps_the_judges_part_and_gives_the_findings_of_a_fresh_analysis
     after = analysed(home, "mine")
     assert (before.human, after.human.labelled) == (None, 1)
     assert after.detail.duels is before.detail.duels
-    assert after == data_of(workbench.show("mine"))
+    fresh = workbench.show("mine")
+    assert all(getattr(after, field.name) == getattr(fresh, field.name) for field in fields(after))

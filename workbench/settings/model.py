@@ -96,7 +96,7 @@ class Settings(Frozen):
         BeforeValidator(as_list),
         Option((*STUDIES, "plan"), "SPEC", f"{SPECS}. Several make a jury.", "Judge", "Judges"),
     ] = ()
-    base_url: Annotated[str | None, Option((*STUDIES, "plan"), "URL", SERVER_ADDRESS, "Server")] = None
+    base_url: Annotated[str | None, Option((*STUDIES, "plan"), "URL", SERVER_ADDRESS, "Address")] = None
     api_key_env: Annotated[str | None, Option(STUDIES, "VAR", SERVER_KEY, "Environment variable with the key")] = None
     judge_option: Annotated[
         dict[str, Any],

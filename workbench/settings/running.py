@@ -58,7 +58,7 @@ class RunOptions(Frozen):
     import_replies: Annotated[
         _UserPath | None, Option(RUNS, "FILE", "Take the replies to exported requests.", None, "File")
     ] = None
-    base_url: Annotated[str | None, Option(("run",), "URL", SERVER_ADDRESS, "Server")] = None
+    base_url: Annotated[str | None, Option(("run",), "URL", SERVER_ADDRESS, "Address")] = None
     api_key_env: Annotated[str | None, Option(("run",), "VAR", SERVER_KEY, "Environment variable with the key")] = None
     keys: Annotated[
         Mapping[str, str],

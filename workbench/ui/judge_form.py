@@ -110,7 +110,7 @@ def _server(key: str, provider: Provider, start: Judge | None) -> dict[str, str 
         if not (servers := _servers(provider.name)):
             return {}
         address, variable = st.selectbox(
-            label("base_url"),
+            "Server",
             servers,
             index=servers.index((address, variable)) if (address, variable) in servers else 0,
             format_func=lambda server: ", with the key in ".join(filter(None, (server[0] or "The usual", server[1]))),
@@ -119,7 +119,7 @@ def _server(key: str, provider: Provider, start: Judge | None) -> dict[str, str 
     elif provider.takes_address or address or variable:
         left, right = st.columns(2)
         hint = "http://127.0.0.1:8000/v1" if provider.needs_address else "The usual one"
-        title = "Address, which usually ends in /v1" if provider.needs_address else "Address"
+        title = label("base_url") + ", which usually ends in /v1" * provider.needs_address
         address = left.text_input(title, address or "", key=f"{key} address", placeholder=hint).strip()
         variable = right.text_input(
             label("api_key_env"), variable or "", key=f"{key} variable", placeholder="Optional"

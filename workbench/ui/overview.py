@@ -7,6 +7,7 @@ import streamlit as st
 from workbench.api import example, load, running
 from workbench.api.types import Comparison, StudyEntry, StudyFindings, Upload
 from workbench.errors import count
+from workbench.messages import joined
 from workbench.studies.phrases import Figures
 from workbench.ui import session, text
 
@@ -73,7 +74,7 @@ def _detail(found: Comparison) -> str:
         score and f"Calibrated score {figures.estimate(score, signed=False)}.",
         found.gain and found.drift and found.drift.summary,
     )
-    return " ".join(part for part in parts if isinstance(part, str))
+    return joined(" ", (part for part in parts if isinstance(part, str)))
 
 
 def _next_steps(found: Comparison, busy: bool) -> dict[str, str]:

@@ -10,6 +10,7 @@ from workbench.api import cache, running, workspace
 from workbench.api.types import Progress, Quote
 from workbench.charts import evidence_chart
 from workbench.errors import count
+from workbench.messages import joined
 from workbench.protocol import Protocol, Sealed
 from workbench.settings import for_app, label
 from workbench.studies.phrases import dollars
@@ -155,7 +156,7 @@ def progress_sentence(progress: Progress) -> str:
         progress.seconds_left and f"about {_duration(progress.seconds_left)} left",
         progress.note,
     )
-    return " · ".join(part for part in parts if isinstance(part, str) and part)
+    return joined(" · ", (part for part in parts if isinstance(part, str) and part))
 
 
 def _duration(seconds: float) -> str:

@@ -47,12 +47,12 @@ def _gains(found: Comparison, human: Human) -> None:
     figures = Figures(found.detail.protocol.width)
     cards = [("Sealed finding: the gain", found.gain, f"Verdict: {CONCLUSIONS[found.verdict]}.")]
     if not found.detail.protocol.by_people:
-        cards.append(("Gain corrected by people", human.corrected_gain, f"{human.basis} The finding stays as sealed."))
+        cards.append(("Gain corrected by people", human.corrected_gain, human.basis + " The finding stays as sealed."))
     *columns, last = st.columns(len(cards) + 1, border=True)
     for column, (title, gain, remark) in zip(columns, cards, strict=True):
         with column:
             st.metric(title, figures.signed(gain.mean) if gain else "Not yet")
-            text.caption(f"95% interval {figures.span(gain)}. {remark}" if gain else remark)
+            text.caption(f"95% interval {figures.span(gain)}. " + remark if gain else remark)
     with last:
         st.metric("Duels with a blind vote", f"{human.labelled:,}")
         both_bad = f" Both sides were called bad in {count(human.both_bad, 'duel')}." if human.both_bad else ""

@@ -101,7 +101,7 @@ def _draw(queue: Queue, found: Comparison, state: BallotState, progress: ReviewP
         if last and reveal:
             _reveal(queue, found, last)
         if state.error:
-            text.notice(f"That was not saved. {state.error}", "error")
+            text.notice("That was not saved. " + state.error, "error")
         if state.key is None:
             _finished(found, state, progress)
         elif state.key in progress.seen:
