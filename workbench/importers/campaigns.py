@@ -73,9 +73,8 @@ def _from_table(
     settled = "several_scorers" if "score" in options.fields else None
     notices += [notice for notice in (*table.notices, *columns.notices) if notice.code != settled]
     parts = sides or by_version(columns)
-    judged = Columns(table, options, VERDICT_FIELDS) if sides else None
-    if judged and "verdict" not in judged:
-        judged = None
+    found = Columns(table, options, VERDICT_FIELDS) if sides else None
+    judged = found if found and "verdict" in found else None
     taken = [part.columns for part in sides] + ([judged] if judged else [])
     others = frozenset(str(column) for mapping in taken for column in mapping.by_field.values())
     read = [_submissions(part, options, others, notices) for part in parts]

@@ -30,7 +30,9 @@ def read_delimited(name: str, text: IO[str], options: ReadOptions) -> SourceTabl
         )
     hint = _EXCEL_HINT.match(sample)
     separator = hint[1] if hint else max(_SEPARATORS, key=lambda mark: _fit(sample, mark, options))
-    spaced = _is_spaced(sample, separator, options)
+    # Where the header is typed as `id, prompt`, the space after a separator belongs to no cell.
+    later = find_header(head, options).cells[1:] if (head := _head(sample, separator)) else []
+    spaced = bool(later) and all(cell.startswith(" ") for cell in later)
 
     def read(quoting: Literal[0, 3] = csv.QUOTE_MINIMAL) -> SourceTable:
         text.seek(0)
@@ -76,10 +78,3 @@ def _fit(sample: str, separator: str, options: ReadOptions) -> tuple[int, int]:
     header = find_header(head, options)
     width = len(header.cells)
     return known_names(header, options), sum(len(line.cells) == width for line in head) if width > 1 else 0
-
-
-def _is_spaced(sample: str, separator: str, options: ReadOptions) -> bool:
-    """Tells whether the header is typed as `id, prompt`. The space after a separator then belongs to no cell."""
-    head = _head(sample, separator)
-    later = find_header(head, options).cells[1:] if head else []
-    return bool(later) and all(cell.startswith(" ") for cell in later)

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from workbench.errors import WorkbenchError
@@ -12,7 +11,7 @@ from workbench.importers.campaigns import WORK_FIELDS
 from workbench.importers.columns import Columns, all_columns, check_field_names, find_column, listed
 from workbench.importers.fields import FIELDS, field_option
 from workbench.importers.reading import as_folder, default_name, read_table
-from workbench.importers.source import ReadOptions, Source, Upload
+from workbench.importers.source import ReadOptions, Source
 from workbench.importers.table import SourceTable
 from workbench.messages import joined
 
@@ -69,8 +68,7 @@ def check_fields(sources: Iterable[Source], options: ReadOptions) -> ReadOptions
 
 def _table(source: Source, options: ReadOptions) -> SourceTable | None:
     """Returns a source's table, or None for a folder that has none."""
-    folder: Path | Upload | None = as_folder(source)
-    if folder is None:
+    if (folder := as_folder(source)) is None:
         return read_table(source, options, WORK_FIELDS)
     from workbench.importers.folder import read_folder
 

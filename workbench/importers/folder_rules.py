@@ -4,10 +4,8 @@ import re
 from collections.abc import Collection
 from fnmatch import translate
 
-HISTORY = "version history"
 DEPENDENCIES = "dependencies"
 BUILD = "build output"
-CLUTTER = "editor or system files"
 BINARY = "binary"
 SECRET = "likely secret"
 
@@ -17,7 +15,7 @@ def _names(patterns: str) -> re.Pattern[str]:
 
 
 _BY_NAME = {
-    HISTORY: _names(".git .hg .svn .bzr .jj _darcs"),
+    "version history": _names(".git .hg .svn .bzr .jj _darcs"),
     DEPENDENCIES: _names(
         "node_modules bower_components site-packages __pypackages__ .venv .tox .nox .eggs .yarn .pnpm-store .terraform"
         " package-lock.json npm-shrinkwrap.json pnpm-lock.yaml yarn.lock bun.lock poetry.lock uv.lock pdm.lock"
@@ -27,7 +25,7 @@ _BY_NAME = {
         "__pycache__ *.egg-info .pytest_cache .mypy_cache .ruff_cache .hypothesis .cache .gradle .next .nuxt .turbo"
         " .svelte-kit .parcel-cache .ipynb_checkpoints .coverage htmlcov CMakeFiles *.pyc *.js.map *.css.map"
     ),
-    CLUTTER: _names("__MACOSX .DS_Store ._* Thumbs.db desktop.ini .idea .vscode *.swp .workbench"),
+    "editor or system files": _names("__MACOSX .DS_Store ._* Thumbs.db desktop.ini .idea .vscode *.swp .workbench"),
     SECRET: _names(
         ".env .env.* *.env .envrc .netrc .npmrc .pypirc .pgpass .htpasswd .git-credentials .ssh .aws .gnupg .kube"
         " id_rsa id_dsa id_ecdsa id_ed25519 *.pem *.key *.p12 *.pfx *.jks *.keystore *.tfstate *.tfstate.backup"

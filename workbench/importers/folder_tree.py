@@ -95,15 +95,13 @@ def _zip_root(archive: zipfile.ZipFile, label: str) -> Folder:
         if parts[-1] in siblings:
             raise _clash(label, name)
         siblings[parts[-1]] = _member_node(archive, member, f"{label}: {name}")
-    return Folder(lambda: root)
+    return _holding(root)
 
 
 def _made(entries: dict[str, Node], parts: list[str], label: str) -> dict[str, Node]:
     """Returns the entries of the folder at `parts`, adding it if the zip does not list it on its own."""
     for depth, part in enumerate(parts, 1):
-        if part not in entries:
-            entries[part] = _holding({})
-        folder = entries[part]
+        folder = entries.setdefault(part, _holding({}))
         if not isinstance(folder, Folder):
             raise _clash(label, "/".join(parts[:depth]))
         entries = folder.entries()

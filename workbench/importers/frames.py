@@ -1,5 +1,6 @@
 """Reads pandas DataFrames and Parquet files."""
 
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from workbench.errors import WorkbenchError
@@ -9,6 +10,7 @@ from workbench.importers.table import SourceTable, collect
 
 if TYPE_CHECKING:
     import pandas
+    import pyarrow
 
 
 def read_frame(frame: "pandas.DataFrame") -> SourceTable:
@@ -33,16 +35,16 @@ def read_parquet(file: SourceFile) -> SourceTable:
             content = parquet.ParquetFile(stream)
             groups = map(content.metadata.row_group, range(content.num_row_groups))
             limits.check_file_size(file.name, sum(group.total_byte_size for group in groups))
-            size = 0
-
-            def records(batch: pyarrow.RecordBatch) -> list[dict[str, object]]:
-                nonlocal size  # repeated values are stored once, so the file's own figure can be far too low
-                size += batch.nbytes
-                limits.check_file_size(file.name, size)
-                return list(batch.to_pylist())
-
-            found = (record for batch in content.iter_batches(256) for record in records(batch))
+            found = _records(file.name, content.iter_batches(256))
             rows = collect(file.name, ((f"row {number}", record) for number, record in enumerate(found, 1)))
     except (pyarrow.ArrowException, OSError, ValueError) as error:
         raise file.damaged("Parquet", error) from None
     return SourceTable(file.name, "Parquet", rows)
+
+
+def _records(name: str, batches: Iterable["pyarrow.RecordBatch"]) -> Iterator[dict[str, object]]:
+    size = 0  # repeated values are stored once, so the file's own figure can be far too low
+    for batch in batches:
+        size += batch.nbytes
+        limits.check_file_size(name, size)
+        yield from batch.to_pylist()

@@ -25,10 +25,9 @@ class TasksFile:
         table = read_table(source, options, ("prompt", "reference"))
         self._name = table.name
         self._columns = columns = Columns(table, options, TASK_FIELDS)
-        columns.check()
-        if "prompt" not in columns and columns.by_field.keys() <= {"task_id"}:
-            raise columns.missing("prompt")
-        columns.check("task_id" if "prompt" not in columns else "prompt")
+        # Without prompts, the file must have something else to give, and ids to give it by.
+        by_id_alone = "prompt" not in columns and columns.by_field.keys() - {"task_id"}
+        columns.check("task_id" if by_id_alone else "prompt")
         self._input = input_column(columns)
         self._remarks = RowNotices(table.name)
         self._by_id: dict[str, Task] = {}

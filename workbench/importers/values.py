@@ -15,9 +15,10 @@ from workbench.digest import SCHEME, digest_text
 from workbench.importers import limits
 
 _WHOLE = re.compile(r"(-?(?:0|[1-9]\d*))\.0")
-_NOTHING = frozenset({"", "-", "--", "–", "—", "?", "n/a", "n.a.", "na", "<na>", "nan", "none", "null", "\\n"})
-_SHEET_ERRORS = frozenset({"#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"})
-_NOTHING |= _SHEET_ERRORS
+_NOTHING = frozenset(
+    {"", "-", "--", "–", "—", "?", "n/a", "n.a.", "na", "<na>", "nan", "none", "null", "\\n"}
+    | {"#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"}  # a spreadsheet's errors
+)
 
 
 def plain(value: Any, depth: int = 0) -> Any:
