@@ -24,7 +24,6 @@ from workbench.trial import FINAL, Trial, now
 
 FIRST_POLL, LONGEST_POLL = 0.5, 60.0
 _ROW_BYTES = 150  # Around each body.
-_SAVE_EVERY = 500
 
 T = TypeVar("T")
 
@@ -193,7 +192,7 @@ class BatchTransport:
     def _record(self, batch: Batch, lines: Iterable[bytes]) -> None:
         """Stores each row of a batch's results as a call."""
         state, connection, waiting = self._state, self._connections[batch.judge], dict(batch.trials)
-        for number, line in enumerate(lines, 1):
+        for line in lines:
             try:
                 row = json.loads(connection.access.scrub(line.decode("utf-8", "replace")))
                 asked = state.request_for(waiting.pop(row["custom_id"]))
@@ -212,8 +211,6 @@ class BatchTransport:
                 note_fallback(state, connection)
             elif reply.trouble == "rejected":
                 self._rejected.add(asked.trial)
-            if number % _SAVE_EVERY == 0:
-                state.save()
         state.save()
         for trial in waiting.values():
             if trial in state.unanswered:

@@ -15,8 +15,6 @@ from workbench.runner.requests import by_task
 from workbench.runner.state import RunState
 from workbench.trial import FINAL, Trial
 
-_SAVE_EVERY = 500
-
 
 def reply_rows(path: Path) -> Iterator[dict[str, Any]]:
     """Reads a file of replies, and names the line of any row that is not one."""
@@ -48,7 +46,7 @@ def import_replies(state: RunState, path: Path) -> None:
     answered = state.store.call_keys(state.sitting.id)
     trials = {state.request_for(trial).key(state.sitting): trial for trial in _exportable(state)}
     unknown: list[str] = []
-    for number, row in enumerate(reply_rows(path), 1):
+    for row in reply_rows(path):
         key = row["custom_id"]
         if state.halted:
             break
@@ -67,8 +65,6 @@ def import_replies(state: RunState, path: Path) -> None:
             if any((call.key, call.raw) == (key, reply.raw) for call in earlier):
                 continue
         state.record(asked, key, to_json(asked.body(dialect="chat")), reply, "file")
-        if number % _SAVE_EVERY == 0:
-            state.save()
     state.save()
     if unknown:
         message = (

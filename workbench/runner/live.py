@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from workbench.digest import seeded
@@ -170,10 +171,8 @@ class LiveTransport:
     async def _rest(self, seconds: float) -> None:
         """Sleeps, but wakes if the run halts."""
         if seconds:
-            try:
+            with suppress(TimeoutError):
                 await asyncio.wait_for(self._halted.wait(), seconds)
-            except TimeoutError:
-                return
 
 
 def fatal_notice(connection: "Connection", reply: Reply) -> Notice:

@@ -22,6 +22,8 @@ from workbench.trial import FINAL, Call, Outcome, Sitting, Trial, now
 
 Source = Literal["live", "batch", "file"]
 
+_MOST_UNSAVED = 500
+
 
 class RunState:
     """Tracks one run's trials, calls, spending and notices.
@@ -83,8 +85,10 @@ class RunState:
     def record(self, asked: TrialRequest, key: str, body: str, reply: Reply, source: Source) -> float | None:
         """Queues a call to be stored, and returns its cost, or None where that is unknown.
 
-        Nothing counts as answered until `save`.
+        Nothing counts as answered until `save`, which a full queue calls by itself.
         """
+        if len(self._unsaved) >= _MOST_UNSAVED:
+            self.save()
         tokens = reply.tokens
         price = self._price(asked.judge.label, source) if tokens else None
         cost = price(tokens) if price and tokens else None
