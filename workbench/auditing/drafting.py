@@ -26,13 +26,6 @@ DEFAULT_SAMPLE = 100
 _FEW_CLUSTERS = 10
 
 
-def _unsealed(protocol: Protocol, attachments: Mapping[str, object]) -> Sealed:
-    """Makes just enough of a study to pose its questions."""
-    return Sealed(
-        name="", text=protocol.text, attachments=attachments, baseline_name=None, candidate_name="", created=""
-    )
-
-
 def subjects_of(target: Target, protocol: Protocol, attachments: Mapping[str, object]) -> list[Subject]:
     """Lists the target's items as subjects, a task's together, in the seeded order that samples follow."""
     by_digest = {campaign.digest: campaign for campaign in target.campaigns.values()}
@@ -40,7 +33,10 @@ def subjects_of(target: Target, protocol: Protocol, attachments: Mapping[str, ob
     def lookup(digest: str, key: str) -> Submission:
         return by_digest[digest].submissions[key]
 
-    sealed = _unsealed(protocol, attachments)
+    # Just enough of a study to pose its questions.
+    sealed = Sealed(
+        name="", text=protocol.text, attachments=attachments, baseline_name=None, candidate_name="", created=""
+    )
     tasks = shuffled({item.task_id for item in target.items}, protocol.seed, "sample")
     places = {task: place for place, task in enumerate(tasks)}
     return [Subject(sealed, item, lookup, None) for item in sorted(target.items, key=lambda item: places[item.task_id])]

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from workbench.campaign import Campaign
 from workbench.errors import Notice, WorkbenchError, some
+from workbench.judges.credentials import unconfirmed_address
 from workbench.messages import setting
 from workbench.protocol import Item, Judge, Link, Protocol, Sealed
 from workbench.sealing.assembly import SEALED_AS_GIVEN, new_protocol, revised
@@ -124,15 +125,7 @@ def _inherited_jury(sealed: Sealed, settings: Settings) -> tuple[Judge, ...]:
     jury = [judge for judge in sealed.protocol.judges if judge.askable]
     addresses = {judge.base_url for judge in jury if judge.base_url}
     if sealed.loaded and addresses and not settings.base_url:
-        raise WorkbenchError(
-            "address_not_confirmed",
-            f"{sealed.name} came from a bundle, so nothing is sent to the address in it ({min(addresses)!r}) unasked. "
-            "Give the address with "
-            + setting("base_url")
-            + ", and the key's variable, if it needs one, with "
-            + setting("api_key_env")
-            + ".",
-        )
+        raise unconfirmed_address(sealed.name, min(addresses))
     named = settings.base_url or settings.api_key_env
     if named and len(addresses) > 1:
         raise WorkbenchError(

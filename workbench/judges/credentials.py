@@ -59,6 +59,16 @@ def find_access(judge: Judge, typed_key: str | None = None) -> Access:
     return Access(address, key or None, variable)
 
 
+def unconfirmed_address(study: str, address: str) -> WorkbenchError:
+    """Builds the refusal to send anything to an address that only a bundle names."""
+    return WorkbenchError(
+        "address_not_confirmed",
+        f"{study} came from a bundle, so nothing is sent to the address in it ({address!r}) unasked. "
+        + ("Give the address with " + setting("base_url"))
+        + (", and the key's variable, if it needs one, with " + setting("api_key_env") + "."),
+    )
+
+
 def _first_set(variables: tuple[str, ...]) -> str | None:
     return next((name for name in variables if os.environ.get(name, "").strip()), None)
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 from workbench.errors import WorkbenchError
-from workbench.judges.credentials import Access, find_access
+from workbench.judges.credentials import Access, find_access, unconfirmed_address
 from workbench.judges.dialects import to_json, write_body
 from workbench.judges.prices import WITH_PRICE
 from workbench.judges.remote import Connection
@@ -64,15 +64,7 @@ def resolve_servers(jury: Sequence[Judge], options: RunOptions, *, loaded: bool 
     for judge in remote:
         address, variable = (options.base_url, options.api_key_env) if judge in named else (None, None)
         if loaded and judge.base_url and not address:
-            raise WorkbenchError(
-                "address_not_confirmed",
-                f"This study came from a bundle, so nothing is sent to the address in it ({judge.base_url!r}) unasked. "
-                "Give the address with "
-                + _BASE_URL
-                + ", and the key's variable, if it needs one, with "
-                + _KEY_VARIABLE
-                + ".",
-            )
+            raise unconfirmed_address("This study", judge.base_url)
         address = address or judge.base_url
         # The sealed key variable was meant for the sealed address.
         if not loaded and (address or "").rstrip("/") == (judge.base_url or "").rstrip("/"):

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from workbench.blinding import Blinder, Material, Redactor, distinct
 from workbench.campaign import Campaign, Submission
 from workbench.errors import Notice, WorkbenchError, count, some
+from workbench.importers.submissions import WITH_TARGET_ROLE
 from workbench.messages import in_app, setting
 from workbench.protocol import Item, Judge, Protocol
 from workbench.sealing.pairing import cluster_name
@@ -86,12 +87,11 @@ def inspect(
     blinder = Blinder(Redactor(protocol.redact), protocol.target_role, protocol.max_project_chars)
     found: dict[str, list[str]] = defaultdict(list)
     counters = {side: Redactor(blinder.redact.terms) for side in campaigns}
-    inspected, asked, speakers = [], 0, set[str]()
+    inspected, speakers = [], set[str]()
     for item in items:
         if item.candidate is None:
             inspected.append(item)
             continue
-        asked += 1
         submissions = [campaign.submissions[getattr(item, side)] for side, campaign in campaigns.items()]
         speakers.update(turn.role for submission in submissions for turn in submission.messages)
         before = blinder.redact.counts.total()
@@ -109,6 +109,7 @@ def inspect(
         inspected.append(replace(item, identical=old == [new], baseline_length=length, candidate_length=len(new.work)))
     redactions = {campaigns[side].name: dict(Counter(counter.counts)) for side, counter in counters.items()}
     providers: set[str] = {judge.provider for judge in protocol.judges}
+    asked = sum(item.candidate is not None for item in items)
     return Inspection(inspected, redactions, _notices(found, asked, providers, blinder.target_role, speakers))
 
 
@@ -135,15 +136,14 @@ def _notices(
     if providers <= {"imported"}:  # no judge will read anything
         found = {code: keys for code, keys in found.items() if code in ("briefs_differ", "clusters_differ")}
     give = "Give " + setting("tasks", "FILE") + " or " + setting("field", "prompt=COLUMN") + "."
-    with_role = in_app("with " + setting("target_role") + ".", "under Conversations and briefs.")
     refusals = {
         "no_brief": "The campaigns have no briefs, and a judge needs them. "
         + in_app(give, "Choose the Prompt column, or add a file of briefs in step 1.")
         + " For conversations typed into a cell, name the speaker to grade "
-        + with_role,
+        + WITH_TARGET_ROLE,
         "no_reference": "The reference judge needs references. Add a `reference` column, or name another judge.",
         "unscored": f"The scored role, {role}, speaks in no conversation. The speakers are {some(sorted(speakers))}. "
-        "Say whose turns are graded " + with_role,
+        "Say whose turns are graded " + WITH_TARGET_ROLE,
     }
     for code, message in refusals.items():
         if len(found.get(code, ())) == asked:
