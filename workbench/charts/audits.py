@@ -45,17 +45,8 @@ def _colour(check: Check) -> str:
 def _rows(audit: Audit, checks: Sequence[Check], ends: Sequence[float], dark: bool) -> Canvas:
     """Starts a chart with one row for each arm, on an axis of change."""
     canvas, margin = Canvas(max(220, 125 + 46 * len(checks)), dark=dark, simulated=audit.simulated), _negligible(audit)
-    canvas.axes(
-        {"range": padded([*ends, -margin, margin]), "title": f"Change from the control, in {audit.unit}"},
-        {
-            "range": [len(checks) - 0.5, -0.7],
-            "tickvals": list(range(len(checks))),
-            "ticktext": [f"<b>{check.arm}</b> <br>{_RULES[check.rule]} " for check in checks],
-            "showgrid": False,
-        },
-    )
-    canvas.zone("x", -margin, margin)
-    canvas.rule("x", 0)
+    x = {"range": padded([*ends, -margin, margin]), "title": f"Change from the control, in {audit.unit}"}
+    canvas.rows(x, [f"<b>{check.arm}</b> <br>{_RULES[check.rule]}" for check in checks], margin)
     return canvas
 
 

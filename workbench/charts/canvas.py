@@ -64,7 +64,6 @@ class Canvas:
         self.ink, self.muted = ("#E8EAED", "#A9B0BB") if dark else ("#1F2530", "#5B6472")
         self.paper = "#1B1F27" if dark else "#FFFFFF"
         self._traces: list[Spec] = []
-        self._named: set[str] = set()
         self.layout: Spec = {
             # Streamlit changes Plotly's default template, and a report must not depend on who built it.
             "template": "none",
@@ -100,12 +99,17 @@ class Canvas:
                 axis["title"] = {"text": own["title"], "font": {"size": 12, "color": self.muted}, "standoff": 8}
             self.layout[ref(f"{letter}axis", panel)] = axis
 
+    def rows(self, x: Spec, labels: Sequence[str], negligible: float, **y: Any) -> None:
+        """Sets up one row for each label, top down, with zero and the negligible zone marked along `x`."""
+        ticks = {"tickvals": list(range(len(labels))), "ticktext": [f"{label} " for label in labels]}
+        self.axes(x, {"range": [len(labels) - 0.5, -0.7], **ticks, **y, "showgrid": False})
+        self.zone("x", -negligible, negligible)
+        self.rule("x", 0)
+
     def add(self, kind: str, panel: int = 1, *, name: str | None = None, **trace: Any) -> None:
         """Adds a trace. One with a name enters the legend, once."""
-        listed = name is not None and name not in self._named
-        if name is not None:
-            self._named.add(name)
-            self.layout["showlegend"] = True
+        listed = name is not None and all(other["legendgroup"] != name for other in self._traces)
+        self.layout["showlegend"] |= listed
         self._traces.append(
             {
                 "type": kind,

@@ -123,18 +123,8 @@ def _forest(
     canvas = Canvas(max(least_height, 90 + 36 * len(rows)), dark=dark, simulated=found.simulated)
     ends = [end for row in rows if row.gain for end in (row.gain.low, row.gain.mean, row.gain.high)]
     ways = f"Gain in points: above 0 favours {inert(found.candidate, 20)}"
-    canvas.axes(
-        {"range": padded([*ends, -protocol.negligible, protocol.negligible]), "title": ways, "domain": [0, right]},
-        {
-            "range": [len(rows) - 0.5, -0.7],
-            "tickvals": list(range(len(rows))),
-            "ticktext": [f"{row.label} " for row in rows],
-            "tickfont": {"size": 13},
-            "showgrid": False,
-        },
-    )
-    canvas.zone("x", -protocol.negligible, protocol.negligible)
-    canvas.rule("x", 0)
+    x = {"range": padded([*ends, -protocol.negligible, protocol.negligible]), "title": ways, "domain": [0, right]}
+    canvas.rows(x, [row.label for row in rows], protocol.negligible, tickfont={"size": 13})
     for place, row in enumerate(rows):
         if row.gain is None:
             continue
