@@ -6,8 +6,8 @@ import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, BinaryIO
-from zipfile import BadZipFile, ZipFile
+from typing import Any, BinaryIO, cast
+from zipfile import BadZipFile, ZipExtFile, ZipFile
 
 from workbench.bundles.layout import (
     BUNDLE_FORMAT,
@@ -44,6 +44,15 @@ class Unpacked:
 def unpack(source: Path | BinaryIO, shown_as: str, store: Store) -> Unpacked:
     """Reads a bundle into an empty store, and checks its digests on the way."""
     with _open(source, shown_as) as archive:
+        if MANIFEST not in archive.namelist():
+            how = command("report", "NAME", "-o", "FILE.zip")
+            raise WorkbenchError(
+                "bad_bundle", f"{shown_as} has no {MANIFEST}, so it is no bundle. Make one with " + how + "."
+            )
+        if sum(member.file_size for member in archive.infolist()) > MOST_BYTES:
+            raise WorkbenchError(
+                "bad_bundle", f"{shown_as} unpacks to more than {MOST_BYTES >> 30} GB, the limit for a bundle."
+            )
         reader = _Reader(archive, store)
         try:
             reader.read_all(shown_as)
@@ -55,21 +64,11 @@ def unpack(source: Path | BinaryIO, shown_as: str, store: Store) -> Unpacked:
 
 def _open(source: Path | BinaryIO, shown_as: str) -> ZipFile:
     try:
-        archive = ZipFile(source)
+        return ZipFile(source)
     except OSError as error:
         raise WorkbenchError("bad_bundle", f"Cannot read {shown_as}: {error.strerror}.") from None
     except _DAMAGE:
         raise WorkbenchError("bad_bundle", f"{shown_as} is not a zip file, or is cut short. Get it again.") from None
-    message: str
-    if MANIFEST not in archive.namelist():
-        how = command("report", "NAME", "-o", "FILE.zip")
-        message = f"{shown_as} has no {MANIFEST}, so it is no bundle. Make one with " + how + "."
-    elif sum(member.file_size for member in archive.infolist()) > MOST_BYTES:
-        message = f"{shown_as} unpacks to more than {MOST_BYTES >> 30} GB, the limit for a bundle."
-    else:
-        return archive
-    archive.close()
-    raise WorkbenchError("bad_bundle", message)
 
 
 class _Reader:
@@ -114,12 +113,10 @@ class _Reader:
             if path not in manifest.files or path not in present:
                 self._note(f"{path} was {'added' if path in present else 'removed'}.")
                 continue
-            self.place, hasher = path, hashlib.sha256()
+            self.place = path
             with self._archive.open(path) as member:
-                while chunk := member.read(2**20):
-                    hasher.update(chunk)
-            if SCHEME + hasher.hexdigest() != manifest.files[path]:
-                self._note(f"{path} was changed.")
+                if SCHEME + hashlib.file_digest(cast(ZipExtFile, member), "sha256").hexdigest() != manifest.files[path]:
+                    self._note(f"{path} was changed.")
 
     def _campaign(self, head: CampaignHead) -> bool:
         """Stores a campaign if it matches its digest, and tells whether it did."""

@@ -130,11 +130,6 @@ class Database:
         if self.db.in_transaction:
             yield self.db
             return
-        with explained(self.folder):
+        with explained(self.folder), self.db:  # the connection commits at the end, or rolls back after a fault
             self.db.execute("BEGIN IMMEDIATE")
-            try:
-                yield self.db
-                self.db.execute("COMMIT")
-            except BaseException:
-                self.db.rollback()
-                raise
+            yield self.db

@@ -168,16 +168,25 @@ class Store(Campaigns, Calls):
 
     def labels(self, sealed: Sealed) -> list[Label]:
         """Returns a study's labels in the order in which they were added."""
-        cursor = self.db.execute(
+        rows = self.db.execute(
             "SELECT item, reviewer, action, steps, both_bad, note, unblinded, source, at FROM labels "
             f"WHERE study = {_STUDY_ID} ORDER BY id",
             (sealed.name,),
         )
-        names = [column[0] for column in cursor.description]
-        records: list[dict[str, Any]] = [dict(zip(names, row, strict=True)) for row in cursor]
-        for record in records:
-            record.update(both_bad=bool(record["both_bad"]), unblinded=bool(record["unblinded"]))
-        return [Label(**record) for record in records]
+        return [
+            Label(
+                item=item,
+                reviewer=reviewer,
+                action=action,
+                steps=steps,
+                both_bad=bool(both_bad),
+                note=note,
+                unblinded=bool(unblinded),
+                source=source,
+                at=at,
+            )
+            for item, reviewer, action, steps, both_bad, note, unblinded, source, at in rows
+        ]
 
     def has_verdicts(self, sealed: Sealed) -> bool:
         """Tells whether a study has a valid verdict or a person's vote."""
