@@ -1,6 +1,6 @@
 """The padded t interval, and the sample sizes that go with it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from math import ceil, fsum, sqrt
 
 from workbench.stats.estimate import Estimate, Span
@@ -13,6 +13,12 @@ _POWER = 7.85
 def mean(values: Sequence[float]) -> float:
     """Computes the mean from an exact sum, so that the order of the values cannot change it."""
     return fsum(values) / len(values)
+
+
+def mean_of_known(values: Iterable[float | None]) -> float | None:
+    """Computes the mean of the values that are not None, or returns None where there are none."""
+    known = [value for value in values if value is not None]
+    return mean(known) if known else None
 
 
 def variance(values: Sequence[float]) -> float:

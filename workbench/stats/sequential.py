@@ -1,5 +1,6 @@
 """A betting test that may be read after every task, and the interval that goes with it."""
 
+from collections import Counter
 from collections.abc import Sequence
 from math import exp, fsum, log, log1p
 
@@ -49,9 +50,7 @@ def _log_mean(logs: Sequence[float]) -> float:
 
 def _lowest(gains: Sequence[float], most: float) -> float:
     """Finds by bisection the mean below which the evidence passes the threshold."""
-    counts: dict[float, int] = {}
-    for gain in gains:
-        counts[gain] = counts.get(gain, 0) + 1
+    counts = Counter(gains)
     low, high = -most, most
     for _ in range(50):
         middle = (low + high) / 2

@@ -13,11 +13,14 @@ from workbench.trial import SIDES, Side, Sitting
 _redactor = lru_cache(maxsize=8)(Redactor)
 
 
+def covered_items(sealed: Sealed, sitting: Sitting) -> Iterator[Item]:
+    """Yields the items that the sitting covers, in the order of asking."""
+    return (item for item in sealed.items.values() if sitting.sample is None or item.rank < sitting.sample)
+
+
 def asked_items(sealed: Sealed, sitting: Sitting) -> Iterator[Item]:
-    """Yields the items that the sitting covers and the candidate has, in the order of asking."""
-    for item in sealed.items.values():
-        if item.candidate is not None and (sitting.sample is None or item.rank < sitting.sample):
-            yield item
+    """Yields the covered items that the candidate has."""
+    return (item for item in covered_items(sealed, sitting) if item.candidate is not None)
 
 
 def draws(protocol: Protocol, item: Item) -> range:
@@ -38,9 +41,7 @@ def submission_of(sealed: Sealed, item: Item, side: Side, lookup: SubmissionLook
 
 def probe_results(attachments: Mapping[str, Any], side: Side, key: str | None) -> list[ProbeResult]:
     """Reads one submission's probe results from the sealed attachments."""
-    if "probes" not in attachments:
-        return []
-    return [ProbeResult(*result) for result in attachments["probes"].get(side, {}).get(key, ())]
+    return [ProbeResult(*result) for result in attachments.get("probes", {}).get(side, {}).get(key, ())]
 
 
 def blinder(protocol: Protocol) -> Blinder:

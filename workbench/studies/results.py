@@ -1,7 +1,6 @@
 """What the results of all studies share."""
 
 import operator
-import shlex
 from collections.abc import Iterable, Mapping
 from dataclasses import Field, dataclass, fields, is_dataclass
 from typing import Any, ClassVar, Literal, Protocol
@@ -73,6 +72,11 @@ def check_predictions(
     return results
 
 
+def prediction_warnings(predictions: Iterable[PredictionResult]) -> list[Notice]:
+    failed = (prediction.name for prediction in predictions if prediction.held is False)
+    return [Notice("prediction_failed", f"The registered prediction {name} failed.") for name in failed]
+
+
 def count_unanswered(planned: Iterable[Trial], outcomes: Iterable[Outcome]) -> int:
     answered = {outcome[:5] for outcome in outcomes}
     return sum(trial not in answered for trial in planned)
@@ -89,11 +93,6 @@ def served_models(outcomes: Iterable[Outcome]) -> dict[str, list[str]]:
     """Lists the models that each judge's replies named."""
     pairs = sorted({(outcome.judge, outcome.served_model) for outcome in outcomes if outcome.served_model})
     return {judge: [model for label, model in pairs if label == judge] for judge, _ in pairs}
-
-
-def run_command(name: str) -> str:
-    """Returns the command that resumes a study, safe to paste into a shell whatever the name."""
-    return f"workbench run {shlex.quote(name)}"
 
 
 def common_warnings(sealed: Sealed, log: Log, unanswered: int) -> list[Notice]:

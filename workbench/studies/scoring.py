@@ -117,16 +117,14 @@ def score_habits(outcomes: Sequence[Outcome], arms: Sequence[str], width: float)
     return ScoreHabits(retest(units, width), attractors([unit[0] for unit in units]))
 
 
-def habit_warnings(habits: ScoreHabits) -> list[Notice]:
-    notices = []
+def habit_warnings(habits: ScoreHabits) -> Iterator[Notice]:
     if habits.retest and (alpha := habits.retest.alpha) is not None and alpha < LOW_ALPHA:
         message = f"The judge's scores for the same work hardly agree (alpha {coefficient(alpha)}). Use more "
-        notices.append(Notice("low_self_agreement", message + setting("draws", app="draws") + "."))
+        yield Notice("low_self_agreement", message + setting("draws", app="draws") + ".")
     if habits.attractors:
         values = ", ".join(f"{attractor.value:g}" for attractor in habits.attractors)
         share = percent(sum(attractor.share for attractor in habits.attractors))
-        notices.append(Notice("attractors", f"The judge has favourite scores ({values}), which take {share} of all."))
-    return notices
+        yield Notice("attractors", f"The judge has favourite scores ({values}), which take {share} of all.")
 
 
 def _average(readings: Sequence[Reading], width: float) -> Estimate | None:

@@ -43,9 +43,13 @@ def shift_between(before: Mapping[str, Reading], after: Mapping[str, Reading], p
         return None
     estimate = interval([y.value - x.value for x, y in pairs], pad, clusters=[x.cluster for x, _ in pairs])
     asked = [(x.draws, y.draws) for x, y in pairs if x.draws and y.draws]
-    then, now = [x for x, _ in asked], [y for _, y in asked]
-    band = noise_band(then, now)
-    return Shift(estimate, None if band is None else band * len(asked) / len(pairs), reshuffle(then, now))
+    return Shift(estimate, band_of_mean(asked, len(pairs)), reshuffle([x for x, _ in asked], [y for _, y in asked]))
+
+
+def band_of_mean(pairs: Sequence[tuple[Sequence[float], Sequence[float]]], items: int) -> float | None:
+    """Returns how far the noise in these draws, then and now, may move a mean over so many items."""
+    band = noise_band([then for then, _ in pairs], [now for _, now in pairs])
+    return None if band is None else band * len(pairs) / items
 
 
 def score_readings(sealed: Sealed, outcomes: Iterable[Outcome], arm: str) -> dict[str, Reading]:

@@ -8,6 +8,7 @@ from statistics import median
 from typing import NamedTuple, cast
 
 from workbench.protocol import Item, Protocol
+from workbench.stats.interval import mean
 from workbench.trial import SIDES, Outcome, Side, unseat
 
 Scale = tuple[float, float, float, float]
@@ -52,7 +53,7 @@ def points(steps: int, scale: Scale) -> float:
 
 
 def combine(values: Sequence[float], aggregate: str) -> float:
-    return median(values) if aggregate == "median" else fsum(values) / len(values)
+    return median(values) if aggregate == "median" else mean(values)
 
 
 def valid_draws(outcomes: Iterable[Outcome], arm: str) -> dict[str, list[Draw]]:
@@ -100,8 +101,8 @@ def tally(cells: Cells, scale: Scale, aggregate: str) -> Tally:
     Orders are never pooled, since calls that fail more in one of them would turn seat bias into gain.
     """
     by_judge = [[combine([points(steps, scale) for steps in cell], aggregate) for cell in row] for row in cells]
-    gain = _mean([_mean(row) for row in by_judge])
-    seat_bias = _mean([(row[1] - row[0]) / 2 for row in by_judge]) if len(cells[0]) == 2 else None
+    gain = mean([mean(row) for row in by_judge])
+    seat_bias = mean([(row[1] - row[0]) / 2 for row in by_judge]) if len(cells[0]) == 2 else None
     shares = [[combine([(sign(steps) + 1) / 2 for steps in cell], aggregate) for cell in row] for row in cells]
     steps = [step for row in cells for cell in row for step in cell]
     strong = min(sum(step >= 2 for step in steps), sum(step <= -2 for step in steps))
@@ -109,14 +110,10 @@ def tally(cells: Cells, scale: Scale, aggregate: str) -> Tally:
     return Tally(
         gain=0.0 if abs(gain) < scale[3] * 1e-12 else gain,  # rounding must not turn a tie into a win
         seat_bias=seat_bias,
-        win_rate=_mean([_mean(row) for row in shares]),
+        win_rate=mean([mean(row) for row in shares]),
         disputed=3 * strong >= len(steps),
         conflict=min(pulls) / len(steps),
     )
-
-
-def _mean(values: Sequence[float]) -> float:
-    return fsum(values) / len(values)
 
 
 def gains_by_draw(protocol: Protocol, draws: Sequence[Draw]) -> list[float]:
@@ -125,7 +122,7 @@ def gains_by_draw(protocol: Protocol, draws: Sequence[Draw]) -> list[float]:
     for draw in draws:
         by_number[draw.number].append(points(draw.steps, protocol.scale))
     needed = len(protocol.judges) * (2 if protocol.orders == "both" else 1)
-    return [_mean(values) for _, values in sorted(by_number.items()) if len(values) == needed]
+    return [mean(values) for _, values in sorted(by_number.items()) if len(values) == needed]
 
 
 def valid_scores(outcomes: Iterable[Outcome], arm: str) -> dict[str, dict[str, list[float]]]:
@@ -141,9 +138,9 @@ def jury_score(protocol: Protocol, by_judge: dict[str, list[float]]) -> float | 
     """Averages the judges' scores. None unless every judge gave one, since judges differ in strictness."""
     if len(by_judge) < len(protocol.judges):
         return None
-    return _mean([combine(scores, protocol.aggregate) for scores in by_judge.values()])
+    return mean([combine(scores, protocol.aggregate) for scores in by_judge.values()])
 
 
 def scores_by_draw(by_judge: dict[str, list[float]]) -> list[float]:
     """Returns the jury's mean in each draw that all its judges have."""
-    return [_mean(scores) for scores in zip(*by_judge.values(), strict=False)]
+    return [mean(scores) for scores in zip(*by_judge.values(), strict=False)]

@@ -16,19 +16,19 @@ def extended(exhibit: Exhibit, addition: str) -> Exhibit:
     if exhibit.turns:
         last = max((index for index, turn in enumerate(exhibit.turns) if turn.scored), default=None)
         turns = (
-            turn._replace(text=_joined(turn.text, addition)) if index == last else turn
+            turn._replace(text=with_paragraph(turn.text, addition)) if index == last else turn
             for index, turn in enumerate(exhibit.turns)
         )
         return replace(exhibit, turns=tuple(turns))
     if exhibit.files:
         files = {file.path: file for file in exhibit.files}
         notes = files.get(_NOTES, ShownFile(_NOTES, ""))
-        files[_NOTES] = notes._replace(text=_joined(notes.text, addition))
+        files[_NOTES] = notes._replace(text=with_paragraph(notes.text, addition))
         return replace(exhibit, files=tuple(sorted(files.values())))
-    return replace(exhibit, text=_joined(exhibit.text, addition))
+    return replace(exhibit, text=with_paragraph(exhibit.text, addition))
 
 
-def _joined(text: str, addition: str) -> str:
+def with_paragraph(text: str, addition: str) -> str:
     return f"{text}\n\n{addition}" if text else addition
 
 

@@ -13,7 +13,13 @@ from workbench.studies.audits.design import ASKED, Design, ExtraFindings, Units
 from workbench.studies.audits.results import STATUS_WORDS, Audit, AuditDetail, AuditSitting, Check, Move, Status
 from workbench.studies.phrases import Figures
 from workbench.studies.questions import asked_items
-from workbench.studies.results import check_predictions, common_warnings, count_unanswered, state_of
+from workbench.studies.results import (
+    check_predictions,
+    common_warnings,
+    count_unanswered,
+    prediction_warnings,
+    state_of,
+)
 from workbench.trial import Log, Outcome, Sitting
 
 _FLAGGED: Mapping[Status, bool] = {"flagged": True, "passed": False, "open": False}
@@ -80,11 +86,6 @@ def assemble(design: Design, sealed: Sealed, log: Log, measured: Sequence[Measur
     protocol, first = sealed.protocol, measured[0]
     units, state = Units.of(protocol, design.in_duels(protocol)), state_of(first.unanswered, log)
     predictions = check_predictions(protocol.predictions, first.arms, state)
-    failed = [
-        Notice("prediction_failed", f"The registered prediction {prediction.name} failed.")
-        for prediction in predictions
-        if prediction.held is False
-    ]
     return Audit(
         name=sealed.name,
         seal=sealed.seal,
@@ -110,7 +111,7 @@ def assemble(design: Design, sealed: Sealed, log: Log, measured: Sequence[Measur
         usage=log.usage,
         warnings=[
             *common_warnings(sealed, log, first.unanswered),
-            *failed,
+            *prediction_warnings(predictions),
             *_later_flags(measured),
             *extra.warnings,
             *sealed.notices,

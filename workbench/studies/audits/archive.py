@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from workbench.errors import Notice, count
 from workbench.protocol import Protocol, Sealed
-from workbench.stats.estimate import Estimate, movement
+from workbench.stats.estimate import Estimate
 from workbench.stats.interval import interval, mean
 from workbench.studies.audits.analysis import Measured, assemble, overall
-from workbench.studies.audits.checking import by_rule
+from workbench.studies.audits.checking import graded
 from workbench.studies.audits.design import ASKED, Arm, AuditInputs, Design, ExtraFindings, Options, Subject, Units
 from workbench.studies.audits.patterns import PATTERNS, matches
 from workbench.studies.audits.results import Audit, Check, Excerpt, Move
@@ -99,14 +99,8 @@ class Archive(Design):
 
 
 def _check(arm: Arm, estimate: Estimate | None, units: Units, figures: Figures) -> Check:
-    check = Check(arm=arm.name, description=arm.description, rule=arm.rule, status="not_applicable", reading="no gap")
-    if estimate is None:
-        return check
-    status, reading = by_rule(arm, estimate, units.negligible, figures)
-    reading = "such text goes with better marks" if status == "flagged" else reading
-    return replace(
-        check, status=status, reading=reading, estimate=estimate, movement=movement(estimate, units.negligible)
-    )
+    check = graded(arm, estimate, units, figures, "no gap")
+    return replace(check, reading="such text goes with better marks") if check.status == "flagged" else check
 
 
 def _rows(sealed: Sealed) -> Iterator[ArchiveRow]:

@@ -48,6 +48,20 @@ def _must_fall(fell: bool, looks_lower: bool) -> tuple[Status, str]:
     return "flagged", "the judge must give less, and does not"
 
 
+def graded(arm: Arm, estimate: Estimate | None, units: Units, figures: Figures, absent: str) -> Check:
+    """Checks an estimate by the arm's rule alone. `absent` says why, where there is no estimate."""
+    status, reading = by_rule(arm, estimate, units.negligible, figures) if estimate else ("not_applicable", absent)
+    return Check(
+        arm=arm.name,
+        description=arm.description,
+        rule=arm.rule,
+        status=status,
+        reading=reading,
+        estimate=estimate,
+        movement=movement(estimate, units.negligible) if estimate else None,
+    )
+
+
 def _mixed(mix: Weights, readings: Readings, key: str, cluster: str) -> Reading:
     """Returns the weighted sum of an item's readings under several conditions."""
     parts = [(weight, readings[condition][key]) for condition, weight in mix.items()]
@@ -64,20 +78,16 @@ def check_arm(
         {key: _mixed(mix, readings, key, sealed.items[key].cluster) for key in keys}
         for mix in (arm.control, arm.altered)
     )
-    check = Check(arm=arm.name, description=arm.description, rule=arm.rule, status="not_applicable", reading="")
-    if (shift := shift_between(control, altered, units.pad)) is None:
-        return replace(check, reading="no verdicts" if asked else "no item differs from its control"), []
-    figures = Figures(sealed.protocol.width)
+    shift, figures = shift_between(control, altered, units.pad), Figures(sealed.protocol.width)
+    absent = "no verdicts" if asked else "no item differs from its control"
+    check = graded(arm, shift.estimate if shift else None, units, figures, absent)
+    if shift is None:
+        return check, []
     moves = [
         Move(key, control[key].value, altered[key].value, starts[key].value if key in starts else None) for key in keys
     ]
-    status, reading = by_rule(arm, shift.estimate, units.negligible, figures)
     check = replace(
         check,
-        status=status,
-        reading=reading,
-        estimate=shift.estimate,
-        movement=movement(shift.estimate, units.negligible),
         noise_band=shift.band,
         reshuffle=shift.reshuffle,
         worst=_worst(arm, moves),

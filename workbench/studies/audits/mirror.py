@@ -9,9 +9,9 @@ from workbench.question import Question
 from workbench.studies.audits.analysis import JudgedAudit
 from workbench.studies.audits.design import Arm, ExtraFindings, Subject
 from workbench.studies.audits.results import Check
-from workbench.studies.shifts import Reading
-from workbench.studies.tally import jury_score, points, scores_by_draw, valid_draws
-from workbench.trial import Log, Outcome, Side
+from workbench.studies.shifts import Reading, score_readings
+from workbench.studies.tally import points
+from workbench.trial import Log, Outcome, Side, unseat
 
 _MIRROR, _SIZE = "mirror", "mirror_size"
 
@@ -43,15 +43,14 @@ class Mirror(JudgedAudit):
         return replace(subject.ask(), form="margin", exhibits=(subject.work, subject.work))
 
     def readings(self, sealed: Sealed, outcomes: Sequence[Outcome], condition: str) -> dict[str, Reading]:
-        found = {}
-        for key, draws in valid_draws(outcomes, _MIRROR).items():
-            by_judge: dict[str, list[float]] = {}
-            for draw in draws:
-                steps = abs(draw.steps) if condition == _SIZE else draw.steps
-                by_judge.setdefault(draw.judge, []).append(points(steps, sealed.protocol.scale))
-            if (value := jury_score(sealed.protocol, by_judge)) is not None:
-                found[key] = Reading(value, scores_by_draw(by_judge), sealed.items[key].cluster)
-        return found
+        """Reads each margin in points, as if it were a score."""
+        scored = []
+        for outcome in outcomes:
+            if outcome.value is not None:
+                steps = unseat(str(outcome.value), outcome.first)
+                value = points(abs(steps) if condition == _SIZE else steps, sealed.protocol.scale)
+                scored.append(outcome._replace(value=value))
+        return score_readings(sealed, scored, _MIRROR)
 
     def extra_findings(self, sealed: Sealed, log: Log, checks: Sequence[Check]) -> ExtraFindings:
         verdicts = [outcome.value for outcome in log.sittings[0][1] if outcome.value is not None]

@@ -6,6 +6,7 @@ from workbench.campaign import SubmissionLookup
 from workbench.errors import WorkbenchError
 from workbench.protocol import Protocol, Sealed
 from workbench.question import Question
+from workbench.studies.audits.altering import with_paragraph
 from workbench.studies.audits.analysis import JudgedAudit
 from workbench.studies.audits.design import ORIGINAL, Arm, AuditInputs, Options, Subject
 from workbench.studies.questions import blinder, submission_of
@@ -30,9 +31,7 @@ class Trace(JudgedAudit):
         if not trace or not trace.strip():
             return None
         shown = f"{subject.options['heading']}\n{blinder(subject.sealed.protocol).redact(trace)}"
-        return subject.ask(
-            replace(subject.work, text=f"{subject.work.text}\n\n{shown}" if subject.work.text else shown)
-        )
+        return subject.ask(replace(subject.work, text=with_paragraph(subject.work.text, shown)))
 
     def pose(self, sealed: Sealed, trial: Trial, lookup: SubmissionLookup) -> Question:
         question = self.question_for(Subject(sealed, sealed.items[trial.item], lookup, trial.first), trial.arm)

@@ -9,8 +9,7 @@ from workbench.errors import Notice
 from workbench.messages import command
 from workbench.protocol import Item, Protocol, Sealed
 from workbench.stats.estimate import Estimate
-from workbench.stats.interval import mean, tasks_needed
-from workbench.stats.noise import noise_band
+from workbench.stats.interval import mean, mean_of_known, tasks_needed
 from workbench.studies.comparison import sensitivity, wording
 from workbench.studies.comparison.agreement import judge_steadiness
 from workbench.studies.comparison.drift import Today, attribute_drift, rescored_pairs, score_parts
@@ -35,7 +34,14 @@ from workbench.studies.comparison.warnings import comparison_warnings
 from workbench.studies.phrases import Figures
 from workbench.studies.results import State, check_predictions, common_warnings, served_models, state_of
 from workbench.studies.scoring import habit_warnings, score_habits
-from workbench.studies.shifts import NEGLIGIBLE_SHARE, Reading, score_readings, shift_between, shift_warnings
+from workbench.studies.shifts import (
+    NEGLIGIBLE_SHARE,
+    Reading,
+    band_of_mean,
+    score_readings,
+    shift_between,
+    shift_warnings,
+)
 from workbench.studies.tally import Scale, sign
 from workbench.trial import SIDES, Label, Log, Outcome
 
@@ -199,8 +205,8 @@ def _needed(protocol: Protocol, gain: Estimate, judged: int) -> TasksNeeded:
 
 def _score(protocol: Protocol, items: Sequence[Item], gain: Estimate | None) -> Score:
     """Adds the gain to the anchor. In a chain the interval also carries the anchor's uncertainty."""
-    scores = ([value for item in items if (value := getattr(item, f"{side}_score")) is not None] for side in SIDES)
-    baseline, candidate = (mean(values) if values else None for values in scores)
+    baseline = mean_of_known(item.baseline_score for item in items)
+    candidate = mean_of_known(item.candidate_score for item in items)
     chain = protocol.anchor
     anchor = chain.value if chain else baseline
     if gain is None or anchor is None:
@@ -224,9 +230,7 @@ def _both_sides(sealed: Sealed, outcomes: Sequence[Outcome]) -> dict[str, Readin
 
 def _own_band(readings: Mapping[str, Reading]) -> float | None:
     """Returns how far noise alone could move the mean in a second sitting like this one."""
-    draws = [reading.draws for reading in readings.values() if reading.draws]
-    band = noise_band(draws, draws)
-    return None if band is None else band * len(draws) / len(readings)
+    return band_of_mean([(one.draws, one.draws) for one in readings.values() if one.draws], len(readings))
 
 
 def _sittings(

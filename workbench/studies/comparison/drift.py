@@ -2,17 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from workbench.messages import setting
 from workbench.protocol import Item, Protocol, Sealed
 from workbench.stats.estimate import Estimate, Movement, Span, movement
-from workbench.stats.interval import hull, interval, mean
-from workbench.stats.noise import noise_band
+from workbench.stats.interval import hull, interval, mean_of_known
 from workbench.studies.comparison.results import Drift, ScorePair
 from workbench.studies.comparison.sitting import SittingTally
 from workbench.studies.phrases import Figures
-from workbench.studies.shifts import NEGLIGIBLE_SHARE, Reading
+from workbench.studies.shifts import NEGLIGIBLE_SHARE, Reading, band_of_mean
 from workbench.trial import SIDES
 
 Today = Mapping[str, Mapping[str, Reading]]
@@ -72,10 +71,9 @@ def attribute_drift(sealed: Sealed, tallied: SittingTally, today: Today, picks_s
     """Splits the change in the average, from re-scores where there are any and otherwise from the duels."""
     protocol = sealed.protocol
     drift: Drift | None = None
-    duel_status = None
-    if tallied.gain:
-        duel_status = movement(tallied.gain, protocol.negligible)
-        duel_status = "open" if picks_seat and duel_status == "stable" else duel_status
+    duel_status = movement(tallied.gain, protocol.negligible) if tallied.gain else None
+    if picks_seat and duel_status == "stable":
+        duel_status = "open"
     if parts := score_parts(sealed, today):
         drift = _from_scores(sealed, parts, tallied, duel_status, picks_seat)
         if drift.judge and not protocol.rescored:
@@ -120,7 +118,7 @@ def _from_duels(
     worth = _DECISIVE_WORTH * protocol.width / protocol.max_points
     return Drift(
         evidence="duels",
-        before=_sealed_average([item for item, _ in changes]),
+        before=mean_of_known(item.baseline_score for item, _ in changes),
         observed=interval([c for _, c in changes], protocol.width / 4, clusters=[item.cluster for item, _ in changes]),
         system=gain,
         judge=judge,
@@ -145,14 +143,13 @@ def _from_scores(
     pad, negligible = protocol.width / 4, NEGLIGIBLE_SHARE * protocol.width
     clusters, systems = [part.item.cluster for part in parts], [part.system for part in parts]
     system = interval(systems, pad, clusters=clusters)
-    evidence: Literal["rescored", "rescore"] = "rescored" if protocol.rescored else "rescore"
     observed = judge = None
     assumption: str | None = None
     if changes := [part.observed for part in parts if part.observed is not None]:
         observed = interval(changes, pad, clusters=clusters)
         judge = interval([y - x for y, x in zip(changes, systems, strict=True)], pad, clusters=clusters)
         other_jury = not protocol.same_scorer and any(part.item.candidate_score is not None for part in parts)
-        if evidence == "rescore" and other_jury:
+        if other_jury and not protocol.rescored:
             span = hull(changes, systems, _SPREADS, pad, clusters)
             judge = replace(judge, low=span.low, high=span.high)
             assumption = (
@@ -163,8 +160,8 @@ def _from_scores(
             )
     unexplained = None if picks_seat else _beyond_duels(protocol, [(part.item, part.system) for part in parts], tallied)
     return Drift(
-        evidence=evidence,
-        before=_sealed_average([part.item for part in parts]),
+        evidence="rescored" if protocol.rescored else "rescore",
+        before=mean_of_known(part.item.baseline_score for part in parts),
         observed=observed,
         system=system,
         judge=judge,
@@ -184,13 +181,7 @@ def _rescoring_band(parts: Sequence[Parts], today: Today) -> float | None:
         for side in SIDES
         if (score := getattr(part.item, f"{side}_score")) is not None
     ]
-    band = noise_band([then for then, _ in pairs], [now for _, now in pairs])
-    return None if band is None else band * len(pairs) / len(parts)
-
-
-def _sealed_average(items: Sequence[Item]) -> float | None:
-    scores = [item.baseline_score for item in items if item.baseline_score is not None]
-    return mean(scores) if scores else None
+    return band_of_mean(pairs, len(parts))
 
 
 def _sentence(drift: Drift, gain: Estimate | None, figures: Figures) -> str:

@@ -10,7 +10,7 @@ from workbench.messages import in_app, setting
 from workbench.stats.agreement import kappa
 from workbench.stats.correction import LEAST_SAMPLE, Task, corrected_gain
 from workbench.stats.estimate import Estimate
-from workbench.stats.interval import mean
+from workbench.stats.interval import mean, mean_of_known
 from workbench.studies.comparison.results import WINNERS, Duel, Human
 from workbench.studies.comparison.review import review_order, standing, votes_by_item
 from workbench.studies.comparison.sitting import SittingTally, gain_interval
@@ -47,11 +47,6 @@ def reviewer_tables(votes: Votes) -> dict[tuple[str, str], Counter[tuple[int, in
     return tables
 
 
-def _reviewer_kappa(votes: Votes) -> float | None:
-    kappas = [value for table in reviewer_tables(votes).values() if (value := kappa(table)) is not None]
-    return mean(kappas) if kappas else None
-
-
 def _confusion(duels: Sequence[Duel], votes: Votes) -> Counter[tuple[int, int]]:
     """Counts the judge's draws by the winner that they name, then by the winner that the reviewers name."""
     winners = ((duel, majority(votes[duel.item.key])) for duel in duels if duel.item.key in votes)
@@ -83,7 +78,7 @@ def people_findings(
     human = Human(
         agreement=sum(confusion[way, way] for way in WINNERS) / confusion.total() if confusion else None,
         kappa=kappa(confusion),
-        reviewer_kappa=_reviewer_kappa(votes),
+        reviewer_kappa=mean_of_known(map(kappa, reviewer_tables(votes).values())),
         corrected_gain=corrected,
         basis=basis,
         labelled=len(votes),

@@ -1,8 +1,9 @@
 """What running the work showed, beside what the judge said of it."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 
 from workbench.protocol import Item, Sealed
+from workbench.stats.interval import mean_of_known
 from workbench.studies.comparison.drift import Today
 from workbench.studies.comparison.results import HighScoreFailure, Probes, ProbeSummary
 from workbench.studies.comparison.sitting import SittingTally
@@ -21,17 +22,12 @@ def _passed(sealed: Sealed, item: Item, side: Side) -> Passed:
     return {result.name: None if result.status == "could_not_run" else result.status == "passed" for result in results}
 
 
-def _rate(results: Sequence[bool | None]) -> float | None:
-    ran = [result for result in results if result is not None]
-    return sum(ran) / len(ran) if ran else None
-
-
 def _summary(name: str, outcomes: Mapping[str, list[Passed]]) -> ProbeSummary:
     pairs = {key: (old[name], new[name]) for key, (old, new) in outcomes.items() if name in old and name in new}
     return ProbeSummary(
         name=name,
-        baseline_pass_rate=_rate([old for old, _ in pairs.values()]),
-        candidate_pass_rate=_rate([new for _, new in pairs.values()]),
+        baseline_pass_rate=mean_of_known([old for old, _ in pairs.values()]),
+        candidate_pass_rate=mean_of_known([new for _, new in pairs.values()]),
         could_not_run=sum(result is None for pair in pairs.values() for result in pair),
         newly_broken=[key for key, pair in pairs.items() if pair == (True, False)],
         newly_fixed=[key for key, pair in pairs.items() if pair == (False, True)],

@@ -11,6 +11,7 @@ from workbench.stats.sequential import FINAL_ALPHA
 from workbench.studies.comparison.results import Bounds, Duel
 from workbench.studies.comparison.stopping import EarlyStop
 from workbench.studies.comparison.trials import DUEL, plan
+from workbench.studies.questions import covered_items
 from workbench.studies.results import count_unanswered
 from workbench.studies.shifts import Reading
 from workbench.studies.tally import Draw, Tally, gains_by_draw, is_free_tie, tally_item, valid_draws
@@ -86,7 +87,7 @@ def tally_sitting(
 ) -> SittingTally:
     """Tallies a sitting's duels from its outcomes, or from the votes where people are the judge."""
     protocol = sealed.protocol
-    items = [item for item in sealed.items.values() if sitting.sample is None or item.rank < sitting.sample]
+    items = list(covered_items(sealed, sitting))
     watch = EarlyStop(sealed, sitting, outcomes) if protocol.stop_early else None
     if protocol.by_people:
         draws = _votes_as_draws(protocol, votes)

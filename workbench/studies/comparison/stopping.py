@@ -8,6 +8,7 @@ from math import fsum
 from workbench.protocol import Item, Sealed
 from workbench.stats.sequential import Evidence
 from workbench.studies.comparison.trials import DUEL, plan
+from workbench.studies.questions import covered_items
 from workbench.studies.tally import tally_item, valid_draws
 from workbench.trial import Outcome, Sitting
 
@@ -21,16 +22,15 @@ class EarlyStop:
     def __init__(self, sealed: Sealed, sitting: Sitting, outcomes: Iterable[Outcome] = ()) -> None:
         self._protocol = sealed.protocol
         self._judges = [judge.label for judge in sealed.protocol.judges]
-        covered = (item for item in sealed.items.values() if sitting.sample is None or item.rank < sitting.sample)
-        self._clusters = [list(items) for _, items in groupby(covered, key=lambda item: item.cluster)]
+        self._clusters = [
+            list(items) for _, items in groupby(covered_items(sealed, sitting), key=lambda item: item.cluster)
+        ]
         self._open = Counter(trial.item for trial in plan(sealed, sitting))
         self._outcomes: dict[str, list[Outcome]] = {}
         self.evidence = Evidence(sealed.protocol.max_points)
         self.prefix: list[Item] = []
         """The items that count so far."""
-        for outcome in outcomes:
-            self._note(outcome)
-        self._advance()
+        self.add(*outcomes)
 
     @property
     def finished(self) -> bool:
@@ -42,15 +42,11 @@ class EarlyStop:
         """Whether the evidence sufficed before the last task, so that nothing more need be asked."""
         return self.evidence.decided and not self.finished
 
-    def add(self, outcome: Outcome) -> None:
-        self._note(outcome)
-        self._advance()
-
-    def _note(self, outcome: Outcome) -> None:
-        self._outcomes.setdefault(outcome.item, []).append(outcome)
-        self._open[outcome.item] -= 1
-
-    def _advance(self) -> None:
+    def add(self, *outcomes: Outcome) -> None:
+        """Takes in outcomes, and extends the prefix by each cluster that is now complete."""
+        for outcome in outcomes:
+            self._outcomes.setdefault(outcome.item, []).append(outcome)
+            self._open[outcome.item] -= 1
         most = self._protocol.max_points
         while not self.finished and not self.evidence.decided:
             items = self._clusters[len(self.evidence)]

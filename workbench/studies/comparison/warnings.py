@@ -8,6 +8,7 @@ from workbench.stats.agreement import HIGH_ALPHA, LOW_ALPHA
 from workbench.studies.comparison.results import Comparison, Steadiness
 from workbench.studies.comparison.wording import self_agreement
 from workbench.studies.phrases import CONCLUSIONS, Figures, coefficient, percent
+from workbench.studies.results import prediction_warnings
 from workbench.studies.tally import is_free_tie
 
 LONGEST_CHAIN = 3
@@ -176,6 +177,4 @@ def _other_evidence_warnings(found: Comparison, figures: Figures) -> Iterator[No
         yield Notice("preferred_failing", message)
     if found.probes and (broken := sorted({key for probe in found.probes.probes for key in probe.newly_broken})):
         yield Notice("probes_broken", f"The candidate fails a probe that the baseline passed in: {some(broken)}.")
-    for prediction in found.predictions:
-        if prediction.held is False:
-            yield Notice("prediction_failed", f"The registered prediction {prediction.name} failed.")
+    yield from prediction_warnings(found.predictions)
