@@ -2,8 +2,9 @@
 
 import streamlit as st
 
-from workbench.store import Store
+from workbench.api import workspace
 from workbench.ui import panels, session, text
+from workbench.ui.answer import audits_of
 from workbench.ui.audits.card import audits_in, list_audits, show_card
 from workbench.ui.audits.findings import show_audit
 from workbench.ui.audits.starting import start_audit
@@ -12,7 +13,7 @@ from workbench.ui.new_comparison.memory import upload
 panels.style()
 title = st.container(horizontal=True, vertical_alignment="center")
 title.title("Audits")
-entries = [entry for entry in session.studies() if entry.protocol.study not in ("duel", "score")]
+entries = session.studies("audit", "helper")
 comparisons = session.comparisons()
 
 if asked := st.query_params.get("audit"):
@@ -36,8 +37,7 @@ if "campaign" in st.query_params or not comparisons:
         with title:
             session.link("audits", "Audit a comparison")
     text.body("An audit alters a sample of your own work, and shows how far the judge's scores move.")
-    with Store(session.workspace(), create=False) as store:
-        campaigns = {entry.reference: entry for entry in reversed(store.campaigns())}
+    campaigns = workspace.campaigns(session.workspace())
     left, right = st.columns(2)
     with right:
         uploaded = upload("Or a campaign file", "audited campaign")
@@ -59,7 +59,7 @@ with title:
 with st.container(horizontal=True, vertical_alignment="center"):
     found = session.findings(session.pick_comparison())
     text.badges(text.marks(found))
-audits = audits_in([entry for entry in entries if entry.protocol.is_audit_of(found.seal)])
+audits = audits_of(found)
 card, form = st.container(), st.container()
 if "start" in st.query_params:  # the card's link led here, and the form must be in sight
     card, form = form, card
@@ -67,4 +67,4 @@ with card:
     show_card(found, audits)
 with form:
     start_audit(found.name, found.detail.protocol)
-list_audits(audits)
+list_audits(audits[::-1])

@@ -4,20 +4,15 @@ import streamlit as st
 
 from workbench import charts
 from workbench.api.chains import chain_ending_in
-from workbench.ui import drift, panels, session, text
+from workbench.presentation import drift
+from workbench.presentation.history import releases_table
+from workbench.ui import panels, session, text
 from workbench.ui.run_panel import run_panel
 from workbench.ui.scoring import pick_scoring, show_scoring
 
-ABOUT_DRIFT = (
-    *("simulated", "unfinished", "sitting_unfinished", "judge_shifted", "judge_reshuffled", "model_changed"),
-    *("conflict", "seat_bias", "seat_preference", "steady_but_seat_biased", "low_self_agreement", "attractors"),
-    *("long_chain", "rescored_partial", "rescored_unchecked", "fragile", "stopped_early", "example"),
-    *("score_units", "range_guessed", "anchor_doubtful"),
-)
-
 panels.style()
 st.title("Drift")
-scorings = [entry.name for entry in session.studies() if entry.protocol.study == "score"]
+scorings = [entry.name for entry in session.studies("scoring")]
 comparing = bool(session.comparisons())
 top = st.container(horizontal=True, vertical_alignment="center")
 
@@ -45,18 +40,23 @@ if found.gain is None and found.drift is None:
     st.stop()
 
 text.headline(found.drift.summary if found.drift else "Without both campaigns' scores, the judge's part is unknown.")
-panels.tiles(drift.parts(found))
+panels.tiles(drift.part_tiles(found))
 if found.drift is None:
     text.body(f"The duels measure the system alone: {found.summary}")
 elif found.drift.assumption:
     text.caption(found.drift.assumption)
-panels.warnings([notice for notice in found.warnings if notice.code in ABOUT_DRIFT])
+panels.warnings([notice for notice in found.warnings if "drift" in notice.kind.topics])
 
 chain = chain_ending_in(session.workspace(), found, session.findings)
 with panels.row("drift"):
     panels.chart(charts.drift_chart(chain, dark))
 with panels.row("next"):
-    drift.next_steps(found)
+    if questions := list(drift.open_questions(found)):
+        text.heading("What would settle it")
+        text.facts(questions)
+    if drift.can_be_asked(found) and found.score.baseline is not None and not found.detail.rescored:
+        session.link("new", "Re-score both campaigns", amends=name, rescore=1)
+    run_panel(name, again=True)
 
 # What the other charts lack has just been said.
 drawn = [chart for chart in charts.attribution_charts(found, dark) if chart.figure]
@@ -66,10 +66,12 @@ for place, chart in zip(panels.places("charts", len(drawn)), drawn, strict=True)
 
 if found.gain and not found.detail.protocol.by_people:
     with panels.row("agreement"):
-        drift.self_agreement(found)
+        panels.section(drift.self_agreement_section(found))
 if len(found.sittings) > 1:
     with panels.row("sittings"):
-        drift.sittings(found)
+        panels.section(drift.sittings_section(found))
 if len(chain.releases) > 1:
     with panels.row("chain"):
-        drift.releases(chain)
+        panels.title("The chain of releases", "Each was duelled against the one before, so the uncertainty adds up.")
+        releases = releases_table(chain)
+        panels.table(releases.columns, releases.rows)

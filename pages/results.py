@@ -6,6 +6,7 @@ from functools import partial
 import streamlit as st
 
 from workbench import charts
+from workbench.presentation.comparison import robustness_section
 from workbench.ui import checks, panels, session, text
 from workbench.ui.answer import answer_tiles, locked_protocol
 from workbench.ui.run_panel import run_panel
@@ -47,7 +48,7 @@ def opens_duels(chart: charts.Chart, by: str) -> None:
 
 
 def drawn(*made: charts.Chart) -> list[Callable[[], object]]:
-    """The Drift page explains the charts that lack their evidence."""
+    """Makes a panel of each chart that has its evidence. The Drift page explains the others."""
     return [partial(panels.chart, chart) for chart in made if chart.figure]
 
 
@@ -64,7 +65,7 @@ if found.probes:
 if found.human:
     shown.append(partial(checks.people, found, found.human))
 if found.gain:
-    shown.append(partial(checks.robustness, found))
+    shown.append(partial(panels.section, robustness_section(found)))
 shown.append(partial(locked_protocol, found))
 for place, show_panel in zip(panels.places("results", len(shown)), shown, strict=True):
     with place, session.errors():

@@ -62,7 +62,7 @@ def test_a_failed_write_keeps_the_earlier_file_and_leaves_no_other(tmp_path, mon
     path = found.report(tmp_path / "out" / "r.md")
     earlier = path.read_bytes()
 
-    def fail(context):
+    def fail(*_):
         raise OSError(28, "No space left on device")
 
     monkeypatch.setattr(markdown, "as_markdown", fail)

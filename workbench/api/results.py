@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Self, TypeAlias, get_args
 from workbench.bundles import Verification
 from workbench.errors import Notice, WorkbenchError
 from workbench.jobs import findings_of
+from workbench.messages import for_python
 from workbench.protocol import Sealed
 from workbench.store import Store, workspace_folder
 from workbench.studies import family_of
@@ -66,7 +67,7 @@ class Result:
     def __repr__(self) -> str:
         from workbench.presentation.facts import as_text
 
-        return as_text(self)
+        return as_text(self, for_python)
 
     def _repr_html_(self) -> str:
         from workbench.presentation.facts import as_html

@@ -5,23 +5,33 @@ from workbench.jobs import Job
 from workbench.runner import Progress, Quote
 from workbench.sealing.sources import CampaignSource
 from workbench.store import CampaignEntry, StudyEntry
-from workbench.studies.comparison.results import Comparison, Human
+from workbench.studies import is_audit_of
+from workbench.studies.audits.card import PEOPLE, CardRow
+from workbench.studies.audits.results import Audit
+from workbench.studies.comparison.results import Comparison, Human, Probes
 from workbench.studies.results import StudyFindings, plain
+from workbench.studies.scoring import Scoring
 
 __all__ = [
+    "PEOPLE",
+    "Audit",
     "CampaignEntry",
     "CampaignSource",
+    "CardRow",
     "Comparison",
     "Description",
     "Human",
     "Imported",
     "Job",
+    "Probes",
     "Progress",
     "Quote",
     "ReadOptions",
+    "Scoring",
     "Source",
     "StudyEntry",
     "StudyFindings",
     "Upload",
+    "is_audit_of",
     "plain",
 ]

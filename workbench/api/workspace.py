@@ -2,11 +2,13 @@
 
 from pathlib import Path
 
+from workbench.api.results import sealed_comparison
 from workbench.protocol import Sealed
 from workbench.store import CampaignEntry, Store, StudyEntry, workspace_folder
 from workbench.studies import Family, family_of
+from workbench.trial import Call
 
-__all__ = ["Family", "campaigns", "revision", "sealed", "studies", "workspace_folder"]
+__all__ = ["Family", "campaigns", "first_calls", "revision", "sealed", "studies", "workspace_folder"]
 
 
 def studies(folder: Path, *families: Family) -> list[StudyEntry]:
@@ -21,10 +23,16 @@ def campaigns(folder: Path) -> dict[str, CampaignEntry]:
         return {entry.reference: entry for entry in reversed(store.campaigns())}
 
 
-def sealed(folder: Path, name: str) -> Sealed:
-    """Returns the sealed study of this name."""
+def sealed(folder: Path, name: str, *, comparison: bool = False) -> Sealed:
+    """Returns the sealed study of this name. With `comparison`, it refuses any other kind."""
     with Store(folder, create=False) as store:
-        return store.sealed(name)
+        return sealed_comparison(store, name) if comparison else store.sealed(name)
+
+
+def first_calls(folder: Path, name: str, item: str | None) -> list[Call]:
+    """Lists the calls on one item in a study's first sitting."""
+    with Store(folder, create=False) as store:
+        return list(store.calls(store.sittings(store.sealed(name))[0].id, item))
 
 
 def revision(folder: Path) -> tuple[int, ...]:

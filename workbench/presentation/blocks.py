@@ -1,16 +1,29 @@
-"""The parts of a report, before they are written as HTML or Markdown."""
+"""The plain blocks that findings are worded as, and that every front end renders."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from workbench.errors import Notice
-from workbench.presentation.facts import Fact
 
 if TYPE_CHECKING:
     from workbench.charts import Chart
 
 Tone = Literal["plain", "good", "bad", "doubt"]
+Fact = tuple[str, str]
+"""A label and its text."""
+
+
+class Subfact(NamedTuple):
+    """A fact that belongs to the one above it."""
+
+    label: str
+    text: str
+
+
+def indented(facts: Iterable[Fact]) -> list[Fact]:
+    """Indents the labels of subfacts, for formats that cannot nest."""
+    return [(f"  {fact.label}", fact.text) if isinstance(fact, Subfact) else fact for fact in facts]
 
 
 class Mark(NamedTuple):
@@ -21,19 +34,24 @@ class Mark(NamedTuple):
 
 
 class Tile(NamedTuple):
+    """One figure or verdict in large type, with the sentences that explain it."""
+
     label: str
     value: str
     text: str
     tone: Tone = "plain"
+    group: Literal["answer", "gate", "tests"] = "answer"
+    """A page gives each group a row, and Markdown leads with the gate."""
 
     @property
     def line(self) -> str:
-        return f"{self.value}. {self.text}".strip() if self.value else self.text
+        """The value and the text, for formats without tiles."""
+        return f"{self.value}.{' ' * bool(self.text)}" + self.text if self.value else self.text
 
 
 @dataclass(frozen=True, kw_only=True)
 class Front:
-    """The first screen."""
+    """The answer, and what a reader must know to weigh it: the top of a report or of the Results page."""
 
     kind: str
     name: str
@@ -43,9 +61,13 @@ class Front:
     marks: Sequence[Mark] = ()
     tiles: Sequence[Tile] = ()
     warnings: Sequence[Notice] = ()
+    audits: Sequence[Fact] = ()
+    """The name and summary of each audit, for formats that have no sections."""
 
 
 class Table(NamedTuple):
+    """Rows of text. A cell may have several lines."""
+
     title: str
     columns: Sequence[str]
     rows: Sequence[Sequence[str]]
@@ -54,12 +76,16 @@ class Table(NamedTuple):
 
 
 class Passage(NamedTuple):
+    """A stretch of users' text, shown as it is."""
+
     label: str
     text: str
     style: Literal["prose", "code", "context"] = "prose"
 
 
 class Pane(NamedTuple):
+    """One side's work in a duel."""
+
     side: str
     title: str
     passages: Sequence[Passage]
@@ -90,6 +116,8 @@ class Card(NamedTuple):
 
 
 class Deck(NamedTuple):
+    """A group of duels that were picked for the same reason."""
+
     title: str
     note: str
     cards: Sequence[Card]
@@ -97,6 +125,8 @@ class Deck(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Section:
+    """Blocks under one heading. It is false when it holds none, and is then left out."""
+
     title: str
     lead: str = ""
     tiles: Sequence[Tile] = ()

@@ -1,29 +1,44 @@
-"""All that a report is made from."""
+"""What a report is made from."""
 
-from collections.abc import Sequence
+import typing
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
 
-from workbench.protocol import Sealed
-from workbench.store import Store
+from workbench.campaign import Submission
+from workbench.protocol import Protocol, Sealed
+from workbench.studies.audits.results import Audit
+from workbench.studies.comparison.results import Comparison
 from workbench.studies.gate import Gate
-from workbench.studies.history import Chain
+from workbench.studies.history import Chain, History
+from workbench.studies.scoring import Scoring
+from workbench.trial import Call, Sitting
+
+Study = Comparison | Scoring | Audit
+
+
+class Records(typing.Protocol):
+    """Looks up the texts and calls that findings do not hold. An open store is one."""
+
+    def submission(self, digest: str, key: str) -> Submission: ...
+    def sittings(self, sealed: Sealed) -> list[Sitting]: ...
+    def calls(self, sitting_id: str, item: str | None = None) -> Iterator[Call]: ...
 
 
 @dataclass(frozen=True, kw_only=True)
 class ReportContext:
-    data: Any
-    """The findings of a comparison, a scoring or an audit, or the history."""
-    store: Store
-    """Open while the report is written, for the texts."""
-    sealed: Sealed | None = None
-    """None for the history."""
-    text: bool = True
-    gate: Gate | None = None
-    chain: Chain | None = None
-    audits: Sequence["ReportContext"] = ()
+    """A study's findings, with what its report needs besides."""
 
-    @property
-    def study(self) -> Sealed:
-        assert self.sealed is not None
-        return self.sealed
+    data: Study
+    sealed: Sealed
+    records: Records
+    studies: Sequence[tuple[str, str, Protocol]]
+    """The name, seal and protocol of every study in the workspace, to trace amendments."""
+    text: bool = True
+    """Whether the submissions may be quoted."""
+    gate: Gate | None = None
+    """A decision to show in place of the sealed rule's."""
+    chain: Chain | None = None
+    audits: Sequence[Audit] = ()
+
+
+Subject = ReportContext | History

@@ -1,12 +1,12 @@
 """Any result as tables for a spreadsheet. The first is the one that a CSV file holds."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+import itertools
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
-from workbench.presentation.context import ReportContext
-from workbench.presentation.facts import facts
-from workbench.presentation.rows import duel_rows, id_order
-from workbench.presentation.summary import front_of
+from workbench.errors import WorkbenchError
+from workbench.presentation.context import ReportContext, Subject
+from workbench.presentation.rows import Row, duel_rows, id_order
 from workbench.question import MARGINS, Exhibit
 from workbench.studies.audits.results import Audit
 from workbench.studies.comparison.results import MARGIN_KEYS, WINNERS, Comparison, SittingResult
@@ -17,40 +17,40 @@ from workbench.studies.scoring import ScoreSitting, Scoring
 from workbench.studies.tally import points, sign
 from workbench.trial import SIDES, Call, Side, unseat
 
-Row = Mapping[str, Any]
-
 
 class Grid(NamedTuple):
+    """One sheet of a spreadsheet."""
+
     title: str
     rows: Iterable[Row]
     """Made as they are written, so that the texts are never all in memory."""
 
 
-def grids_of(context: ReportContext) -> list[Grid]:
-    data = context.data
-    if isinstance(data, History):
-        return [Grid("Releases", _releases(data)), Grid("Sittings", _sittings(data))]
-    draws = Grid("Draws", _draws(context))
+def grids_of(context: Subject) -> list[Grid]:
+    if isinstance(context, History):
+        return [Grid("Releases", _releases(context)), Grid("Sittings", _sittings(context))]
+    data, draws = context.data, Grid("Draws", _draws(context))
     if isinstance(data, Comparison):
         title = "Duels" if data.detail.protocol.judges else "Scores"
-        return [Grid(title, _duels(context)), draws, Grid("Labels", _labels(context))]
-    return [Grid("Scores", _scores(context)) if isinstance(data, Scoring) else Grid("Arms", _arms(data)), draws]
+        return [Grid(title, _duels(data, context)), draws, Grid("Labels", _labels(data, context))]
+    return [Grid("Scores", _scores(data, context)) if isinstance(data, Scoring) else Grid("Arms", _arms(data)), draws]
 
 
-def summary_rows(context: ReportContext) -> Iterator[tuple[str, str]]:
-    front = front_of(context)
-    yield "Answer", front.summary
-    yield from ((mark.label, mark.text) for mark in front.marks)
-    yield "What was done", front.setting
-    yield from ((tile.label, tile.line) for tile in front.tiles)
-    yield from facts(context.data)
-    yield from ((f"Audit {audit.data.name}", audit.data.summary) for audit in context.audits)
-    yield from (("Warning", notice.message) for notice in front.warnings)
+def csv_rows(subject: Subject) -> Iterator[Row]:
+    """Returns the first grid's rows. It refuses at once where there are none: an empty file would pass for a report."""
+    grid = grids_of(subject)[0]
+    rows = iter(grid.rows)
+    if (first := next(rows, None)) is None:
+        rewrites = not isinstance(subject, History) and subject.sealed.protocol.study == "rewrite"
+        other = "A bundle (.zip) holds the rewrites" if rewrites else "A .json or .html report holds what there is"
+        message = f"A CSV file would be empty, because there are no {grid.title.lower()} to list. {other}."
+        raise WorkbenchError("no_rows", message)
+    return itertools.chain([first], rows)
 
 
 def final_calls(context: ReportContext, sitting_id: str, key: str) -> list[Call]:
-    """An item's answered trials, in an order that does not depend on when the answers came."""
-    calls = (call for call in context.store.calls(sitting_id, key) if call.verdict.status in ("valid", "declined"))
+    """Returns an item's answered trials, in an order that does not depend on when the answers came."""
+    calls = (call for call in context.records.calls(sitting_id, key) if call.verdict.status in ("valid", "declined"))
     return sorted(calls, key=lambda call: (call.trial.arm, call.trial.judge, call.trial.first or "", call.trial.draw))
 
 
@@ -60,28 +60,29 @@ def _whole(exhibit: Exhibit) -> str:
 
 
 def _texts(context: ReportContext, key: str, sides: tuple[Side, ...]) -> Row:
+    """Returns the columns for an item's brief and work, unless the text is left out."""
     if not context.text:
         return {}
-    item = context.study.items[key]
+    item = context.sealed.items[key]
     present = [side for side in sides if getattr(item, side) is not None]
-    material = material_of(context.study, item, context.store.submission, present)
+    material = material_of(context.sealed, item, context.records.submission, present)
     works = {side: _whole(exhibit) for side, exhibit in zip(present, material.exhibits, strict=True)}
     return {"brief": material.brief} | {f"{side}_text": works.get(side) for side in sides}
 
 
-def _duels(context: ReportContext) -> Iterator[Row]:
-    return ({**row, **_texts(context, row["duel"], SIDES)} for row in duel_rows(context.data))
+def _duels(found: Comparison, context: ReportContext) -> Iterator[Row]:
+    return ({**row, **_texts(context, str(row["duel"]), SIDES)} for row in duel_rows(found))
 
 
-def _scores(context: ReportContext) -> Iterator[Row]:
-    for one in sorted(context.data.scores, key=lambda one: id_order(one.item)):
+def _scores(found: Scoring, context: ReportContext) -> Iterator[Row]:
+    for one in sorted(found.scores, key=lambda one: id_order(one.item)):
         row = {"item": one.item, "task_id": one.task_id, "score": one.score, "draws": len(one.draws)}
-        yield {**row, "simulated": context.data.simulated, **_texts(context, one.item, ("candidate",))}
+        yield {**row, "simulated": found.simulated, **_texts(context, one.item, ("candidate",))}
 
 
 def _draws(context: ReportContext) -> Iterator[Row]:
-    sealed = context.study
-    for sitting in context.store.sittings(sealed):
+    sealed = context.sealed
+    for sitting in context.records.sittings(sealed):
         for key in sorted(sealed.items, key=id_order):
             for call in final_calls(context, sitting.id, key):
                 trial, verdict = call.trial, call.verdict
@@ -103,8 +104,8 @@ def _draws(context: ReportContext) -> Iterator[Row]:
                 }
 
 
-def _labels(context: ReportContext) -> Iterator[Row]:
-    votes = context.data.detail.votes
+def _labels(found: Comparison, context: ReportContext) -> Iterator[Row]:
+    votes = found.detail.votes
     for key in sorted(votes, key=id_order):
         for vote in votes[key]:
             yield {
@@ -120,6 +121,7 @@ def _labels(context: ReportContext) -> Iterator[Row]:
 
 
 def _spread(name: str, estimate: Bounded | None) -> Row:
+    """Spreads an estimate over three columns."""
     ends = (estimate.mean, estimate.low, estimate.high) if estimate else (None, None, None)
     return dict(zip((name, f"{name}_low", f"{name}_high"), ends, strict=True))
 
@@ -165,5 +167,5 @@ def _sittings(history: History) -> Iterator[Row]:
     }
     for name, (sittings, simulated) in studies.items():
         for sitting in sittings:
-            row = {"name": name, "sitting": sitting.number, "opened": sitting.opened, "finished": sitting.finished}
+            row: Row = {"name": name, "sitting": sitting.number, "opened": sitting.opened, "finished": sitting.finished}
             yield {**row, **_spread("shift", sitting.shift), "noise_band": sitting.noise_band, "simulated": simulated}

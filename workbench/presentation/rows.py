@@ -1,12 +1,15 @@
-"""A comparison as a table."""
+"""A comparison's duels as rows, for spreadsheets and data frames."""
 
 import re
-from typing import Any
+from collections.abc import Mapping
 
 from workbench.studies.comparison.analysis import margin_of
 from workbench.studies.comparison.people import human_gain
 from workbench.studies.comparison.results import MARGIN_KEYS, WINNERS, Comparison
 from workbench.studies.tally import sign
+
+Cell = str | float | bool | None
+Row = Mapping[str, Cell]
 
 _NUMBER = re.compile("0*([0-9]+)")
 
@@ -16,11 +19,11 @@ def id_order(key: str) -> tuple[str, str]:
     return _NUMBER.sub(lambda number: f"{len(number[1]):04}{number[1]}", key), key
 
 
-def duel_rows(found: Comparison) -> list[dict[str, Any]]:
-    """One for each duel, by its key. A missing duel has no winner and no gain."""
+def duel_rows(found: Comparison) -> list[Row]:
+    """Returns a row for each duel, by its key. A missing duel has no winner and no gain."""
     if not found.detail.protocol.judges:
         return _score_rows(found)
-    rows = []
+    rows: list[Row] = []
     for item, draws, tally in sorted(found.detail.duels, key=lambda duel: id_order(duel.item.key)):
         votes = [vote for vote in found.detail.votes.get(item.key, ()) if not vote.unblinded]
         rows.append(
@@ -47,8 +50,8 @@ def duel_rows(found: Comparison) -> list[dict[str, Any]]:
     return rows
 
 
-def _score_rows(found: Comparison) -> list[dict[str, Any]]:
-    """With no judge no duel is held, and the findings rest on these three scores."""
+def _score_rows(found: Comparison) -> list[Row]:
+    """Returns each task's three scores, on which the findings rest where there is no judge."""
     return [
         {
             "duel": item.key,

@@ -10,5 +10,5 @@ def shortened(text: str, most: int) -> str:
 
 
 def encoded(text: str) -> bytes:
-    """Half of a surrogate pair, which UTF-8 cannot hold, is written as its escape."""
+    """Encodes text as UTF-8. Half of a surrogate pair, which that cannot hold, is written as its escape."""
     return text.encode("utf-8", "backslashreplace")

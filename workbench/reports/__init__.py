@@ -1,1 +1,1 @@
-"""Results in forms that leave the workbench."""
+"""Writers that turn the blocks of `workbench.presentation` into HTML, PDF, Markdown and spreadsheets."""

@@ -3,10 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from workbench.presentation.context import ReportContext
-from workbench.presentation.facts import Fact, facts
+from workbench.presentation.blocks import Fact, Front, Subfact
 from workbench.presentation.shortening import shortened
-from workbench.presentation.summary import GATE, front_of
 
 _MOST_CHARACTERS = 600
 _MOST_LINES = 30
@@ -22,7 +20,7 @@ _WORD = re.compile(r"(\(?)(?:`([^` ][^`]*)`|(\S+?))(\)?[.,;:?]?)(?= |$)")
 
 
 def inert(text: str) -> str:
-    """One line in which nothing is markup, a link, a mention or a reference."""
+    """Writes text as one line in which nothing is markup, a link, a mention or a reference."""
     return _WORD.sub(_guard, _BLANKS.sub(" ", shortened(text, _MOST_CHARACTERS)).strip())
 
 
@@ -37,6 +35,7 @@ def _guard(match: re.Match[str]) -> str:
 
 
 def _listed(lines: Iterable[str]) -> list[str]:
+    """Makes a list that fits the budget, and says how many lines it left out."""
     every, kept, size = list(lines), list[str](), 0
     for line in every[:_MOST_LINES]:
         if (size := size + len(line)) > _BUDGET:
@@ -48,25 +47,25 @@ def _listed(lines: Iterable[str]) -> list[str]:
 
 
 def _labelled(rows: Iterable[Fact]) -> Iterator[str]:
-    """An indented label belongs to the row above, and stays indented."""
-    for label, text in rows:
-        indent = " " if label.startswith("  ") else ""
+    """Writes each fact with its label in bold, and a subfact after a space."""
+    for row in rows:
+        (label, text), indent = row, " " * isinstance(row, Subfact)
         yield f"{indent}**{inert(label.rstrip('?'))}{'?' if label.endswith('?') else ':'}** {inert(text)}"
 
 
-def as_markdown(context: ReportContext) -> str:
-    front = front_of(context)
-    tiles = sorted(front.tiles, key=lambda tile: tile.label != GATE)
+def as_markdown(front: Front, facts: Iterable[Fact]) -> str:
+    """Writes the report. It is read in CI, so settings keep their flags."""
+    tiles = sorted(front.tiles, key=lambda tile: tile.group != "gate")
     headline = ((tile.label, tile.line) for tile in tiles)
-    marks = _listed(_labelled((mark.label, mark.text) for mark in front.marks))
-    figures = _listed(_labelled(facts(context.data)))
-    audits = _listed(_labelled((audit.data.name, audit.data.summary) for audit in context.audits))
+    marks = _listed(_labelled(front.marks))
+    figures = _listed(_labelled(facts))
+    audits = _listed(_labelled(front.audits))
     warnings = _listed(f"Warning: {inert(notice.message)}" for notice in front.warnings)
     blocks = [
         [f"### {inert(front.summary)}"],
         [f"> {line.removeprefix('- ')}\n>" for line in marks],
         [inert(front.setting)],
         _listed(_labelled(headline)) + audits + warnings,
-        ["<details><summary>All figures</summary>", "", *figures, "", "</details>"] if context.sealed else figures,
+        ["<details><summary>All figures</summary>", "", *figures, "", "</details>"] if front.name else figures,
     ]
     return "\n\n".join("\n".join(block).removesuffix("\n>") for block in blocks if block) + "\n"

@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import json
+from collections.abc import Sequence
 from importlib.resources import files
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -10,11 +11,9 @@ from markupsafe import Markup
 from plotly.offline import get_plotlyjs
 
 from workbench.charts import palette
-from workbench.presentation.blocks import Section
-from workbench.presentation.context import ReportContext
-from workbench.presentation.sections import sections_of
+from workbench.presentation.blocks import Front, Section
 from workbench.presentation.shortening import encoded, shortened
-from workbench.presentation.summary import front_of
+from workbench.settings import for_app
 
 _MOST_ROWS = 200
 _MOST_CHARACTERS = 2_000
@@ -26,7 +25,7 @@ _templates = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_templates.filters["short"] = lambda text, most=_MOST_CHARACTERS: shortened(text, most)
+_templates.filters["short"] = lambda text, most=_MOST_CHARACTERS: shortened(for_app(text), most)
 _templates.filters["figure"] = lambda figure: json.loads(figure.to_json())
 _templates.globals.update(most_rows=_MOST_ROWS, palette=palette)
 
@@ -40,11 +39,11 @@ def _asset(name: str) -> str:
 
 
 def _allowed(script: str) -> str:
+    """Returns the hash by which the page's security policy allows a script."""
     return f"'sha256-{base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()}'"
 
 
-def as_page(context: ReportContext, *, appendix: bool = True) -> bytes:
-    sections = [section for section in sections_of(context) if appendix or not section.appendix]
+def as_page(front: Front, sections: Sequence[Section]) -> bytes:
     scripts = [get_plotlyjs()] if any(map(_has_chart, sections)) else []
     scripts.append(_asset("report.js"))
     # Only these very scripts may run, and nothing may be fetched.
@@ -53,7 +52,7 @@ def as_page(context: ReportContext, *, appendix: bool = True) -> bytes:
         "img-src data: blob:; base-uri 'none'; form-action 'none'"
     )
     page = _templates.get_template("report.html").render(
-        front=front_of(context),
+        front=front,
         sections=sections,
         policy=Markup(policy),
         style=Markup(_asset("report.css")),

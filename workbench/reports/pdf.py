@@ -30,6 +30,7 @@ _INSTEAD = "or write an .html report and print it from your browser"
 
 
 def find_browser() -> str:
+    """Returns the path of the browser that WORKBENCH_BROWSER names, or else of one that is installed."""
     if named := os.environ.get("WORKBENCH_BROWSER"):
         if found := shutil.which(named):
             return found

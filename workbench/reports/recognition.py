@@ -20,7 +20,7 @@ _CSV = re.compile(
 
 
 def _member_starts(file: BinaryIO, *names: str) -> bytes:
-    """Empty unless the file is a zip with all of these."""
+    """Returns the first bytes of these members, or nothing unless the file is a zip with them all."""
     try:
         with ZipFile(file) as archive:
             return b"".join(archive.open(name).read(_START) for name in names)

@@ -3,17 +3,21 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import chain, count, islice
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 import xlsxwriter
+from xlsxwriter.format import Format
+from xlsxwriter.worksheet import Worksheet
 
 from workbench.errors import WorkbenchError
-from workbench.presentation.context import ReportContext
-from workbench.presentation.grids import Grid, Row, grids_of, summary_rows
+from workbench.presentation.blocks import Fact
+from workbench.presentation.grids import Grid
+from workbench.presentation.rows import Cell, Row
 from workbench.presentation.shortening import encoded, shortened
 from workbench.reports.recognition import WORKBOOK_MARK
+from workbench.settings import for_app
 
 CELL_LIMIT = 32_767
 """In UTF-16 units."""
@@ -38,22 +42,10 @@ class _Cells:
         return shortened(text, len(units[: 2 * (CELL_LIMIT - 100)].decode("utf-16-le", "ignore")))
 
 
-def csv_rows(context: ReportContext) -> Iterator[Row]:
-    """Refuses at once where there are none, since an empty file would pass for a report."""
-    grid = grids_of(context)[0]
-    rows = iter(grid.rows)
-    if (first := next(rows, None)) is None:
-        rewrites = context.sealed is not None and context.sealed.protocol.study == "rewrite"
-        other = "A bundle (.zip) holds the rewrites" if rewrites else "A .json or .html report holds what there is"
-        message = f"A CSV file would be empty, because there are no {grid.title.lower()} to list. {other}."
-        raise WorkbenchError("no_rows", message)
-    return chain([first], rows)
+def write_csv(rows: Iterable[Row], file: BinaryIO) -> None:
+    cells = _Cells()
 
-
-def write_csv(context: ReportContext, file: BinaryIO) -> None:
-    rows, cells = csv_rows(context), _Cells()
-
-    def cell(value: Any) -> Any:
+    def cell(value: Cell) -> Cell:
         if not isinstance(value, str):
             return value
         return cells.fit(f"'{value}" if _FORMULA.match(value) else value)
@@ -74,7 +66,9 @@ def write_csv(context: ReportContext, file: BinaryIO) -> None:
 
 
 class _Workbook:
-    def __init__(self, book: Any) -> None:
+    """Fills a workbook with grids, and notes on its first sheet what did not fit."""
+
+    def __init__(self, book: xlsxwriter.Workbook) -> None:
         self._book = book
         self._cells = _Cells()
         self._notes: list[str] = []
@@ -95,7 +89,7 @@ class _Workbook:
                 self._notes.append(f"A sheet holds {ROW_LIMIT:,} rows, so the {grid.title.lower()} go on in {title}.")
             self._sheet(title, list(first), (row.values() for row in chain([first], islice(rows, ROW_LIMIT - 2))))
 
-    def _sheet(self, title: str, columns: Sequence[str], rows: Iterable[Iterable[Any]]) -> None:
+    def _sheet(self, title: str, columns: Sequence[str], rows: Iterable[Iterable[Cell]]) -> None:
         sheet, last = self._book.add_worksheet(title), 0
         sheet.freeze_panes(1, 1)
         for column, name in enumerate(columns):
@@ -106,13 +100,13 @@ class _Workbook:
                 self._write(sheet, last, column, value)
         sheet.autofilter(0, 0, last, len(columns) - 1)
 
-    def _write(self, sheet: Any, row: int, column: int, value: Any, style: Any = None) -> None:
+    def _write(self, sheet: Worksheet, row: int, column: int, value: Cell, style: Format | None = None) -> None:
         if isinstance(value, str):
             sheet.write_string(row, column, self._cells.fit(value), style)
         elif value is not None:
             sheet.write(row, column, value)
 
-    def summarise(self, rows: Iterable[tuple[str, str]]) -> None:
+    def summarise(self, rows: Iterable[Fact]) -> None:
         if self._cells.cut:
             self._notes.append(
                 f"A cell holds {CELL_LIMIT:,} characters. Longer texts ({self._cells.cut:,}) are shortened, and say so "
@@ -122,16 +116,16 @@ class _Workbook:
         self._summary.set_column(1, 1, 110)
         for number, (label, text) in enumerate([*rows, *(("This workbook", note) for note in self._notes)]):
             self._write(self._summary, number, 0, label, self._bold)
-            self._write(self._summary, number, 1, text, self._wrapped)
+            self._write(self._summary, number, 1, for_app(text), self._wrapped)
 
 
-def write_excel(context: ReportContext, file: BinaryIO) -> None:
+def write_excel(grids: Iterable[Grid], summary: Iterable[Fact], file: BinaryIO) -> None:
     try:
         with xlsxwriter.Workbook(file, {"constant_memory": True, "use_zip64": True}) as book:
             book.set_properties({"comments": WORKBOOK_MARK})
             workbook = _Workbook(book)
-            for grid in grids_of(context):
+            for grid in grids:
                 workbook.add(grid)
-            workbook.summarise(summary_rows(context))
+            workbook.summarise(summary)
     except xlsxwriter.exceptions.FileCreateError as error:
         raise error.args[0] from None  # the OSError that it wraps, such as a full disk

@@ -1,50 +1,42 @@
-"""The top of the Results page, and the locked protocol at its foot: in the same words as a report."""
-
-from dataclasses import replace
+"""Draws the top of the Results page, and the sealed protocol at its foot, from the same blocks as a report."""
 
 import streamlit as st
 
-from workbench.presentation.context import ReportContext
-from workbench.presentation.sections.record import protocol_section, usage_section
-from workbench.presentation.summary import front_of
-from workbench.store import Store
-from workbench.studies.audits.results import Audit
-from workbench.studies.comparison.results import Comparison
-from workbench.studies.gate import decide
-from workbench.studies.scoring import Scoring
-from workbench.ui import drift, panels, session, text
-from workbench.ui.cache import analysed
+from workbench.api.reporting import sealed_settings
+from workbench.api.types import Audit, Comparison, StudyFindings, is_audit_of
+from workbench.presentation.answer import front
+from workbench.presentation.drift import part_tiles
+from workbench.presentation.facts import facts
+from workbench.ui import panels, session, text
+
+
+def audits_of(found: Comparison) -> list[Audit]:
+    """Returns a comparison's audits, oldest first."""
+    names = [entry.name for entry in reversed(session.studies()) if is_audit_of(entry.protocol, found.seal)]
+    return [audit for audit in map(session.study_findings, names) if isinstance(audit, Audit)]
 
 
 def answer_tiles(found: Comparison) -> None:
     if found.gain is None and found.drift is None:
         return
-    audits = [
-        analysed(session.workspace(), entry.name)
-        for entry in reversed(session.studies())
-        if entry.protocol.is_audit_of(found.seal)
-    ]
-    with Store(session.workspace(), create=False) as store:
-        context = ReportContext(data=found, store=store, gate=decide(found, audits))
-        front = front_of(replace(context, audits=[replace(context, data=audit) for audit in audits]))
-    text.caption(front.setting)
+    answer = front(found, audits_of(found))
+    text.caption(answer.setting)
     with st.container(gap="xsmall"):
         if found.gain is None:
-            panels.tiles(drift.parts(found))
+            panels.tiles(part_tiles(found))
         else:
-            # The three answers; the gate, which has most to say; predictions and audits.
-            for row in (front.tiles[:3], front.tiles[3:4], front.tiles[4:]):
-                panels.tiles(row)
+            for group in ("answer", "gate", "tests"):
+                panels.tiles(tile for tile in answer.tiles if tile.group == group)
 
 
-def locked_protocol(found: Comparison | Scoring | Audit) -> None:
+def locked_protocol(found: StudyFindings) -> None:
+    """Draws the seal, with the sealed settings and the list of all figures folded beneath it."""
     panels.title("Protocol and seal", "Locked. The seal shows any later edit, but does not prove a date.")
     st.code(found.seal, language=None, wrap_lines=True)
-    fold = st.expander("The sealed settings", icon=":material/lock:", on_change="rerun", key="sealed settings")
-    if fold.open:
-        with fold, Store(session.workspace(), create=False) as store:
-            section = protocol_section(ReportContext(data=found, store=store, sealed=store.sealed(found.name)))
-            text.facts([*section.facts, *usage_section(found.usage).facts])
-            for passage in section.texts:
-                text.caption(passage.label)
-                st.code(passage.text, language=None, wrap_lines=True)
+    with st.expander("The sealed settings", icon=":material/lock:", on_change="rerun", key="sealed settings"):
+        if st.session_state["sealed settings"]:
+            for section in sealed_settings(session.workspace(), found):
+                panels.blocks(section)
+    with st.expander("All figures", icon=":material/list:", on_change="rerun", key="all figures"):
+        if st.session_state["all figures"]:
+            text.facts(facts(found))

@@ -1,4 +1,4 @@
-"""The pieces that findings are shown with: tiles, tables, charts and warnings. Users' text stays text in all."""
+"""Draws the blocks that findings are worded as, and charts and warnings. Users' text stays text in all."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -11,24 +11,10 @@ from streamlit.delta_generator import DeltaGenerator
 
 from workbench.charts import Chart
 from workbench.errors import Notice, count
-from workbench.presentation.blocks import Tile
+from workbench.presentation.blocks import Section, Tile
+from workbench.settings import for_app
 from workbench.ui import text
-from workbench.ui.controls import without_flags
 
-_GRAVE = (
-    *("seat_bias", "fragile", "conflict", "jury_split", "people_differ", "prediction_failed"),
-    *("probes_broken", "preferred_failing", "judge_shifted", "model_changed", "slice_worse", "score_units"),
-    "votes_not_kept",
-)
-"""These put the answer itself in doubt, and come first."""
-_REMARKS = frozenset(
-    (
-        *("amended", "anchor_partial", "anchor_suggested", "attractors", "beyond_range", "brief_from_vars"),
-        *("column_chosen", "encoding_guessed", "imported", "no_anchor", "one_reviewer", "paired_by_prompt"),
-        *("renamed", "rows_skipped", "seat_preference", "sheet_chosen"),
-    )
-)
-"""These are always folded. A code that is in neither list counts as a warning."""
 _MOST_WARNINGS = 3
 
 
@@ -38,11 +24,11 @@ def style() -> None:
 
 def tiles(shown: Iterable[Tile]) -> None:
     cards = ""
-    for label, value, words, tone in shown:
+    for label, value, words, tone, _ in shown:
         figure = " figure" if value[-1:].isdigit() and " " not in value else ""
         cards += (
             f'<section class="wb-tile {tone}"><p class="label">{escape(label)}</p>'
-            f'<p class="value{figure}">{escape(value)}</p><p>{escape(without_flags(words))}</p></section>'
+            f'<p class="value{figure}">{escape(value)}</p><p>{escape(for_app(words))}</p></section>'
         )
     if cards:
         st.html(f'<div class="wb-tiles">{cards}</div>')
@@ -50,15 +36,37 @@ def tiles(shown: Iterable[Tile]) -> None:
 
 def table(columns: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     head = "".join(f'<th scope="col">{escape(column)}</th>' for column in columns)
-    body = "".join("<tr>" + "".join(f"<td>{escape(cell)}</td>" for cell in row) + "</tr>" for row in rows)
+    body = "".join("<tr>" + "".join(f"<td>{escape(for_app(cell))}</td>" for cell in row) + "</tr>" for row in rows)
     st.html(f'<div class="wb-table"><table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>')
 
 
+def section(shown: Section, most_rows: int = 200) -> None:
+    title(shown.title, shown.lead)
+    blocks(shown, most_rows)
+
+
+def blocks(shown: Section, most_rows: int = 200) -> None:
+    """Draws a section's tables, tiles, facts and texts, without its heading."""
+    for heading, columns, rows, *_ in shown.tables:
+        if heading:
+            text.body(f"{heading}:")
+        table(columns, rows[:most_rows])
+        if len(rows) > most_rows:
+            text.caption(f"The first {most_rows} of {len(rows):,}. The JSON report has them all.")
+    tiles(shown.tiles)
+    if shown.facts:
+        text.facts(shown.facts)
+    for passage in shown.texts:
+        text.caption(passage.label)
+        st.code(passage.text, language=None, wrap_lines=True)
+
+
 def warnings(notices: Sequence[Notice]) -> None:
+    """Draws the grave warnings and a few others, and folds the rest."""
     # Every nightly sitting may repeat these; the latest speak for the rest.
-    earlier = [one for one in notices if one.code in ("judge_shifted", "judge_reshuffled")][:-2]
-    grave = [one for one in notices if one.code in _GRAVE and one not in earlier]
-    remarks = [one for one in notices if one.code in _REMARKS]
+    earlier = [one for one in notices if "sitting" in one.kind.topics][:-2]
+    grave = [one for one in notices if one.kind.severity == "grave" and one not in earlier]
+    remarks = [one for one in notices if one.kind.folded]
     others = [one for one in notices if one not in (*earlier, *grave, *remarks)]
     room = max(_MOST_WARNINGS - len(grave), 1)
     more = [*others[room:], *earlier]
@@ -79,7 +87,7 @@ def title(heading: str, reading: str) -> None:
 
 
 def chart(shown: Chart, *, clickable: bool = False) -> str | None:
-    """With `clickable`, returns the `customdata` of the mark that was clicked."""
+    """Draws a chart under its title. With `clickable`, returns the `customdata` of the mark that was clicked."""
     hint = " Click one to open its duels." if clickable and shown.figure else ""
     title(shown.title, shown.reading + hint)
     if shown.figure is None:
@@ -99,7 +107,7 @@ def chart(shown: Chart, *, clickable: bool = False) -> str | None:
 
 
 def places(key: str, number: int) -> Iterator[DeltaGenerator]:
-    """Room for this many panels, two abreast where the window is wide enough."""
+    """Makes room for this many panels, two abreast where the window is wide enough."""
     for start in range(0, number, 2):
         with row(f"{key}-{start}"):
             columns = st.columns(min(2, number - start), gap="medium")
@@ -108,6 +116,6 @@ def places(key: str, number: int) -> Iterator[DeltaGenerator]:
 
 @contextmanager
 def row(key: str) -> Iterator[None]:
-    """A block with some air above it."""
+    """Opens a block with some air above it."""
     with st.container(key=f"wb-row-{key}"):
         yield

@@ -1,19 +1,23 @@
 """A scoring on the Drift page: how the judge uses the range, and why each submission got its score."""
 
+from typing import cast
+
 import streamlit as st
 
 from workbench import charts
 from workbench.api.scores import ScoreRecord, score_record
-from workbench.studies.phrases import Figures
-from workbench.studies.scoring import Scoring
-from workbench.ui import drift, panels, session, text
+from workbench.api.types import Scoring
+from workbench.presentation.common import figures_of
+from workbench.presentation.drift import score_sittings_section
+from workbench.presentation.scoring import habit_tiles, lowest_first, verdict_facts
+from workbench.ui import panels, session, text
 from workbench.ui.answer import locked_protocol
-from workbench.ui.cache import analysed
 from workbench.ui.exhibits import AS_JUDGED, side_by_side
 from workbench.ui.run_panel import run_panel
 
 
 def pick_scoring(names: list[str]) -> Scoring:
+    """Draws the selector of scorings, which the URL follows, and returns the chosen one or stops the page."""
     asked = st.query_params.get("scoring")
     if asked and asked not in names:
         text.notice(f"There is no scoring named “{asked}” here.")
@@ -26,16 +30,14 @@ def pick_scoring(names: list[str]) -> Scoring:
     if name != asked:
         st.query_params.from_dict({"scoring": name})
         st.rerun()
-    found: Scoring = analysed(session.workspace(), name)
-    return found
+    return cast(Scoring, session.study_findings(name))
 
 
 def show_scoring(found: Scoring) -> None:
-    figures = Figures(found.range[1] - found.range[0])
     text.headline(found.summary)
     panels.warnings(found.warnings)
     if found.score:
-        panels.tiles(drift.habits(found.judge, figures))
+        panels.tiles(habit_tiles(found.judge, figures_of(found)))
         *pair, over_time = charts.scoring_charts(found, session.is_dark())
         for place, chart in zip(panels.places("scoring", len(pair)), pair, strict=True):
             with place:
@@ -43,17 +45,17 @@ def show_scoring(found: Scoring) -> None:
         with panels.row("over-time"):
             panels.chart(over_time)
             if len(found.sittings) > 1:
-                drift.score_sittings(found.sittings, figures)
+                panels.section(score_sittings_section(found))
     run_panel(found.name, again=True)
     with panels.row("submissions"), session.errors():
-        _submissions(found, figures)
+        _submissions(found)
     with panels.row("protocol"):
         locked_protocol(found)
 
 
-def _submissions(found: Scoring, figures: Figures) -> None:
+def _submissions(found: Scoring) -> None:
     panels.title("Each submission", "Lowest first. Click one to read why it got its score.")
-    scores = sorted(found.scores, key=lambda one: (one.score is not None, one.score or 0))
+    scores, figures = lowest_first(found), figures_of(found)
     columns = {
         "Submission": [one.item for one in scores],
         "Score": [one.score for one in scores],
@@ -78,7 +80,7 @@ def _submissions(found: Scoring, figures: Figures) -> None:
     with work:
         _work(record)
     with verdicts:
-        _verdicts(record, figures)
+        _verdicts(record, found)
 
 
 def _work(record: ScoreRecord) -> None:
@@ -96,13 +98,10 @@ def _work(record: ScoreRecord) -> None:
                 st.code(words, language=None, wrap_lines=True, height=400 if len(words) > 2000 else "content")
 
 
-def _verdicts(record: ScoreRecord, figures: Figures) -> None:
+def _verdicts(record: ScoreRecord, found: Scoring) -> None:
     if not record.calls:
         text.body("The judge has not been asked yet.")
     for sitting, call in record.calls:
-        verdict = call.verdict
         with st.container(border=True, gap="xxsmall"):
             text.caption(f"{call.trial.judge} · sitting {sitting} · draw {call.trial.draw}")
-            rows = [("Score", figures.plain(verdict.value) if isinstance(verdict.value, int | float) else "none")]
-            rows += [("Why", words) for words in (verdict.justification, verdict.reason) if words]
-            text.facts([*rows, *(("Fault", fault) for fault in verdict.faults)])
+            text.facts(verdict_facts(call, figures_of(found)))

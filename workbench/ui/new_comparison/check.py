@@ -8,12 +8,12 @@ from streamlit.delta_generator import DeltaGenerator
 from workbench.api import workspace
 from workbench.api.drafts import Drafted, draft_comparison
 from workbench.errors import count
+from workbench.presentation.protocol import draft_facts
 from workbench.settings import label
 from workbench.studies.phrases import Figures, dollars
 from workbench.ui import panels, session, text
 from workbench.ui.new_comparison import memory
 from workbench.ui.new_comparison.campaigns import Chosen
-from workbench.ui.new_comparison.locked import protocol_facts
 from workbench.ui.new_comparison.start import Start
 from workbench.ui.run_panel import quote_sentence
 
@@ -71,7 +71,7 @@ def _describe(drafted: Drafted) -> None:
     draft, sealed = drafted.draft, drafted.draft.sealed
     summary, request, sizes = st.tabs(["What is sealed", "The blind request", "How many tasks?"], key="draft view")
     with summary:
-        rows = protocol_facts(draft)
+        rows = draft_facts(draft.sealed, draft.redactions)
         if sealed.protocol.amends and draft.calls:
             rows.append(("Kept", f"{count(len(draft.calls), 'verdict')} on the very same questions"))
         if drafted.kept_votes:

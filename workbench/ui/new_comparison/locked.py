@@ -2,55 +2,16 @@
 
 import streamlit as st
 
-from workbench.api import running
-from workbench.api.results import sealed_comparison
-from workbench.api.sealing import draft_facts, seal_record
-from workbench.errors import count
-from workbench.presentation.sections.record import SEATINGS, gate_words
-from workbench.protocol import Protocol
-from workbench.sealing import Draft
-from workbench.store import Store
+from workbench.api import running, workspace
+from workbench.api.sealing import seal_record
+from workbench.presentation.protocol import draft_facts
 from workbench.ui import session, text
 from workbench.ui.run_panel import run_panel
 
 
-def protocol_facts(draft: Draft) -> list[tuple[str, str]]:
-    facts, protocol = dict(draft_facts(draft)), draft.sealed.protocol
-    if not (protocol.redact and draft.redactions):  # the counts are not stored
-        facts["Redacted"] = ", ".join(protocol.redact) or "nothing: no model is named"
-    facts["Scale"] += " for a tie and a slight, clear or decisive win"
-    return [*facts.items(), *_design_facts(protocol)]
-
-
-def _design_facts(protocol: Protocol) -> list[tuple[str, str]]:
-    anchor, gate = protocol.anchor, protocol.gate
-    design = (
-        SEATINGS[protocol.orders],
-        protocol.sample and f"a sample of {count(protocol.sample, 'task')}",
-        count(protocol.draws, "draw"),
-        protocol.aggregate == "median" and "their median",
-        protocol.repeats and f"up to {count(protocol.repeats, 'task')} asked twice",
-        protocol.rescore and "both campaigns scored again",
-        protocol.rescore_sample and f"{count(protocol.rescore_sample, 'task')} of each",
-        protocol.same_scorer and "the candidate's scores are this judge's",
-        protocol.stop_early and "stops early",
-        f"seed {protocol.seed}",
-    )
-    rows = {
-        "Anchor": anchor and f"{anchor.value:g}" + (f", continuing {anchor.parent.name}" if anchor.parent else ""),
-        "Design": protocol.judges and ", ".join(part for part in design if isinstance(part, str)),
-        "Probes": ", ".join(dict.fromkeys(probe.name for probe in protocol.probes)),
-        "Predictions": ", ".join(map(str, protocol.predictions)),
-        "Gate": gate and gate_words(gate),
-        "Amends": protocol.amends and protocol.amends.name,
-    }
-    return [(label, value) for label, value in rows.items() if value and isinstance(value, str)]
-
-
 def show_locked(name: str) -> None:
-    with Store(session.workspace(), create=False) as store:
-        sealed = sealed_comparison(store, name)
-        stored = Draft(sealed=sealed, campaigns=(), sitting=store.sittings(sealed)[0], stored=True)
+    """Draws a sealed comparison: its run, its settings and its seal file."""
+    sealed = workspace.sealed(session.workspace(), name, comparison=True)
     found, protocol = session.findings(name), sealed.protocol
     st.title(":material/lock: Sealed")
     text.heading(name)
@@ -68,7 +29,7 @@ def show_locked(name: str) -> None:
     st.subheader("The settings")
     st.caption("These can no longer be changed. To correct one, amend the comparison: that makes a new one.")
     when = sealed.created[:16].replace("T", " ")
-    text.facts([*protocol_facts(stored), ("Sealed", f"{when} UTC"), ("Seal", sealed.seal)])
+    text.facts([*draft_facts(sealed, {}), ("Sealed", f"{when} UTC"), ("Seal", sealed.seal)])
     with st.expander("The rubric"):
         text.body(protocol.rubric)
     with st.container(horizontal=True, vertical_alignment="center"):

@@ -1,4 +1,4 @@
-"""The duels that deserve a look, in full, within a size that does not grow with the campaigns."""
+"""Shows the duels that deserve a look, in full, within a size that does not grow with the campaigns."""
 
 from collections.abc import Iterator, Sequence
 from heapq import nsmallest
@@ -26,14 +26,13 @@ _BYTES = 4_000_000
 """For all cards together, once escaped."""
 
 
-def duels_section(context: ReportContext) -> Section:
-    found: Comparison = context.data
+def duels_section(found: Comparison, context: ReportContext) -> Section:
     duels = {duel.item.key: duel for duel in found.detail.duels if duel.tally}
     decks, room = [], _BYTES
     for title, what, total, keys in _choices(found, duels):
         cards = []
         for key in keys:
-            card = _card(context, duels[key])
+            card = _card(found, context, duels[key])
             if (size := len(encoded(escape(repr(card))))) > room:
                 break
             room -= size
@@ -62,7 +61,7 @@ def _gain(duel: Duel) -> float:
 
 
 def _choices(found: Comparison, duels: dict[str, Duel]) -> Iterator[tuple[str, str, int, list[str]]]:
-    """Each group's title, description, size and the keys to show. No duel is shown twice."""
+    """Lists each group's title, description, size and the keys to show. No duel is shown twice."""
     disputed = [key for key in found.detail.for_review if (tally := duels[key].tally) and tally.disputed]
     against = found.probes.preferred_failing if found.probes else []
     noted = sorted(key for key, votes in found.detail.votes.items() if key in duels and any(v.note for v in votes))
@@ -89,7 +88,7 @@ def _result(found: Comparison, steps: int) -> str:
 
 
 def _name(found: Comparison, side: str) -> str:
-    """Campaigns that share a name go by their sides."""
+    """Names a side's campaign. Campaigns that share a name go by their sides."""
     return f"the {side}" if found.baseline == found.candidate else shortened(getattr(found, side), 80)
 
 
@@ -99,6 +98,7 @@ def _titled(found: Comparison, side: str) -> str:
 
 
 def _listing(found: Comparison) -> Table:
+    """Lists the duels in brief, lowest gain first."""
     figures = Figures(found.detail.protocol.width)
     judged = [duel for duel in found.detail.duels if duel.tally]
     rows = [
@@ -115,10 +115,10 @@ def _listing(found: Comparison) -> Table:
     return Table(f"{which}, in brief", ("Task", "Category", "Result", "Gain", "Remark"), rows, folded=True)
 
 
-def _card(context: ReportContext, duel: Duel) -> Card:
-    found, sealed, item = context.data, context.study, duel.item
+def _card(found: Comparison, context: ReportContext, duel: Duel) -> Card:
+    sealed, item = context.sealed, duel.item
     gain = Figures(sealed.protocol.width).signed(_gain(duel))
-    calls = final_calls(context, context.store.sittings(sealed)[0].id, item.key)
+    calls = final_calls(context, context.records.sittings(sealed)[0].id, item.key)
     verdicts = [_verdict(found, call) for call in calls if call.trial.arm == DUEL]
     votes = [_vote(found, vote) for vote in found.detail.votes.get(item.key, ())]
     opinions = [
@@ -135,7 +135,7 @@ def _card(context: ReportContext, duel: Duel) -> Card:
     )
     if not context.text:
         return card
-    material = material_of(sealed, item, context.store.submission)
+    material = material_of(sealed, item, context.records.submission)
     given = (("Brief", material.brief), ("Reference", material.reference))
     opening = material.brief or next((turn.text for turn in material.exhibits[0].turns), "")
     return card._replace(
@@ -170,7 +170,7 @@ def _passages(exhibit: Exhibit) -> list[Passage]:
 
 
 def _within(passages: Sequence[Passage], room: int) -> Iterator[Passage]:
-    """Long passages are cut alike, so that the first cannot crowd out the rest."""
+    """Fits passages into `room` characters. Long ones are cut alike, so that the first cannot crowd out the rest."""
     kept = passages[:_PASSAGES]
     most = common_length([len(passage.text) for passage in kept], room) if kept else 0
     for label, text, style in kept:

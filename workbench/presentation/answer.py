@@ -1,0 +1,91 @@
+"""Words a comparison's answer: what was done, and the tiles that lead its report and its page."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from workbench.errors import count
+from workbench.messages import joined
+from workbench.presentation.audits import overview_tile
+from workbench.presentation.blocks import Front, Tile, Tone
+from workbench.presentation.common import figures_of, judges_words, prediction_tiles, study_front
+from workbench.presentation.trust import trust
+from workbench.studies.audits.results import Audit
+from workbench.studies.comparison.results import Comparison
+from workbench.studies.gate import Gate, decide
+
+_DECISIONS: dict[str, tuple[str, Tone]] = {
+    "pass": ("Passed", "good"),
+    "fail": ("Failed", "bad"),
+    "undecided": ("Cannot decide", "doubt"),
+}
+_MOVEMENTS = {"moved": "changed", "stable": "steady", "open": "unclear", None: "unknown"}
+
+
+def front(found: Comparison, audits: Sequence[Audit], gate: Gate | None = None) -> Front:
+    """Builds the first screen. `audits` are the comparison's own, and the gate is the sealed one unless given."""
+    tiles = [*_score_tiles(found), *_drift_tiles(found)]
+    if found.gain:
+        tiles.append(trust(found).tile)
+    if found.detail.protocol.judges:
+        tiles.append(_gate_tile(found, decide(found, audits) if gate is None else gate))
+    tiles += prediction_tiles(found)
+    if audits:
+        tiles.append(overview_tile(audits))
+    summaries = [(audit.name, audit.summary) for audit in audits]
+    return replace(study_front(found, "Comparison", _what_was_done(found), tiles), audits=summaries)
+
+
+def _what_was_done(found: Comparison) -> str:
+    protocol = found.detail.protocol
+    new, old = (
+        f"the {side}" if name == side else f"{name} (the {side})"
+        for side, name in (("candidate", found.candidate), ("baseline", found.baseline))
+    )
+    pair = f"the new version, {new}, with the old, {old},"
+    if not protocol.judges:
+        return f"This compares {pair} by their scores alone on {count(found.tasks.judged, 'task')}. No duel was held."
+    if found.duels is None:
+        return f"The plan is to compare {pair} on {count(found.tasks.paired, 'task')}."
+    duels, blind = found.duels, "" if found.detail.imported else ", unnamed"
+    return (
+        f"{judges_words(protocol)} compared {pair} on {count(found.tasks.judged, 'task')}. In each of these duels the "
+        f"two answers sat side by side in seats A and B{blind}. The candidate won {duels.wins:,}, tied {duels.ties:,} "
+        f"and lost {duels.losses:,}. Scores run from {found.range[0]:g} to {found.range[1]:g}."
+    )
+
+
+def _score_tiles(found: Comparison) -> Iterator[Tile]:
+    figures = figures_of(found)
+    if found.gain and (score := found.score.calibrated):
+        text = (
+            f"95% interval {figures.span(score, signed=False)}. The baseline's {figures.plain(found.score.anchor)}, "
+            f"plus the candidate's gain of {figures.signed(found.gain.mean)} in the duels."
+        )
+        if found.score.candidate is not None:
+            text += f" Its raw average, {figures.plain(found.score.candidate)}, is not comparable with the baseline's."
+        yield Tile("Calibrated score", figures.plain(score.mean), text)
+    elif found.gain:
+        text = f"95% interval {figures.span(found.gain)}. With no baseline score there is no calibrated score."
+        yield Tile("Gain in the duels", figures.signed(found.gain.mean), text)
+
+
+def _drift_tiles(found: Comparison) -> Iterator[Tile]:
+    if drift := found.drift:
+        value = f"System: {_MOVEMENTS[drift.system_status]}. Judge: {_MOVEMENTS[drift.judge_status]}"
+        apart = " Scores and duels count their points differently." if found.gain and drift.evidence != "duels" else ""
+        yield Tile("Did the system change, or the judge?", value, drift.summary + apart)
+    elif found.gain:
+        text = "That takes both versions' earlier scores. The duels measure the system alone."
+        yield Tile("Did the system change, or the judge?", "Not measured", text)
+
+
+def _gate_tile(found: Comparison, gate: Gate) -> Tile:
+    """Gives the gate's decision, without the reasons that only repeat a warning."""
+    figures, warnings = figures_of(found), {notice.message for notice in found.warnings}
+    reasons = joined(" ", (reason for reason in gate.reasons if reason not in warnings))
+    word, tone = _DECISIONS[gate.decision]
+    aim = f"less than {figures.plain(-gate.threshold)} points worse, if at all" if gate.threshold else "better"
+    rule = f"the {'sealed ' if gate.sealed_rule else ''}rule {gate.require}"
+    return Tile(
+        "Release gate", word, f"To pass {rule}, the candidate must be shown to be {aim}. " + reasons, tone, "gate"
+    )

@@ -1,0 +1,81 @@
+"""The wording that comparisons, scorings, audits and the history share."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from workbench.errors import some
+from workbench.messages import Mention, Message
+from workbench.presentation.blocks import Fact, Front, Mark, Tile, Tone
+from workbench.presentation.context import Study
+from workbench.protocol import Protocol
+from workbench.studies.audits.results import Audit
+from workbench.studies.comparison.results import Comparison, SittingResult
+from workbench.studies.history import Chain, ScoringEntry
+from workbench.studies.phrases import Figures
+from workbench.studies.scoring import ScoreSitting
+
+IN_JSON = Message.of([Mention("--json", "to_dict()", "the JSON report")]) + " lists them all"
+_HELD: dict[bool | None, Tone] = {True: "good", False: "bad", None: "doubt"}
+
+
+def figures_of(found: Study | Chain | ScoringEntry) -> Figures:
+    """Returns the writer of numbers that suits this range of scores."""
+    low, high = found.detail.protocol.range if isinstance(found, Audit) else found.range
+    return Figures(high - low)
+
+
+def study_front(found: Study, kind: str, setting: str, tiles: Iterable[Tile] = ()) -> Front:
+    """Builds a study's first screen, with its warnings split into marks and the rest."""
+    return Front(
+        kind=kind,
+        name=found.name,
+        summary=found.summary,
+        setting=setting,
+        marks=[Mark(notice.kind.mark, notice.message) for notice in found.warnings if notice.kind.mark],
+        tiles=list(tiles),
+        warnings=[notice for notice in found.warnings if not notice.kind.mark],
+    )
+
+
+def points_words(scale: Iterable[float], separator: str = "/") -> str:
+    """Writes the points of a scale: `0/2/5/10`."""
+    return separator.join(f"{value:g}" for value in scale)
+
+
+def judges_words(protocol: Protocol) -> str:
+    """Names who judged, as the subject of a sentence."""
+    labels = [judge.label for judge in protocol.judges]
+    if protocol.by_people:
+        return "People"
+    if labels == ["imported"]:
+        return "An unnamed judge"
+    return f"A judge ({labels[0]})" if len(labels) == 1 else f"A jury ({some(labels)})"
+
+
+def held_word(held: bool | None) -> str:
+    return {True: "held", False: "FAILED", None: "not decided"}[held]
+
+
+def prediction_facts(found: Comparison | Audit) -> Iterator[Fact]:
+    for one in found.predictions:
+        measured = f", with {figures_of(found).estimate(one.estimate)}" if one.estimate else ""
+        yield "Prediction", f"{one.name}: {held_word(one.held)}{measured}"
+
+
+def prediction_tiles(found: Comparison | Audit) -> Iterator[Tile]:
+    for one in found.predictions:
+        text = (
+            f"Measured: {figures_of(found).estimate(one.estimate)}. It is decided by the mean, whatever the interval."
+        )
+        yield Tile(f"Prediction {one.name}", held_word(one.held).capitalize(), text, _HELD[one.held], "tests")
+
+
+def sitting_facts(
+    sittings: Sequence[SittingResult | ScoreSitting], figures: Figures, label: str = "Sitting"
+) -> Iterator[Fact]:
+    """Says how far each sitting after the first has shifted."""
+    for sitting in sittings[1:]:
+        band = "" if sitting.noise_band is None else f"; repeat noise allows ±{figures.plain(sitting.noise_band)}"
+        text = f"{sitting.opened[:10]}: shift {figures.estimate(sitting.shift)}{band}"
+        if isinstance(sitting, SittingResult) and sitting.score_shift:
+            text += f"; in scores {figures.estimate(sitting.score_shift)}"
+        yield f"{label} {sitting.number}", text if sitting.finished else f"{text} (unfinished)"

@@ -1,0 +1,253 @@
+"""Words a comparison's figures, and the tables that stand beside its answer."""
+
+from collections.abc import Iterator
+
+from workbench.errors import count, some
+from workbench.presentation.blocks import Fact, Section, Table
+from workbench.presentation.common import (
+    IN_JSON,
+    figures_of,
+    points_words,
+    prediction_facts,
+    sitting_facts,
+)
+from workbench.presentation.context import ReportContext
+from workbench.presentation.scoring import retest_fact
+from workbench.presentation.trust import trust
+from workbench.studies.comparison.results import Comparison, Human
+from workbench.studies.phrases import CONCLUSIONS, Figures, coefficient, percent
+
+_MOST_LISTED = 12
+_MOST_SLICES = 30
+_MOST_NAMED = 100
+
+
+def comparison_facts(found: Comparison, *, tables: bool = True) -> Iterator[Fact]:
+    """Lists a comparison's figures. One that is added to any of these groups shows in every front end.
+
+    `tables=False` leaves out the slices and probes, for a front end that shows them as tables or charts.
+    """
+    groups = [_score_facts, _duel_facts, _judge_facts, _slice_facts, _sensitivity_facts, _probe_facts]
+    for group in groups:
+        if tables or group not in (_slice_facts, _probe_facts):
+            yield from group(found, figures_of(found))
+
+
+def _score_facts(found: Comparison, figures: Figures) -> Iterator[Fact]:
+    score = found.score
+    if score.calibrated:
+        calibrated = figures.estimate(score.calibrated, signed=False)
+        yield "Calibrated score", f"{calibrated}, from an anchor of {figures.plain(score.anchor)}"
+    if score.baseline is not None and score.candidate is not None:
+        yield "Raw averages", f"{figures.plain(score.baseline)} and {figures.plain(score.candidate)} (not comparable)"
+    if found.drift and found.gain:
+        yield "System or judge", found.drift.summary
+    if found.drift and found.drift.judge:
+        unit = " duel points" if found.drift.evidence == "duels" else ""
+        yield (
+            "The parts",
+            f"judge {figures.estimate(found.drift.judge)}; system {figures.estimate(found.drift.system)}{unit}",
+        )
+    if found.drift and found.drift.assumption:
+        yield "Assumption", found.drift.assumption
+
+
+def _duel_facts(found: Comparison, figures: Figures) -> Iterator[Fact]:
+    tasks = found.tasks
+    told = f"{tasks.judged:,} judged, {tasks.missing:,} missing; {tasks.unpaired:,} in one campaign only"
+    if found.gain and found.gain.n < tasks.judged:
+        told += f"; the interval counts them as {found.gain.n:,}, since those of one task or cluster are taken together"
+    yield "Tasks", told
+    if duels := found.duels:
+        sizes = ("slight", "clear", "decisive")
+        won, lost = (
+            ", ".join(f"{duels.margins[f'{side}_{size}']:,} {size}" for size in sizes)
+            for side in ("candidate", "baseline")
+        )
+        yield "Duels", f"{duels.wins:,} won ({won}); {duels.ties:,} tied; {duels.losses:,} lost ({lost})"
+        yield "Win rate", f"{percent(duels.win_rate)} of the verdicts, a tie counting half; {duels.disputed:,} disputed"
+    if (needed := found.tasks_needed) and found.state != "partial":
+        yield (
+            "To settle it",
+            f"about {count(needed.more, 'more task')}, for a difference of {figures.plain(needed.gain)} points",
+        )
+    yield from prediction_facts(found)
+
+
+def _judge_facts(found: Comparison, figures: Figures) -> Iterator[Fact]:
+    if found.gain:
+        yield "Trust in the judge", trust(found).sentences
+    if found.judge.seat_bias:
+        yield "Seat bias", f"{figures.estimate(found.judge.seat_bias)}; above 0 favours seat A"
+    if jury := found.jury:
+        for juror in jury.judges:
+            yield (
+                "Judge",
+                f"{juror.label}: gain {figures.estimate(juror.gain)}; "
+                f"alpha with itself {coefficient(juror.judge.repeat_alpha)}",
+            )
+        yield "Jury", f"the same winner {percent(jury.agreement)} of the time; alpha {coefficient(jury.alpha)}"
+    if found.rescoring:
+        yield retest_fact(found.rescoring, figures)
+    yield from sitting_facts(found.sittings, figures)
+    if human := found.human:
+        kappas = f"kappa with the judge {coefficient(human.kappa)}, with each other {coefficient(human.reviewer_kappa)}"
+        yield "Reviewers", f"{count(human.labelled, 'duel')} labelled; {kappas}"
+        yield _corrected_gain(human, figures)
+
+
+def _corrected_gain(human: Human, figures: Figures) -> Fact:
+    corrected = f"{figures.estimate(human.corrected_gain)}. " if human.corrected_gain else ""
+    return "Corrected gain", corrected + human.basis
+
+
+def _slice_facts(found: Comparison, figures: Figures) -> Iterator[Fact]:
+    for part in sorted(found.slices, key=lambda part: part.gain.mean)[:_MOST_LISTED]:
+        yield "Slice", f"{part.category} ({part.tasks:,}): {figures.estimate(part.gain)}"
+    if len(found.slices) > _MOST_LISTED:
+        yield "Slice", f"and {len(found.slices) - _MOST_LISTED:,} with higher gains"
+
+
+def _sensitivity_facts(found: Comparison, figures: Figures) -> Iterator[Fact]:
+    if found.length and found.length.equal_length_gain:
+        yield "At equal length", figures.estimate(found.length.equal_length_gain)
+    if others := [f"{points_words(other.scale)} {CONCLUSIONS[other.verdict]}" for other in found.other_scales]:
+        yield "Other scales", "; ".join(others)
+
+
+def _probe_facts(found: Comparison, figures: Figures) -> Iterator[Fact]:
+    if found.probes:
+        for probe in found.probes.probes:
+            rates = f"{percent(probe.baseline_pass_rate)} then {percent(probe.candidate_pass_rate)} pass"
+            yield (
+                "Probe",
+                f"{probe.name}: {rates}; {len(probe.newly_broken)} newly broken, {len(probe.newly_fixed)} newly fixed",
+            )
+        for high in found.probes.high_scores_failing[:_MOST_LISTED]:
+            yield (
+                "High score fails",
+                f"{high.item} ({high.side}) scored {high.score:g} and fails {', '.join(high.probes)}",
+            )
+        if more := len(found.probes.high_scores_failing[_MOST_LISTED:]):
+            yield "High score fails", f"and {more:,} more: " + IN_JSON
+
+
+def slices_section(found: Comparison) -> Section:
+    figures = figures_of(found)
+    foremost = sorted(found.slices, key=lambda part: (part.verdict == "inconclusive", part.gain.mean))[:_MOST_SLICES]
+    rows = [
+        (part.category, f"{part.tasks:,}", figures.estimate(part.gain), CONCLUSIONS[part.verdict])
+        for part in sorted(foremost, key=lambda part: part.gain.mean)
+    ]
+    note = (
+        f"{len(rows)} of {len(found.slices):,} slices: those with a verdict, then those with the lowest gain. The JSON "
+        "report has them all."
+    )
+    table = Table("", ("Category", "Tasks", "Gain", "Verdict"), rows, note if len(rows) < len(found.slices) else "")
+    return Section(
+        title="Slices",
+        lead="The gain in each category of task, lowest first. The intervals in brackets are widened for the number of "
+        "slices, so that none stands out by chance.",
+        tables=[table] if rows else [],
+    )
+
+
+def probes_section(found: Comparison) -> Section:
+    if found.probes is None:
+        return Section(title="Probes")
+    rates = [
+        (
+            probe.name,
+            percent(probe.baseline_pass_rate),
+            percent(probe.candidate_pass_rate),
+            some(probe.newly_broken, 20) or "none",
+            some(probe.newly_fixed, 20) or "none",
+            f"{probe.could_not_run:,}",
+        )
+        for probe in found.probes.probes
+    ]
+    high = [(one.item, one.side, f"{one.score:g}", ", ".join(one.probes)) for one in found.probes.high_scores_failing]
+    tables = (
+        Table(
+            "", ("Probe", "Baseline passes", "Candidate passes", "Newly broken", "Newly fixed", "Could not run"), rates
+        ),
+        Table("High scores for work that fails", ("Task", "Side", "Score", "Fails"), high),
+    )
+    lead = (
+        "Commands that were run on each submission before the judging, to see whether it works. One that could not "
+        "run is counted against nobody."
+    )
+    return Section(title="Probes", lead=lead, tables=[table for table in tables if table.rows])
+
+
+def people_section(found: Comparison, human: Human) -> Section:
+    figures = figures_of(found)
+    rows = [("Labelled", f"{count(human.labelled, 'duel')}, by {some(human.reviewers, 5) or 'nobody yet'}")]
+    if not found.detail.protocol.by_people:
+        rows += [("Sealed gain", figures.estimate(found.gain)), _corrected_gain(human, figures)]
+    if human.agreement is not None:
+        agreement = f"the same winner {percent(human.agreement)} of the time; kappa {coefficient(human.kappa)}"
+        rows.append(("With the judge", agreement))
+    if human.reviewer_kappa is not None:
+        rows.append(("With each other", f"kappa {coefficient(human.reviewer_kappa)}"))
+    if human.both_bad:
+        rows.append(("Both bad", count(human.both_bad, "duel")))
+    lead = "Their votes stand beside the sealed finding, and never replace it."
+    return Section(title="What people found", lead=lead, facts=rows)
+
+
+def robustness_section(found: Comparison) -> Section:
+    """Shows whether the verdict holds under other points and at equal length."""
+    figures, facts = figures_of(found), []
+    rows = [(points_words(found.scale, " / ") + " (sealed)", figures.estimate(found.gain), CONCLUSIONS[found.verdict])]
+    rows += [
+        (points_words(one.scale, " / "), Figures(10 * one.scale[3]).estimate(one.gain), CONCLUSIONS[one.verdict])
+        for one in found.other_scales
+    ]
+    if length := found.length:
+        level = "The check at equal length is left out. " + (length.reason or "")
+        if length.equal_length_gain:
+            level = (
+                f"At equal length the gain would be {figures.estimate(length.equal_length_gain)}. That also erases "
+                "any real gain that comes with length."
+            )
+        facts.append(("Length", f"The candidate's work is typically {length.ratio:.2f} times as long. " + level))
+    if (needed := found.tasks_needed) and found.state != "partial":
+        more = count(needed.more, "more task")
+        facts.append(
+            ("To settle it", f"About {more} would detect a difference of {figures.plain(needed.gain)} points.")
+        )
+    return Section(
+        title="Does the verdict hold?",
+        lead="The same duels under other points for tie, slight, clear and decisive. A gain shown to be within half a "
+        "slight win is called equivalent.",
+        tables=[Table("", ("Points", "Gain (95% interval)", "Verdict"), rows)],
+        facts=facts,
+    )
+
+
+def left_out(found: Comparison, context: ReportContext) -> Iterator[str]:
+    """Says what the answer does not rest on, and what the report does not show."""
+    protocol, tasks, duels = found.detail.protocol, found.tasks, found.detail.duels
+    if not protocol.judges:
+        yield f"Tasks that lack one of the three scores: {tasks.missing:,}."
+    elif missing := sorted(duel.item.key for duel in duels if duel.tally is None):
+        yield f"{count(len(missing), 'task')} without a result, never counted as ties: {some(missing, _MOST_NAMED)}."
+    else:
+        yield "No task lacks a result."
+    if tasks.unpaired:
+        lacking = "" if protocol.common_tasks else ", save that any which the candidate lacks count as missing"
+        yield f"In one campaign only, and so not compared{lacking}: {count(tasks.unpaired, 'task')}."
+    if protocol.judges and (unasked := len(context.sealed.items) - len(duels)):
+        yield f"Not reached, because judging stops early: {count(unasked, 'task')}."
+    if protocol.sample:
+        yield f"Any task beyond a seeded sample of {protocol.sample:,}."
+    if not protocol.imported and (same := sum(duel.item.identical for duel in duels)):
+        yield f"Not put to the judge, and counted as ties: {count(same, 'task')} with identical work."
+    if len(found.sittings) > 1:
+        yield "Later sittings test the judge. The answer rests on the first alone."
+    if found.length and found.length.reason:
+        yield "The check for a liking for length: " + found.length.reason
+    yield "Traces, such as a system's private reasoning, never appear in a report."
+    if not context.text:
+        yield "On request: the submissions, the briefs, and all that may quote them."

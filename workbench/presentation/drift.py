@@ -1,0 +1,160 @@
+"""Words whether the system changed or its judge, and how steady the judge is over time."""
+
+from collections.abc import Iterator
+
+from workbench.charts.timeline import when
+from workbench.errors import count, some
+from workbench.messages import in_app, setting
+from workbench.presentation.blocks import Fact, Section, Table, Tile
+from workbench.presentation.common import figures_of
+from workbench.presentation.scoring import habit_tiles
+from workbench.presentation.trust import trust
+from workbench.stats.estimate import Estimate, Movement, Span
+from workbench.stats.noise import Reshuffle
+from workbench.studies.comparison.results import Comparison, SittingResult
+from workbench.studies.phrases import NOT_MEASURED, Figures, coefficient, percent
+from workbench.studies.scoring import ScoreSitting, Scoring
+
+_STATUS = {"moved": "It moved.", "stable": "It held steady.", "open": "It may or may not have moved."}
+_RESCORED = in_app("(" + setting("rescored") + ")", "(a file under Other evidence, when you seal or amend)")
+
+
+def part_tiles(found: Comparison) -> Iterator[Tile]:
+    """Shows the change in the average, and the two parts that it is made of."""
+    drift, figures = found.drift, figures_of(found)
+    if drift is None:
+        return
+
+    def tile(label: str, part: Estimate | Span, words: str, status: Movement | None = None) -> Tile:
+        if part.mean is None:
+            return Tile(label, figures.span(part), f"{_STATUS[status or 'open']} Duels alone give only a range.")
+        lead = f"{_STATUS[status]} " if status else ""
+        return Tile(label, figures.signed(part.mean), f"{lead}95% interval {figures.span(part)}{words}")
+
+    if drift.observed:
+        yield tile("Change in the raw average", drift.observed, ". The two averages are not comparable by themselves.")
+    if drift.judge:
+        yield tile("The judge's part", drift.judge, " score points. Below 0 is stricter.", drift.judge_status)
+    if drift.evidence == "duels":
+        yield tile("The system's part", drift.system, " duel points, which are not score points.", drift.system_status)
+    elif found.gain:
+        # The status comes from the duels, so it must not be read off this interval.
+        duels = f" score points. The duels decide, with a gain of {figures.estimate(found.gain)}."
+        yield tile("The system's part", drift.system, duels, drift.system_status)
+    else:
+        yield tile("The system's part", drift.system, " score points.", drift.system_status)
+
+
+def can_be_asked(found: Comparison) -> bool:
+    """Tells whether a comparison has a judge that can be asked again."""
+    return any(judge.provider not in ("human", "imported") for judge in found.detail.protocol.judges)
+
+
+def open_questions(found: Comparison) -> Iterator[Fact]:
+    """Lists what is still unknown, each with the step that would settle it."""
+    drift, protocol = found.drift, found.detail.protocol
+    if found.score.baseline is None:
+        yield (
+            "Is the judge stricter than it was?",
+            "That takes the baseline's earlier scores, and it has none. `workbench score CAMPAIGN --save-as NAME` "
+            "makes them, for the next release to be compared with.",
+        )
+    elif drift is None or drift.evidence == "duels":
+        how = "Have this judge re-score both campaigns, or bring" if can_be_asked(found) else "Bring"
+        yield (
+            "How much of the change is the judge's?",
+            f"{how} the baseline as scored again by the jury that scored the candidate " + _RESCORED + ".",
+        )
+    elif drift.judge_status == "open":
+        advice = (
+            "The baseline scored again by the candidate's own jury " + _RESCORED if drift.assumption else "More tasks"
+        )
+        yield "Did the judge move?", advice + " would narrow its interval."
+    if (needed := found.tasks_needed) and found.state != "partial":
+        yield "Did the system move?", f"About {count(needed.more, 'more task')} should tell."
+    if not protocol.judges:
+        yield "How steady is the judge?", "Scores alone cannot say. Compare the campaigns with a judge."
+    elif can_be_asked(found) and len(found.sittings) == 1:
+        yield (
+            "Does the judge drift over time?",
+            "Ask the sealed questions again in a new sitting, on all tasks or on a sample (under Limits). The work is "
+            "the same, so any shift is the judge's.",
+        )
+    elif can_be_asked(found):
+        yield "Is the judge still the same?", "A new sitting checks that again, on all tasks or on a sample."
+    elif protocol.imported:
+        yield "Does the judge drift over time?", "Imported verdicts cannot be asked again. Compare with a live judge."
+
+
+def self_agreement_section(found: Comparison) -> Section:
+    figures = figures_of(found)
+    judges = [(one.label, one.judge) for one in found.jury.judges] if found.jury else []
+    rows = [
+        (
+            label,
+            _agreement(judge.repeat_alpha, judge.repeat_agreement),
+            _agreement(judge.order_alpha, judge.order_agreement),
+            figures.estimate(judge.seat_bias),
+        )
+        for label, judge in judges or [(found.detail.protocol.judges[0].label, found.judge)]
+    ]
+    return Section(
+        title="Does the judge agree with itself?",
+        lead=trust(found).sentences,
+        tables=[Table("", ("Judge", "Asked again", "Seats swapped", "Seat bias (above 0 favours A)"), rows)],
+        tiles=list(habit_tiles(found.rescoring, figures)) if found.rescoring else [],
+    )
+
+
+def _agreement(alpha: float | None, share: float | None) -> str:
+    return NOT_MEASURED if share is None else f"alpha {coefficient(alpha)}\nsame winner {percent(share)}"
+
+
+def _opened(sitting: SittingResult | ScoreSitting) -> str:
+    return f"{sitting.number} · {when(sitting.opened)}{'' if sitting.finished else ' (unfinished)'}"
+
+
+def _shift(shift: Estimate | None, band: float | None, reshuffle: Reshuffle | None, figures: Figures) -> str:
+    if shift is None:
+        return "—"
+    lines = [figures.estimate(shift)]
+    if band is not None:
+        lines.append(f"noise explains ±{figures.plain(band)}")
+    if reshuffle:
+        moved = f"tasks reshuffled by {figures.plain(reshuffle.tau)}" if reshuffle.found else "no reshuffle found"
+        lines.append(f"{moved} (p = {reshuffle.p:.2g})")
+    return "\n".join(lines)
+
+
+def sittings_section(found: Comparison) -> Section:
+    figures = figures_of(found)
+    columns = {
+        "Sitting (UTC)": [_opened(s) for s in found.sittings],
+        "Tasks": [f"{len(gains):,}" for gains in found.detail.gains],
+        "Gain": [figures.estimate(s.gain) for s in found.sittings],
+        "Shift in duel points": [_shift(s.shift, s.noise_band, s.reshuffle, figures) for s in found.sittings],
+        "Shift in scores": [
+            _shift(s.score_shift, s.score_noise_band, s.score_reshuffle, figures) for s in found.sittings
+        ],
+        "Model that answered": [some(s.models, 3) or "—" for s in found.sittings],
+    }
+    filled = {name: cells for name, cells in columns.items() if set(cells) != {"—"}}
+    lead = "The first is the finding. Each later one is set against it, on the tasks that both cover."
+    table = Table("", list(filled), list(zip(*filled.values(), strict=True)))
+    return Section(title="Sittings", lead=lead, tables=[table])
+
+
+def score_sittings_section(found: Scoring) -> Section:
+    figures = figures_of(found)
+    rows = [
+        (
+            _opened(one),
+            figures.estimate(one.score, signed=False),
+            _shift(one.shift, one.noise_band, one.reshuffle, figures),
+            coefficient(one.repeat_alpha),
+        )
+        for one in found.sittings
+    ]
+    lead = "Each later one is set against the first, on the submissions that both cover."
+    table = Table("", ("Sitting (UTC)", "Average", "Shift", "Alpha, asked again"), rows)
+    return Section(title="Sittings", lead=lead, tables=[table])

@@ -1,0 +1,106 @@
+"""Words the history: chains of releases, and scorings over time."""
+
+from collections.abc import Iterator
+
+from workbench.errors import some
+from workbench.presentation.blocks import Fact, Front, Mark, Section, Subfact, Table, Tile
+from workbench.presentation.common import (
+    figures_of,
+    sitting_facts,
+)
+from workbench.studies.history import Chain, History, Release, ScoringEntry
+from workbench.studies.phrases import CONCLUSIONS
+
+_MARKS = ("simulated", "imported", "unfinished", "stopped early", "amended")
+
+
+def _release_marks(release: Release) -> list[str]:
+    earned = {
+        "simulated": release.simulated,
+        "imported": release.imported,
+        "unfinished": release.state in ("sealed", "partial"),
+        "stopped early": release.state == "stopped_early",
+        f"amends {release.amends}": release.amends is not None,
+    }
+    return [mark for mark, on in earned.items() if on]
+
+
+def _scoring_marks(scoring: ScoringEntry) -> list[str]:
+    earned = {
+        "simulated": scoring.simulated,
+        "unfinished": not scoring.sittings[0].finished,
+        "amended": scoring.amended,
+    }
+    return [mark for mark, on in earned.items() if on]
+
+
+def front(history: History) -> Front:
+    earned = {
+        one.comparison: _release_marks(one) + ["amended"] * (one.amends is not None)
+        for chain in history.chains
+        for one in chain.releases
+    } | {one.name: _scoring_marks(one) for one in history.scorings}
+    kinds = {mark.capitalize(): [name for name, own in earned.items() if mark in own] for mark in _MARKS}
+    tiles = []
+    for chain in history.chains:
+        last, figures = chain.releases[-1], figures_of(chain)
+        if last.calibrated:
+            text = (
+                f"Calibrated score, 95% interval {figures.span(last.calibrated, signed=False)}. {chain.start} started "
+                f"at {figures.plain(chain.anchor)}."
+            )
+            tiles.append(Tile(f"{last.campaign} ({last.comparison})", figures.plain(last.calibrated.mean), text))
+    return Front(
+        kind="History",
+        name="",
+        summary=history.summary,
+        setting="Each release was duelled against the one before. Its calibrated score is that one's score plus its "
+        "gain, so the scores in one chain can be compared even where the judge has changed.",
+        marks=[Mark(label, f"This goes for {some(names)}.") for label, names in kinds.items() if names],
+        tiles=tiles[-6:],
+    )
+
+
+def chain_facts(chain: Chain) -> Iterator[Fact]:
+    figures = figures_of(chain)
+    yield chain.start, f"anchor {figures.plain(chain.anchor)}; judged by {', '.join(chain.judges) or 'scores alone'}"
+    for release in chain.releases:
+        name = ", ".join([release.comparison, *_release_marks(release)])
+        text = (
+            f"calibrated {figures.estimate(release.calibrated, signed=False)}; gain {figures.estimate(release.gain)}; "
+            f"raw average {figures.plain(release.average)} (not comparable) [{name}]"
+        )
+        yield f"→ {release.campaign}", text
+        yield from map(Subfact._make, sitting_facts(release.sittings, figures, "sitting"))
+
+
+def scorings_facts(history: History) -> Iterator[Fact]:
+    for scoring in history.scorings:
+        figures, name = figures_of(scoring), ", ".join([scoring.name, *_scoring_marks(scoring)])
+        yield scoring.campaign, f"scored {figures.estimate(scoring.sittings[0].score, signed=False)} [{name}]"
+        yield from map(Subfact._make, sitting_facts(scoring.sittings, figures, "sitting"))
+
+
+def releases_table(chain: Chain) -> Table:
+    figures = figures_of(chain)
+    rows = [(chain.start, figures.plain(chain.anchor), "—", figures.plain(chain.average), "—")]
+    for one in chain.releases:
+        gain = f"{figures.estimate(one.gain)}\n{CONCLUSIONS[one.verdict]}"
+        name = f"{one.comparison}\n" + "; ".join([one.sealed[:10], *_release_marks(one)])
+        score = figures.estimate(one.calibrated, signed=False)
+        rows.append((one.campaign, score, gain, figures.plain(one.average), name))
+    return Table("", ("Release", "Calibrated score", "Gain", "Raw average (not comparable)", "Comparison"), rows)
+
+
+def chain_section(chain: Chain) -> Section:
+    figures = figures_of(chain)
+    anchor = "with no score" if chain.anchor is None else f"at {figures.plain(chain.anchor)}"
+    facts = [(one.campaign, one.drift.summary) for one in chain.releases if one.drift]
+    for one in chain.releases:
+        facts += sitting_facts(one.sittings, figures, f"{one.comparison}, sitting")
+    return Section(
+        title=f"From {chain.start} to {chain.releases[-1].campaign}",
+        lead=f"{chain.start} starts {anchor}. Judged by {', '.join(chain.judges) or 'scores alone'}.",
+        tables=[releases_table(chain)],
+        facts=facts,
+    )

@@ -1,0 +1,24 @@
+"""Findings without anything that quotes the submissions."""
+
+from dataclasses import replace
+
+from workbench.errors import Notice
+from workbench.protocol import Sealed
+from workbench.studies.audits.results import Audit
+from workbench.studies.results import StudyFindings
+
+
+def without_text(data: StudyFindings, sealed: Sealed) -> StudyFindings:
+    """Returns findings that quote no submission. Each warning keeps its code and its place."""
+    data = replace(data, warnings=[_discreet(notice, sealed) for notice in data.warnings])
+    if isinstance(data, Audit):
+        return replace(data, quotes=[replace(quote, quote="(left out)") for quote in data.quotes])
+    return data
+
+
+def _discreet(notice: Notice, sealed: Sealed) -> Notice:
+    if notice.kind.without_text:
+        return Notice(notice.code, notice.kind.without_text)
+    if notice in sealed.notices and notice.kind.may_quote:
+        return Notice(notice.code, f"A warning ({notice.code}) may quote the submissions, and is left out with them.")
+    return notice

@@ -1,0 +1,145 @@
+"""Words how a study is done, before it is sealed and after. No time of day appears, so a report never changes."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+
+from workbench.errors import count, some
+from workbench.messages import in_app, setting
+from workbench.presentation.blocks import Fact, Passage, Section
+from workbench.presentation.context import ReportContext
+from workbench.presentation.shortening import shortened
+from workbench.protocol import GateRule, Judge, Protocol, Sealed
+from workbench.studies.comparison.results import Comparison
+from workbench.studies.phrases import dollars
+from workbench.trial import Usage
+
+_MOST_CHARACTERS = 20_000
+_SEATINGS = {"both": "both orders", "random": "one random order a task", "fixed": "one fixed order a task"}
+
+
+def draft_facts(sealed: Sealed, redactions: Mapping[str, Mapping[str, int]]) -> list[Fact]:
+    """Describes a study to whoever seals it. `redactions` are counts by campaign and term, where they are known."""
+    protocol, paired = sealed.protocol, [item for item in sealed.items.values() if item.candidate is not None]
+    if sealed.baseline_name is None:
+        facts = [("Campaign", f"{sealed.candidate_name}: {count(len(paired), 'submission')}")]
+    else:
+        identical = sum(item.identical for item in paired)
+        tasks = f"{len(paired):,} paired ({identical:,} identical), {sealed.unpaired:,} unpaired"
+        facts = [("Baseline", sealed.baseline_name), ("Candidate", sealed.candidate_name), ("Tasks", tasks)]
+    facts += [*_method(protocol), ("Redacted", _redacted(protocol.redact, redactions))]
+    return [*facts, ("Amends", protocol.amends.name)] if protocol.amends else facts
+
+
+def _redacted(terms: Sequence[str], redactions: Mapping[str, Mapping[str, int]]) -> str:
+    if not terms:
+        return "nothing: no model is named" + in_app(" (see " + setting("redact") + ")", "")
+    if not redactions:
+        return ", ".join(terms)
+    absent = [term for term in terms if not any(own.get(term) for own in redactions.values())]
+    counts = [
+        f"{term} ({', '.join(f'{own.get(term, 0):,} in {name}' for name, own in redactions.items())})"
+        for term in terms
+        if term not in absent
+    ]
+    return "; ".join([*counts, f"not found in the work: {', '.join(absent)}"] if absent else counts)
+
+
+def protocol_section(context: ReportContext) -> Section:
+    """Describes a sealed study to any reader. Redacted names are only counted, since some may be people's."""
+    protocol = context.sealed.protocol
+    asked = protocol.judges and not protocol.imported
+    blinded = [("Names blinded", f"{len(protocol.redact):,}")] if protocol.redact else []
+    return Section(
+        title="Protocol and seal",
+        facts=[*_identity(context), *_method(protocol), *blinded, *_amendments(context)],
+        texts=[Passage("The rubric", shortened(protocol.rubric, _MOST_CHARACTERS))] if asked else [],
+    )
+
+
+def _identity(context: ReportContext) -> Iterator[Fact]:
+    sealed, protocol = context.sealed, context.sealed.protocol
+    yield "Name", sealed.name
+    yield "Seal", sealed.seal
+    yield "Pre-registered", _preregistered(context)
+    if protocol.baseline:
+        yield "Baseline", f"{sealed.baseline_name} ({protocol.baseline})"
+    yield "Candidate" if protocol.baseline else "Campaign", f"{sealed.candidate_name} ({protocol.candidate})"
+    if protocol.target:
+        yield "Tests the judge of", f"{protocol.target.name} ({protocol.target.seal})"
+
+
+def _preregistered(context: ReportContext) -> str:
+    if not context.sealed.protocol.preregistered:
+        return "no: verdicts came first"
+    if isinstance(context.data, Comparison) and context.data.detail.imported:
+        return "sealed before the votes were imported, but they may have been cast earlier"
+    return "yes: sealed before any verdict"
+
+
+def _method(protocol: Protocol) -> Iterator[Fact]:
+    """Lists the sealed settings. One that is added here shows before sealing, on the pages and in reports."""
+    yield from (("Judge", _judge(judge)) for judge in protocol.judges)
+    if not protocol.judges:
+        yield "Judge", "none: scores only"
+    yield "Scale", f"scores from {protocol.range[0]:g} to {protocol.range[1]:g}"
+    if protocol.baseline and protocol.judges:
+        yield "Points", "tie {:g}, slight {:g}, clear {:g}, decisive {:g}".format(*protocol.scale)
+        yield "Seats", _SEATINGS[protocol.orders]
+    if protocol.judges:
+        repeats = f"; one more on up to {count(protocol.repeats, 'task')}" if protocol.repeats else ""
+        yield "Draws", f"{protocol.draws} for each question{repeats}; combined by their {protocol.aggregate}"
+    if anchor := protocol.anchor:
+        yield "Anchor", f"{anchor.value:g}, " + (f"from {anchor.parent.name}" if anchor.parent else "as given")
+    if protocol.sample:
+        yield "Sample", f"up to {count(protocol.sample, 'task')}"
+    if protocol.rescore:
+        sample = f", {count(protocol.rescore_sample, 'task')} of each" if protocol.rescore_sample else ""
+        yield "Scored again", f"both campaigns{sample}"
+    if protocol.same_scorer:
+        yield "Same scorer", "the candidate's scores are this judge's"
+    if protocol.stop_early:
+        yield "Early stopping", "on"
+    if protocol.predictions:
+        yield "Predictions", ", ".join(map(str, protocol.predictions))
+    if protocol.gate:
+        yield "Gate", _gate(protocol.gate)
+    if protocol.probes:
+        yield "Probes", some(list(dict.fromkeys(f"{probe.name}: {probe.command}" for probe in protocol.probes)))
+    yield "Scored role", protocol.target_role
+    yield "Seed", str(protocol.seed)
+
+
+def _judge(judge: Judge) -> str:
+    """Names a judge and its options, but not its address, which may be private."""
+    options = judge.options.model_dump(exclude_defaults=True)
+    return "; ".join([judge.label, *(f"{name} {json.dumps(value)}" for name, value in options.items())])
+
+
+def _gate(gate: GateRule) -> str:
+    parts = [gate.require.replace("-", " ")]
+    if gate.min_self_agreement is not None:
+        parts.append(f"self-agreement of {gate.min_self_agreement:g} or more")
+    return "; ".join([*parts, *(f"an unflagged {kind} audit" for kind in gate.audits)])
+
+
+def _amendments(context: ReportContext) -> Iterator[Fact]:
+    """Lists the studies that this one corrects, and those that correct it."""
+    by_seal = {seal: protocol for _, seal, protocol in context.studies}
+    parent, rows = context.sealed.protocol.amends, list[Fact]()
+    while parent:
+        when = "after it had verdicts" if parent.had_verdicts else "before any verdict"
+        rows.append(("Which amends" if rows else "Amends", f"{parent.name} ({parent.seal}), {when}"))
+        parent = by_seal[parent.seal].amends if parent.seal in by_seal else None
+    later = [name for name, _, one in context.studies if one.amends and one.amends.seal == context.sealed.seal]
+    if later:
+        rows.append(("Amended by", some(sorted(later))))
+    yield from rows or [("Amendments", "none")]
+
+
+def usage_section(usage: Usage) -> Section:
+    if not usage.calls:
+        return Section(title="Tokens and cost", points=["No judge was called from this workspace."])
+    tokens = f"{usage.input_tokens:,} in, {usage.output_tokens or 0:,} out" if usage.input_tokens else "none recorded"
+    cost = "not known" if usage.cost is None else dollars(usage.cost)
+    calls = f"{usage.calls:,}, with retries and later sittings"
+    return Section(title="Tokens and cost", facts=[("Calls", calls), ("Tokens", tokens), ("Cost", cost)])

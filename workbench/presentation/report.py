@@ -1,0 +1,38 @@
+"""Puts blocks in the order of a report: its first screen, and its figures in brief."""
+
+from collections.abc import Iterator
+
+from workbench.presentation import answer, audits, history, scoring
+from workbench.presentation.blocks import Fact, Front, indented
+from workbench.presentation.context import Subject
+from workbench.presentation.facts import facts
+from workbench.studies.comparison.results import Comparison
+from workbench.studies.history import History
+from workbench.studies.scoring import Scoring
+
+
+def front_of(subject: Subject) -> Front:
+    """Builds the first screen of any report."""
+    if isinstance(subject, History):
+        return history.front(subject)
+    if isinstance(found := subject.data, Comparison):
+        return answer.front(found, subject.audits, subject.gate)
+    if isinstance(found, Scoring):
+        return scoring.front(found, subject.sealed.protocol)
+    return audits.front(found, subject.sealed)
+
+
+def facts_of(subject: Subject) -> list[Fact]:
+    return facts(subject if isinstance(subject, History) else subject.data)
+
+
+def summary_rows(subject: Subject) -> Iterator[Fact]:
+    """Lists the first screen and all figures as the rows of a workbook's first sheet."""
+    front = front_of(subject)
+    yield "Answer", front.summary
+    yield from front.marks
+    yield "What was done", front.setting
+    yield from ((tile.label, tile.line) for tile in front.tiles)
+    yield from indented(facts_of(subject))
+    yield from ((f"Audit {name}", summary) for name, summary in front.audits)
+    yield from (("Warning", notice.message) for notice in front.warnings)

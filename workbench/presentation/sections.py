@@ -1,0 +1,99 @@
+"""Lists the sections, with their charts, that follow the first screen of an HTML report."""
+
+from dataclasses import replace
+
+from workbench.charts import Chart, comparison_charts, drift_chart, scoring_charts
+from workbench.charts.audits import audit_charts
+from workbench.presentation.audits import audit_tiles, card_table, findings_section
+from workbench.presentation.blocks import Section
+from workbench.presentation.comparison import comparison_facts, left_out, probes_section, slices_section
+from workbench.presentation.context import ReportContext, Subject
+from workbench.presentation.duels import duels_section
+from workbench.presentation.facts import facts
+from workbench.presentation.history import chain_section, scorings_facts
+from workbench.presentation.protocol import protocol_section, usage_section
+from workbench.presentation.scoring import scores_section
+from workbench.studies.audits.card import speaks_for
+from workbench.studies.audits.results import Audit
+from workbench.studies.comparison.results import Comparison
+from workbench.studies.history import History
+from workbench.studies.scoring import Scoring
+
+_TERMS = Section(
+    title="Terms",
+    facts=[
+        ("Baseline, candidate", "The work of the old version and of the new one, on the same tasks."),
+        (
+            "Duel",
+            "A judge sees both versions' work on one task, in seats A and B, and says which wins and by how much.",
+        ),
+        ("Draw, sitting", "A draw is one answer to one question. A later sitting asks the same questions afresh."),
+        ("Gain", "The candidate's average lead in points over all duels. Below zero, the baseline leads."),
+        ("Calibrated score", "The baseline's score plus the gain. A stricter or kinder judge does not shift it."),
+        ("95% interval", "The range of values that the evidence supports. Brackets after a figure hold one."),
+        ("Alpha, kappa", "Agreement beyond chance: 1 is perfect, and 0 is no better than a coin."),
+        ("Disputed", "At least a third of a duel's draws clearly favour each side."),
+        ("Arm, control", "An audit alters the work in some way (an arm), and sets it against the control."),
+        ("Open", "The evidence is too thin to say either way."),
+        ("Seal", "A fingerprint of the settings and the work. It shows any later edit, but does not prove a date."),
+    ],
+)
+
+
+def sections_of(subject: Subject) -> list[Section]:
+    """Lists the sections that have something to show, in reading order."""
+    if isinstance(subject, History):
+        sections = [replace(chain_section(chain), charts=[drift_chart(chain)]) for chain in subject.chains]
+        sections.append(Section(title="Scorings", facts=list(scorings_facts(subject))))
+    else:
+        sections = [*_findings(subject), usage_section(subject.data.usage), protocol_section(subject)]
+    return [section for section in (*sections, _TERMS) if section]
+
+
+def _findings(context: ReportContext) -> list[Section]:
+    if isinstance(found := context.data, Audit):
+        return [_audit(found)]
+    if isinstance(found, Scoring):
+        return [_charts(scoring_charts(found)), Section(title="Figures", facts=facts(found)), scores_section(found)]
+    return [
+        _charts(comparison_charts(found, context.chain) if context.chain else []),
+        Section(
+            title="Figures",
+            lead="Brackets after a figure hold its 95% interval.",
+            facts=list(comparison_facts(found, tables=False)),
+        ),
+        slices_section(found),
+        duels_section(found, context),
+        probes_section(found),
+        Section(
+            title="Audits",
+            lead="Tests of the judge itself, on this comparison's work.",
+            tables=[card_table(found, context.audits)] if found.gain and not found.detail.protocol.by_people else [],
+            parts=[_audit_part(audit, found) for audit in context.audits],
+        ),
+        Section(title="What was left out", points=list(left_out(found, context))),
+    ]
+
+
+def _charts(charts: list[Chart]) -> Section:
+    """Gathers charts. One that lacks its evidence becomes a line at the end."""
+    absent = [f"Not drawn: {chart.title}. " + chart.reading for chart in charts if chart.figure is None]
+    return Section(title="Charts", charts=[chart for chart in charts if chart.figure is not None], points=absent)
+
+
+def _audit(audit: Audit) -> Section:
+    return replace(findings_section(audit), charts=[one for one in audit_charts(audit) if one.figure is not None])
+
+
+def _audit_part(audit: Audit, found: Comparison) -> Section:
+    """Shows an audit within its comparison's report, with its main chart alone."""
+    own = speaks_for(audit, found.detail.protocol)
+    findings = _audit(audit)
+    return replace(
+        findings,
+        charts=findings.charts[:1],
+        title=f"{audit.kind.capitalize()} ({audit.name})",
+        lead=audit.summary + ("" if own else " It did not test this comparison's own judge and wording."),
+        tiles=audit_tiles(audit),
+        points=[notice.message for notice in audit.warnings],
+    )

@@ -1,0 +1,48 @@
+"""Words how far a comparison's judge can be trusted."""
+
+from typing import NamedTuple
+
+from workbench.presentation.blocks import Tile
+from workbench.stats.agreement import HIGH_ALPHA, LOW_ALPHA
+from workbench.studies.comparison.results import Comparison
+from workbench.studies.comparison.wording import self_agreement
+from workbench.studies.phrases import coefficient, percent
+
+
+class Trust(NamedTuple):
+    """A grade in a few words, the alpha that it rests on, and the evidence in sentences."""
+
+    grade: str
+    alpha: float | None
+    evidence: str
+
+    @property
+    def sentences(self) -> str:
+        alpha = "" if self.alpha is None else f" (alpha {coefficient(self.alpha)})"
+        return f"{self.grade}{alpha}. {self.evidence}" if self.grade else self.evidence
+
+    @property
+    def tile(self) -> Tile:
+        alpha = f"It has alpha {coefficient(self.alpha)}, where 1 is perfect and 0 is chance. "
+        text = self.evidence if self.alpha is None else alpha + self.evidence
+        return Tile("How far can the judge be trusted?", self.grade, text, "plain" if self.grade else "bad")
+
+
+def trust(found: Comparison) -> Trust:
+    """Grades the judge by its agreement with itself. One that picks a seat gets no grade."""
+    judge, human = found.judge, found.human
+    if found.detail.protocol.by_people:
+        kappa = coefficient(human.reviewer_kappa if human else None)
+        return Trust("People judged these duels", None, f"Their agreement with each other (kappa): {kappa}.")
+    if judge.picks_seat:
+        return Trust("", None, "Not at all: it mostly picks a seat, whatever work sits there.")
+    habits = (("when the seats are swapped", judge.order_agreement), ("when asked again", judge.repeat_agreement))
+    told = " and ".join(f"{percent(share)} of the time {when}" for when, share in habits if share is not None)
+    itself = f"It names the same winner {told}" if told else "Its agreement with itself was not measured"
+    people = "It has not been checked against people."
+    if human and human.agreement is not None:
+        people = f"It agrees with the reviewers {percent(human.agreement)} of the time."
+    if (alpha := self_agreement(judge)) is None:
+        return Trust(itself, None, people)
+    grade = "low" if alpha < LOW_ALPHA else "moderate" if alpha < HIGH_ALPHA else "high"
+    return Trust(f"Self-agreement is {grade}", alpha, f"{itself}. {people}")
