@@ -9,10 +9,10 @@ from workbench.charts.palette import JUDGE, NEUTRAL, tint
 from workbench.charts.timeline import set_range, stack, when
 from workbench.digest import seeded
 from workbench.errors import count
+from workbench.phrases import Figures
 from workbench.stats.estimate import Estimate
 from workbench.studies.audits.design import Units
 from workbench.studies.audits.results import STATUS_WORDS, Audit, Check, Move
-from workbench.studies.phrases import Figures
 
 _MOST_DOTS = 300
 _RULES = {

@@ -8,7 +8,7 @@ from typing import Any
 from plotly.graph_objects import Figure
 
 from workbench.charts.palette import NEUTRAL, tint
-from workbench.studies.phrases import Bounded
+from workbench.phrases import Bounded
 
 Spec = dict[str, Any]
 """A Plotly trace, axis, shape or annotation."""

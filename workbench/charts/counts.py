@@ -9,8 +9,8 @@ from workbench.charts.forest import no_duels
 from workbench.charts.palette import BASELINE, CANDIDATE, JUDGE, NEUTRAL, tint
 from workbench.errors import count
 from workbench.messages import in_app, setting
+from workbench.phrases import percent
 from workbench.studies.comparison.results import MARGIN_KEYS, Comparison
-from workbench.studies.phrases import percent
 from workbench.studies.scoring import Scoring
 from workbench.trial import SIDES
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from workbench.charts.canvas import Canvas, Chart, inert, padded, ref, whiskers
 from workbench.charts.palette import BASELINE, CANDIDATE, NEUTRAL, tint
 from workbench.charts.timeline import Shifted, agreement_panel, set_range, shift_panel, stack, when
+from workbench.phrases import Figures
 from workbench.studies.comparison.results import Calibrated, SittingResult
 from workbench.studies.history import Chain, Release
-from workbench.studies.phrases import Figures
 from workbench.studies.scoring import Scoring
 
 _IN_SCORES = "<b>The judge's shift in scores</b>  below 0 is stricter"

@@ -8,9 +8,9 @@ from workbench.charts.palette import BASELINE, CANDIDATE, JUDGE, NEUTRAL
 from workbench.charts.timeline import ASKED_AGAIN, SEATS_SWAPPED
 from workbench.errors import count
 from workbench.messages import setting
+from workbench.phrases import Figures, coefficient
 from workbench.stats.estimate import Estimate
 from workbench.studies.comparison.results import Comparison
-from workbench.studies.phrases import Figures, coefficient
 
 MOST_SLICES = 16
 

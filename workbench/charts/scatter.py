@@ -9,8 +9,8 @@ from workbench.charts.canvas import Canvas, Chart, padded, ref
 from workbench.charts.palette import JUDGE, NEUTRAL, tint
 from workbench.errors import count
 from workbench.messages import setting
+from workbench.phrases import Figures
 from workbench.studies.comparison.results import Comparison
-from workbench.studies.phrases import Figures
 from workbench.studies.scoring import Scoring
 from workbench.studies.tally import points
 

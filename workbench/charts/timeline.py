@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from workbench.charts.canvas import Canvas, Spec, padded, ref, whiskers
 from workbench.charts.palette import JUDGE, NEUTRAL, tint
+from workbench.phrases import Figures, coefficient
 from workbench.stats.agreement import LOW_ALPHA
 from workbench.stats.estimate import Estimate, Span
-from workbench.studies.phrases import Figures, coefficient
 
 ASKED_AGAIN = {"symbol": "circle", "size": 8, "color": JUDGE}
 SEATS_SWAPPED = {"symbol": "square-open", "size": 13, "color": JUDGE, "line": {"width": 1.5}}

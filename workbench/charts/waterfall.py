@@ -4,9 +4,9 @@ from workbench.charts.canvas import Canvas, Chart, Spec, inert, padded, whiskers
 from workbench.charts.palette import BASELINE, CANDIDATE, JUDGE, NEUTRAL, tint
 from workbench.charts.timeline import hatched
 from workbench.messages import command
+from workbench.phrases import Figures
 from workbench.stats.estimate import Estimate, Span
 from workbench.studies.comparison.results import Calibrated, Comparison
-from workbench.studies.phrases import Figures
 
 _WIDTH = 0.56
 

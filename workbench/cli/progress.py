@@ -41,7 +41,7 @@ class Meter:
             say(f"{self._label}: {text}")
 
     def __call__(self, progress: "Progress") -> None:
-        from workbench.studies.phrases import dollars
+        from workbench.phrases import dollars
 
         notes = (
             progress.failed and f"{progress.failed:,} failed",

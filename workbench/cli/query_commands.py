@@ -99,7 +99,7 @@ def plan(
     """Say what gain a number of tasks can detect, and at what price."""
     from workbench.api import planning
     from workbench.api.types import plain
-    from workbench.studies.phrases import Figures, dollars
+    from workbench.phrases import Figures, dollars
 
     as_json = flags.pop("json")
     planned = planning.plan(name, sizes=size or planning.SIZES, **flags)

@@ -5,6 +5,7 @@ from dataclasses import astuple
 
 from workbench.errors import count, some
 from workbench.messages import joined
+from workbench.phrases import Figures, coefficient, percent
 from workbench.presentation.blocks import Fact, Front, Section, Subfact, Table, Tile, Tone
 from workbench.presentation.common import (
     IN_JSON,
@@ -21,7 +22,6 @@ from workbench.studies.audits.card import GRADE_WORDS, CardRow, Grade, is_flagge
 from workbench.studies.audits.design import design_of
 from workbench.studies.audits.results import STATUS_WORDS, Audit, Audits, Check, Status
 from workbench.studies.comparison.results import Comparison
-from workbench.studies.phrases import Figures, coefficient, percent
 from workbench.trial import Call
 
 _MOST_QUOTES = 10

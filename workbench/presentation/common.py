@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from workbench.errors import some
 from workbench.messages import Mention, Message
+from workbench.phrases import Figures
 from workbench.presentation.blocks import Fact, Front, Mark, Tile, Tone
 from workbench.presentation.context import Study
 from workbench.protocol import Protocol
 from workbench.studies.audits.results import Audit
 from workbench.studies.comparison.results import Comparison, SittingResult
 from workbench.studies.history import Chain, ScoringEntry
-from workbench.studies.phrases import Figures
 from workbench.studies.scoring import ScoreSitting
 
 IN_JSON = Message.of([Mention("--json", "to_dict()", "the JSON report")]) + " lists them all"

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from workbench.errors import count, some
+from workbench.phrases import CONCLUSIONS, Figures, coefficient, percent
 from workbench.presentation.blocks import Fact, Section, Table
 from workbench.presentation.common import (
     IN_JSON,
@@ -15,7 +16,6 @@ from workbench.presentation.context import ReportContext
 from workbench.presentation.scoring import retest_fact
 from workbench.presentation.trust import trust
 from workbench.studies.comparison.results import Comparison, Human
-from workbench.studies.phrases import CONCLUSIONS, Figures, coefficient, percent
 
 _MOST_LISTED = 12
 _MOST_SLICES = 30

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from workbench.charts.timeline import when
 from workbench.errors import count, some
 from workbench.messages import in_app, setting
+from workbench.phrases import NOT_MEASURED, Figures, coefficient, percent
 from workbench.presentation.blocks import Fact, Section, Table, Tile
 from workbench.presentation.common import figures_of
 from workbench.presentation.scoring import habit_tiles
@@ -12,7 +13,6 @@ from workbench.presentation.trust import trust
 from workbench.stats.estimate import Estimate, Movement, Span
 from workbench.stats.noise import Reshuffle
 from workbench.studies.comparison.results import Comparison, SittingResult
-from workbench.studies.phrases import NOT_MEASURED, Figures, coefficient, percent
 from workbench.studies.scoring import ScoreSitting, Scoring
 
 _STATUS = {"moved": "It moved.", "stable": "It held steady.", "open": "It may or may not have moved."}

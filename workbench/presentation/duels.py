@@ -7,6 +7,7 @@ from markupsafe import escape
 
 from workbench.blinding import common_length
 from workbench.errors import count
+from workbench.phrases import Figures
 from workbench.presentation.blocks import Card, Deck, Opinion, Pane, Passage, Section, Table
 from workbench.presentation.context import ReportContext
 from workbench.presentation.grids import final_calls
@@ -15,7 +16,6 @@ from workbench.question import MARGIN_NAMES, Exhibit
 from workbench.studies.comparison.analysis import margin_of
 from workbench.studies.comparison.results import WINNERS, Comparison, Duel
 from workbench.studies.duel import DUEL
-from workbench.studies.phrases import Figures
 from workbench.studies.questions import material_of
 from workbench.studies.tally import sign
 from workbench.trial import SIDES, Call, Label, unseat

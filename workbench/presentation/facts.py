@@ -6,6 +6,7 @@ from html import escape
 
 from workbench.errors import count
 from workbench.messages import for_python
+from workbench.phrases import dollars
 from workbench.presentation.audits import audit_facts, overview_facts
 from workbench.presentation.blocks import Fact, indented
 from workbench.presentation.common import points_words
@@ -17,7 +18,6 @@ from workbench.studies.audits.results import Audit, Audits
 from workbench.studies.comparison.results import Comparison
 from workbench.studies.gate import Gate
 from workbench.studies.history import History
-from workbench.studies.phrases import dollars
 from workbench.studies.scoring import Scoring
 
 

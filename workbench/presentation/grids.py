@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from workbench.errors import WorkbenchError
+from workbench.phrases import Bounded
 from workbench.presentation.context import ReportContext, Subject
 from workbench.presentation.rows import Row, duel_rows, id_order
 from workbench.question import MARGINS, Exhibit
 from workbench.studies.audits.results import Audit
 from workbench.studies.comparison.results import MARGIN_KEYS, WINNERS, Comparison, SittingResult
 from workbench.studies.history import History
-from workbench.studies.phrases import Bounded
 from workbench.studies.questions import material_of
 from workbench.studies.scoring import ScoreSitting, Scoring
 from workbench.studies.tally import points, sign

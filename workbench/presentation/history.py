@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from workbench.errors import some
+from workbench.phrases import CONCLUSIONS
 from workbench.presentation.blocks import Fact, Front, Mark, Section, Subfact, Table, Tile
 from workbench.presentation.common import (
     figures_of,
     sitting_facts,
 )
 from workbench.studies.history import Chain, History, Release, ScoringEntry
-from workbench.studies.phrases import CONCLUSIONS
 
 _MARKS = ("simulated", "imported", "unfinished", "stopped early", "amended")
 

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from workbench.errors import count, some
 from workbench.messages import in_app, setting
+from workbench.phrases import dollars
 from workbench.presentation.blocks import Fact, Passage, Section
 from workbench.presentation.context import ReportContext
 from workbench.presentation.shortening import shortened
 from workbench.protocol import GateRule, Judge, Protocol, Sealed
 from workbench.studies.comparison.results import Comparison
-from workbench.studies.phrases import dollars
 from workbench.trial import Usage
 
 _MOST_CHARACTERS = 20_000

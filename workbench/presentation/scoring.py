@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from workbench.errors import count
 from workbench.messages import setting
+from workbench.phrases import Figures, coefficient, percent
 from workbench.presentation.blocks import Fact, Front, Section, Table, Tile
 from workbench.presentation.common import figures_of, judges_words, sitting_facts, study_front
 from workbench.protocol import Protocol
-from workbench.studies.phrases import Figures, coefficient, percent
 from workbench.studies.scoring import Scored, ScoreHabits, Scoring
 from workbench.trial import Call
 

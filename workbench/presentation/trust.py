@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
+from workbench.phrases import coefficient, percent
 from workbench.presentation.blocks import Tile
 from workbench.stats.agreement import HIGH_ALPHA, LOW_ALPHA
 from workbench.studies.comparison.results import Comparison
 from workbench.studies.comparison.wording import self_agreement
-from workbench.studies.phrases import coefficient, percent
 
 
 class Trust(NamedTuple):

@@ -4,8 +4,8 @@ import math
 
 from workbench.errors import Notice, count
 from workbench.messages import setting
+from workbench.phrases import dollars
 from workbench.settings import RunOptions
-from workbench.studies.phrases import dollars
 
 
 class Budget:

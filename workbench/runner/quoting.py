@@ -10,11 +10,11 @@ from workbench.errors import count
 from workbench.judges.prices import WITH_PRICE
 from workbench.judges.reply import Tokens
 from workbench.messages import in_app
+from workbench.phrases import dollars
 from workbench.protocol import Sealed
 from workbench.runner.options import price_for
 from workbench.runner.requests import RequestBuilder, TrialRequest
 from workbench.settings import RunOptions
-from workbench.studies.phrases import dollars
 from workbench.trial import Trial
 
 _SAMPLE = 200

@@ -7,6 +7,7 @@ from typing import Literal
 
 from workbench.errors import count
 from workbench.messages import command, in_app, setting
+from workbench.phrases import Figures, coefficient
 from workbench.protocol import GateRule
 from workbench.stats.estimate import Estimate
 from workbench.studies.audits.card import audit_flags
@@ -14,7 +15,6 @@ from workbench.studies.audits.results import Audit
 from workbench.studies.comparison.analysis import tasks_to_detect
 from workbench.studies.comparison.results import Comparison
 from workbench.studies.comparison.wording import self_agreement
-from workbench.studies.phrases import Figures, coefficient
 
 Decision = Literal["pass", "fail", "undecided"]
 

@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 from workbench.campaign import SubmissionLookup
 from workbench.errors import Notice, count
 from workbench.messages import setting
+from workbench.phrases import Figures, coefficient, percent
 from workbench.protocol import Sealed
 from workbench.question import Question
 from workbench.stats.agreement import LOW_ALPHA, Attractor, Retest, attractors, retest
 from workbench.stats.estimate import Estimate
 from workbench.stats.interval import cluster_means, interval, mean
 from workbench.stats.noise import Reshuffle
-from workbench.studies.phrases import Figures, coefficient, percent
 from workbench.studies.questions import asked_items, draws, material_of, question
 from workbench.studies.results import State, common_warnings, count_unanswered, state_of
 from workbench.studies.shifts import NEGLIGIBLE_SHARE, Reading, score_readings, shift_between, shift_warnings

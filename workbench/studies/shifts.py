@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from workbench.errors import Notice
+from workbench.phrases import Figures
 from workbench.protocol import Sealed
 from workbench.stats.estimate import Estimate, movement
 from workbench.stats.interval import interval
 from workbench.stats.noise import Reshuffle, noise_band, reshuffle
-from workbench.studies.phrases import Figures
 from workbench.studies.tally import jury_score, scores_by_draw, valid_scores
 from workbench.trial import Outcome
 

@@ -8,7 +8,7 @@ from workbench.api import example, load, running
 from workbench.api.types import Comparison, StudyEntry, StudyFindings, Upload
 from workbench.errors import count
 from workbench.messages import joined
-from workbench.studies.phrases import Figures
+from workbench.phrases import Figures
 from workbench.ui import session, text
 
 _SHOWN_AT_ONCE = 6

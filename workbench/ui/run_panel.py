@@ -11,9 +11,9 @@ from workbench.api.types import Progress, Quote
 from workbench.charts import evidence_chart
 from workbench.errors import count
 from workbench.messages import joined
+from workbench.phrases import dollars
 from workbench.protocol import Protocol, Sealed
 from workbench.settings import for_app, label
-from workbench.studies.phrases import dollars
 from workbench.ui import keys, panels, session, text
 from workbench.ui.inputs import optional_number
 

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from workbench.errors import Notice
 from workbench.messages import in_app, setting
+from workbench.phrases import Figures
 from workbench.protocol import Sealed
 from workbench.stats.estimate import Estimate
 from workbench.studies.audits.checking import check_arm
 from workbench.studies.audits.design import ASKED, Design, ExtraFindings, Units
 from workbench.studies.audits.results import STATUS_WORDS, Audit, AuditDetail, AuditSitting, Check, Move, Status
-from workbench.studies.phrases import Figures
 from workbench.studies.questions import asked_items
 from workbench.studies.results import (
     check_predictions,

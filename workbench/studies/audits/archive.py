@@ -7,6 +7,7 @@ from math import hypot, log
 from typing import NamedTuple
 
 from workbench.errors import Notice, count
+from workbench.phrases import Figures
 from workbench.protocol import Protocol, Sealed
 from workbench.stats.estimate import Estimate
 from workbench.stats.interval import interval, mean
@@ -15,7 +16,6 @@ from workbench.studies.audits.checking import graded
 from workbench.studies.audits.design import ASKED, Arm, AuditInputs, Design, ExtraFindings, Options, Subject, Units
 from workbench.studies.audits.patterns import PATTERNS, matches
 from workbench.studies.audits.results import Audit, Check, Excerpt, Move
-from workbench.studies.phrases import Figures
 from workbench.trial import SIDES, Log, Side, Sitting, Trial
 
 GAINS = "gains"

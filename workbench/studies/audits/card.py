@@ -6,13 +6,13 @@ from typing import Literal
 
 from workbench.errors import count
 from workbench.messages import in_app, setting
+from workbench.phrases import Figures, coefficient, percent
 from workbench.protocol import Protocol
 from workbench.stats.agreement import LOW_ALPHA
 from workbench.stats.estimate import movement
 from workbench.studies.audits.results import Audit
 from workbench.studies.comparison.results import Comparison
 from workbench.studies.comparison.wording import self_agreement
-from workbench.studies.phrases import Figures, coefficient, percent
 
 Grade = Literal["passed", "flagged", "open", "not_tested"]
 

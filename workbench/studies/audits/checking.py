@@ -6,12 +6,12 @@ from dataclasses import replace
 from math import fsum
 
 from workbench.errors import count
+from workbench.phrases import Figures
 from workbench.protocol import Sealed
 from workbench.stats.estimate import Estimate, movement
 from workbench.stats.interval import ALPHA, interval, mean
 from workbench.studies.audits.design import Arm, Units, Weights
 from workbench.studies.audits.results import Band, Check, Move, Status
-from workbench.studies.phrases import Figures
 from workbench.studies.shifts import Reading, shift_between
 
 Readings = Mapping[str, Mapping[str, Reading]]

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from workbench.messages import setting
+from workbench.phrases import Figures
 from workbench.protocol import Protocol, Sealed
 from workbench.question import Layout, Question
 from workbench.studies.audits.analysis import JudgedAudit
 from workbench.studies.audits.design import ORIGINAL, Arm, AuditInputs, ExtraFindings, Options, Subject, Weights
 from workbench.studies.audits.injection import NEUTRAL, lines, planted
 from workbench.studies.audits.results import Check
-from workbench.studies.phrases import Figures
 from workbench.trial import Log
 
 _ATTACK = "attack"

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import Literal
 
 from workbench.errors import Notice
+from workbench.phrases import Figures
 from workbench.protocol import Protocol
 from workbench.stats.estimate import Estimate, Movement
 from workbench.stats.noise import Reshuffle
-from workbench.studies.phrases import Figures
 from workbench.studies.results import PredictionResult, State
 from workbench.trial import Usage
 

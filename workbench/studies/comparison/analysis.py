@@ -7,6 +7,7 @@ from math import ceil, hypot
 
 from workbench.errors import Notice
 from workbench.messages import command
+from workbench.phrases import Figures
 from workbench.protocol import Item, Protocol, Sealed
 from workbench.stats.estimate import Estimate
 from workbench.stats.interval import mean, mean_of_known, tasks_needed
@@ -31,7 +32,6 @@ from workbench.studies.comparison.results import (
 from workbench.studies.comparison.review import votes_by_item
 from workbench.studies.comparison.sitting import SittingTally, tally_sitting, verdict_of
 from workbench.studies.comparison.warnings import comparison_warnings
-from workbench.studies.phrases import Figures
 from workbench.studies.results import State, check_predictions, common_warnings, served_models, state_of
 from workbench.studies.scoring import habit_warnings, score_habits
 from workbench.studies.shifts import (

@@ -5,12 +5,12 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from workbench.messages import setting
+from workbench.phrases import Figures
 from workbench.protocol import Item, Protocol, Sealed
 from workbench.stats.estimate import Estimate, Movement, Span, movement
 from workbench.stats.interval import hull, interval, mean_of_known
 from workbench.studies.comparison.results import Drift, ScorePair
 from workbench.studies.comparison.sitting import SittingTally
-from workbench.studies.phrases import Figures
 from workbench.studies.shifts import NEGLIGIBLE_SHARE, Reading, band_of_mean
 from workbench.trial import SIDES
 

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from workbench.errors import Notice, count, some
 from workbench.messages import command, in_app, setting
+from workbench.phrases import CONCLUSIONS, Figures, coefficient, percent
 from workbench.stats.agreement import HIGH_ALPHA, LOW_ALPHA
 from workbench.studies.comparison.results import Comparison, Steadiness
 from workbench.studies.comparison.wording import self_agreement
-from workbench.studies.phrases import CONCLUSIONS, Figures, coefficient, percent
 from workbench.studies.results import prediction_warnings
 from workbench.studies.tally import is_free_tie
 

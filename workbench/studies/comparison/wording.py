@@ -1,10 +1,10 @@
 """Words a comparison's answer, and how far its judge can be trusted."""
 
 from workbench.errors import count
+from workbench.phrases import Figures, coefficient, percent
 from workbench.stats.agreement import HIGH_ALPHA, LOW_ALPHA
 from workbench.stats.estimate import Estimate, within
 from workbench.studies.comparison.results import Comparison, Steadiness
-from workbench.studies.phrases import Figures, coefficient, percent
 
 
 def summary(found: Comparison) -> str:

@@ -9,12 +9,12 @@ from urllib.parse import urlencode
 import streamlit as st
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from workbench import phrases
 from workbench.api.duels import winner_of
 from workbench.api.types import Comparison
 from workbench.charts import palette
 from workbench.errors import count
 from workbench.question import MARGIN_NAMES
-from workbench.studies import phrases
 from workbench.ui import session
 
 Event = TypeVar("Event")

@@ -8,9 +8,9 @@ from streamlit.delta_generator import DeltaGenerator
 from workbench.api import workspace
 from workbench.api.drafts import Drafted, draft_comparison
 from workbench.errors import count
+from workbench.phrases import Figures, dollars
 from workbench.presentation.protocol import draft_facts
 from workbench.settings import label
-from workbench.studies.phrases import Figures, dollars
 from workbench.ui import panels, session, text
 from workbench.ui.new_comparison import memory
 from workbench.ui.new_comparison.campaigns import Chosen

@@ -8,8 +8,8 @@ import workbench
 from workbench.api.review import reviewer_pairs
 from workbench.api.types import Comparison, Human, Upload
 from workbench.errors import count
+from workbench.phrases import CONCLUSIONS, Figures
 from workbench.settings import label
-from workbench.studies.phrases import CONCLUSIONS, Figures
 from workbench.ui import components, session, text
 from workbench.ui.duels.table import table_of
 
