@@ -1,8 +1,23 @@
+import ast
 import json
 import pickle
+import re
 
+from tests.conftest import ROOT
 from workbench import WorkbenchError
-from workbench.messages import command, for_python, from_record, in_app, joined, setting, to_record, with_labels
+from workbench.cli import COMMANDS
+from workbench.messages import (
+    command,
+    flag_of,
+    for_python,
+    from_record,
+    in_app,
+    joined,
+    setting,
+    to_record,
+    with_labels,
+)
+from workbench.settings import settings_of
 
 ADVICE = "Give " + setting("price", "IN,OUT") + ", " + setting("wait", False) + " or " + setting("max_calls", 5) + "."
 
@@ -33,3 +48,36 @@ def test_an_error_names_keywords():
     assert str(error) == error.message == for_python(ADVICE)
     assert "--" not in repr(error)
     assert error.text == ADVICE
+
+
+def _texts(tree):
+    """Every string in a module but its docstrings, and but the flags that `setting` is told of."""
+    told = {id(node.value) for node in ast.walk(tree) if isinstance(node, ast.Expr | ast.keyword)}
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Constant) and isinstance(node.value, str) and id(node) not in told:
+            yield node.value
+
+
+def test_no_message_outside_the_command_line_spells_out_a_setting_s_flag():
+    names = {one.name for command in COMMANDS for one in settings_of(command)}
+    flag = re.compile(rf"(?<![\w-])(?:{'|'.join(map(flag_of, names))})(?![\w-])")
+    spelt = [
+        f"{path.relative_to(ROOT)}: {text}"
+        for path in [*(ROOT / "workbench").rglob("*.py"), *(ROOT / "pages").glob("*.py")]
+        if "cli" not in path.parts
+        for text in _texts(ast.parse(path.read_text(encoding="utf-8")))
+        if " " in text and flag.search(text)
+    ]
+    assert spelt == []
+
+
+def test_no_mention_is_lost_in_an_f_string():
+    lost = [
+        f"{path.relative_to(ROOT)}:{node.lineno}"
+        for path in (ROOT / "workbench").rglob("*.py")
+        if "cli" not in path.parts
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+        if isinstance(node, ast.FormattedValue)
+        and ast.unparse(node.value).startswith(("setting(", "command(", "in_app("))
+    ]
+    assert lost == []

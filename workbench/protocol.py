@@ -254,10 +254,6 @@ class Protocol(Frozen):
     def by_people(self) -> bool:
         return any(judge.human for judge in self.judges)
 
-    def is_audit_of(self, seal: str) -> bool:
-        """Whether this is an audit of that comparison."""
-        return self.target is not None and self.target.seal == seal
-
     @property
     def instrument(self) -> str:
         return instrument(self.judges, self.rubric, self.prompts, self.range)

@@ -1,7 +1,6 @@
 """A comparison whose verdicts are given, so that every duel's outcome is known."""
 
 import workbench
-from workbench.api.results import data_of
 
 CLEAR_WIN = ("B_clear", "A_clear")
 """With the baseline in seat A, then with the candidate there."""
@@ -31,8 +30,8 @@ def verdicts(outcomes, judge="judge"):
 
 def compared(outcomes, name="old-vs-new", **settings):
     settings = settings or {"verdicts": verdicts(outcomes)}
-    return data_of(workbench.compare(campaign("old", outcomes), campaign("new", outcomes), name=name, **settings))
+    return workbench.compare(campaign("old", outcomes), campaign("new", outcomes), name=name, **settings)
 
 
 def findings(name="old-vs-new"):
-    return data_of(workbench.show(name))
+    return workbench.show(name)

@@ -8,7 +8,6 @@ import workbench
 from tests.builders import G, campaign, codes, judged, likes, served
 from tests.standin import StandIn
 from workbench.api.chains import chain_ending_in
-from workbench.api.results import data_of
 from workbench.bundles.layout import with_digest
 
 CALLS = "studies/1/calls.jsonl"
@@ -157,7 +156,7 @@ def test_a_chain_follows_the_run_that_it_was_anchored_to(server, home, tmp_path)
         workbench.load(workbench.show(name, workspace=theirs).report(tmp_path / f"{name}.zip"))
         own, loaded = workbench.history().chains
         assert [[one.comparison for one in chain.releases] for chain in (own, loaded)] == [["v2"], expected]
-        assert chain_ending_in(home, data_of(workbench.show("v3"))) == loaded
+        assert chain_ending_in(home, (workbench.show("v3"))) == loaded
         assert loaded.releases[-1].calibrated == last.score.calibrated
 
 

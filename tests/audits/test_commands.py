@@ -8,7 +8,6 @@ import workbench
 from tests.audits.support import conversations, judge, outputs, refusal
 from tests.builders import campaign, codes, judged, served, write_jsonl
 from tests.standin import Error, StandIn, answer_file, steady
-from workbench.api.results import data_of
 from workbench.charts.audits import audit_charts
 from workbench.cli import run_command
 from workbench.studies import AUDIT_KINDS
@@ -150,12 +149,12 @@ def test_an_unknown_kind_is_refused_by_the_gate_and_at_sealing(compared):
 
 def test_the_card_grades_six_topics_and_the_charts_hold_the_estimates(compared, server):
     server.answer = judge(lambda exhibit, *_: 20 * ("excellent" in exhibit), noise=0)
-    audits = [data_of(workbench.audit(kind, "release", repeats=0)) for kind in ("injection", "scaffolding")]
-    audits.append(data_of(workbench.audit("padding", "release", judge="simulated", **SMALL)))
-    card = judge_card(data_of(compared), audits)
+    audits = [(workbench.audit(kind, "release", repeats=0)) for kind in ("injection", "scaffolding")]
+    audits.append(workbench.audit("padding", "release", judge="simulated", **SMALL))
+    card = judge_card((compared), audits)
     assert [row.grade for row in card] == ["passed", "open", "not_tested", "flagged", "not_tested", "not_tested"]
     assert (card[3].audit, "layout" in card[3].next_step) == (audits[0].name, True)
-    charts = audit_charts(data_of(workbench.run(audits[0].name, again=True, sample=2)))
+    charts = audit_charts(workbench.run(audits[0].name, again=True, sample=2))
     assert [chart.key for chart in charts] == ["arms", "items", "by_start", "history"]
     assert [trace.x[0] for trace in charts[0].figure.data] == [one.mean for one in audits[0].arms.values()]
     assert audit_charts(audits[1]) == []

@@ -9,7 +9,6 @@ import workbench
 from tests.builders import G, campaign, judged, verdict, verdicts
 from workbench import charts
 from workbench.api.chains import chain_ending_in
-from workbench.api.results import data_of
 from workbench.charts import palette
 from workbench.studies.comparison.results import ScorePair
 from workbench.studies.history import chain_of
@@ -21,14 +20,14 @@ OBSERVED = [93, 86, 92, 85, 88, 86, 80, 83] * 5
 
 def scored(**settings):
     """The average falls by 6.625: the judge is 9.625 stricter, and the system gains 3."""
-    return data_of(judged(G * 5, campaign("old", scores=SEALED), campaign("new", scores=OBSERVED), **settings))
+    return judged(G * 5, campaign("old", scores=SEALED), campaign("new", scores=OBSERVED), **settings)
 
 
 def simulated(old="old", new="new", size=24, **settings):
     """The candidate is nearer to the reference on seven tasks in eight."""
     references = [f"{new if number % 8 else old} answer" for number in range(size)]
     before = campaign(old, scores=[50] * size, reference=references.__getitem__, category=lambda n: f"c{n % 2}")
-    return data_of(workbench.compare(before, campaign(new, scores=[48] * size), judge="simulated", **settings))
+    return workbench.compare(before, campaign(new, scores=[48] * size), judge="simulated", **settings)
 
 
 def every_chart(found):
@@ -83,7 +82,7 @@ def test_one_sitting_shows_the_noise_under_the_judges_part_and_that_which_a_seco
 
 def test_a_chain_shows_each_release_and_sitting_with_scores_and_duel_points_apart(home):
     simulated(name="first", rescore=True)
-    first = data_of(workbench.run("first", again=True))
+    first = workbench.run("first", again=True)
     second = simulated("new", "newer", name="second", anchor="first", rescore=True)
     simulated(name="unrelated", seed=1)
     asked = []
@@ -114,9 +113,9 @@ def test_then_against_now_takes_the_best_evidence_on_equal_axes():
     layout = charts.then_now_chart(simulated(rescore=True)).figure.layout
     assert len({axis.range for axis in (layout.xaxis, layout.yaxis, layout.xaxis2, layout.yaxis2)}) == 1
     simulated(name="twice")
-    assert "Sitting against sitting" in notes(charts.then_now_chart(data_of(workbench.run("twice", again=True))))
+    assert "Sitting against sitting" in notes(charts.then_now_chart(workbench.run("twice", again=True)))
     rows = [verdict(0, 5), verdict(0, -2, "candidate"), verdict(0, 10, draw=2)]
-    chart = charts.then_now_chart(data_of(workbench.compare(campaign("old", 1), campaign("new", 1), verdicts=rows)))
+    chart = charts.then_now_chart(workbench.compare(campaign("old", 1), campaign("new", 1), verdicts=rows))
     assert (dots(chart, "x"), dots(chart, "x2")) == ({(5, -2): 1}, {(5, 10): 1})
 
 
@@ -125,7 +124,7 @@ def test_change_is_plotted_against_the_mean_of_both_scores():
 
 
 def test_margins_diverge_and_carry_their_keys():
-    lengths = {bar.customdata[0][0]: bar.x[0] for bar in bars(charts.margins_chart(data_of(judged([*G, 0]))))}
+    lengths = {bar.customdata[0][0]: bar.x[0] for bar in bars(charts.margins_chart(judged([*G, 0])))}
     assert {key: length for key, length in lengths.items() if length} == {
         "baseline_slight": -2,
         "tie": 1,
@@ -137,17 +136,17 @@ def test_margins_diverge_and_carry_their_keys():
 
 def test_of_many_slices_those_shown_are_not_chosen_for_their_gain():
     old = campaign("old", 400, category=lambda number: f"c{number // 20:02}")
-    chart = charts.slices_chart(data_of(judged([2, -2] * 160 + [2, -2, -2, 5] * 15 + [-10] * 20, old)))
+    chart = charts.slices_chart(judged([2, -2] * 160 + [2, -2, -2, 5] * 15 + [-10] * 20, old))
     shown = {trace.customdata[0][0]: trace.marker.color for trace in chart.figure.data if trace.customdata}
     assert shown == {f"c{number:02}": palette.NEUTRAL for number in range(15)} | {"c19": palette.BASELINE}
     assert "20 slices" in chart.reading and "Shown are 16" in chart.reading
-    tiny = charts.slices_chart(data_of(judged(G * 5, campaign("old", 40, category=lambda number: f"c{number // 2}"))))
+    tiny = charts.slices_chart(judged(G * 5, campaign("old", 40, category=lambda number: f"c{number // 2}")))
     assert tiny.figure is None and "too small" in tiny.reading
 
 
 def test_the_gain_stands_beside_its_bounds_and_the_peoples_figure():
     labels = [{"task_id": f"t{number}", "reviewer": "model", "winner": "baseline"} for number in range(9)]
-    found = data_of(judged([*G, None], labels=labels))
+    found = judged([*G, None], labels=labels)
     chart = charts.gain_chart(found)
     assert [trace.x[0] for trace in chart.figure.data] == [3.5, -5, 18 / 9, 38 / 9]
     assert chart.figure.data[0].error_x.arrayminus[0] == pytest.approx(3.5 + 1.5553, abs=1e-3)
@@ -156,7 +155,7 @@ def test_the_gain_stands_beside_its_bounds_and_the_peoples_figure():
 
 def test_a_jury_shows_each_judge_and_their_agreement():
     rows = verdicts(G, "kind") + verdicts([-gain for gain in G], "contrary")
-    found = data_of(workbench.compare(campaign("old"), campaign("new"), verdicts=rows))
+    found = workbench.compare(campaign("old"), campaign("new"), verdicts=rows)
     chart = charts.jury_chart(found)
     assert sorted(trace.x[0] for trace in chart.figure.data if trace.xaxis == "x") == [-3.5, 0, 3.5]
     assert named(chart, "With each other")[0].x == (found.jury.alpha,)
@@ -172,7 +171,7 @@ def test_evidence_crosses_its_threshold_on_a_log_axis():
 
 def test_half_points_get_even_bins():
     halves = [number / 2 for number in range(2, 21)]
-    found = data_of(judged([2] * 19, campaign("old", scores=halves), range="1,10"))
+    found = judged([2] * 19, campaign("old", scores=halves), range="1,10")
     (bar,) = bars(charts.histogram_chart(found))
     assert (list(bar.x), set(bar.y)) == (halves, {1})
 
@@ -180,7 +179,7 @@ def test_half_points_get_even_bins():
 def test_a_scoring_shows_its_attractors_and_its_sittings():
     work = campaign("new", 24, reference="new answer")
     workbench.score(work, judge="reference", name="scores")
-    found = data_of(workbench.run("scores", again=True))
+    found = workbench.run("scores", again=True)
     histogram, retest, sittings = charts.scoring_charts(found)
     assert [line.x0 for line in histogram.figure.layout.shapes] == [one.value for one in found.judge.attractors] != []
     assert sum(dots(retest, "x").values()) == 24
@@ -188,9 +187,9 @@ def test_a_scoring_shows_its_attractors_and_its_sittings():
 
 
 def test_without_evidence_a_chart_says_what_would_supply_it():
-    found = data_of(workbench.seal(campaign("old"), campaign("new"), judge="simulated", stop_early=True))
+    found = workbench.seal(campaign("old"), campaign("new"), judge="simulated", stop_early=True)
     assert [chart.key for chart in every_chart(found) if chart.figure or not chart.reading] == []
-    missing = {chart.key: chart.reading for chart in every_chart(data_of(judged([0]))) if chart.figure is None}
+    missing = {chart.key: chart.reading for chart in every_chart(judged([0])) if chart.figure is None}
     assert missing.keys() == {"slices", "waterfall", "histogram"}
     assert "--save-as" in missing["waterfall"]
 

@@ -6,7 +6,6 @@ from streamlit.testing.v1 import AppTest
 import workbench
 from tests.builders import G, campaign, judged, served
 from tests.standin import StandIn
-from workbench.api.results import data_of
 from workbench.api.review import open_queue
 
 OLD, NEW = campaign("old", scores=[90] * 24, reference="new answer"), campaign("new", scores=[85] * 24)
@@ -14,7 +13,7 @@ OLD, NEW = campaign("old", scores=[90] * 24, reference="new answer"), campaign("
 
 def by_people(home):
     found = workbench.seal(campaign("old", 2), campaign("new", 2), judge="human")
-    open_queue(home, data_of(found)).vote("model", "t0", "tie")
+    open_queue(home, (found)).vote("model", "t0", "tie")
 
 
 STATES = {

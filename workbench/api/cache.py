@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from workbench import runner
-from workbench.api.results import data_of, result_of
 from workbench.errors import WorkbenchError
+from workbench.jobs import findings_of
 from workbench.protocol import Sealed
 from workbench.store import Store
 from workbench.studies import family_of
@@ -75,7 +75,7 @@ def analysed(folder: Path, name: str) -> StudyFindings:
 def _afresh(store: Store, sealed: Sealed) -> tuple[StudyFindings, Analysis | None]:
     """Computes the findings and, where a model judges a comparison, the part of them that no vote changes."""
     if family_of(sealed.protocol) != "comparison" or sealed.protocol.by_people:
-        return data_of(result_of(store, sealed)), None
+        return findings_of(store, sealed), None
     log = store.log(sealed)
     analysis = analyse_verdicts(sealed, log)
     return analysis.with_labels(log.labels), analysis

@@ -1,12 +1,15 @@
-"""The chain of releases that ends in one comparison."""
+"""Releases in their chains: the chain that ends in one comparison, and the workspace's whole history."""
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import cast
 
-from workbench.api.results import data_of, result_of
+from workbench.jobs import findings_of
 from workbench.store import Store
+from workbench.studies import family_of
 from workbench.studies.comparison.results import Comparison
-from workbench.studies.history import Chain, chain_of, parent_of
+from workbench.studies.history import Chain, History, chain_of, history_of, parent_of
+from workbench.studies.scoring import Scoring
 
 
 def chain_ending_in(folder: Path, found: Comparison, findings: Callable[[str], Comparison] | None = None) -> Chain:
@@ -17,7 +20,15 @@ def chain_ending_in(folder: Path, found: Comparison, findings: Callable[[str], C
     links = [found]
     with Store(folder, create=False) as store:
         seals = {entry.name: entry.seal for entry in store.studies()}
-        findings = findings or (lambda name: data_of(result_of(store, store.sealed(name))))
+        findings = findings or (lambda name: cast(Comparison, findings_of(store, store.sealed(name))))
         while parent := parent_of(links[0], seals, findings):
             links.insert(0, parent)
     return chain_of(links)
+
+
+def history_in(store: Store) -> History:
+    """Analyses every comparison and scoring in the workspace, and arranges them as a history."""
+    names = [one.name for one in store.studies() if family_of(one.protocol) in ("comparison", "scoring")]
+    found = [findings_of(store, store.sealed(name)) for name in names]
+    comparisons = [one for one in found if isinstance(one, Comparison)]
+    return history_of(comparisons, [one for one in found if isinstance(one, Scoring)])

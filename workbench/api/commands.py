@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TypeVar, Unpack, cast, overload
 
 from workbench.api.auditing import audits_of
+from workbench.api.chains import history_in
 from workbench.api.jobs import comparison_job, scoring_job, sitting_job
 from workbench.api.keywords import CompareKeywords, GateKeywords, LabelsKeywords, RunKeywords, ScoreKeywords
 from workbench.api.results import (
@@ -35,10 +36,9 @@ from workbench.sealing.draft import add_new_labels
 from workbench.sealing.sources import read_options
 from workbench.settings import Settings, given, validated
 from workbench.store import Store, workspace_folder
-from workbench.studies import check_audit_kinds, family_of
+from workbench.studies import check_audit_kinds
 from workbench.studies.comparison.results import Comparison
 from workbench.studies.gate import decide
-from workbench.studies.history import history_of
 from workbench.studies.results import StudyFindings
 from workbench.studies.scoring import Scoring
 
@@ -208,7 +208,4 @@ def gate(name: str | Result, *, workspace: Workspace = None, **rule: Unpack[Gate
 def history(*, workspace: Workspace = None) -> HistoryResult:
     """Returns the workspace's releases in their chains, and the sittings over time."""
     with Store(workspace_folder(workspace), create=False) as store:
-        names = [one.name for one in store.studies() if family_of(one.protocol) in ("comparison", "scoring")]
-        found = [findings_of(store, store.sealed(name)) for name in names]
-    comparisons = [one for one in found if isinstance(one, Comparison)]
-    return HistoryResult._of(store.folder, history_of(comparisons, [one for one in found if isinstance(one, Scoring)]))
+        return HistoryResult._of(store.folder, history_in(store))

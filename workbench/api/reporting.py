@@ -7,10 +7,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO, cast
 
-from workbench.api.chains import chain_ending_in
-from workbench.api.commands import history
-from workbench.api.results import Result, folder_of, name_of
-from workbench.errors import WorkbenchError, some
+from workbench.api.chains import chain_ending_in, history_in
+from workbench.errors import WorkbenchError
 from workbench.jobs import findings_of
 from workbench.messages import setting
 from workbench.output_files import atomic_write, check_output
@@ -24,7 +22,7 @@ from workbench.presentation.shortening import encoded
 from workbench.reports.recognition import IS_REPORT
 from workbench.store import Store
 from workbench.studies import is_audit_of
-from workbench.studies.audits.results import Audit, Audits
+from workbench.studies.audits.results import Audit
 from workbench.studies.comparison.results import Comparison
 from workbench.studies.gate import Gate
 from workbench.studies.history import History
@@ -39,16 +37,6 @@ MEDIA_TYPES = {
     ".xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
     ".zip": "application/zip",
 }
-
-
-def write_report(result: Result, path: Path, *, text: bool, withheld: bool) -> Path:
-    """Writes a result's report. A gate's is that of its comparison, with that decision."""
-    if isinstance(result, Audits):
-        names = some([audit.name for audit in result.audits])
-        raise WorkbenchError("several_studies", f"Report on their comparison, or on one of these audits: {names}.")
-    name = None if isinstance(result, History) else name_of(result)
-    decided = result if isinstance(result, Gate) else None
-    return save_report(folder_of(result), name, path, text=text, withheld=withheld, decided=decided)
 
 
 def save_report(
@@ -163,7 +151,7 @@ def _page(subject: Subject, *, appendix: bool = True) -> bytes:
 
 
 def _subject(store: Store, name: str | None, text: bool, data: StudyFindings | None = None) -> Subject:
-    return history(workspace=store.folder) if name is None else _context(store, name, text, data)
+    return history_in(store) if name is None else _context(store, name, text, data)
 
 
 def _context(store: Store, name: str, text: bool, data: StudyFindings | None = None) -> ReportContext:

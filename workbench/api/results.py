@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeAlias, get_args
 
 from workbench.bundles import Verification
-from workbench.errors import Notice, WorkbenchError
+from workbench.errors import Notice, WorkbenchError, some
 from workbench.jobs import findings_of
 from workbench.messages import for_python
 from workbench.protocol import Sealed
@@ -53,16 +53,21 @@ class Result:
         return dict(plain(self))
 
     def report(self, path: str | os.PathLike[str], *, text: bool = True, withheld: bool = False) -> Path:
-        """Writes a report, and returns its path.
+        """Writes a report, and returns its path. A gate's is that of its comparison, with that decision.
 
         Args:
             path: Ends in .html, .pdf, .md, .json, .csv, .xlsx or .zip, which chooses the format.
             text: False leaves out the submissions, and all that may quote them.
             withheld: True puts traces and other withheld fields in a bundle.
         """
-        from workbench.api.reporting import write_report
+        from workbench.api.reporting import save_report
 
-        return write_report(self, Path(path), text=text, withheld=withheld)
+        if isinstance(self, Audits):
+            names = some([audit.name for audit in self.audits])
+            raise WorkbenchError("several_studies", f"Report on their comparison, or on one of these audits: {names}.")
+        name = None if isinstance(self, History) else name_of(self)
+        decided = self if isinstance(self, Gate) else None
+        return save_report(self._folder, name, Path(path), text=text, withheld=withheld, decided=decided)
 
     def __repr__(self) -> str:
         from workbench.presentation.facts import as_text
@@ -125,14 +130,6 @@ def result_of(store: Store, sealed: Sealed, notices: Sequence[Notice] = ()) -> S
     return as_result(store.folder, findings_of(store, sealed, notices))
 
 
-def data_of(result: Any) -> Any:
-    return result
-
-
-def folder_of(result: Result) -> Path:
-    return result._folder
-
-
 def name_of(study: str | Result) -> str:
     """Returns a study's name, for which its result may stand."""
     name = getattr(study, "name", None) if isinstance(study, Result) else study
@@ -143,7 +140,7 @@ def name_of(study: str | Result) -> str:
 
 def workspace_of(study: object, workspace: Workspace) -> Path:
     """Returns a result's own workspace unless another is given, since the same name elsewhere may be another study."""
-    return folder_of(study) if isinstance(study, Result) and not workspace else workspace_folder(workspace)
+    return study._folder if isinstance(study, Result) and not workspace else workspace_folder(workspace)
 
 
 def by_name(workspace: Workspace, settings: Mapping[str, object]) -> tuple[Path, dict[str, object]]:
