@@ -1,8 +1,7 @@
 """Words a comparison's answer, and how far its judge can be trusted."""
 
 from workbench.errors import count
-from workbench.phrases import Figures, coefficient, percent
-from workbench.stats.agreement import HIGH_ALPHA, LOW_ALPHA
+from workbench.phrases import Figures
 from workbench.stats.estimate import Estimate, within
 from workbench.studies.comparison.results import Comparison, Steadiness
 
@@ -48,25 +47,6 @@ def _answer(found: Comparison, gain: Estimate) -> str:
     ahead, behind = (found.candidate, found.baseline) if gain.mean > 0 else (found.baseline, found.candidate)
     lean = f"leans to {ahead} over {behind}" if gain.mean else f"leans to neither {ahead} nor {behind}"
     return f"The result is inconclusive, and {lean} ({figure})"
-
-
-def trust(found: Comparison) -> str:
-    """Says how far this judge can be trusted, in a sentence or two."""
-    protocol, judge = found.detail.protocol, found.judge
-    if protocol.by_people:
-        kappa = found.human.reviewer_kappa if found.human else None
-        return f"People judged these duels. Their agreement with each other (kappa): {coefficient(kappa)}."
-    if judge.picks_seat:
-        return "Not at all: it mostly picks a seat, whatever work sits there."
-    habits = (("when the seats are swapped", judge.order_agreement), ("when asked again", judge.repeat_agreement))
-    told = " and ".join(f"{percent(share)} of the time {when}" for when, share in habits if share is not None)
-    text = f"It names the same winner {told}." if told else "Its agreement with itself was not measured."
-    if (lowest := self_agreement(judge)) is not None:
-        grade = "low" if lowest < LOW_ALPHA else "moderate" if lowest < HIGH_ALPHA else "high"
-        text = f"Self-agreement is {grade} (alpha {coefficient(lowest)}). {text}"
-    if found.human and found.human.agreement is not None:
-        return f"{text} It agrees with the reviewers {percent(found.human.agreement)} of the time."
-    return f"{text} It has not been checked against people."
 
 
 def self_agreement(judge: Steadiness) -> float | None:
