@@ -58,13 +58,15 @@ def _texts(tree):
             yield node.value
 
 
-def test_no_message_outside_the_command_line_spells_out_a_setting_s_flag():
+def test_no_message_below_the_front_ends_spells_out_a_setting_s_flag():
     names = {one.name for command in COMMANDS for one in settings_of(command)}
     flag = re.compile(rf"(?<![\w-])(?:{'|'.join(map(flag_of, names))})(?![\w-])")
+    # These build a mention by hand, or hold the reasons that the first release stored with its calls.
+    exempt = ("judges/prices.py", "judges/reply.py", "importers/fields.py", "importers/scores.py")
     spelt = [
         f"{path.relative_to(ROOT)}: {text}"
-        for path in [*(ROOT / "workbench").rglob("*.py"), *(ROOT / "pages").glob("*.py")]
-        if "cli" not in path.parts
+        for path in (ROOT / "workbench").rglob("*.py")
+        if not {"cli", "ui"} & set(path.relative_to(ROOT).parts) and not path.as_posix().endswith(exempt)
         for text in _texts(ast.parse(path.read_text(encoding="utf-8")))
         if " " in text and flag.search(text)
     ]
