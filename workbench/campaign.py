@@ -1,13 +1,17 @@
 """Campaigns: the immutable work of one version of a system."""
 
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from workbench.digest import digest
 
 DEFAULT_TARGET_ROLE = "assistant"
+
+PartName = Literal["system", "context", "tool_calls", "task_rubric"]
+PARTS: tuple[PartName, ...] = ("system", "context", "tool_calls", "task_rubric")
+"""The fields of a submission that a judge sees only on request."""
 
 
 class Turn(NamedTuple):
@@ -15,6 +19,20 @@ class Turn(NamedTuple):
 
     role: str
     content: str
+
+
+class ToolCall(NamedTuple):
+    """One call of a tool with its result, in the same form whichever vendor's file it came from."""
+
+    name: str
+    arguments: str = "{}"
+    """JSON with sorted keys, or the text as it was written where that is not JSON."""
+    result: str | None = None
+    """None where the file holds no result."""
+    position: int = 0
+    """How many of the submission's `messages` come before it. Beside a plain output, 0 is before it and 1 after."""
+    role: str = DEFAULT_TARGET_ROLE
+    """The speaker who made the call."""
 
 
 class ProjectFile(NamedTuple):
@@ -58,10 +76,19 @@ class Submission:
     failed: bool = False
     """The producing system failed on this task."""
 
+    system: str | None = None
+    """The system's instructions."""
+    context: tuple[str, ...] = ()
+    """The retrieved passages."""
+    tool_calls: tuple[ToolCall, ...] = ()
+    task_rubric: str | None = None
+    part_digests: Mapping[PartName, str] = field(default_factory=dict)
+    """Stands in for each of those four parts where a bundle left it out."""
+
     trace: str | None = None
-    """Reasoning, system prompts and tool history: for people, never for the judge."""
+    """Reasoning, metadata, and system and tool turns as the file had them: for people, never for the judge."""
     extra: Mapping[str, Any] = field(default_factory=dict)
-    """Every other field, as plain JSON values. Withheld like the trace."""
+    """Every other field as plain JSON values, and the columns that parts came from. Withheld like the trace."""
     withheld_digest: str | None = None
     """Stands in for the trace and the extra fields where a bundle left them out."""
 
@@ -78,6 +105,35 @@ class Submission:
             return "\n\n".join(file.text for file in self.files)
         return self.output or ""
 
+    def steps(self, target_role: str) -> list[Turn | ToolCall]:
+        """Returns the turns and the tool calls in the order in which they happened. A plain output is one turn."""
+        said = self.output or not self.tool_calls  # a reply that is only calls has no turn
+        turns = self.messages or ([Turn(target_role, self.output or "")] if said else [])
+        placed: list[tuple[float, Turn | ToolCall]] = [(call.position - 0.5, call) for call in self.tool_calls]
+        placed += enumerate(turns)
+        return [step for _, step in sorted(placed, key=lambda pair: pair[0])]
+
+    @property
+    def parts(self) -> tuple[PartName, ...]:
+        """The parts that its file held, even those that a bundle has since left out."""
+        return tuple(part for part in PARTS if getattr(self, part) or part in self.part_digests)
+
+    def without_parts(self) -> "Submission":
+        return replace(self, system=None, context=(), tool_calls=(), task_rubric=None, part_digests={})
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether no bundle has left anything out of it."""
+        return not self.withheld_digest and not self.part_digests
+
+    def completed_by(self, other: "Submission") -> "Submission":
+        """Fills in what a bundle left out from another copy of the same submission."""
+        found: dict[str, Any] = {part: getattr(other, part) for part in self.part_digests if getattr(other, part)}
+        if self.withheld_digest and not other.withheld_digest:
+            found |= {"trace": other.trace, "extra": other.extra, "withheld_digest": None}
+        absent = {part: stand_in for part, stand_in in self.part_digests.items() if part not in found}
+        return replace(self, **found, part_digests=absent)
+
     @property
     def has_work(self) -> bool:
         return bool(self.output or self.messages or self.files)
@@ -90,8 +146,12 @@ class Submission:
         )
         return mine == theirs
 
-    def to_record(self, *, withheld: bool = True) -> dict[str, Any]:
-        """Returns JSON values. Empty fields are left out, so that a field added later changes no earlier digest."""
+    def to_record(self, *, withheld: bool = True, shown: Collection[str] = ()) -> dict[str, Any]:
+        """Returns JSON values. Empty fields are left out, so that a field added later changes no earlier digest.
+
+        Without `withheld`, digests stand in for the trace, the extra fields and each part that is not in `shown`.
+        The campaign's digest is the same whichever of them a record holds.
+        """
         record = {name: value for name in _PLAIN_FIELDS if (value := getattr(self, name)) is not None}
         if self.messages:
             record["messages"] = [turn._asdict() for turn in self.messages]
@@ -99,6 +159,7 @@ class Submission:
             record["files"] = [file._asdict() for file in self.files]
         if self.failed:
             record["failed"] = True
+        record |= self._part_records(PARTS if withheld else shown)
         private = {name: value for name, value in (("trace", self.trace), ("extra", dict(self.extra))) if value}
         if private:
             return record | (private if withheld else {"withheld_digest": digest(private)})
@@ -106,20 +167,33 @@ class Submission:
             record["withheld_digest"] = self.withheld_digest
         return record
 
+    def _part_records(self, kept: Collection[str]) -> dict[str, Any]:
+        record: dict[str, Any] = {}
+        digests = dict(self.part_digests)
+        values = (self.system, list(self.context), [call._asdict() for call in self.tool_calls], self.task_rubric)
+        for part, value in zip(PARTS, values, strict=True):
+            if value and part in kept:
+                record[part] = value
+            elif value:
+                digests[part] = digest(value)
+        return record | {"part_digests": digests} if digests else record
+
     @classmethod
     def from_record(cls, record: Mapping[str, Any]) -> "Submission":
-        parts: dict[str, Any] = {
+        typed: dict[str, Any] = {
             "messages": tuple(Turn(**turn) for turn in record.get("messages", ())),
             "files": tuple(ProjectFile(**file) for file in record.get("files", ())),
+            "context": tuple(record.get("context", ())),
+            "tool_calls": tuple(ToolCall(**call) for call in record.get("tool_calls", ())),
         }
-        return cls(**{**record, **parts})
+        return cls(**{**record, **typed})
 
 
 SubmissionLookup = Callable[[str, str], Submission]
 """Fetches a submission by its campaign's digest and its key."""
 
 
-def is_role(turn: Turn, role: str) -> bool:
+def is_role(turn: Turn | ToolCall, role: str) -> bool:
     return turn.role.casefold() == role.casefold()
 
 
@@ -164,6 +238,21 @@ class Campaign:
     def digest(self) -> str:
         rows = [digest(submission.to_record(withheld=False)) for submission in self.submissions.values()]
         return digest({"submissions": rows, "derived_ids": self.derived_ids, "scorer": self.scorer})
+
+    @cached_property
+    def parts(self) -> tuple[PartName, ...]:
+        """The parts that any of its submissions has."""
+        found = {part for submission in self.submissions.values() for part in submission.parts}
+        return tuple(part for part in PARTS if part in found)
+
+    def without_parts(self) -> "Campaign":
+        """Returns the campaign as the first release read its file, and so with the digest that its seals name.
+
+        That release knew no parts. Readers therefore add them beside the trace and extra fields, and change neither.
+        """
+        if not self.parts:
+            return self
+        return replace(self, submissions={key: one.without_parts() for key, one in self.submissions.items()})
 
     @cached_property
     def models(self) -> list[str]:

@@ -28,12 +28,14 @@ class Campaigns(Database):
     """The part of the store that holds campaigns and probe results."""
 
     def add_campaign(self, campaign: Campaign) -> None:
-        """Stores a campaign under its name. A copy with the withheld fields replaces one without them."""
+        """Stores a campaign under its name. A second copy fills in what a bundle left out of the first."""
         digest, submissions = campaign.digest, campaign.submissions
-        whole = not any(submission.withheld_digest for submission in submissions.values())
         with self.transaction() as db:
             stored = db.execute("SELECT whole FROM campaigns WHERE digest = ?", (digest,)).fetchone()
-            if stored is None or whole > stored[0]:
+            if stored is None or not stored[0]:
+                if stored:
+                    submissions = {one.key: one.completed_by(submissions[one.key]) for one in self.submissions(digest)}
+                whole = all(submission.is_whole for submission in submissions.values())
                 scorer = campaign.scorer and _encode(campaign.scorer)
                 db.execute(
                     "INSERT INTO campaigns VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET whole = excluded.whole",
