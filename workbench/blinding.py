@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from workbench.campaign import ProjectFile, Submission, Turn, is_role
-from workbench.question import Exhibit, ProbeResult, ShownFile, ShownTurn
+from workbench.question import NO_BACKGROUND, Background, Exhibit, ProbeResult, ShownFile, ShownTurn
 
 REDACTED = "[redacted]"
 WITHHELD_ROLES = frozenset({"system", "developer", "tool", "function"})
@@ -24,6 +24,8 @@ class Material(NamedTuple):
     reference: str | None
     exhibits: tuple[Exhibit, ...]
     """In the order in which the submissions were given."""
+    background: Background = NO_BACKGROUND
+    """The instructions, task rubric, passages and tool results that the exhibits share."""
 
 
 class Redactor:
