@@ -5,6 +5,7 @@ from collections import defaultdict
 from copy import copy
 from typing import NamedTuple
 
+from workbench.campaign import PARTS
 from workbench.importers.columns import Column, Columns
 from workbench.importers.fields import names_of, words
 from workbench.importers.table import SourceRow
@@ -99,9 +100,9 @@ def _side(columns: Columns, side: str, tag: str, output: Column) -> CampaignRows
     own.by_field = {
         name: column
         for name, column in columns.by_field.items()
-        if name not in (*OWN_FIELDS, *SIDE_FIELDS, "version") or name == lone
+        if name not in (*OWN_FIELDS, *SIDE_FIELDS, "version", "tool_calls") or name == lone
     }
-    for field in OWN_FIELDS[2:]:
+    for field in (*OWN_FIELDS[2:], *PARTS):
         if column := _tagged(columns, field).get(tag):
             own.by_field[field] = Column((column,))
     if score := columns.by_field.get(f"{side}_score"):

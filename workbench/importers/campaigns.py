@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from workbench.campaign import DEFAULT_TARGET_ROLE, Campaign, Submission, is_role
+from workbench.campaign import DEFAULT_TARGET_ROLE, PARTS, Campaign, Submission, is_role
 from workbench.errors import Notice, WorkbenchError, count, some
 from workbench.importers import limits
 from workbench.importers.campaign_split import OWN_FIELDS, SIDE_FIELDS, CampaignRows, by_version, side_by_side
@@ -76,7 +76,7 @@ def _from_table(
     found = Columns(table, options, VERDICT_FIELDS) if sides else None
     judged = found if found and "verdict" in found else None
     taken = [part.columns for part in sides] + ([judged] if judged else [])
-    others = frozenset(str(column) for mapping in taken for column in mapping.by_field.values())
+    others = frozenset(str(column) for one in taken for name, column in one.by_field.items() if name not in PARTS)
     read = [_submissions(part, options, others, notices) for part in parts]
     verdicts = []
     if judged:
@@ -107,6 +107,12 @@ def _settle(columns: Columns, sides: list[CampaignRows]) -> None:
         if field not in OWN_FIELDS or fault.code != "ambiguous_column"
     }
     columns.notices = [notice for notice in columns.notices if notice.code != "column_chosen"]
+    if (calls := columns.by_field.get("tool_calls")) and not any("tool_calls" in side.columns for side in sides):
+        message = (
+            f"{columns.table.name}: {str(calls)!r} was not read, since it could be either version's tool calls. Give "
+            "each version a column, named like its output: tool_calls_a and tool_calls_b for output_a and output_b."
+        )
+        columns.notices.append(Notice("column_chosen", message))
     lone = columns.by_field.get("score")
     if lone and lone == sides[0].columns.by_field.get("score") and "score" not in sides[1].columns:
         message = (
@@ -186,7 +192,7 @@ def _distinct(
 def _silent_target(campaign: Campaign, role: str) -> list[Notice]:
     """Warns of conversations in which the speaker to be graded never speaks."""
     talks = [submission for submission in campaign.submissions.values() if submission.messages]
-    silent = [talk for talk in talks if not talk.failed and not any(is_role(turn, role) for turn in talk.messages)]
+    silent = [talk for talk in talks if not talk.failed and not any(is_role(step, role) for step in talk.steps(role))]
     if not silent:
         return []
     speakers = sorted({turn.role for talk in silent for turn in talk.messages})

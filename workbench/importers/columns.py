@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from difflib import get_close_matches
 from typing import Any, NamedTuple
 
+from workbench.campaign import PARTS
 from workbench.errors import Notice, WorkbenchError, some
 from workbench.importers.fields import ALL_FIELDS, RANKS, choose_in_app, field_option, folded, words
 from workbench.importers.source import ReadOptions
@@ -121,7 +122,8 @@ class Columns:
         return self.table.fault(row.place, str(self.by_field.get(name, name)), problem)
 
     def unused(self) -> list[str]:
-        used = {column.path[0] for column in self.by_field.values() if len(column.path) == 1}
+        """Lists the columns that are kept as they are: those of no field, and those of a part."""
+        used = {column.path[0] for name, column in self.by_field.items() if len(column.path) == 1 and name not in PARTS}
         return [column for column in self.table.columns if column not in used]
 
     def check(self, *required: str) -> None:
@@ -141,7 +143,8 @@ class Columns:
         )
 
     def _called(self, names: frozenset[str]) -> list[str]:
-        return [column for column in self.unused() if folded(column) in names]
+        taken = {str(column) for column in self.by_field.values()}
+        return [column for column in self.unused() if folded(column) in names and column not in taken]
 
     def _find_usual(self, name: str) -> None:
         """Maps a field to the column with its best-ranked usual name, and notes any rivals."""

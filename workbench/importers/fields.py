@@ -15,6 +15,10 @@ FIELDS: Mapping[str, str] = {
     "messages": "a conversation, in place of the output",
     "score": "the earlier absolute score",
     "reference": "a correct answer, shown to the judge",
+    "system": "the system's instructions, shown to the judge on request",
+    "context": "retrieved passages, shown to the judge on request",
+    "tool_calls": "tool calls with their results, shown to the judge on request",
+    "task_rubric": "a rubric for this task, shown to the judge on request",
     "revised_prompt": "the brief as revised for this release",
     "category": "the slice that the task belongs to",
     "cluster": "shared by tasks that are not independent",
@@ -29,7 +33,7 @@ FIELDS: Mapping[str, str] = {
     "baseline_score": "the baseline's score, in a table with both",
     "candidate_score": "the candidate's score, in a table with both",
 }
-TASK_FIELDS = ("task_id", "prompt", "reference", "category", "cluster")
+TASK_FIELDS = ("task_id", "prompt", "reference", "category", "cluster", "system", "context", "task_rubric")
 VERDICT_FIELDS = ("task_id", "sample", "verdict", "margin", "first", "draw", "judge", "justification")
 LABEL_FIELDS = ("task_id", "sample", "reviewer", "winner", "margin", "both_bad", "note")
 ALL_FIELDS = tuple(dict.fromkeys((*FIELDS, *VERDICT_FIELDS, *LABEL_FIELDS)))
@@ -47,6 +51,13 @@ _OTHER_NAMES = {
     "score": "judge_score overall_score final_score total_score | grade rating",
     "reference": "reference_answer reference_output expected_output expected_answer expected_response ground_truth"
     " gold_answer correct_answer ideal_answer | expected gold ideal references | target",
+    "system": "system_prompt system_message system_instruction system_instructions developer_message",
+    # Beside retrieved passages, a plain `context` is the ideal one, which the system never saw.
+    "context": "retrieved_contexts retrieved_context retrieval_context | contexts retrieved_documents retrieved_docs"
+    " retrieved_passages retrieved_chunks | context | passages source_documents source_nodes documents ctxs chunks",
+    "tool_calls": "tools_called function_calls predicted_trajectory intermediate_steps | tool_call function_call",
+    "task_rubric": "rubric rubrics grading_rubric | grading_notes grading_criteria evaluation_criteria"
+    " | criteria checklist guidelines",
     "revised_prompt": "revised_brief",
     "category": "topic",
     "cluster": "cluster_id",
@@ -78,10 +89,14 @@ def folded(name: str) -> str:
     return "".join(words(re.sub(r"(?<=\w)\s*[(\[][^()\[\]]*[)\]]\s*$", "", name)))
 
 
-RANKS: Mapping[str, list[frozenset[str]]] = {
-    name: [frozenset(map(folded, rank.split())) for rank in f"{name}|{_OTHER_NAMES.get(name, '')}".split("|")]
-    for name in ALL_FIELDS
-}
+def _ranks(name: str) -> list[frozenset[str]]:
+    """Returns a field's names by rank. Its own comes first, unless it is listed among the others."""
+    others = _OTHER_NAMES.get(name, "")
+    ranks = others if name in others.split() else f"{name}|{others}"
+    return [frozenset(map(folded, rank.split())) for rank in ranks.split("|")]
+
+
+RANKS: Mapping[str, list[frozenset[str]]] = {name: _ranks(name) for name in ALL_FIELDS}
 
 
 def names_of(*fields: str) -> frozenset[str]:

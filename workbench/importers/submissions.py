@@ -7,6 +7,8 @@ from workbench.campaign import DEFAULT_TARGET_ROLE, Submission, Turn, is_role
 from workbench.importers import limits
 from workbench.importers.columns import ABSENT, Columns
 from workbench.importers.fields import choose_in_app, field_option, folded
+from workbench.importers.parts import read_parts
+from workbench.importers.replies import opened
 from workbench.importers.source import ReadOptions
 from workbench.importers.table import RowNotices, SourceRow
 from workbench.importers.transcript import split_speakers, suggested_speakers
@@ -52,7 +54,9 @@ class SubmissionReader:
         self._remarks = remarks
         self._speakers: list[str] = []
         self._input = input_column(columns)
-        unused = [column for column in columns.unused() if column not in others and column != self._input]
+        unused = [
+            column for column in columns.unused() if column not in {*others, self._input, *columns.table.only_parts}
+        ]
         self._private = [column for column in unused if folded(column) in _PRIVATE_COLUMNS]
         self._extra = frozenset(unused).difference(self._private)
 
@@ -67,6 +71,7 @@ class SubmissionReader:
         said = [turn.content for turn in turns if is_role(turn, self._role)] if turns else [output]
         empty = all(map(is_blank, said))
         failed = flagged or (empty and is_set(error))
+        parts = read_parts(columns, row, splitter, turns, self._role)
         if is_set(error):
             splitter.withhold("error", error)
         given_trace = optional_text(columns.get(record, "trace"))
@@ -83,11 +88,14 @@ class SubmissionReader:
             cluster=as_name(columns.get(record, "cluster")),
             model=as_name(columns.get(record, "model")),
             failed=failed,
+            **parts,
             trace="\n\n".join(filter(None, (given_trace, *splitter.trace))) or None,
             extra={column: value for column, value in record.items() if column in self._extra and not is_blank(value)},
         )
         self._check_size(row, submission)
-        self._remark(row, splitter, submission, empty=empty and bool(said) and output is not None)
+        self._remark(
+            row, splitter, submission, empty=empty and bool(said) and output is not None and not submission.tool_calls
+        )
         return submission
 
     def _work(self, row: SourceRow, splitter: TraceSplitter, *, excused: bool) -> Work:
@@ -100,17 +108,31 @@ class SubmissionReader:
             brief, turns = with_input(splitter.text(prompt), row.record.get(self._input or "")), []
         field, messages, output = self._conversation_and_output(row, splitter)
         if messages is not None:
-            later = self._turns(row, field, messages, splitter)
-            turns = later if later[: len(turns)] == turns else turns + later
+            turns = self._continued(turns, row, field, messages, splitter)
             if output is ABSENT or (is_blank(output) and any(is_role(turn, self._role) for turn in turns)):
                 return Work(brief, None, turns)
         elif output is ABSENT and not excused and field in columns:
             raise columns.fault(row, field, 'it is missing. Give "" for an empty output, or remove the row.')
-        return self._answered(brief, turns, None if output is ABSENT else splitter.work(output))
+        return self._answered(brief, turns, output, splitter)
+
+    def _continued(
+        self, turns: list[Turn], row: SourceRow, field: str, messages: Any, splitter: TraceSplitter
+    ) -> list[Turn]:
+        """Adds a row's messages to the turns of its prompt, which they may repeat."""
+        calls = splitter.log.entries
+        earlier = len(calls)
+        later = self._turns(row, field, messages, splitter)
+        if later[: len(turns)] == turns:
+            del calls[:earlier]
+            return later
+        for call in calls[earlier:]:
+            call.position += len(turns)
+        return turns + later
 
     def _conversation_and_output(self, row: SourceRow, splitter: TraceSplitter) -> tuple[str, Any, Any]:
         """Returns the work's field, its messages or None, and the output or ABSENT. Either may hold the other."""
-        output = unpacked(self._columns.get(row.record, "output", ABSENT))
+        output, metadata = opened(unpacked(self._columns.get(row.record, "output", ABSENT)))
+        splitter.withhold("metadata", metadata)
         messages = structure(self._columns.get(row.record, "messages"))
         if isinstance(messages, dict):
             messages = messages.get("messages", [messages])
@@ -130,14 +152,23 @@ class SubmissionReader:
             return "messages", [{"role": "user", "content": messages}], output
         return "messages", messages, output
 
-    def _answered(self, brief: str | None, turns: list[Turn], output: str | None) -> Work:
-        """Joins an output to the turns that led to it."""
+    def _answered(self, brief: str | None, turns: list[Turn], given: Any, splitter: TraceSplitter) -> Work:
+        """Joins an output to the turns that led to it, and keeps each tool call in its place among them."""
+        calls = splitter.log.entries
+        earlier = len(calls)
+        output = None if given is ABSENT else splitter.work(given, len(turns))
         if not turns:
             return Work(brief, output, [])
         if len(turns) == 1 and brief is None and not is_role(turns[0], self._role):
+            for call in calls:
+                call.position = max(call.position - 1, 0)
             return Work(turns[0].content, output, [])
         replier = DEFAULT_TARGET_ROLE if self._role.casefold() == "user" else self._role
         if output is None or (is_role(turns[-1], replier) and turns[-1].content.strip() == output.strip()):
+            if earlier:  # the output only repeats the conversation's end
+                del calls[earlier:]
+            for call in calls[earlier:]:
+                call.position -= 1
             return Work(brief, None, turns)
         return Work(brief, None, [*turns, Turn(replier, output)])
 
@@ -192,6 +223,10 @@ class SubmissionReader:
         elif empty:
             add("empty_outputs", "the output is empty, and is judged as such.", row.place)
         if splitter.cut_tags:
-            add("reasoning_withheld", "text in tags such as <think> was moved to the trace.", row.place)
+            add(
+                "reasoning_withheld",
+                "reasoning or tool calls in tags such as <think> were moved to the trace.",
+                row.place,
+            )
         for kind in sorted(splitter.unshown):
             add("content_not_shown", f"the judge reads only text, and sees [{kind} not shown] instead.", row.place)

@@ -32,6 +32,8 @@ class SourceTable:
     derived_ids: bool = False
     """A tool's file had no ids, and its reader made them."""
     seats_known: bool = True
+    only_parts: frozenset[str] = frozenset()
+    """Columns that a tool's reader added to be read as parts. They join neither the trace nor the extra fields."""
 
     @cached_property
     def columns(self) -> list[str]:

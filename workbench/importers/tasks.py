@@ -1,12 +1,14 @@
-"""Reads the briefs, references, categories and clusters that are kept in a file of their own."""
+"""Reads the briefs, and whatever else is known of the tasks, that are kept in a file of their own."""
 
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
-from workbench.campaign import Submission
+from workbench.campaign import DEFAULT_TARGET_ROLE, Submission
 from workbench.errors import Notice, WorkbenchError, count, some
 from workbench.importers.columns import Columns
 from workbench.importers.fields import TASK_FIELDS, choose_in_app, field_option
+from workbench.importers.parts import read_parts
 from workbench.importers.reading import read_table
 from workbench.importers.source import ReadOptions, Source
 from workbench.importers.submissions import input_column, with_input
@@ -15,7 +17,7 @@ from workbench.importers.values import as_name, derived_id, optional_text
 from workbench.importers.visible_text import TraceSplitter, is_conversation, unpacked
 from workbench.messages import in_app, setting
 
-Task = Mapping[str, str]
+Task = Mapping[str, Any]
 
 
 class TasksFile:
@@ -49,15 +51,17 @@ class TasksFile:
         prompt = unpacked(columns.get(row.record, "prompt"))
         if is_conversation(prompt):
             prompt = "\n\n".join(turn.content for turn in splitter.turns(prompt))
-        task = {
+        task: dict[str, Any] = {
             "prompt": with_input(splitter.text(prompt), row.record.get(self._input or "")),
             "reference": optional_text(splitter.text(columns.get(row.record, "reference"))),
             "category": as_name(columns.get(row.record, "category")),
             "cluster": as_name(columns.get(row.record, "cluster")),
+            **read_parts(columns, row, splitter, [], DEFAULT_TARGET_ROLE),
+            "tool_calls": None,  # those in a brief's own turns are not the work
         }
         for kind in sorted(splitter.unshown):
             self._remarks.add("content_not_shown", f"the judge sees [{kind} not shown] instead.", row.place)
-        return {name: value for name, value in task.items() if value is not None}
+        return {name: value for name, value in task.items() if value}
 
     def fill(self, name: str, submissions: list[Submission]) -> tuple[list[Submission], list[Notice]]:
         """Fills in the fields that submissions lack. Where the campaign also has a field, its own value is used."""
@@ -70,8 +74,8 @@ class TasksFile:
                 unknown[submission.task_id] = True
             elif submission.prompt and task.get("prompt", submission.prompt).strip() != submission.prompt.strip():
                 reworded[submission.task_id] = True
-            lacking = {field: value for field, value in (task or {}).items() if getattr(submission, field) is None}
-            filled.append(replace(submission, **lacking))  # type: ignore[arg-type]
+            lacking = {field: value for field, value in (task or {}).items() if not getattr(submission, field)}
+            filled.append(replace(submission, **lacking))
         if len(unknown) == len({submission.task_id for submission in submissions}):
             raise WorkbenchError(
                 "no_common_tasks",

@@ -8,12 +8,14 @@ import math
 import re
 import unicodedata
 import warnings
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from workbench.digest import SCHEME, digest_text
 from workbench.importers import limits
 
+QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
+"""Matches a string as Python prints it."""
 _WHOLE = re.compile(r"(-?(?:0|[1-9]\d*))\.0")
 _NOTHING = frozenset(
     {"", "-", "--", "–", "—", "?", "n/a", "n.a.", "na", "<na>", "nan", "none", "null", "\\n"}
@@ -70,6 +72,11 @@ def as_text(value: Any) -> str:
 def optional_text(value: Any) -> str | None:
     text = as_text(value)
     return None if is_blank(text) else text
+
+
+def first_of(fields: Mapping[str, Any], keys: Iterable[str]) -> Any:
+    """Returns the value of the first of the keys that has one."""
+    return next((fields[key] for key in keys if fields.get(key) is not None), None)
 
 
 def as_name(value: Any) -> str | None:

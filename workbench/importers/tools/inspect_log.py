@@ -75,7 +75,7 @@ def _table(name: str, header: Record, samples: Iterable[Record]) -> SourceTable:
         record["score"] = first if isinstance(first, int | float) else None
         if len(epochs) == 1:
             del record["sample"]
-    return SourceTable(name, TOOL, rows, notices)
+    return SourceTable(name, TOOL, rows, notices, only_parts=frozenset({"system", "tool_calls"}))
 
 
 def _record(sample: Record, model: str) -> Record:
@@ -106,7 +106,9 @@ def _single_turn(given: Any, messages: list[Record], choices: list[Record]) -> R
     final = choices[0]["message"] if choices else replies[-1] if replies else None
     steps = messages[:-1] if messages and messages[-1]["role"] == "assistant" else messages
     history = [message for message in steps if message["role"] != "user" or message["content"] != given]
-    return {"prompt": given, "output": final, "trace": history or None}
+    system = [message for message in messages if message["role"] == "system"]
+    own = messages[max((at for at, message in enumerate(messages) if message["role"] == "user"), default=0) :]
+    return {"prompt": given, "output": final, "trace": history or None, "system": system, "tool_calls": own}
 
 
 def _scores(scores: Record) -> Record:

@@ -10,7 +10,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from workbench.api.reading import FIELDS, change_stamps, describe, read_campaigns
 from workbench.api.types import Description, Imported, ReadOptions, Upload
-from workbench.campaign import Campaign, Submission
+from workbench.campaign import PARTS, Campaign, Submission
 from workbench.errors import WorkbenchError
 from workbench.settings import label
 from workbench.ui import text
@@ -52,13 +52,13 @@ def read_with_mapper(
             _table("The file's first rows", found.rows)
             raise
         for campaign in imported.campaigns[:2]:
-            _preview(campaign, found.format)
+            _preview(campaign, found.format, {(found.mapping | fields).get(part, "") for part in PARTS})
     return imported
 
 
 def _fields(found: Description, key: str, grid: DeltaGenerator, more: DeltaGenerator, both: bool) -> dict[str, str]:
     """Draws a selector of columns for each field, and returns the choices that the user has made."""
-    main = (*_MAIN_FIELDS, *_FIELDS_OF_BOTH) if both else _MAIN_FIELDS
+    main = (*_MAIN_FIELDS, *(_FIELDS_OF_BOTH if both else ()), *(part for part in PARTS if part in found.mapping))
     fields: dict[str, str] = {}
     grid.caption("Grey names are the columns that were recognised. Choose another where one is wrong or missing.")
     for first in range(0, len(main), 3):
@@ -67,7 +67,7 @@ def _fields(found: Description, key: str, grid: DeltaGenerator, more: DeltaGener
                 fields |= _column_for(name, found, key)
     with more:
         for name in FIELDS:
-            if name not in (*_MAIN_FIELDS, *_FIELDS_OF_BOTH):
+            if name not in (*main, *_FIELDS_OF_BOTH):
                 fields |= _column_for(name, found, key)
     return fields
 
@@ -94,27 +94,32 @@ def _column_for(name: str, found: Description, key: str) -> dict[str, str]:
     return {} if column is None else {name: column}
 
 
-def _preview(campaign: Campaign, form: str) -> None:
-    rows = [_as_read(one) for one in islice(campaign.submissions.values(), _ROWS_SHOWN)]
+def _preview(campaign: Campaign, form: str, of_parts: set[str]) -> None:
+    rows = [_as_read(one, of_parts) for one in islice(campaign.submissions.values(), _ROWS_SHOWN)]
     filled = [name for name in rows[0] if any(row[name] not in (None, "") for row in rows)]
     _table(
         f"The first tasks of {campaign.name}, as read ({form})", [{name: row[name] for name in filled} for row in rows]
     )
 
 
-def _as_read(one: Submission) -> dict[str, object]:
-    """Returns a submission as a row of the preview."""
+def _as_read(one: Submission, of_parts: set[str]) -> dict[str, object]:
+    """Returns a submission as a row of the preview. `of_parts` are the columns that parts were read from."""
+    others = [column for column in one.extra if column not in of_parts]
     return {
         "Task id": one.task_id,
         "Prompt": one.prompt,
         "Output": one.output,
         "Messages": " ".join(f"[{turn.role}] {turn.content}" for turn in one.messages),
         "Files": ", ".join(file.path for file in one.files),
+        "System": one.system,
+        "Context": " | ".join(one.context),
+        "Tool calls": "; ".join(f"{call.name} {call.arguments}" for call in one.tool_calls),
+        "Task rubric": one.task_rubric,
         "Score": one.score,
         "Reference": one.reference,
         "Category": one.category,
         "Model": one.model,
-        "Withheld from the judge": ", ".join([*(["trace"] if one.trace else []), *one.extra]),
+        "Withheld from the judge": ", ".join([*(["trace"] if one.trace else []), *others]),
     }
 
 
