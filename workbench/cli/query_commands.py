@@ -43,7 +43,7 @@ def preview(file: Annotated[str, typer.Argument(metavar="FILE")], **flags: Any) 
 
 def _short(value: Any) -> str:
     if isinstance(value, list):
-        value = ", ".join(part.get("name", part["role"]) if isinstance(part, dict) else part for part in value)
+        value = ", ".join(str(part.get("name", part["role"])) if isinstance(part, dict) else part for part in value)
     text = " ".join(str(value).split())
     return text if len(text) <= 90 else f"{text[:89]}…"
 
