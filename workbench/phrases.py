@@ -1,6 +1,7 @@
 """Figures and verdicts in words, the same in the terminal, the pages and the reports."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from math import ceil, log10
 from typing import Protocol
 
@@ -12,6 +13,7 @@ CONCLUSIONS = {
     None: "no verdict",
 }
 NOT_MEASURED = "not measured"
+_MOST_DECIMALS = 12
 
 
 class Bounded(Protocol):
@@ -25,11 +27,30 @@ class Bounded(Protocol):
     def high(self) -> float: ...
 
 
+def enough_decimals(value: float, least: int, thresholds: Iterable[float]) -> int:
+    """Returns the decimals at which a value, as written, lies on the same side of each threshold as it really does."""
+
+    def side(number: float, threshold: float) -> int:
+        gap = round(number - threshold, _MOST_DECIMALS - 1)
+        return (gap > 0) - (gap < 0)
+
+    sides = [(threshold, side(value, threshold)) for threshold in thresholds]
+    for decimals in range(least, _MOST_DECIMALS):
+        if all(side(round(value, decimals), threshold) == true for threshold, true in sides):
+            return decimals
+    return _MOST_DECIMALS
+
+
 @dataclass(frozen=True)
 class Figures:
     """Writes points with as many decimals as the range of scores calls for."""
 
     width: float
+    thresholds: tuple[float, ...] = ()
+
+    def against(self, *thresholds: float) -> "Figures":
+        """Returns a writer that adds decimals wherever rounding would put a value on or across one of these."""
+        return replace(self, thresholds=(*self.thresholds, *thresholds))
 
     @property
     def decimals(self) -> int:
@@ -42,13 +63,13 @@ class Figures:
         return NOT_MEASURED if value is None else self._write(value, "+" if value else "")
 
     def _write(self, value: float, sign: str) -> str:
-        # An end of an interval that only just passes zero must not read as zero.
         extra = int(round(value, self.decimals) == 0 != round(value, self.decimals + 1))
-        text = f"{value:{sign},.{self.decimals + extra}f}" if value else f"{0:.{self.decimals}f}"
+        decimals = enough_decimals(value, self.decimals + extra, self.thresholds)
+        text = f"{value:{sign},.{decimals}f}" if value else f"{0:.{self.decimals}f}"
         return text.replace("-", "−")
 
     def span(self, estimate: Bounded, *, signed: bool = True) -> str:
-        write = self.signed if signed else self.plain
+        write = self.against(0).signed if signed else self.plain  # an end that just passes zero must not read as zero
         return f"{write(estimate.low)} to {write(estimate.high)}"
 
     def estimate(self, estimate: Bounded | None, *, signed: bool = True) -> str:
@@ -60,13 +81,17 @@ class Figures:
         return f"{(self.signed if signed else self.plain)(estimate.mean)} ({span})"
 
 
-def percent(share: float | None) -> str:
-    return NOT_MEASURED if share is None else f"{share:.0%}"
+def percent(share: float | None, *thresholds: float, decimals: int = 0) -> str:
+    """Writes a share. Like `Figures.against`, it adds decimals near a threshold. Only none is 0%, and only all 100%."""
+    if share is None:
+        return NOT_MEASURED
+    decimals = enough_decimals(100 * share, decimals, [100 * one for one in (0, 1, *thresholds)])
+    return f"{100 * share:.{decimals}f}%"
 
 
-def coefficient(value: float | None) -> str:
-    """Writes an alpha, a kappa or a correlation to two decimals."""
-    return NOT_MEASURED if value is None else f"{value:.2f}".replace("-", "−")
+def coefficient(value: float | None, *thresholds: float) -> str:
+    """Writes an alpha, a kappa or a correlation to two decimals, or to more near a threshold."""
+    return NOT_MEASURED if value is None else f"{value:.{enough_decimals(value, 2, thresholds)}f}".replace("-", "−")
 
 
 def dollars(amount: float) -> str:

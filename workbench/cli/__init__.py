@@ -1,14 +1,16 @@
 """The `workbench` command. Each command imports the API when it runs, so that `--help` is quick."""
 
 import gc
+import os
 import sys
+import traceback
 from collections.abc import Container, Sequence
 
 import typer
 
 from workbench.cli import app_commands, audit_commands, bundle_commands, query_commands, report_commands, study_commands
 from workbench.cli.flags import Command, with_flags
-from workbench.cli.terminal import BAD_INPUT, FAILED, UNFINISHED, fail
+from workbench.cli.terminal import BAD_INPUT, FAILED, UNFINISHED, discard, fail, say
 from workbench.errors import WorkbenchError
 
 _STATUS_OF_ERROR = {
@@ -42,8 +44,8 @@ def build_app(wanted: Container[str] = COMMANDS) -> typer.Typer:
     """Builds the command line. Only the `wanted` commands get their flags, since the settings are slow to import."""
     app = typer.Typer(
         help="Did your AI system change, or its judge? Blind duels, a sealed scale and a calibrated score.",
-        epilog="Exit status: 0 done or passed; 1 the gate or verification failed; 2 bad input; 3 unfinished or "
-        "undecided.",
+        epilog="Exit status: 0 done or passed; 1 the gate or verification failed; 2 bad input or another error; "
+        "3 unfinished or undecided.",
         callback=_options,
         add_completion=False,
         pretty_exceptions_enable=False,
@@ -56,7 +58,7 @@ def build_app(wanted: Container[str] = COMMANDS) -> typer.Typer:
 
 
 def run_command(arguments: Sequence[str]) -> int:
-    """Runs one command, and returns its exit status."""
+    """Runs one command, and returns its exit status. No accident gives 1, which CI reads as a failed check."""
     as_json = "--json" in arguments
     try:
         app = build_app(arguments)
@@ -70,9 +72,21 @@ def run_command(arguments: Sequence[str]) -> int:
     except OSError as error:
         fail("file_error", f"{error.filename or 'A file'}: {error.strerror or error}.", as_json)
         return BAD_INPUT
+    except SystemExit as error:  # Typer exits with 1 on a broken pipe, and so may Streamlit
+        if error.code != FAILED:
+            raise
+        fail("stopped", "The command could not finish.", as_json)
+        return BAD_INPUT
+    except Exception as error:
+        say(traceback.format_exc())
+        fail("internal_error", f"This is a bug in Duel Workbench, and no result: {error!r}.", as_json)
+        return BAD_INPUT
 
 
 def main() -> None:
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:  # it was closed, as by `>&-`
+            setattr(sys, name, open(os.devnull, "w", encoding="utf-8"))  # noqa: PTH123, SIM115 (open until exit)
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="replace")  # an old console cannot write every sign
@@ -80,5 +94,10 @@ def main() -> None:
     # goes on looking for those.
     gc.set_threshold(100_000)
     status = run_command(sys.argv[1:])
+    for stream in (sys.stdout, sys.stderr):
+        try:
+            stream.flush()
+        except OSError:
+            discard(stream)
     gc.freeze()  # or the interpreter would look through them all again on its way out
     sys.exit(status)

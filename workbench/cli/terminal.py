@@ -1,11 +1,15 @@
 """Writing to the terminal, and asking it. Results go to stdout; everything else goes to stderr."""
 
 import json
+import os
 import re
 import shutil
 import sys
 import textwrap
+from contextlib import suppress
 from typing import Any, TextIO
+
+from workbench.errors import WorkbenchError
 
 DONE, FAILED, BAD_INPUT, UNFINISHED = 0, 1, 2, 3
 
@@ -19,7 +23,24 @@ def _write(text: str, stream: TextIO) -> None:
     if stream.isatty():
         width = min(shutil.get_terminal_size().columns, 120)
         text = "\n".join(_wrapped(line, width) for line in text.split("\n"))
-    print(text, file=stream, flush=True)
+    _print(text, stream)
+
+
+def _print(text: str, stream: TextIO) -> None:
+    """Prints a line. A reader that has left, as `head` does, changes no exit status, but a lost result is an error."""
+    try:
+        print(text, file=stream, flush=True)
+    except OSError as error:
+        discard(stream)
+        if stream is sys.stdout and not isinstance(error, BrokenPipeError):
+            raise WorkbenchError("cannot_write", f"Could not write the result to stdout: {error.strerror}.") from None
+
+
+def discard(stream: TextIO) -> None:
+    """Sends a broken stream to the null device, since Python would otherwise fail again when it flushes at exit."""
+    null = os.open(os.devnull, os.O_WRONLY)
+    os.dup2(null, stream.fileno())
+    os.close(null)
 
 
 def _wrapped(line: str, width: int) -> str:
@@ -39,7 +60,7 @@ def out(text: str) -> None:
 
 
 def out_json(value: Any) -> None:
-    print(json.dumps(value, allow_nan=False), flush=True)
+    _print(json.dumps(value, allow_nan=False), sys.stdout)
 
 
 def show_result(result: Any, as_json: bool | None) -> None:
@@ -56,7 +77,8 @@ def show_result(result: Any, as_json: bool | None) -> None:
 def fail(code: str, message: str, as_json: bool) -> None:
     say(f"Error: {message}")
     if as_json:
-        out_json({"error": {"code": code, "message": message}})
+        with suppress(WorkbenchError):  # stdout is full, and stderr has the message
+            out_json({"error": {"code": code, "message": message}})
 
 
 def can_ask() -> bool:
