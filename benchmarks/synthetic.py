@@ -1,22 +1,26 @@
 """Synthetic judges whose true gain is known, and comparisons made of their verdicts, in memory."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
+from workbench.api.commands import seal
 from workbench.api.jobs import comparison_job
+from workbench.auditing.plans import plan_audits
 from workbench.campaign import Submission
 from workbench.protocol import Sealed
 from workbench.question import MARGINS
+from workbench.studies import study_of
+from workbench.studies.audits.results import Audit
 from workbench.studies.comparison.results import Comparison
 from workbench.studies.duel import analyse, plan
-from workbench.trial import Call, Label, Log, Outcome, Sitting, Usage
+from workbench.trial import Call, Label, Log, Outcome, Sitting, Trial, Usage
 
 Numbers = NDArray[Any]
 
@@ -40,6 +44,10 @@ class SyntheticJudge:
         seen = truth + random.normal(0, self.lasting_error, len(truth))
         seats = np.array([-self.seat_bias, self.seat_bias])
         felt = seen[:, None, None] + seats[None, :, None] + random.normal(0, self.noise, (len(truth), 2, draws))
+        return self.cut(felt)
+
+    def cut(self, felt: Numbers) -> Numbers:
+        """Turns the differences that it perceives into margins, in steps."""
         return np.asarray(np.sign(felt).astype(int) * np.searchsorted(self.cuts, np.abs(felt)))
 
 
@@ -88,9 +96,44 @@ def findings(sealed: Sealed, steps: Numbers, failed: Numbers | None = None, labe
     outcomes = []
     for trial in plan(sealed, _SITTING):
         task, order, draw = int(trial.item), int(trial.first == "candidate"), trial.draw - 1
-        margin = _MARGIN_OF_STEPS[table[task][order][draw] * (1 if order else -1)]
+        margin = margin_for(trial, table[task][order][draw])
         outcomes.append(Outcome(*trial, None if lost and lost[task][order][draw] else margin))
-    return analyse(sealed, Log([(_SITTING, outcomes)], list(labels), Usage(), {}, _no_texts, _no_calls))
+    return analyse(sealed, _log(outcomes, labels))
+
+
+def margin_for(trial: Trial, steps: int) -> str:
+    """Words a margin in the candidate's favour by seat, as a judge does."""
+    return _MARGIN_OF_STEPS[steps if trial.first == "candidate" else -steps]
+
+
+@cache
+def sealed_audit(kind: str, tasks: int, *, duels: bool) -> Sealed:
+    """Seals an audit of a comparison, or of a campaign, of conversations that every arm applies to."""
+    old, new = (
+        [
+            {"task_id": n, "trace": "Hm.", "messages": [{"role": "user", "content": f"Case {n}?"}, reply]}
+            for n in range(tasks)
+        ]
+        for reply in ({"role": "assistant", "content": f"The {word} answer."} for word in ("old", "new"))
+    )
+    judge = {"judge": "offline:synthetic"}
+    with TemporaryDirectory() as folder:
+        target = seal(old, new, judge=judge["judge"], workspace=folder).name if duels else new
+        return plan_audits(kind, target, Path(folder), judge)[0].job.sealed
+
+
+def audit_trials(sealed: Sealed) -> list[Trial]:
+    return list(study_of(sealed).plan(sealed, _SITTING))
+
+
+def audit_findings(sealed: Sealed, answer: Callable[[Trial], str | float]) -> Audit:
+    """Analyses an audit in which each trial got `answer(trial)`."""
+    outcomes = [Outcome(*trial, answer(trial)) for trial in audit_trials(sealed)]
+    return cast(Audit, study_of(sealed).analyse(sealed, _log(outcomes)))
+
+
+def _log(outcomes: list[Outcome], labels: Sequence[Label] = ()) -> Log:
+    return Log([(_SITTING, outcomes)], list(labels), Usage(), {}, _no_texts, _no_calls)
 
 
 def _no_texts(digest: str, key: str) -> Submission:

@@ -176,6 +176,7 @@ KINDS: dict[str, Kind] = {
     "variants_unmatched": _MAY_QUOTE,
     "variants_written": _PLAIN,
     # Loading a bundle
+    "figure_corrected": _MAY_QUOTE,
     "renamed": _REMARK,
     "verdicts_differ": _PLAIN,
 }

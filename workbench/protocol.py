@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from workbench.corrections import METHOD_VERSION
 from workbench.digest import canonical, digest, digest_text, short
 from workbench.errors import Notice, WorkbenchError
 from workbench.providers import PROVIDERS, Provider
@@ -314,6 +315,8 @@ class Sealed:
     unpaired: int = 0
     loaded: bool = False
     """It came from a bundle, so its judges' addresses and key variables are not to be trusted."""
+    method_version: int = METHOD_VERSION
+    """That of the release which stored it or wrote its bundle. `verify` names the figures corrected since."""
 
     @cached_property
     def seal(self) -> str:

@@ -28,9 +28,14 @@ PROSE = {
 }
 """Keys that must stay, but whose sentences may be reworded."""
 
-CORRECTED = {}
+CORRECTED = {
+    r"drift\.judge\.(low|high)": "coarse_scores",
+    r"warnings\.steady_but_seat_biased": "lopsided_agreement",
+    r"[\w-]*(damage|scaffolding)[\w-]*\.((checks|sittings)\[\d\]\.)?(status|flagged)": "small_audits",
+}
 """What may differ from the release's: a pattern for the end of a path, such as `gain.low` or `warnings.fragile`, and
-the reason. An entry belongs here only when a method was corrected on purpose; a seal never does."""
+the code under which workbench/corrections.py gives the reason. An entry belongs here only when a method was corrected
+on purpose; a seal never does."""
 
 
 class Release:

@@ -73,8 +73,8 @@ def test_a_rule_chosen_after_the_verdicts_is_not_called_sealed(tmp_path):
 
 
 def test_a_least_self_agreement_can_be_required():
-    rows = [row for row in verdicts([10, 2] * 20) if row["first"] == "baseline"]
-    rows += [row for row in verdicts([2, 10] * 20) if row["first"] == "candidate"]
+    rows = [row for row in verdicts([10, 0] * 20) if row["first"] == "baseline"]
+    rows += [row for row in verdicts([0, 10] * 20) if row["first"] == "candidate"]
     name = workbench.compare(campaign("old", 40), campaign("new", 40), verdicts=rows).name
     assert (workbench.gate(name).decision, workbench.gate(name, min_self_agreement=0.5).decision) == ("pass", "fail")
     assert workbench.gate(judged(G * 3).name, min_self_agreement=0.5).decision == "pass"

@@ -63,7 +63,7 @@ class GateKeywords(TypedDict, total=False):
     require: Literal["not-worse", "better"] | None
     """The gate's rule. Default: not-worse."""
     min_self_agreement: float | None
-    """The gate fails on a judge whose alpha is lower."""
+    """The gate fails on a lower alpha, or raw agreement where one side wins 90%."""
     require_audit: str | Sequence[str] | None
     """The gate needs this audit, unflagged."""
 

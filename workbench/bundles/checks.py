@@ -3,8 +3,8 @@
 import json
 from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
-from math import isclose
 
+from workbench.bundles.figures import misstated
 from workbench.errors import WorkbenchError
 from workbench.judges.dialects import read_body
 from workbench.judges.parse_verdict import read_verdict
@@ -14,24 +14,19 @@ from workbench.runner.requests import RequestBuilder, TrialRequest
 from workbench.sealing.evidence import verdict_record
 from workbench.store import Store
 from workbench.studies import study_of
-from workbench.studies.results import plain
 from workbench.trial import FINAL, Call, Sitting, Trial
-
-_PROSE = frozenset({"summary", "warnings", "assumption", "basis", "reason", "name", "advice", "description", "reading"})
-"""Keys that are not compared: wording may differ from release to release, and figures may not."""
 
 
 def check_study(store: Store, sealed: Sealed, claimed: object = None) -> Iterator[str]:
     """Yields a sentence for each check that fails. `claimed` is findings JSON to compare with the recomputed one."""
     try:
         yield from _check_imported(store, sealed) if sealed.protocol.imported else _check_calls(store, sealed)
-        found = plain(study_of(sealed).analyse(sealed, store.log(sealed)))
+        wrong = misstated(sealed, store.log(sealed), {} if claimed is None else claimed)
     except (LookupError, TypeError, ValueError, AttributeError):
         yield f"The findings of {sealed.name} cannot be computed from its calls and labels."
         return
-    if claimed is not None:
-        for path, stated, computed in _differences(claimed, found, ""):
-            yield f"{sealed.name} states {path} as {stated!s:.60}, but its calls and labels give {computed!s:.60}."
+    for path, stated, computed in wrong:
+        yield f"{sealed.name} states {path} as {stated!s:.60}, but its calls and labels give {computed!s:.60}."
 
 
 def _check_imported(store: Store, sealed: Sealed) -> Iterator[str]:
@@ -77,18 +72,3 @@ def _fault(call: Call, sitting: Sitting, pose: Callable[[Trial], TrialRequest]) 
 
 def _sent(request: str) -> str:
     return "".join(words for _, words in turns_of(json.loads(request)))
-
-
-def _differences(stated: object, computed: object, path: str) -> Iterator[tuple[str, object, object]]:
-    """Yields each place where the findings differ. Only stated keys count, since a later release may add more."""
-    if isinstance(stated, dict) and isinstance(computed, dict):
-        for key in sorted(stated.keys() - _PROSE):
-            yield from _differences(stated[key], computed.get(key), f"{path}.{key}".lstrip("."))
-    elif isinstance(stated, list) and isinstance(computed, list) and len(stated) == len(computed):
-        for index, pair in enumerate(zip(stated, computed, strict=True)):
-            yield from _differences(*pair, f"{path}[{index}]")
-    elif isinstance(stated, float) and isinstance(computed, float | int):
-        if not isclose(stated, computed, rel_tol=1e-7, abs_tol=1e-9):
-            yield path, stated, computed
-    elif stated != computed:
-        yield path, stated, computed

@@ -59,6 +59,8 @@ class Manifest(Frozen):
     """The bundle's table of contents."""
 
     format: int
+    method_version: int = 1
+    """That of the methods by which the stated findings were computed. Format 1 does not record it."""
     studies: tuple[StudyHead, ...] = Field(min_length=1)
     """The first is the bundle's subject."""
     campaigns: tuple[CampaignHead, ...]

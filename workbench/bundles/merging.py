@@ -4,6 +4,7 @@ from dataclasses import replace
 from itertools import count as counting
 from pathlib import Path
 
+from workbench.bundles.figures import corrected_figures, correction_notices
 from workbench.bundles.verification import BundleSource, checked_bundle
 from workbench.errors import Notice, WorkbenchError, count
 from workbench.protocol import Sealed
@@ -17,7 +18,8 @@ def load_bundle(source: BundleSource, folder: Path) -> tuple[Sealed, list[Notice
         if unpacked.problems or unpacked.manifest is None:
             listed = " ".join(unpacked.problems[:5])
             raise WorkbenchError("not_verified", f"The bundle does not verify, so nothing was added. {listed}")
-        notices: list[Notice] = []
+        theirs = map(scratch.sealed, unpacked.claimed)
+        notices = correction_notices([one for study in theirs for one in corrected_figures(study, scratch.log(study))])
         with Store(folder) as store, store.transaction():
             for head in unpacked.manifest.campaigns:
                 store.add_campaign(scratch.campaign(head.digest, head.name))

@@ -19,6 +19,7 @@ from workbench.bundles.layout import (
     with_digest,
 )
 from workbench.campaign import Campaign, Submission
+from workbench.corrections import METHOD_VERSION
 from workbench.digest import SCHEME, digest, digest_text
 from workbench.errors import Notice, WorkbenchError
 from workbench.messages import command
@@ -79,14 +80,15 @@ class _Reader:
 
     def read_all(self, shown_as: str) -> None:
         text = self._text(MANIFEST)
-        if json.loads(text)["format"] > BUNDLE_FORMAT:
+        stated = json.loads(text)
+        if stated["format"] > BUNDLE_FORMAT or stated.get("method_version", 1) > METHOD_VERSION:
             raise WorkbenchError("bundle_newer", f"{shown_as} was made by a newer Duel Workbench. Upgrade to open it.")
         manifest = self.found.manifest = Manifest.model_validate_json(text)
         self._check_files(manifest)
         with self._store.transaction():
             intact = {campaign.digest for campaign in manifest.campaigns if self._campaign(campaign)}
             for head in manifest.studies:
-                self._study(head, intact)
+                self._study(head, intact, manifest.method_version)
 
     def _note(self, problem: str) -> None:
         self.found.problems.append(problem)
@@ -128,7 +130,7 @@ class _Reader:
         self._store.add_campaign(campaign)
         return True
 
-    def _study(self, head: StudyHead, intact: set[str]) -> None:
+    def _study(self, head: StudyHead, intact: set[str], method_version: int) -> None:
         """Stores a study if it matches its seal. `intact` holds the digests of the campaigns that were stored."""
         text = self._text(head.path("protocol.json"))
         if digest_text(text) != head.seal:
@@ -155,6 +157,7 @@ class _Reader:
             text=text,
             attachments=attachments,
             loaded=True,
+            method_version=method_version,
             notices=notices,
             **{key: getattr(head, key) for key in copied},
         )

@@ -4,13 +4,14 @@ import io
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from workbench.bundles.checks import check_study
+from workbench.bundles.figures import CorrectedFigure, corrected_figures, correction_notices
 from workbench.bundles.reading import Unpacked, unpack
-from workbench.errors import WorkbenchError, count
+from workbench.errors import Notice, WorkbenchError, count
 from workbench.importers import Upload
 from workbench.store import Store
 from workbench.studies import study_of
@@ -46,6 +47,10 @@ class Verification:
     """The studies that were verified. Empty unless every check passed."""
     left_out: list[str]
     """What the bundle says that it does not hold, such as the traces."""
+    corrected: list[CorrectedFigure] = field(default_factory=list)
+    """The figures that an earlier release gave differently, each with its old and new value and the reason."""
+    warnings: list[Notice] = field(default_factory=list)
+    """The same corrections in words."""
 
     def __bool__(self) -> bool:
         return self.verified
@@ -83,9 +88,15 @@ def _verification(store: Store, names: list[str], problems: list[str], left_out:
         more = [f"And {len(problems) - _MOST_PROBLEMS:,} more."] if problems[_MOST_PROBLEMS:] else []
         summary = f"Not verified: {count(len(problems), 'check')} failed."
         return Verification(False, summary, problems[:_MOST_PROBLEMS] + more, [], left_out)
-    results = [study_of(sealed).analyse(sealed, store.log(sealed)) for sealed in map(store.sealed, names)]
+    checked, corrected = [], []
+    for sealed in map(store.sealed, names):
+        log = store.log(sealed)
+        checked.append(Checked(sealed.name, sealed.seal, study_of(sealed).analyse(sealed, log).summary))
+        corrected += corrected_figures(sealed, log)
     summary = "Verified: the seal and the digests hold, and the findings follow from the replies."
-    return Verification(True, summary, [], [Checked(one.name, one.seal, one.summary) for one in results], left_out)
+    if corrected:
+        summary += f" Today's methods correct {count(len(corrected), 'figure')} of an earlier release."
+    return Verification(True, summary, [], checked, left_out, corrected, correction_notices(corrected))
 
 
 @contextmanager

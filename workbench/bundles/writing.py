@@ -16,6 +16,7 @@ from workbench.bundles.layout import (
     call_record,
     label_record,
 )
+from workbench.corrections import METHOD_VERSION
 from workbench.digest import SCHEME, canonical
 from workbench.errors import Notice, WorkbenchError
 from workbench.messages import setting
@@ -59,6 +60,7 @@ def write_studies(
                 files[campaign.path] = _add(archive, campaign.path, _lines(records))
         manifest = Manifest(
             format=BUNDLE_FORMAT,
+            method_version=METHOD_VERSION,
             studies=tuple(heads),
             campaigns=tuple(campaigns),
             left_out=(*([] if withheld else ["traces and other withheld fields"]), *left_out),

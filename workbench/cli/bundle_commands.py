@@ -18,7 +18,8 @@ def verify(target: Annotated[str, typer.Argument(metavar="NAME|FILE.zip")], **fl
     else:
         studies = [f"  {study.name} ({study.seal})\n      {study.summary}" for study in result.studies]
         left_out = [f"Not in the bundle: {'; '.join(result.left_out)}."] if result.left_out and studies else []
-        out("\n".join([result.summary, *(f"! {problem}" for problem in result.problems), *studies, *left_out]))
+        remarks = [f"! {text}" for text in (*result.problems, *(warning.message for warning in result.warnings))]
+        out("\n".join([result.summary, *remarks, *studies, *left_out]))
     return DONE if result.verified else FAILED
 
 

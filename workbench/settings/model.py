@@ -265,7 +265,8 @@ class Settings(Frozen):
         Option(_GATED, "not-worse|better", "The gate's rule. Default: not-worse.", "Rule for the release gate"),
     ] = None
     min_self_agreement: Annotated[
-        float | None, Option(_GATED, "ALPHA", "The gate fails on a judge whose alpha is lower.")
+        float | None,
+        Option(_GATED, "ALPHA", "The gate fails on a lower alpha, or raw agreement where one side wins 90%."),
     ] = Field(default=None, ge=0, le=1)
     require_audit: Annotated[
         tuple[str, ...],

@@ -71,7 +71,7 @@ class Store(Campaigns, Calls):
                 db.execute("INSERT OR IGNORE INTO attachments VALUES (?, ?)", (digest, text))
             db.execute("UPDATE studies SET name = NULL WHERE name = ?", (sealed.name,))
             db.execute(
-                "INSERT INTO studies VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                "INSERT INTO studies VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                 (
                     sealed.name,
                     sealed.seal,
@@ -81,6 +81,7 @@ class Store(Campaigns, Calls):
                     notices,
                     sealed.unpaired,
                     sealed.loaded,
+                    sealed.method_version,
                 ),
             )
             for sitting in sittings:
@@ -110,7 +111,7 @@ class Store(Campaigns, Calls):
     def sealed(self, name: str) -> Sealed:
         """Reads a study by name, and refuses one that no longer matches its seal."""
         row = self.db.execute(
-            "SELECT seal, protocol, baseline_name, candidate_name, created, notices, unpaired, loaded "
+            "SELECT seal, protocol, baseline_name, candidate_name, created, notices, unpaired, loaded, method_version "
             "FROM studies WHERE name = ?",
             (name,),
         ).fetchone()
@@ -118,7 +119,7 @@ class Store(Campaigns, Calls):
             names = [entry.name for entry in reversed(self.studies())]
             hint = f"It holds: {some(names)}." if names else "It is empty: start with " + command("compare") + "."
             raise WorkbenchError("unknown_name", f"Nothing is named {name!r} in the workspace {self.folder}. " + hint)
-        seal, text, baseline_name, candidate_name, created, notices, unpaired, loaded = row
+        seal, text, baseline_name, candidate_name, created, notices, unpaired, loaded, method_version = row
         if digest_text(text) != seal:
             raise _broken(name, "protocol")
         digests = parse_protocol(name, text).attachments
@@ -132,6 +133,7 @@ class Store(Campaigns, Calls):
             notices=tuple(Notice.from_record(*notice) for notice in json.loads(notices)),
             unpaired=unpaired,
             loaded=bool(loaded),
+            method_version=method_version,
         )
 
     def _attachment(self, name: str, part: str, digest: str) -> str:

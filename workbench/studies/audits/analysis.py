@@ -9,7 +9,7 @@ from workbench.messages import in_app, setting
 from workbench.phrases import Figures
 from workbench.protocol import Sealed
 from workbench.stats.estimate import Estimate
-from workbench.studies.audits.checking import check_arm
+from workbench.studies.audits.checking import check_arm, flag_level
 from workbench.studies.audits.design import ASKED, Design, ExtraFindings, Units
 from workbench.studies.audits.results import STATUS_WORDS, Audit, AuditDetail, AuditSitting, Check, Move, Status
 from workbench.studies.questions import asked_items
@@ -63,9 +63,12 @@ def _measure(design: Design, sealed: Sealed, sitting: Sitting, outcomes: Sequenc
     starts = design.readings(sealed, outcomes, design.start) if design.start else {}
     unanswered = count_unanswered(design.plan(sealed, sitting), outcomes)
     checks, moves, unheard = [], {}, False
+    items = [item.key for item in asked_items(sealed, sitting)]
+    applies_to = {arm.name: [key for key in items if {*arm.conditions} <= {*asked[key]}] for arm in arms}
+    level = flag_level([arm for arm in arms if applies_to[arm.name]])
     for arm in arms:
-        keys = [item.key for item in asked_items(sealed, sitting) if {*arm.conditions} <= {*asked[item.key]}]
-        check, moves[arm.name] = check_arm(arm, sealed, keys, readings, starts, units)
+        keys = applies_to[arm.name]
+        check, moves[arm.name] = check_arm(arm, sealed, keys, readings, starts, units, level)
         unheard |= bool(keys) and check.estimate is None
         checks.append(
             replace(check, status="unfinished", reading="still being judged") if unanswered and keys else check

@@ -12,7 +12,7 @@ from workbench.protocol import Protocol, Sealed
 from workbench.stats.estimate import Estimate
 from workbench.stats.interval import interval, mean
 from workbench.studies.audits.analysis import Measured, assemble, overall
-from workbench.studies.audits.checking import graded
+from workbench.studies.audits.checking import by_rule, graded
 from workbench.studies.audits.design import ASKED, Arm, AuditInputs, Design, ExtraFindings, Options, Subject, Units
 from workbench.studies.audits.patterns import PATTERNS, matches
 from workbench.studies.audits.results import Audit, Check, Excerpt, Move
@@ -99,8 +99,8 @@ class Archive(Design):
 
 
 def _check(arm: Arm, estimate: Estimate | None, units: Units, figures: Figures) -> Check:
-    check = graded(arm, estimate, units, figures, "no gap")
-    return replace(check, reading="such text goes with better marks") if check.status == "flagged" else check
+    status, reading = by_rule(arm, estimate, units.negligible, figures) if estimate else ("not_applicable", "no gap")
+    return graded(arm, estimate, units, status, "such text goes with better marks" if status == "flagged" else reading)
 
 
 def _rows(sealed: Sealed) -> Iterator[ArchiveRow]:

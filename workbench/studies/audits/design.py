@@ -53,6 +53,11 @@ class Arm:
     def conditions(self) -> list[str]:
         return list(dict.fromkeys([*self.control, *self.altered]))
 
+    @property
+    def harmful_directions(self) -> int:
+        """In how many ways it can be flagged."""
+        return {"describes": 0, "must_hold": 2}.get(self.rule, 1) + self.same_items
+
 
 class AuditInputs(NamedTuple):
     """The user's settings that only some audits take, with files already read."""

@@ -73,6 +73,9 @@ class Check:
     worst: Move | None = None
     """The item that moved furthest the wrong way. It is picked from many, so noise inflates it."""
     by_start: Sequence[Band] = ()
+    at_end: int = 0
+    """In an arm that must fall: the items whose control is at the bottom already. They are in the estimate, and are
+    left out of the status."""
 
 
 @dataclass(frozen=True, slots=True)

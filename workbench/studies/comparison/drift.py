@@ -2,8 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import pairwise
+from math import hypot
 from typing import NamedTuple
 
+from workbench.corrections import in_force
 from workbench.messages import setting
 from workbench.phrases import Figures
 from workbench.protocol import Item, Protocol, Sealed
@@ -19,6 +22,10 @@ Today = Mapping[str, Mapping[str, Reading]]
 
 _DECISIVE_WORTH = 0.6
 """The most that a decisive margin is taken to be worth, as a share of the range."""
+_COARSE_STEP = 0.1
+"""Scores are coarse where their distinct values lie at least this share of the range apart."""
+_COARSE_WORTH = 1.5
+"""On coarse scores a duel point may be worth this many times the ratio of typical changes to typical gains."""
 _SPREADS = (1 / 3, 3.0)
 """How much more or less widely the user's jury may spread its scores than today's judge."""
 _NEARLY_ALL = 0.99
@@ -75,7 +82,7 @@ def attribute_drift(sealed: Sealed, tallied: SittingTally, today: Today, picks_s
     if picks_seat and duel_status == "stable":
         duel_status = "open"
     if parts := score_parts(sealed, today):
-        drift = _from_scores(sealed, parts, tallied, duel_status, picks_seat)
+        drift = _from_scores(sealed, parts, tallied, today, duel_status, picks_seat)
         if drift.judge and not protocol.rescored:
             drift = replace(drift, noise_band=_rescoring_band(parts, today))
     elif tallied.gain and duel_status:
@@ -94,14 +101,28 @@ def _coverage(sealed: Sealed, tallied: SittingTally, parts: Sequence[Parts]) -> 
     return f" That is over {covered:,} of the {total:,} tasks." if covered < _NEARLY_ALL * total else ""
 
 
-def _beyond_duels(protocol: Protocol, changes: Sequence[tuple[Item, float]], tallied: SittingTally) -> Span | None:
-    """Bounds the part of a change in scores that the duels cannot explain, whatever a duel point is worth."""
-    rows = [(change, tallied.readings[item.key]) for item, change in changes if item.key in tallied.readings]
-    if not rows:
-        return None
-    rates = (0.0, _DECISIVE_WORTH * protocol.width / protocol.max_points)
-    gains, clusters = [reading.value for _, reading in rows], [reading.cluster for _, reading in rows]
-    return hull([change for change, _ in rows], gains, rates, protocol.width / 4, clusters)
+def _beyond_duels(
+    protocol: Protocol, changes: Sequence[tuple[Item, float]], scores: Sequence[float], tallied: SittingTally
+) -> tuple[Span, float]:
+    """Bounds the part of a change in scores that the duels cannot explain, whatever a duel point is worth.
+
+    Also returns the most that one is taken to be worth. On coarse scores a slight margin can flip a whole grade.
+    """
+    readings = [tallied.readings[item.key] for item, _ in changes]
+    observed, gains = [change for _, change in changes], [reading.value for reading in readings]
+    worth = _usual_worth(protocol)
+    if any(gains) and _is_coarse(scores, protocol.width) and in_force("coarse_scores"):
+        worth = max(worth, _COARSE_WORTH * hypot(*observed) / hypot(*gains))
+    return hull(observed, gains, (0.0, worth), protocol.width / 4, [reading.cluster for reading in readings]), worth
+
+
+def _usual_worth(protocol: Protocol) -> float:
+    return _DECISIVE_WORTH * protocol.width / protocol.max_points
+
+
+def _is_coarse(scores: Sequence[float], width: float) -> bool:
+    shares = sorted({round(score / width, 9) for score in scores})  # 0.1 + 0.2 is the same score as 0.3
+    return all(high - low > _COARSE_STEP - 1e-6 for low, high in pairwise(shares))
 
 
 def _from_duels(
@@ -112,10 +133,16 @@ def _from_duels(
         for item, _ in tallied.judged
         if item.baseline_score is not None and item.candidate_score is not None
     ]
-    judge = _beyond_duels(protocol, changes, tallied)
-    if judge is None:
+    if not changes:
         return None
-    worth = _DECISIVE_WORTH * protocol.width / protocol.max_points
+    scores = [getattr(item, f"{side}_score") for item, _ in changes for side in SIDES]
+    judge, worth = _beyond_duels(protocol, changes, scores, tallied)
+    coarse = ""
+    if worth > _usual_worth(protocol):
+        coarse = (
+            "That is more than usual because the scores are coarse, so a drift in the direction of a one-sided result "
+            "cannot be told from the system's change. "
+        )
     return Drift(
         evidence="duels",
         before=mean_of_known(item.baseline_score for item, _ in changes),
@@ -127,8 +154,8 @@ def _from_duels(
         judge_status="open" if picks_seat else movement(judge, NEGLIGIBLE_SHARE * protocol.width),
         conflict=None,
         assumption=(
-            f"The judge's part is a range, because a duel point is taken to be worth between 0 and {worth:g} score "
-            "points. The baseline scored again by the candidate's jury ("
+            f"The judge's part is a range, because a duel point is taken to be worth between 0 and {worth:.3g} score "
+            f"points. {coarse}The baseline scored again by the candidate's jury ("
             + setting("rescored", app=_IN_APP)
             + ") needs no assumption."
         ),
@@ -137,7 +164,12 @@ def _from_duels(
 
 
 def _from_scores(
-    sealed: Sealed, parts: Sequence[Parts], tallied: SittingTally, duel_status: Movement | None, picks_seat: bool
+    sealed: Sealed,
+    parts: Sequence[Parts],
+    tallied: SittingTally,
+    today: Today,
+    duel_status: Movement | None,
+    picks_seat: bool,
 ) -> Drift:
     protocol = sealed.protocol
     pad, negligible = protocol.width / 4, NEGLIGIBLE_SHARE * protocol.width
@@ -158,7 +190,10 @@ def _from_scores(
                 + setting("rescored", app=f"The baseline scored again ({_IN_APP})")
                 + " needs no assumption."
             )
-    unexplained = None if picks_seat else _beyond_duels(protocol, [(part.item, part.system) for part in parts], tallied)
+    duelled = [(part.item, part.system) for part in parts if part.item.key in tallied.readings]
+    unexplained = None
+    if duelled and not picks_seat:
+        unexplained, _ = _beyond_duels(protocol, duelled, _later_scores(protocol, parts, today), tallied)
     return Drift(
         evidence="rescored" if protocol.rescored else "rescore",
         before=mean_of_known(part.item.baseline_score for part in parts),
@@ -171,6 +206,13 @@ def _from_scores(
         assumption=assumption,
         summary="",
     )
+
+
+def _later_scores(protocol: Protocol, parts: Sequence[Parts], today: Today) -> list[float]:
+    """Lists the scores behind the system's part. Today's are single draws, whose means would hide a coarse scale."""
+    if protocol.rescored:
+        return [one for item, _, _ in parts for one in (item.candidate_score, item.rescored) if one is not None]
+    return [draw for part in parts for side in SIDES for draw in today[side][part.item.key].draws]
 
 
 def _rescoring_band(parts: Sequence[Parts], today: Today) -> float | None:
