@@ -112,6 +112,8 @@ def analyse_verdicts(sealed: Sealed, log: Log) -> Analysis:
         duels=_duels(tallied),
         gain=gain,
         verdict=verdict,
+        criteria=[],
+        harm=tallied.harm,
         fragile=fragile if gain else None,
         bounds=tallied.bounds,
         tasks_needed=_needed(protocol, gain, tasks.judged)
@@ -137,6 +139,7 @@ def analyse_verdicts(sealed: Sealed, log: Log) -> Analysis:
             items=list(sealed.items.values()),
             duels=tallied.duels,
             gains=[own.readings for own in every],
+            criteria={},
             today=today,
             rescored=rescored_pairs(sealed, today),
             votes={},

@@ -7,6 +7,7 @@ from workbench.errors import Notice
 from workbench.protocol import Item, Protocol
 from workbench.stats.estimate import Conclusion, Estimate, Movement, Span
 from workbench.stats.noise import Reshuffle
+from workbench.studies.comparison.harm import Harm
 from workbench.studies.results import PredictionResult, State
 from workbench.studies.scoring import ScoreHabits
 from workbench.studies.shifts import Reading
@@ -247,6 +248,35 @@ class Slice:
     """The gain in this category. Its interval is widened for the number of slices."""
     verdict: Conclusion
     """The conclusion from that gain."""
+    harm: Harm
+    """The decisive losses and wins in this category."""
+
+
+@dataclass(frozen=True, slots=True)
+class CriterionResult:
+    """The result on one criterion."""
+
+    name: str
+    """The criterion's name."""
+    gain: Estimate | None
+    """The gain on it. Its interval is widened for the number of criteria. None until a task has a margin on it."""
+    verdict: Conclusion | None
+    """The conclusion from that gain."""
+    missing: int
+    """The tasks that have no result on it: those that are missing altogether, and those whose replies left it out."""
+
+
+class CriterionDetail(NamedTuple):
+    """What the gate and the pages need of one criterion."""
+
+    gains: dict[str, float]
+    """By item, for the tasks that have a result on it."""
+    worst: Estimate | None
+    """Its gain with a plain 95% interval, if the candidate lost each of its missing tasks decisively."""
+    variance: float | None
+    """The variance of its gains, or of their clusters' means. None for fewer than two."""
+    omitted: int = 0
+    """The replies that gave an overall verdict, but no readable margin on this criterion."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -348,6 +378,8 @@ class Detail:
     """The first sitting's duels, in the order of asking. Tasks beyond an early stop are not among them."""
     gains: list[dict[str, Reading]]
     """For each sitting, the gains by item."""
+    criteria: dict[str, CriterionDetail]
+    """By name, in the sealed order."""
     today: dict[str, dict[str, Reading]]
     """Today's scores by side, then item."""
     rescored: list[ScorePair]
@@ -402,6 +434,10 @@ class Comparison:
     """The points by which the candidate is better, on average over the tasks. None until a task is judged."""
     verdict: Conclusion | None
     """The conclusion from the gain's 95% confidence interval."""
+    criteria: list[CriterionResult]
+    """The result on each criterion, in the sealed order. The overall verdict is the judge's own, and not their sum."""
+    harm: Harm | None
+    """The decisive losses and wins. None until a task is judged."""
     fragile: bool | None
     """Whether the missing tasks could change the verdict."""
     bounds: Bounds | None

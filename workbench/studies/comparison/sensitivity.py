@@ -5,6 +5,7 @@ from math import exp, log
 
 from workbench.stats.interval import ALPHA, cluster_means, interval, mean
 from workbench.stats.regression import fit_line
+from workbench.studies.comparison.harm import harm_of
 from workbench.studies.comparison.results import Length, OtherScale, Slice
 from workbench.studies.comparison.sitting import SittingTally, gain_interval, verdict_of
 from workbench.studies.tally import Scale, cells_of, tally
@@ -21,10 +22,12 @@ def slices(tallied: SittingTally, picks_seat: bool) -> list[Slice]:
         groups[item.category or NO_CATEGORY].append((item, result.gain))
     if len(groups) < 2:
         return []
-    found = []
+    protocol, found = tallied.protocol, []
     for category, rows in sorted(groups.items()):
-        gain = gain_interval(tallied.protocol, [g for _, g in rows], [item for item, _ in rows], ALPHA / len(groups))
-        found.append(Slice(category, len(rows), gain, verdict_of(gain, tallied.protocol.negligible, picks_seat)))
+        items, gains = zip(*rows, strict=True)
+        gain = gain_interval(protocol, gains, items, ALPHA / len(groups))
+        verdict = verdict_of(gain, protocol.negligible, picks_seat)
+        found.append(Slice(category, len(rows), gain, verdict, harm_of(gains, items, protocol.scale)))
     return found
 
 

@@ -8,6 +8,7 @@ from workbench.protocol import Item, Protocol, Sealed
 from workbench.stats.estimate import Conclusion, Estimate, conclusion
 from workbench.stats.interval import ALPHA, interval
 from workbench.stats.sequential import FINAL_ALPHA
+from workbench.studies.comparison.harm import Harm, harm_of
 from workbench.studies.comparison.results import Bounds, Duel
 from workbench.studies.comparison.stopping import EarlyStop
 from workbench.studies.comparison.trials import DUEL, plan
@@ -54,6 +55,12 @@ class SittingTally:
         if not self.judged:
             return None
         return self._estimate([tally.gain for _, tally in self.judged], [item for item, _ in self.judged])
+
+    @cached_property
+    def harm(self) -> Harm | None:
+        if not self.judged:
+            return None
+        return harm_of([tally.gain for _, tally in self.judged], [item for item, _ in self.judged], self.protocol.scale)
 
     @cached_property
     def bounds(self) -> Bounds | None:

@@ -1,0 +1,75 @@
+"""Decisive losses beside decisive wins."""
+
+from math import comb
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from pytest import approx
+
+import workbench
+from tests.builders import campaign, judged, verdict
+from workbench.stats.binomial import clopper_pearson, sign_test
+
+
+def test_decisive_losses_show_behind_a_small_mean():
+    found = judged([-10] * 35 + [0] * 465)
+    assert found.gain.mean == approx(-0.7)
+    assert found.to_dict()["harm"] == approx(
+        {"decisive_losses": 35, "decisive_wins": 0, "rate": 0.07, "low": 0.0492, "high": 0.0960, "excess": True},
+        abs=5e-5,
+    )
+
+
+@pytest.mark.parametrize(("losses", "wins", "excess"), [(6, 0, False), (7, 0, True), (20, 20, False), (0, 9, False)])
+def test_an_excess_needs_more_losses_than_chance_allows(losses, wins, excess):
+    harm = judged([-10] * losses + [10] * wins + [-5] * 10).harm
+    assert (harm.decisive_losses, harm.decisive_wins, harm.excess) == (losses, wins, excess)
+
+
+@pytest.mark.parametrize("scale", ["0,2,5,10", "0,0.02,0.05,0.1", "0,0.1,0.3,0.7"])
+def test_half_way_from_clear_to_decisive_is_decisive(scale):
+    tasks = [(-10, -5), (-10, -2), (5, 10), (-10, None)]
+    rows = [
+        verdict(task, points, first, draw)
+        for task, both in enumerate(tasks)
+        for first, points in zip(("baseline", "candidate"), both, strict=True)
+        for draw in (1, 2, 3)
+    ]
+    harm = workbench.compare(campaign("old", 4), campaign("new", 4), verdicts=rows, scale=scale).harm
+    assert (harm.decisive_losses, harm.decisive_wins, harm.rate) == (1, 1, approx(1 / 3))
+
+
+@pytest.mark.parametrize(("size", "excess"), [(5, False), (4, True)])
+def test_a_cluster_counts_once(size, excess):
+    old, new = (campaign(word, 30, cluster=lambda number: f"c{number // size}") for word in ("old", "new"))
+    harm = judged([-10] * 30, old, new).harm
+    assert (harm.decisive_losses, harm.excess) == (30, excess)
+
+
+def test_a_slice_can_have_an_excess_that_the_whole_lacks():
+    old, new = (campaign(word, 40, category=lambda n: "safety" if n < 10 else "chat") for word in ("old", "new"))
+    found = judged([-10] * 10 + [10] * 30, old, new)
+    assert not found.harm.excess
+    assert {part.category: (part.harm.rate, part.harm.excess) for part in found.slices} == {
+        "chat": (0, False),
+        "safety": (1, True),
+    }
+
+
+def test_there_is_no_harm_to_count_before_a_verdict():
+    assert workbench.seal(campaign("old"), campaign("new"), judge="simulated").harm is None
+
+
+def chance_of(counts, total, share):
+    return sum(comb(total, hits) * share**hits * (1 - share) ** (total - hits) for hits in counts)
+
+
+@given(st.integers(0, 60), st.integers(1, 60))
+def test_the_interval_and_the_test_are_exact(hits, misses):
+    total = hits + misses
+    low, high = clopper_pearson(hits, total)
+    assert chance_of(range(hits + 1), total, high) == approx(0.025)
+    assert chance_of(range(hits, total + 1), total, low) == approx(0.025 if hits else 1)
+    assert clopper_pearson(misses, total) == approx((1 - high, 1 - low))
+    assert sign_test(hits, misses) == approx(chance_of(range(hits, total + 1), total, 0.5))
