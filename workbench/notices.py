@@ -78,10 +78,15 @@ KINDS: dict[str, Kind] = {
     "anchor_suggested": _REMARK,
     "briefs_differ": _PLAIN,
     "clusters_differ": _PLAIN,
+    "earlier_rules": Kind("info", may_quote=False),
+    "earlier_study": _PLAIN,
     "empty_outputs": _PLAIN,
     "example": _DRIFT,
+    "instructions_differ": _GATE,
+    "material_withheld": _GATE,
     "no_brief": _PLAIN,
     "no_reference": _PLAIN,
+    "nothing_to_show": _PLAIN,
     "paired_by_prompt": _REMARK,
     "probe_fails_everywhere": Kind(
         without_text="A probe passes nowhere, so the fault may be its own. Its log is left out with the text."
@@ -93,6 +98,7 @@ KINDS: dict[str, Kind] = {
     "rescored_unchecked": _DRIFT,
     "same_family": _PLAIN,
     "score_units": Kind("grave", ("drift",), may_quote=False),
+    "scorer_differs": _DRIFT,
     "uneven_samples": Kind(
         without_text="The campaigns have different numbers of samples for some tasks. Each sample is judged."
     ),
@@ -100,6 +106,7 @@ KINDS: dict[str, Kind] = {
     "unpaired_labels": _PLAIN,
     "unpaired_rescores": _PLAIN,
     "unpaired_verdicts": _PLAIN,
+    "unseen_pairs": _GRAVE_AT_GATE,
     "verdicts_unused": _PLAIN,
     "votes_not_kept": _GRAVE_AT_GATE,
     # Running

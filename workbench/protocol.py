@@ -1,21 +1,28 @@
 """The protocol: everything decided before judging. The digest of its text is the seal."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from workbench.corrections import METHOD_VERSION
 from workbench.digest import canonical, digest, digest_text, short
 from workbench.errors import Notice, WorkbenchError
 from workbench.providers import PROVIDERS, Provider
-from workbench.question import Layout, Request
+from workbench.question import Layout, Part, Request
 from workbench.trial import Side, Trial
 
 PROTOCOL_FORMAT = 1
+
+RULES = 2
+"""The version of the rules for blinding and redaction that new seals record. The first release recorded none."""
+
+Parts = Annotated[tuple[Part, ...] | None, AfterValidator(lambda parts: parts or None)]
+Unseen = Literal["failed", "tool-calls", "redaction", "cut"]
+"""Why a pair cannot be judged: both sides failed, or all that differs is hidden, redacted or cut off."""
 
 
 class Frozen(BaseModel):
@@ -106,11 +113,6 @@ def call_key(sitting_id: str, judge: Judge, request: Request, trial: Trial) -> s
     return short(digest([sitting_id, judge.identity, request, trial]), 40)
 
 
-def instrument(judges: Iterable[Judge], rubric: str, prompts: Mapping[str, str], ends: tuple[float, float]) -> str:
-    """Digests the judges, rubric, prompts and range. Scores can be compared only where this is equal."""
-    return digest([[judge.identity for judge in judges], rubric, prompts, [float(end) for end in ends]])
-
-
 class Link(Frozen):
     """A reference to another sealed study."""
 
@@ -173,6 +175,8 @@ class Protocol(Frozen):
     """
 
     format: int = PROTOCOL_FORMAT
+    rules: int | None = None
+    """The version of the rules that turn submissions into requests; see `RULES`. None is the first release's."""
     study: str
     """A key of the study registry."""
     baseline: str | None = None
@@ -187,6 +191,9 @@ class Protocol(Frozen):
     prompts: dict[str, str]
     target_role: str
     redact: tuple[str, ...]
+    show: Parts = None
+    withhold: Parts = None
+    """The parts that the user means to stay hidden."""
     max_project_chars: int
     probes: tuple[Probe, ...] = ()
 
@@ -257,12 +264,15 @@ class Protocol(Frozen):
 
     @property
     def instrument(self) -> str:
-        return instrument(self.judges, self.rubric, self.prompts, self.range)
+        """Digests the judges, rubric, prompts, range and shown parts. Scores compare only where this is equal."""
+        judges, ends = [judge.identity for judge in self.judges], [float(end) for end in self.range]
+        return digest([judges, self.rubric, self.prompts, ends, *(self.show or ())])
 
 
 def parse_protocol(name: str, text: str) -> Protocol:
     """Reads a sealed protocol's text, and refuses a format newer than this release knows."""
-    if json.loads(text)["format"] > PROTOCOL_FORMAT:
+    fields = json.loads(text)
+    if fields["format"] > PROTOCOL_FORMAT or fields.get("rules", RULES) > RULES:
         raise WorkbenchError("protocol_newer", f"{name} was sealed by a newer Duel Workbench. Upgrade to open it.")
     return Protocol.model_validate_json(text)
 
@@ -287,7 +297,9 @@ class Item:
     baseline_length: int = 0
     candidate_length: int = 0
     identical: bool = False
-    """The judge would see the same on both sides."""
+    """The work is the same on both sides, so it ties with no call."""
+    unseen: Unseen | None = None
+    """Set where the pair cannot be judged. It is then missing."""
     first: Side = "baseline"
     """Who sits in seat A in the order asked first."""
     rank: int = 0

@@ -26,8 +26,8 @@ Part = Literal["system", "context", "tool-calls", "task-rubric"]
 PARTS: Mapping[Part, str] = {
     "system": "system instructions",
     "context": "retrieved passages",
-    "tool-calls": "tool calls with their results",
-    "task-rubric": "a rubric for each task",
+    "tool-calls": "tool calls",
+    "task-rubric": "task rubrics",
 }
 """Each part, with its name in a sentence."""
 
@@ -136,7 +136,7 @@ class Exhibit:
         """The graded text alone, with the graded speaker's tool calls but not their results."""
         texts = [step.text for step in self.steps if step.scored]
         if not self.turns:
-            texts += [file.text for file in self.files] or [self.text]
+            texts += [file.text for file in self.files] or [self.text] * bool(self.text)
         return "\n\n".join(texts)
 
 

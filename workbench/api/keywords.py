@@ -91,7 +91,7 @@ class ScoreKeywords(RunKeywords, total=False):
     """effort, max_tokens, temperature, placement (user|system), fence (true|false); for the simulated judge noise,
     seat_bias, strictness."""
     rubric: File | None
-    """A text file, or one of general, code, support-conversation, summary. Default: general."""
+    """A text file, or one of general, code, support-conversation, summary, agent, grounded. Default: general."""
     rubric_text: str | None
     """The rubric itself, which is never taken for a path."""
     name: str | None
@@ -100,6 +100,11 @@ class ScoreKeywords(RunKeywords, total=False):
     """The study that this one corrects."""
     range: str | Sequence[float] | None
     """The scale of scores. Default: the first of 0,1 0,10 0,100 that holds them all."""
+    show: str | Sequence[str] | None
+    """Also show the judge system (instructions), context (retrieved passages), tool-calls (with their results) or task-
+    rubric (a rubric for each task)."""
+    withhold: str | Sequence[str] | None
+    """Keep these parts hidden, with no warning."""
     redact: str | Sequence[str] | None
     """A name to blind, besides the campaigns' models."""
     sample: int | None
@@ -156,7 +161,7 @@ class AuditKeywords(RunKeywords, total=False):
     """effort, max_tokens, temperature, placement (user|system), fence (true|false); for the simulated judge noise,
     seat_bias, strictness."""
     rubric: File | None
-    """A text file, or one of general, code, support-conversation, summary. Default: general."""
+    """A text file, or one of general, code, support-conversation, summary, agent, grounded. Default: general."""
     rubric_text: str | None
     """The rubric itself, which is never taken for a path."""
     name: str | None
@@ -165,6 +170,11 @@ class AuditKeywords(RunKeywords, total=False):
     """The study that this one corrects."""
     range: str | Sequence[float] | None
     """The scale of scores. Default: the first of 0,1 0,10 0,100 that holds them all."""
+    show: str | Sequence[str] | None
+    """Also show the judge system (instructions), context (retrieved passages), tool-calls (with their results) or task-
+    rubric (a rubric for each task)."""
+    withhold: str | Sequence[str] | None
+    """Keep these parts hidden, with no warning."""
     redact: str | Sequence[str] | None
     """A name to blind, besides the campaigns' models."""
     sample: int | None

@@ -86,6 +86,7 @@ def draft_audit(
         campaigns,
         name=name,
         stem=f"{target.name[:80]}-{kind}",
+        named=target.named,
         notices=[
             *notices,
             *target.notices,
@@ -152,6 +153,8 @@ def draft_rewrites(store: Store, target: Target, items: Sequence[Item], rewriter
         judges=(rewriter,),
         rubric="",
         probes=(),
+        show=None,
+        withhold=None,
         predictions=(),
         sample=None,
         orders="both",
@@ -164,5 +167,13 @@ def draft_rewrites(store: Store, target: Target, items: Sequence[Item], rewriter
     singles = [Item(key=one.key, task_id=one.task_id, cluster=one.cluster, candidate=one.candidate) for one in items]
     ordered = arrange(singles, protocol.seed, 0)
     return new_draft(
-        store, protocol, ordered, {}, [campaign], name=None, stem=f"{campaign.name[:80]}-rewrites", notices=()
+        store,
+        protocol,
+        ordered,
+        {},
+        [campaign],
+        name=None,
+        stem=f"{campaign.name[:80]}-rewrites",
+        notices=(),
+        named=target.named,
     )

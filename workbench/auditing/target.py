@@ -36,6 +36,8 @@ class Target:
     attachments: Mapping[str, object] = field(default_factory=dict)
     notices: Sequence[Notice] = ()
     comparison: Sealed | None = None
+    named: Sequence[str] = ()
+    """The terms that the user gave to redact."""
 
 
 def read_target(store: Store, source: CampaignSource, settings: Settings, judged: bool) -> Target:
@@ -47,7 +49,8 @@ def read_target(store: Store, source: CampaignSource, settings: Settings, judged
     ends, terms = settings.range or score_range(None, [campaign]), redaction_terms([campaign], settings.redact)
     judges = build_jury(settings)
     protocol = new_protocol(store, settings, study="", candidate=campaign, judges=judges, redact=terms, ends=ends)
-    return Target(campaign.name, {"candidate": campaign}, singles(campaign), protocol, notices=imported.notices)
+    sides: dict[Side, Campaign] = {"candidate": campaign}
+    return Target(campaign.name, sides, singles(campaign), protocol, notices=imported.notices, named=settings.redact)
 
 
 def _comparison(store: Store, source: CampaignSource) -> Sealed | None:
@@ -81,6 +84,8 @@ def _inherited(theirs: Protocol, settings: Settings) -> Settings:
     """Fills in the settings that the user left open with those of the comparison."""
     shared = SEALED_AS_GIVEN & {one.name for command in ("score", "audit") for one in settings_of(command)}
     values = {name: getattr(theirs, name) for name in {*shared, "scale", "target_role"} - _OWN_SETTINGS}
+    for name, other in (("show", "withhold"), ("withhold", "show")):  # the user's word on a part comes first
+        values[name] = tuple(part for part in values[name] or () if part not in getattr(settings, other))
     if settings.range:
         del values["scale"]  # the usual points follow the new range
     if theirs.imported or theirs.by_people:
@@ -102,13 +107,13 @@ def _from_comparison(store: Store, sealed: Sealed, settings: Settings, judged: b
         judges=build_jury(settings) if settings.judge or not judged else _inherited_jury(sealed, settings),
         redact=redaction_terms([], [*theirs.redact, *settings.redact]),
         ends=settings.range or theirs.range,
+        audited=theirs,
     )
     protocol = revised(
         own,
         baseline=theirs.baseline,
         candidate=theirs.candidate,
         rubric=own.rubric if settings.model_fields_set & {"rubric", "rubric_text"} else theirs.rubric,
-        prompts=theirs.prompts,
         probes=theirs.probes,
         target=Link(name=sealed.name, seal=sealed.seal),
     )

@@ -7,10 +7,12 @@ from typing import TYPE_CHECKING
 
 from workbench.campaign import DEFAULT_TARGET_ROLE, Campaign
 from workbench.errors import WorkbenchError
+from workbench.messages import setting
 from workbench.prompts import WORDING
-from workbench.protocol import Amendment, Judge, Protocol
+from workbench.protocol import RULES, Amendment, Judge, Protocol
 from workbench.sealing.scale import Range, usual_scale
 from workbench.settings import Settings, rubric_text
+from workbench.settings.rubrics import current_wording
 from workbench.store import Store
 
 if TYPE_CHECKING:
@@ -25,7 +27,16 @@ else:
 _WORKED_OUT = {"amends", "anchor", "range", "redact", "repeats", "rescored", "rubric", "scale", "target_role"}
 SEALED_AS_GIVEN = frozenset(Settings.model_fields.keys() & Protocol.model_fields.keys() - _WORKED_OUT)
 
-__all__ = ["SEALED_AS_GIVEN", "new_protocol", "revised"]
+_NEED_NEW_RULES = {"show", "no_redact", "criterion"}
+"""Settings that the first release's rules and wording have no place for."""
+
+__all__ = ["SEALED_AS_GIVEN", "follows", "new_protocol", "revised"]
+
+
+def follows(settings: Settings, parent: Protocol | None) -> Protocol | None:
+    """Returns the study that is amended, audited or continued, if these settings let its rules and wording be kept."""
+    outgrown = parent and parent.rules is None and any(value for name, value in settings if name in _NEED_NEW_RULES)
+    return None if outgrown else parent
 
 
 def new_protocol(
@@ -37,21 +48,35 @@ def new_protocol(
     judges: tuple[Judge, ...],
     redact: tuple[str, ...],
     ends: Range,
+    audited: Protocol | None = None,
+    continued: Protocol | None = None,
 ) -> Protocol:
-    """Makes the protocol of a study of one campaign, as yet without attachments. Other studies revise it."""
+    """Makes the protocol of a study of one campaign, as yet without attachments. Other studies revise it.
+
+    An audit or an amendment must ask what its parent asked, so it keeps the parent's rules and wording. The next link
+    of a chain keeps the wording, so that its gain adds to the earlier ones.
+    """
     if settings.rubric_text is not None and not settings.rubric_text.strip():
         raise WorkbenchError("bad_setting", "The rubric is empty. Write one, or pick a ready one.")
-    amends = None
+    if both := [part for part in settings.show or () if part in (settings.withhold or ())]:
+        message = f" both name {', '.join(both)}. Keep one of them."
+        raise WorkbenchError("bad_setting", setting("show") + " and " + setting("withhold") + message)
+    amends, amended = None, None
     if settings.amends:
         parent = store.sealed(settings.amends)
         amends = Amendment(name=parent.name, seal=parent.seal, had_verdicts=store.has_verdicts(parent))
+        amended = parent.protocol
+    ruled_by = follows(settings, audited or amended)
+    worded_by = ruled_by or follows(settings, continued)
+    rubric = (settings.rubric_text or "").strip() or rubric_text(settings.rubric)
     return Protocol(
+        rules=ruled_by.rules if ruled_by else RULES,
         study=study,
         candidate=candidate.digest,
         attachments={},
         judges=judges,
-        rubric=(settings.rubric_text or "").strip() or rubric_text(settings.rubric),
-        prompts=dict(WORDING),
+        rubric=worded_by.rubric if worded_by and current_wording(worded_by.rubric) == rubric else rubric,
+        prompts=dict(worded_by.prompts if worded_by else WORDING),
         target_role=settings.target_role or DEFAULT_TARGET_ROLE,
         redact=redact,
         probes=settings.probe,

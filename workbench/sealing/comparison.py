@@ -13,6 +13,7 @@ from workbench.sealing.assembly import new_protocol, revised
 from workbench.sealing.draft import Draft, new_draft
 from workbench.sealing.evidence import ImportedJury, as_labels, imported_jury, match_rows, with_rescores
 from workbench.sealing.inspection import family_notices, inspect, redaction_terms
+from workbench.sealing.instrument import instrument_notices
 from workbench.sealing.pairing import arrange, pair, sample_of
 from workbench.sealing.probing import probe_items
 from workbench.sealing.scale import Calibration, calibrate, score_doubts
@@ -56,12 +57,20 @@ def draft_comparison(
 
     terms, ends = redaction_terms(campaigns[:2], settings.redact), calibration.range
     protocol = new_protocol(
-        store, settings, study="duel", candidate=read.candidate, judges=judges, redact=terms, ends=ends
+        store,
+        settings,
+        study="duel",
+        candidate=read.candidate,
+        judges=judges,
+        redact=terms,
+        ends=ends,
+        continued=calibration.continued,
     )
     protocol = _for_jury(_as_comparison(protocol, settings, campaigns, calibration), jury, labels)
     probed = probe_items(store, items, sides, protocol, setup)
     seen = inspect(items, sides, protocol, probed.attachments)
     notices += [*seen.notices, *probed.notices, *calibration.notices, *family_notices(judges, campaigns[:2])]
+    notices += instrument_notices(store, protocol, campaigns[:2], calibration.continued)
     draft = new_draft(
         store,
         protocol,
@@ -71,6 +80,7 @@ def draft_comparison(
         name=settings.name,
         stem=f"{read.baseline.name}-vs-{read.candidate.name}",
         notices=list(dict.fromkeys(notices)),
+        named=settings.redact,
         unpaired=pairing.unpaired,
     )
     calls = jury.calls(draft.sitting) if jury and not draft.stored else draft.calls

@@ -13,6 +13,7 @@ from workbench.protocol import Item, Protocol, Sealed
 from workbench.question import ProbeResult
 from workbench.sealing.amendment import kept_calls, kept_labels
 from workbench.sealing.assembly import revised
+from workbench.sealing.earlier import find_earlier
 from workbench.store import Store
 from workbench.studies.comparison.review import standing
 from workbench.trial import Call, Label, Sitting, now
@@ -50,11 +51,13 @@ def new_draft(
     name: str | None,
     stem: str,
     notices: Sequence[Notice],
+    named: Sequence[str] = (),
     unpaired: int = 0,
 ) -> Draft:
     """Seals a protocol with its items and attachments, names it, and finds what it resumes or amends.
 
     `campaigns` are the baseline, if any, then the candidate. `stem` begins the name where none is given.
+    `named` are the terms that the user gave to redact.
     """
     attachments = {"items": [item.to_record() for item in items], **attachments}
     protocol = revised(protocol, attachments={part: digest(value) for part, value in attachments.items()})
@@ -70,8 +73,14 @@ def new_draft(
         unpaired=unpaired,
     )
     # Letters, digits and a few marks, so that the name needs no quoting in a shell or a URL.
-    plain = re.sub(r"[^\w.]+", "-", stem)
-    sealed = replace(sealed, name=name or f"{plain.strip('-')[:100]}-{short(sealed.seal)}")
+    plain = re.sub(r"[^\w.]+", "-", stem).strip("-")[:100]
+    sealed = replace(sealed, name=name or f"{plain}-{short(sealed.seal)}")
+    if store.seal_of(sealed.name) != sealed.seal:
+        old, as_stored, said = find_earlier(store, sealed, campaigns, named, None if name else plain)
+        if old:
+            old = replace(old, notices=(*said, *old.notices))
+            return Draft(sealed=old, campaigns=as_stored, sitting=store.sittings(old)[0], stored=True)
+        sealed = replace(sealed, notices=(*said, *notices))
     if _is_stored(store, sealed):
         stored = store.sealed(sealed.name)
         return Draft(sealed=stored, campaigns=campaigns, sitting=store.sittings(stored)[0], stored=True)
@@ -81,7 +90,7 @@ def new_draft(
     parent = store.sealed(protocol.amends.name)
     labels, said = kept_labels(store, parent, sealed, draft.lookup)
     calls = list(kept_calls(store, parent, sealed, draft.sitting, draft.lookup))
-    return replace(draft, sealed=replace(sealed, notices=(*notices, *said)), calls=calls, kept_labels=labels)
+    return replace(draft, sealed=replace(sealed, notices=(*sealed.notices, *said)), calls=calls, kept_labels=labels)
 
 
 def _is_stored(store: Store, sealed: Sealed) -> bool:

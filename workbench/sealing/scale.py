@@ -8,7 +8,7 @@ from typing import NamedTuple
 from workbench.campaign import Campaign
 from workbench.errors import Notice, WorkbenchError
 from workbench.messages import in_app, setting
-from workbench.protocol import Anchor, Judge, Link, Sealed
+from workbench.protocol import Anchor, Judge, Link, Protocol, Sealed
 from workbench.settings import Settings
 from workbench.store import Store
 from workbench.studies import family_of
@@ -30,6 +30,8 @@ class Calibration(NamedTuple):
     scale: Scale
     anchor: Anchor | None
     notices: list[Notice]
+    continued: Protocol | None = None
+    """The comparison whose chain this one continues."""
 
 
 def score_range(given: Range | None, campaigns: Sequence[Campaign]) -> Range:
@@ -181,7 +183,7 @@ def _continue_chain(
     )
     doubts = [notice for notice in found.warnings if "anchor" in notice.kind.topics]
     notices = [Notice("anchor_doubtful", f"In the anchor, {parent.name}: " + notice.message) for notice in doubts]
-    return Calibration(score_range(before.range, campaigns), before.scale, anchor, notices)
+    return Calibration(score_range(before.range, campaigns), before.scale, anchor, notices, before)
 
 
 def _identities(judges: Sequence[Judge]) -> list[object]:

@@ -39,6 +39,7 @@ def draft_scoring(store: Store, source: CampaignSource, settings: Settings, setu
         [campaign],
         name=settings.name,
         stem=f"{campaign.name}-scores",
+        named=settings.redact,
         notices=[*imported.notices, *seen.notices, *probed.notices, *family_notices(judges, [campaign])],
     )
     return replace(draft, redactions=seen.redactions, probe_results=probed.fresh)

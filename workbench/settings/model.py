@@ -11,6 +11,7 @@ from pydantic import AfterValidator, BeforeValidator, Field
 from workbench.messages import flag_of
 from workbench.protocol import Frozen, GateRule, Prediction, Probe
 from workbench.providers import SPECS
+from workbench.question import PARTS, Part
 from workbench.settings.options import (
     COMPARISONS,
     PROBED,
@@ -50,6 +51,17 @@ def _probes(value: Any) -> Any:
         dict(zip(("name", "command"), split_pair(one, "NAME=COMMAND"), strict=True)) if isinstance(one, str) else one
         for one in as_list(value)
     ]
+
+
+def _parts(value: Any) -> Any:
+    """Reads parts that are listed or joined by commas, and puts them in one order, so that they seal alike."""
+    if not isinstance(value, str | list | tuple):
+        return value or ()
+    names = {name.strip().lower().replace("_", "-") for one in as_list(value) for name in str(one).split(",")} - {""}
+    for name in sorted(names - PARTS.keys()):
+        never = " Reasoning is never shown." if name in ("reasoning", "thinking", "trace") else ""
+        raise ValueError(f"there is no part {name!r}.{never} The parts are {', '.join(PARTS)}")
+    return [part for part in PARTS if part in names]
 
 
 def _usable_name(name: str) -> str:
@@ -136,6 +148,23 @@ class Settings(Frozen):
             "str | Sequence[float]",
         ),
     ] = None
+    show: Annotated[
+        tuple[Part, ...],
+        BeforeValidator(_parts),
+        Option(
+            STUDIES,
+            "PART[,PART]",
+            "Also show the judge system (instructions), context (retrieved passages), tool-calls (with their "
+            "results) or task-rubric (a rubric for each task).",
+            "Also show the judge",
+            _TEXTS,
+        ),
+    ] = ()
+    withhold: Annotated[
+        tuple[Part, ...],
+        BeforeValidator(_parts),
+        Option(STUDIES, "PART[,PART]", "Keep these parts hidden, with no warning.", "Keep hidden on purpose", _TEXTS),
+    ] = ()
     redact: Annotated[
         tuple[str, ...],
         BeforeValidator(as_list),

@@ -69,4 +69,6 @@ def question(protocol: Protocol, form: Form, material: Material) -> Question:
         reference=material.reference,
         exhibits=material.exhibits,
         range=protocol.range,
+        background=material.background,
+        calls_shown="tool-calls" in (protocol.show or ()),
     )
