@@ -76,15 +76,16 @@ def mu_for(judge: SyntheticJudge, gain: float) -> float:
 @cache
 def sealed_for(tasks: int, **settings: Any) -> Sealed:
     """Sealed by the product itself, with its defaults but for the settings."""
-    old, new = ([{"task_id": n, "prompt": "?", "output": word, "score": 50} for n in range(tasks)] for word in "ab")
+    score = settings.pop("score", 50)
+    old, new = ([{"task_id": n, "prompt": "?", "output": word, "score": score} for n in range(tasks)] for word in "ab")
     rescored = {"rescored": old} if settings.pop("rescored", False) else {}
     with TemporaryDirectory() as folder:
         return comparison_job(old, new, Path(folder), {"judge": "offline:synthetic"} | rescored | settings).sealed
 
 
-def with_scores(sealed: Sealed, baseline: Numbers, candidate: Numbers, rescored: Numbers) -> Sealed:
+def with_scores(sealed: Sealed, baseline: Numbers, candidate: Numbers, *rescored: Numbers) -> Sealed:
     names = ("baseline_score", "candidate_score", "rescored")
-    scores = [dict(zip(names, row, strict=True)) for row in np.column_stack([baseline, candidate, rescored]).tolist()]
+    scores = [dict(zip(names, row, strict=False)) for row in np.column_stack([baseline, candidate, *rescored]).tolist()]
     return replace(
         sealed, attachments={"items": [one | scores[int(one["key"])] for one in sealed.attachments["items"]]}
     )

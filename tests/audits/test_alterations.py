@@ -58,9 +58,9 @@ def test_spoiled_work_must_lose():
     assert [one.status for one in skims.checks] == ["flagged", "passed"]
 
 
-def test_a_fall_on_too_few_tasks_is_flagged_and_says_why():
+def test_a_fall_on_too_few_tasks_is_open_and_says_why():
     result, _ = audit("damage", outputs(1), judge())
-    assert result.flagged
+    assert (result.status, result.flagged) == ("open", False)
     assert "too few" in result.summary
 
 
