@@ -6,7 +6,8 @@ from typing import NamedTuple
 from workbench.charts.canvas import Canvas, Chart, inert, padded, ref, whiskers
 from workbench.charts.palette import BASELINE, CANDIDATE, NEUTRAL, tint
 from workbench.charts.timeline import Shifted, agreement_panel, set_range, shift_panel, stack, when
-from workbench.phrases import Figures
+from workbench.errors import count
+from workbench.phrases import Figures, percent
 from workbench.studies.comparison.results import Calibrated, SittingResult
 from workbench.studies.history import Chain, Release
 from workbench.studies.scoring import Scoring
@@ -48,7 +49,7 @@ def drift_chart(chain: Chain, dark: bool = False) -> Chart:
     if any(row.place == len(labels) for row in (*scores, *duels)):
         labels.append(_NEXT)
     shifts = [(heading, rows) for heading, rows in ((_IN_SCORES, scores), (_IN_DUELS, duels)) if rows]
-    repeats, orders = _alphas(occasions)
+    repeats, orders = _alphas([one for one in occasions if not one.sitting.lopsided])
     heights = [190, *(110 for _ in shifts), *([90] if repeats or orders else [])]
     simulated = any(release.simulated for release in chain.releases)
     canvas = stack(heights, labels, [0, *(o.place for o in firsts)], dark=dark, simulated=simulated)
@@ -59,7 +60,7 @@ def drift_chart(chain: Chain, dark: bool = False) -> Chart:
         shift_panel(canvas, panel, heading, rows, figures)
     if repeats or orders:
         agreement_panel(canvas, len(heights), repeats, orders)
-    return Chart(key, title, _reading([*scores, *duels], bool(averages)), canvas.figure())
+    return Chart(key, title, _reading([*scores, *duels], bool(averages)) + _without_alpha(occasions), canvas.figure())
 
 
 def _occasions(chain: Chain) -> list[Occasion]:
@@ -71,6 +72,18 @@ def _alphas(occasions: Sequence[Occasion]) -> tuple[list[tuple[int, float]], lis
     """Returns the judge's self-agreement by place: when asked again, and when the seats are swapped."""
     repeats = [(o.place, o.sitting.repeat_alpha) for o in occasions if o.sitting.repeat_alpha is not None]
     return repeats, [(o.place, o.sitting.order_alpha) for o in occasions if o.sitting.order_alpha is not None]
+
+
+def _without_alpha(occasions: Sequence[Occasion]) -> str:
+    """Gives the raw agreement of the sittings that are too lopsided for alpha, and so are not drawn in its panel."""
+    lopsided = [one.sitting for one in occasions if one.sitting.lopsided]
+    shares = [share for one in lopsided for share in (one.repeat_agreement, one.order_agreement) if share is not None]
+    if not shares:
+        return ""
+    return (
+        f" No alpha is drawn for {count(len(lopsided), 'sitting')} in which one campaign won nearly every verdict. "
+        f"There the judge named the same winner at least {percent(min(shares))} of the time."
+    )
 
 
 def _reading(rows: Sequence[Shifted], with_averages: bool) -> str:

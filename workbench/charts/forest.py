@@ -8,7 +8,7 @@ from workbench.charts.palette import BASELINE, CANDIDATE, JUDGE, NEUTRAL
 from workbench.charts.timeline import ASKED_AGAIN, SEATS_SWAPPED
 from workbench.errors import count
 from workbench.messages import setting
-from workbench.phrases import Figures, coefficient
+from workbench.phrases import Figures, coefficient, percent
 from workbench.stats.estimate import Estimate
 from workbench.studies.comparison.results import Comparison
 
@@ -89,26 +89,32 @@ def jury_chart(found: Comparison, dark: bool = False) -> Chart:
         ForestRow("<b>Together</b>", found.gain, main=True),
     ]
     canvas = _forest(found, rows, dark, least_height=150 + 36 * len(rows), right=0.62)
+    judges = [juror.judge for juror in jury.judges]
+    raw = any(judge.lopsided for judge in judges)  # one axis cannot hold both measures
+    measure, write = ("same winner", percent) if raw else ("alpha", coefficient)
+    repeats = [judge.repeat_agreement if raw else judge.repeat_alpha for judge in judges]
+    orders = [judge.order_agreement if raw else judge.order_alpha for judge in judges]
+    between = jury.agreement if raw else jury.alpha
     marks = (
-        ("With itself, asked again", ASKED_AGAIN, list(enumerate(j.judge.repeat_alpha for j in jury.judges))),
-        ("With itself, seats swapped", SEATS_SWAPPED, list(enumerate(j.judge.order_alpha for j in jury.judges))),
-        ("With each other", {"symbol": "diamond", "size": 11, "color": JUDGE}, [(len(jury.judges), jury.alpha)]),
+        ("With itself, asked again", ASKED_AGAIN, list(enumerate(repeats))),
+        ("With itself, seats swapped", SEATS_SWAPPED, list(enumerate(orders))),
+        ("With each other", {"symbol": "diamond", "size": 11, "color": JUDGE}, [(len(judges), between)]),
     )
     lowest = 0.0
-    for name, marker, alphas in marks:
-        if known := [(place, alpha) for place, alpha in alphas if alpha is not None]:
-            lowest = min(lowest, *(alpha for _, alpha in known))
+    for name, marker, values in marks:
+        if known := [(place, value) for place, value in values if value is not None]:
+            lowest = min(lowest, *(value for _, value in known))
             canvas.add(
                 "scatter",
                 2,
                 name=name,
-                x=[alpha for _, alpha in known],
+                x=[value for _, value in known],
                 y=[place for place, _ in known],
                 mode="markers",
                 marker=marker,
-                hovertext=[f"{name}: alpha {coefficient(alpha)}" for _, alpha in known],
+                hovertext=[f"{name}: {measure} {write(value)}" for _, value in known],
             )
-    x = {"domain": [0.68, 1], "range": [lowest - 0.06, 1.06], "title": "Agreement (alpha)", "nticks": 5}
+    x = {"domain": [0.68, 1], "range": [lowest - 0.06, 1.06], "title": f"Agreement ({measure})", "nticks": 5}
     canvas.axes(x, {**canvas.layout["yaxis"], "anchor": "x2", "showticklabels": False, "showgrid": True}, 2)
     reading = "Judges that agree less with each other than with themselves differ in taste, and not just by noise."
     return Chart(key, title, reading, canvas.figure())

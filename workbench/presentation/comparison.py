@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from workbench.errors import count, some
-from workbench.phrases import CONCLUSIONS, Figures, coefficient, percent
+from workbench.phrases import CONCLUSIONS, NOT_MEASURED, Figures, coefficient, percent
 from workbench.presentation.blocks import Fact, Section, Table
 from workbench.presentation.common import (
     IN_JSON,
@@ -15,6 +15,7 @@ from workbench.presentation.common import (
 from workbench.presentation.context import ReportContext
 from workbench.presentation.scoring import retest_fact
 from workbench.presentation.trust import trust
+from workbench.studies.comparison.agreement import self_agreement
 from workbench.studies.comparison.results import Comparison, Human
 
 _MOST_LISTED = 12
@@ -81,12 +82,10 @@ def _judge_facts(found: Comparison, figures: Figures) -> Iterator[Fact]:
         yield "Seat bias", f"{figures.estimate(found.judge.seat_bias)}; above 0 favours seat A"
     if jury := found.jury:
         for juror in jury.judges:
-            yield (
-                "Judge",
-                f"{juror.label}: gain {figures.estimate(juror.gain)}; "
-                f"alpha with itself {coefficient(juror.judge.repeat_alpha)}",
-            )
-        yield "Jury", f"the same winner {percent(jury.agreement)} of the time; alpha {coefficient(jury.alpha)}"
+            itself = self_agreement(juror.judge) or NOT_MEASURED
+            yield "Judge", f"{juror.label}: gain {figures.estimate(juror.gain)}; with itself, {itself}"
+        alpha = "" if found.judge.lopsided else f"; alpha {coefficient(jury.alpha)}"
+        yield "Jury", f"the same winner {percent(jury.agreement)} of the time{alpha}"
     if found.rescoring:
         yield retest_fact(found.rescoring, figures)
     yield from sitting_facts(found.sittings, figures)

@@ -92,8 +92,8 @@ def self_agreement_section(found: Comparison) -> Section:
     rows = [
         (
             label,
-            _agreement(judge.repeat_alpha, judge.repeat_agreement),
-            _agreement(judge.order_alpha, judge.order_agreement),
+            _agreement(judge.repeat_alpha, judge.repeat_agreement, judge.lopsided),
+            _agreement(judge.order_alpha, judge.order_agreement, judge.lopsided),
             figures.estimate(judge.seat_bias),
         )
         for label, judge in judges or [(found.detail.protocol.judges[0].label, found.judge)]
@@ -106,8 +106,10 @@ def self_agreement_section(found: Comparison) -> Section:
     )
 
 
-def _agreement(alpha: float | None, share: float | None) -> str:
-    return NOT_MEASURED if share is None else f"alpha {coefficient(alpha)}\nsame winner {percent(share)}"
+def _agreement(alpha: float | None, share: float | None, lopsided: bool) -> str:
+    if share is None:
+        return NOT_MEASURED
+    return ("" if lopsided else f"alpha {coefficient(alpha)}\n") + f"same winner {percent(share)}"
 
 
 def _opened(sitting: SittingResult | ScoreSitting) -> str:

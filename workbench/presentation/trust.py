@@ -5,8 +5,8 @@ from typing import NamedTuple
 from workbench.phrases import coefficient, percent
 from workbench.presentation.blocks import Tile
 from workbench.stats.agreement import HIGH_ALPHA, LOW_ALPHA
+from workbench.studies.comparison.agreement import WHY_NO_ALPHA, self_agreement
 from workbench.studies.comparison.results import Comparison
-from workbench.studies.comparison.wording import self_agreement
 
 
 class Trust(NamedTuple):
@@ -42,7 +42,10 @@ def trust(found: Comparison) -> Trust:
     people = "It has not been checked against people."
     if human and human.agreement is not None:
         people = f"It agrees with the reviewers {percent(human.agreement)} of the time."
-    if (alpha := self_agreement(judge)) is None:
+    if (measured := self_agreement(judge)) is None:
         return Trust(itself, None, people)
+    if measured.raw:
+        return Trust(itself, None, f"{WHY_NO_ALPHA} {people}")
+    alpha = measured.value
     grade = "low" if alpha < LOW_ALPHA else "moderate" if alpha < HIGH_ALPHA else "high"
     return Trust(f"Self-agreement is {grade}", alpha, f"{itself}. {people}")

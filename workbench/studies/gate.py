@@ -7,14 +7,14 @@ from typing import Literal
 
 from workbench.errors import count
 from workbench.messages import command, in_app, setting
-from workbench.phrases import Figures, coefficient
+from workbench.phrases import Figures
 from workbench.protocol import GateRule
 from workbench.stats.estimate import Estimate
-from workbench.studies.audits.card import audit_flags
+from workbench.studies.audits.card import audit_flags, set_apart
 from workbench.studies.audits.results import Audit
+from workbench.studies.comparison.agreement import self_agreement
 from workbench.studies.comparison.analysis import tasks_to_detect
 from workbench.studies.comparison.results import Comparison
-from workbench.studies.comparison.wording import self_agreement
 
 Decision = Literal["pass", "fail", "undecided"]
 
@@ -62,6 +62,7 @@ def decide(found: Comparison, audits: Sequence[Audit], rule: GateRule | None = N
     reasons = [text for own, text in sorted(checks, key=lambda check: check[0] != decision)]
     if protocol.gate and rule != protocol.gate:
         reasons.append("This is not the rule that was sealed.")
+    reasons += set_apart(protocol, [audit for audit in audits if audit.kind in rule.audits])
     reasons += [notice.message for notice in found.warnings if "gate" in notice.kind.topics]
     return Gate(
         name=found.name,
@@ -118,11 +119,11 @@ def _conditions(
     if found.human and found.human.corrected_gain and found.human.corrected_gain.high < threshold:
         yield "undecided", "By the reviewers' votes the candidate fails this rule, whatever the judge found."
     if (least := rule.min_self_agreement) is not None:
-        alpha = self_agreement(found.judge)
-        if alpha is None:
+        measured = self_agreement(found.judge)
+        if measured is None:
             yield "undecided", "The judge's self-agreement is required, but could not be measured."
-        elif alpha < least:
-            yield "fail", f"The judge's self-agreement, alpha {coefficient(alpha)}, is under the required {least:g}."
+        elif measured.value < least:
+            yield "fail", f"The judge's self-agreement, {measured}, is under the required {least:g}."
     for kind in rule.audits:
         if audits.get(kind) is None:
             how = command("audit", kind, found.name)

@@ -8,11 +8,10 @@ from workbench.errors import count
 from workbench.messages import in_app, setting
 from workbench.phrases import Figures, coefficient, percent
 from workbench.protocol import Protocol
-from workbench.stats.agreement import LOW_ALPHA
 from workbench.stats.estimate import movement
-from workbench.studies.audits.results import Audit
+from workbench.studies.audits.results import STATUS_WORDS, Audit
+from workbench.studies.comparison.agreement import WHY_NO_ALPHA, self_agreement
 from workbench.studies.comparison.results import Comparison
-from workbench.studies.comparison.wording import self_agreement
 
 Grade = Literal["passed", "flagged", "open", "not_tested"]
 
@@ -57,16 +56,36 @@ def is_flagged(audit: Audit) -> bool:
 def audit_flags(protocol: Protocol, audits: Sequence[Audit]) -> dict[str, bool]:
     """Says for each kind of audit with a result whether it flagged the judge.
 
-    Any flagged run of a kind counts, or one could audit until it passed. Only the comparison's judge can pass.
+    Any flagged run of a kind counts, or one could audit until it passed. An audit of another judge counts neither way.
     """
-    passed = {audit.kind: False for audit in audits if audit.flagged is False and speaks_for(audit, protocol)}
-    return passed | {audit.kind: True for audit in audits if is_flagged(audit)}
+    own = [audit for audit in audits if speaks_for(audit, protocol)]
+    passed = {audit.kind: False for audit in own if audit.flagged is False}
+    return passed | {audit.kind: True for audit in own if is_flagged(audit)}
+
+
+def set_apart(protocol: Protocol, audits: Sequence[Audit]) -> list[str]:
+    """Names each audit that tested something other than the comparison's judge, with its result."""
+    return [
+        f"The {audit.kind} audit {audit.name} ({STATUS_WORDS['flagged' if is_flagged(audit) else audit.status]}) "
+        f"tested {_tested_instead(audit.detail.protocol, protocol)}, so it counts neither for nor against this judge."
+        for audit in audits
+        if not speaks_for(audit, protocol)
+    ]
+
+
+def _tested_instead(tested: Protocol, protocol: Protocol) -> str:
+    if [judge.identity for judge in tested.judges] == [judge.identity for judge in protocol.judges]:
+        return "another rubric, wording or range"
+    labels = [judge.label for judge in tested.judges]
+    same_names = labels == [judge.label for judge in protocol.judges]
+    return f"{', '.join(labels)} with other options" if same_names else f"another judge, {', '.join(labels)}"
 
 
 def judge_card(found: Comparison, audits: Sequence[Audit]) -> list[CardRow]:
     """Grades the judge on each topic. `audits` are those of the comparison, oldest first."""
-    own = [audit for audit in audits if speaks_for(audit, found.detail.protocol)]
-    return [
+    protocol = found.detail.protocol
+    own = [audit for audit in audits if speaks_for(audit, protocol)]
+    rows = [
         _self_agreement(found),
         _seat_bias(found, own),
         _length(found, own),
@@ -74,6 +93,8 @@ def judge_card(found: Comparison, audits: Sequence[Audit]) -> list[CardRow]:
         _audited("Scaffolding", "scaffolding", found, own),
         _people(found),
     ]
+    others = (set_apart(protocol, [audit for audit in audits if audit.kind == row.kind]) for row in rows)
+    return [replace(row, evidence=" ".join([row.evidence, *named])) for row, named in zip(rows, others, strict=True)]
 
 
 def _self_agreement(found: Comparison) -> CardRow:
@@ -83,10 +104,12 @@ def _self_agreement(found: Comparison) -> CardRow:
         why = "No question was asked twice." if unasked else "Every verdict was the same, so alpha is undefined."
         how = in_app("with " + setting("orders", "both") + " and " + setting("repeats"), "in both orders, with repeats")
         return CardRow(topic, "not_tested", why, "Compare " + how + "." if unasked else None)
+    if lowest.raw:
+        return CardRow(topic, "passed", f"It names {lowest}. {WHY_NO_ALPHA}")
     evidence = (
         f"Alpha {coefficient(judge.repeat_alpha)} when asked again; {coefficient(judge.order_alpha)} across orders."
     )
-    if lowest < LOW_ALPHA:
+    if lowest.low:
         return CardRow(topic, "flagged", evidence, "Use a stronger judge or a sharper rubric, or add tasks.")
     return CardRow(topic, "passed", evidence)
 

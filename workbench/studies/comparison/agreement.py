@@ -1,18 +1,56 @@
 """A judge's agreement with itself, its liking for a seat, and a jury's agreement within."""
 
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from operator import attrgetter
+from typing import NamedTuple
 
+from workbench.corrections import in_force
+from workbench.phrases import coefficient, percent
 from workbench.protocol import Protocol
-from workbench.stats.agreement import alpha, winner_agreement
+from workbench.stats.agreement import LOW_ALPHA, alpha, winner_agreement
 from workbench.studies.comparison.results import Duel, Juror, Jury, Steadiness
 from workbench.studies.comparison.sitting import gain_interval, verdict_of
 from workbench.studies.tally import Draw, points, sign, tally_item
 
 SEAT_PICKER_SHARE = 0.6
+LOPSIDED_SHARE = 0.9
 _FEWEST_FOR_ONE_ORDER = 10
 
 UNMEASURED = Steadiness(None, None, None, None, None, None, False)
+WHY_NO_ALPHA = "One campaign won nearly every verdict, and alpha needs tasks that differ."
+
+
+class SelfAgreement(NamedTuple):
+    """The one figure by which a judge's agreement with itself is graded and gated."""
+
+    value: float
+    raw: bool
+    """Whether it is the share of verdicts that name the same winner, in place of alpha."""
+
+    @property
+    def low(self) -> bool:
+        """Whether single verdicts are mostly noise, which they cannot be where nearly all name one campaign."""
+        return not self.raw and self.value < LOW_ALPHA
+
+    def __str__(self) -> str:
+        return f"the same winner {percent(self.value)} of the time" if self.raw else f"alpha {coefficient(self.value)}"
+
+
+def self_agreement(judge: Steadiness) -> SelfAgreement | None:
+    """Returns the lower of the judge's two alphas or, in a lopsided comparison, of its two raw agreements.
+
+    The lower one counts because a judge can repeat itself and still follow the seat.
+    """
+    raw = judge.lopsided and in_force("lopsided_agreement")
+    both = (judge.order_agreement, judge.repeat_agreement) if raw else (judge.order_alpha, judge.repeat_alpha)
+    measured = [value for value in both if value is not None]
+    return SelfAgreement(min(measured), raw) if measured else None
+
+
+def _is_lopsided(duels: Sequence[Duel]) -> bool:
+    winners = Counter(sign(draw.steps) for duel in duels for draw in duel.draws)
+    return bool(winners) and max(winners[1], winners[-1]) / winners.total() >= LOPSIDED_SHARE
 
 
 def _units(protocol: Protocol, duels: Sequence[Duel], same: Callable[[Draw], Hashable]) -> Iterator[list[float]]:
@@ -58,6 +96,7 @@ def _steadiness(protocol: Protocol, duels: Sequence[Duel], same_seat: float | No
         seat_bias=gain_interval(protocol, [b for _, b in biases], [item for item, _ in biases]) if biases else None,
         same_seat=same_seat,
         picks_seat=same_seat is not None and same_seat > SEAT_PICKER_SHARE,
+        lopsided=_is_lopsided(duels),
     )
 
 

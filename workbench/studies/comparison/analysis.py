@@ -273,6 +273,9 @@ def _sittings(
                 score_reshuffle=score_shift.reshuffle if score_shift else None,
                 repeat_alpha=judge.repeat_alpha,
                 order_alpha=judge.order_alpha,
+                repeat_agreement=judge.repeat_agreement,
+                order_agreement=judge.order_agreement,
+                lopsided=judge.lopsided,
                 models=sorted({model for models in served_models(outcomes).values() for model in models}),
             )
         )

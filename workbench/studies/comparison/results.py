@@ -124,6 +124,8 @@ class Steadiness:
     """The share of tasks in which one seat won both orders; with one order, by how much one seat won more often."""
     picks_seat: bool
     """Whether it mostly picks a seat, whatever work sits there. No gate passes on such a judge."""
+    lopsided: bool = False
+    """Whether one campaign won 90% or more of its verdicts. Alpha then says nothing of it: use the two agreements."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -208,6 +210,12 @@ class SittingResult:
     """Krippendorff's alpha between repeats of one question."""
     order_alpha: float | None
     """Krippendorff's alpha between the two orders."""
+    repeat_agreement: float | None = None
+    """How often the judge named the same winner when it was asked the same question again, from 0 to 1."""
+    order_agreement: float | None = None
+    """How often it named the same winner when the seats were swapped, from 0 to 1."""
+    lopsided: bool = False
+    """Whether one campaign won 90% or more of the verdicts, so that the alphas say nothing of the judge."""
     models: list[str]
     """The models that the replies named."""
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from workbench.errors import Notice, count, some
 from workbench.messages import command, in_app, setting
 from workbench.phrases import CONCLUSIONS, Figures, coefficient, percent
-from workbench.stats.agreement import HIGH_ALPHA, LOW_ALPHA
+from workbench.stats.agreement import HIGH_ALPHA
+from workbench.studies.comparison.agreement import self_agreement
 from workbench.studies.comparison.results import Comparison, Steadiness
-from workbench.studies.comparison.wording import self_agreement
 from workbench.studies.results import prediction_warnings
 from workbench.studies.tally import is_free_tie
 
@@ -46,17 +46,19 @@ def _judge_warnings(name: str, judge: Steadiness, negligible: float, figures: Fi
             f"{name} has a seat bias: it favours seat {'A' if bias.mean > 0 else 'B'} by "
             f"{figures.plain(abs(bias.mean))} points. Asking both orders cancels this in the gain.",
         )
-    if (judge.repeat_alpha or 0) >= HIGH_ALPHA and judge.order_alpha is not None and judge.order_alpha < LOW_ALPHA:
+    if lowest is None or not lowest.low:
+        return
+    if (judge.repeat_alpha or 0) >= HIGH_ALPHA:
         yield Notice(
             "steady_but_seat_biased",
             f"{name} is steady but {'seat-biased' if leans else 'swayed by the order'}: "
             f"it repeats itself (alpha {coefficient(judge.repeat_alpha)}), yet "
             f"changes its mind when the seats are swapped (alpha {coefficient(judge.order_alpha)}).",
         )
-    elif lowest is not None and lowest < LOW_ALPHA and not judge.picks_seat:
+    elif not judge.picks_seat:
         yield Notice(
             "low_self_agreement",
-            f"{name} often disagrees with itself (alpha {coefficient(lowest)}). The interval allows for that, but "
+            f"{name} often disagrees with itself ({lowest}). The interval allows for that, but "
             "do not read much into single duels.",
         )
 

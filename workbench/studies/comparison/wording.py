@@ -3,7 +3,7 @@
 from workbench.errors import count
 from workbench.phrases import Figures
 from workbench.stats.estimate import Estimate, within
-from workbench.studies.comparison.results import Comparison, Steadiness
+from workbench.studies.comparison.results import Comparison
 
 
 def summary(found: Comparison) -> str:
@@ -47,8 +47,3 @@ def _answer(found: Comparison, gain: Estimate) -> str:
     ahead, behind = (found.candidate, found.baseline) if gain.mean > 0 else (found.baseline, found.candidate)
     lean = f"leans to {ahead} over {behind}" if gain.mean else f"leans to neither {ahead} nor {behind}"
     return f"The result is inconclusive, and {lean} ({figure})"
-
-
-def self_agreement(judge: Steadiness) -> float | None:
-    """Returns the lower of the judge's two alphas, since a judge can repeat itself and still follow the seat."""
-    return min((value for value in (judge.order_alpha, judge.repeat_alpha) if value is not None), default=None)
