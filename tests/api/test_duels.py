@@ -89,7 +89,7 @@ def test_text_for_the_judge_is_marked_and_a_task_that_the_candidate_lacks_opens(
     assert table.select(Filters("addressed")) == ["b"]
     assert list(table.record("b").row.glimpse.addressed) == ["candidate"]
     lacking = table.record("c")
-    assert (lacking.row.marks, list(lacking.submissions)) == (["missing"], ["baseline"])
+    assert (lacking.row.marks, list(lacking.withheld)) == (["missing"], ["baseline"])
 
 
 def test_every_slice_of_the_findings_is_a_filter(home):

@@ -62,6 +62,6 @@ def test_without_text_probe_logs_and_files_are_left_out(tmp_path):
     settings = {"tasks": campaign("", 1, output=None), "probe": ["check=cat main.txt; exit 1"]}
     workbench.compare(tmp_path / "old", tmp_path / "new", verdicts=disputed(0), name="demo", **settings)
     assert "One log ends: SECRET" in everything_in("demo", ".json")
-    assert "Probe check: failed" in everything_in("demo", ".html")
+    assert "Probe: check · failed" in everything_in("demo", ".html")
     for suffix in SUFFIXES:
         assert "SECRET" not in everything_in("demo", suffix, text=False)

@@ -6,6 +6,7 @@ from streamlit.testing.v1 import AppTest
 import workbench
 from tests.builders import G, campaign, judged, served
 from tests.standin import StandIn
+from tests.ui.test_duels_and_review import sheets
 from workbench.api.review import open_queue
 
 OLD, NEW = campaign("old", scores=[90] * 24, reference="new answer"), campaign("new", scores=[85] * 24)
@@ -97,7 +98,7 @@ def test_a_scoring_shows_each_verdict_beside_the_work_and_its_trace(visit):
         workbench.score(campaign("new", 3, trace=lambda number: f"thought {number}"), name="marks", **served(server))
     screen = visit("drift")
     assert "t1: 20.0" in screen.text and "<b>Worth 20</b>" in screen.text and "Fault too short" in screen.text
-    assert {"new answer 1", "thought 1"} <= {block.value for block in screen.app.code}
+    assert "new answer 1 Trace · not shown to the judge thought 1" in sheets(screen)
     assert "Worth 80" in visit("drift", scoring="marks", submission="t2").text
     assert "has no submission 'gone'" in visit("drift", scoring="marks", submission="gone").text
     assert "no scoring named" in visit("drift", scoring="gone").text

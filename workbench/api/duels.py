@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from workbench.api.results import sealed_comparison
-from workbench.blinding import WITHHELD_ROLES, Material
-from workbench.campaign import Submission
+from workbench.blinding import Material
 from workbench.errors import WorkbenchError
 from workbench.judges.stored_requests import turns_of
+from workbench.presentation.material import withheld_texts
 from workbench.protocol import Item, Sealed
 from workbench.store import Store
 from workbench.studies.audits.patterns import Match, matches
@@ -98,7 +98,8 @@ class DuelRecord:
     row: DuelRow
     material: Material
     """As it was judged: the baseline's exhibit, then the candidate's. Only the baseline's where the other is absent."""
-    submissions: dict[Side, Submission]
+    withheld: dict[Side, dict[str, str]]
+    """What the judge was not shown of each side, by title."""
     sittings: list[tuple[Sitting, list[Attempt]]]
     labels: list[Label]
     """All that people did with it, oldest first."""
@@ -109,11 +110,6 @@ class DuelRecord:
         stands = standing(self.labels).values()
         said = [label for label in self.labels if label.action in ("vote", "skip")]
         return [(label, any(label is one for one in stands)) for label in said]
-
-    @property
-    def withheld(self) -> dict[Side, dict[str, str]]:
-        """What the judge was not shown of each side, by title."""
-        return {side: _withheld(one) for side, one in self.submissions.items()}
 
 
 @dataclass(frozen=True)
@@ -157,17 +153,6 @@ class Texts:
 def open_texts(folder: Path, name: str) -> Texts:
     with Store(folder, create=False) as store:
         return Texts(folder, sealed_comparison(store, name))
-
-
-def _withheld(submission: Submission) -> dict[str, str]:
-    turns = (f"{role}: {content}" for role, content in submission.messages if role.casefold() in WITHHELD_ROLES)
-    texts = {
-        "Trace": submission.trace,
-        "System and tool turns": "\n\n".join(turns),
-        "Other fields": submission.extra and json.dumps(dict(submission.extra), indent=2, ensure_ascii=False),
-        "Not in this workspace": submission.withheld_digest and "The bundle that brought this campaign left them out.",
-    }
-    return {title: text for title, text in texts.items() if isinstance(text, str) and text}
 
 
 def winner_of(steps: int) -> str:
@@ -280,10 +265,11 @@ class DuelTable:
             raise WorkbenchError("unknown_duel", f"{sealed.name} has no duel {key!r}. Pick one from the table.")
         item = sealed.items[key]
         with Store(self.texts.folder, create=False) as store:
+            own = {side: submission_of(sealed, item, side, store.submission) for side in _sides(item)}
             return DuelRecord(
                 row=self.rows([key])[0],
                 material=self.texts.material(store, item),
-                submissions={side: submission_of(sealed, item, side, store.submission) for side in _sides(item)},
+                withheld={side: withheld_texts(one, ()) for side, one in own.items()},
                 sittings=[(one, _attempts(store.calls(one.id, key))) for one in store.sittings(sealed)],
                 labels=[label for label in store.labels(sealed) if label.item == key],
             )

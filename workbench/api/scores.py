@@ -1,10 +1,11 @@
-"""One scored submission in full: what the judge saw and said, and the trace that it never saw."""
+"""One scored submission in full: what the judge saw and said, and what it never saw."""
 
 from dataclasses import dataclass
 from pathlib import Path
 
 from workbench.blinding import Material
 from workbench.errors import WorkbenchError
+from workbench.presentation.material import withheld_texts
 from workbench.store import Store
 from workbench.studies.questions import material_of, submission_of
 from workbench.trial import Call
@@ -12,10 +13,11 @@ from workbench.trial import Call
 
 @dataclass(frozen=True)
 class ScoreRecord:
-    """What the judge saw of a submission, its trace, and the calls about it."""
+    """What the judge saw of a submission, what it did not, and the calls about it."""
 
     material: Material
-    trace: str | None
+    withheld: dict[str, str]
+    """By title."""
     calls: list[tuple[int, Call]]
     """Every attempt with the number of its sitting, by sitting, judge and draw."""
 
@@ -28,8 +30,9 @@ def score_record(folder: Path, name: str, key: str) -> ScoreRecord:
             raise WorkbenchError("unknown_submission", f"{name} has no submission {key!r}. Pick one from the table.")
         item = sealed.items[key]
         calls = [(sitting.number, call) for sitting in store.sittings(sealed) for call in store.calls(sitting.id, key)]
+        submission = submission_of(sealed, item, "candidate", store.submission)
         return ScoreRecord(
             material=material_of(sealed, item, store.submission, ["candidate"]),
-            trace=submission_of(sealed, item, "candidate", store.submission).trace,
+            withheld=withheld_texts(submission, ()),
             calls=sorted(calls, key=lambda one: (one[0], one[1].trial.judge, one[1].trial.draw)),
         )

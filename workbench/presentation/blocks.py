@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from workbench.charts import Chart
 
 Tone = Literal["plain", "good", "bad", "doubt"]
+Style = Literal["prose", "code", "context", "call", "result"]
 Fact = tuple[str, str]
 """A label and its text."""
 
@@ -80,7 +81,9 @@ class Passage(NamedTuple):
 
     label: str
     text: str
-    style: Literal["prose", "code", "context"] = "prose"
+    style: Style = "prose"
+    fold: str = ""
+    """Where it is long enough to be folded, what the fold says."""
 
 
 class Pane(NamedTuple):

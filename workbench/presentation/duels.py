@@ -8,9 +8,10 @@ from markupsafe import escape
 from workbench.blinding import common_length
 from workbench.errors import count
 from workbench.phrases import Figures
-from workbench.presentation.blocks import Card, Deck, Opinion, Pane, Passage, Section, Table
+from workbench.presentation.blocks import Card, Deck, Opinion, Pane, Passage, Section, Style, Table
 from workbench.presentation.context import ReportContext
 from workbench.presentation.grids import final_calls
+from workbench.presentation.material import RESULT, Piece, fold_note, is_long, pieces_of, shared_pieces
 from workbench.presentation.shortening import encoded, shortened
 from workbench.question import MARGIN_NAMES, Exhibit
 from workbench.studies.comparison.analysis import margin_of
@@ -22,6 +23,13 @@ from workbench.trial import SIDES, Call, Label, unseat
 
 _DISPUTES, _NOTED, _EXTREMES, _LISTED = 40, 20, 5, 200
 _EXHIBIT, _REMARK, _PASSAGES, _OPINIONS = 6_000, 3_000, 40, 24
+_STYLES: dict[str, Style] = {
+    "background": "context",
+    "context": "context",
+    "call": "call",
+    "file": "code",
+    "probe": "code",
+}
 _BYTES = 4_000_000
 """For all cards together, once escaped."""
 
@@ -136,11 +144,14 @@ def _card(found: Comparison, context: ReportContext, duel: Duel) -> Card:
     if not context.text:
         return card
     material = material_of(sealed, item, context.records.submission)
-    given = (("Brief", material.brief), ("Reference", material.reference))
+    shared = shared_pieces(material)
     opening = material.brief or next((turn.text for turn in material.exhibits[0].turns), "")
     return card._replace(
         glimpse=opening[:200],
-        briefs=[Passage(label, shortened(text, _EXHIBIT)) for label, text in given if text],
+        briefs=[
+            *(Passage(one.title, shortened(one.text, _EXHIBIT)) for one in shared if one.kind == "brief"),
+            *_within([one for one in shared if one.kind != "brief"], _EXHIBIT),
+        ],
         panes=[
             Pane(side, _titled(found, side), _passages(exhibit))
             for side, exhibit in zip(SIDES, material.exhibits, strict=True)
@@ -149,34 +160,32 @@ def _card(found: Comparison, context: ReportContext, duel: Duel) -> Card:
 
 
 def _passages(exhibit: Exhibit) -> list[Passage]:
-    work = [
-        *(
-            Passage(turn.speaker, turn.text)
-            if turn.scored
-            else Passage(f"{turn.speaker} (context)", turn.text, "context")
-            for turn in exhibit.turns
-        ),
-        *(
-            Passage(f"{file.path} (cut for the judge)" if file.cut else file.path, file.text, "code")
-            for file in exhibit.files
-        ),
-    ] or [Passage("", exhibit.text) if exhibit.text.strip() else Passage("", "(empty)", "context")]
-    brief = [Passage("Its own brief", exhibit.revised_brief, "context")] if exhibit.revised_brief else []
-    probes = [
-        Passage(f"Probe {probe.name}: {probe.status.replace('_', ' ')}", probe.output, "code")
-        for probe in exhibit.probes
-    ]
-    return [*_within(brief, _REMARK), *_within(work, _EXHIBIT), *_within(probes, _REMARK)]
+    brief, background, probes, steps, files = pieces_of(exhibit)
+    groups = ((brief, _REMARK), (background, _REMARK), ([*steps, *files], _EXHIBIT), (probes, _REMARK))
+    return [passage for pieces, room in groups for passage in _within(pieces, room)]
 
 
-def _within(passages: Sequence[Passage], room: int) -> Iterator[Passage]:
-    """Fits passages into `room` characters. Long ones are cut alike, so that the first cannot crowd out the rest."""
-    kept = passages[:_PASSAGES]
-    most = common_length([len(passage.text) for passage in kept], room) if kept else 0
-    for label, text, style in kept:
-        yield Passage(shortened(label, 200), shortened(text, most), style)
-    if more := len(passages) - len(kept):
-        yield Passage("", f"[shortened: {count(more, 'more part')}]", "context")
+def _within(pieces: Sequence[Piece], room: int) -> Iterator[Passage]:
+    """Fits pieces into `room` characters, and their tool results into as many again.
+
+    Long ones are cut alike, so that the first cannot crowd out the rest. Of too many, the last is still shown, since
+    it is usually the answer.
+    """
+    more = max(len(pieces) - _PASSAGES, 0)
+    kept = [*pieces[: _PASSAGES - 1], pieces[-1]] if more else pieces
+    most = common_length([0, *(len(piece.text) for piece in kept)], room)
+    most_result = common_length([0, *(len(piece.result or "") for piece in kept)], room)
+    for place, piece in enumerate(kept, 1):
+        if more and place == len(kept):
+            yield Passage("", f"[shortened: {count(more, 'more part')}]", "context")
+        label = shortened(piece.title, 200) + f" · {piece.status.replace('_', ' ')}" * bool(piece.status)
+        fold = fold_note(piece.text) if piece.kind == "background" and is_long(piece.text) else ""
+        if piece.text.strip() or not piece.remark:
+            yield Passage(label, shortened(piece.text, most), _STYLES.get(piece.kind, "prose"), fold)
+        if piece.remark:
+            yield Passage("" if piece.text.strip() else label, piece.remark, "context")
+        if (result := piece.result) is not None:
+            yield Passage(RESULT, shortened(result, most_result), "result", fold_note(result) * is_long(result))
 
 
 def _verdict(found: Comparison, call: Call) -> Opinion:

@@ -1,10 +1,12 @@
-"""Two exhibits as parts that stand side by side: turn by turn, file by file and probe by probe."""
+"""Two exhibits as parts that stand side by side: turn by turn, call by call and file by file."""
 
+import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from difflib import SequenceMatcher
 from functools import lru_cache
+from itertools import zip_longest
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
@@ -16,12 +18,13 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers import get_lexer_by_name, get_lexer_for_filename
 from pygments.util import ClassNotFound
 
-from workbench.errors import count
+from workbench.blinding import Material
+from workbench.presentation.material import RESULT, Piece, Pieces, fold_note, is_long, pieces_of, shared_pieces
 from workbench.question import Exhibit
 
 AS_JUDGED, FORMATTED, DIFFERENCES = VIEWS = ("As judged", "Formatted", "Differences")
 
-_KINDS = ("brief", "probe", "turn", "text", "file")
+_LACKING = {"call": "tool call", "work": "turn", "context": "turn", "background": "part"}
 _WORDS = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|\w+ ?|.", re.DOTALL)
 _MOST_WORD_PAIRS = 1_000_000
 _LONGEST_COLOURED = 200_000
@@ -30,14 +33,13 @@ _CONTROLS = {code: 0x2400 + code for code in range(32) if chr(code) not in "\t\n
 
 
 class Part(NamedTuple):
-    """One piece of a submission as it is shown: a turn, a file, a probe's log or the whole text."""
+    """A piece as it is drawn."""
 
     kind: str
-    title: str = ""
-    text: str = ""
-    remark: str = ""
-    status: str = ""
-    body: Markup = Markup()
+    title: str
+    remark: str
+    status: str
+    body: Markup
 
 
 def pick_view() -> str:
@@ -48,58 +50,107 @@ def pick_view() -> str:
     )
 
 
+def shared_parts(material: Material) -> list[Part]:
+    """Draws what the judge is told once: the brief, the reference, and the background that the exhibits share."""
+    return [_part(piece, piece, AS_JUDGED) for piece in shared_pieces(material)]
+
+
+def alone(exhibit: Exhibit) -> list[list[Part]]:
+    """Lays one exhibit out in a single column."""
+    return [[_part(piece, piece, AS_JUDGED)] for group in pieces_of(exhibit) for piece in group]
+
+
 def side_by_side(exhibits: Sequence[Exhibit], view: str) -> list[list[Part]]:
     """Lays exhibits out in rows of two parts, or of one where both sides have the same context.
 
     A lone exhibit faces an empty column.
     """
-    left, right = [dict(_parts(exhibit)) for exhibit in exhibits] + [{}] * (2 - len(exhibits))
-
-    def order(place: tuple[str, int | str]) -> tuple[int, bool, int | str]:
-        return _KINDS.index(place[0]), place[0] == "file" and not (place in left and place in right), place[1]
-
+    left, right = [*map(pieces_of, exhibits), Pieces([], [], [], [], [])][:2]
+    pairs = [
+        *zip_longest(left.brief, right.brief),
+        *_aligned(left.background, right.background),
+        *zip_longest(left.probes, right.probes),
+        *_aligned(left.steps, right.steps),
+        *_by_path(left.files, right.files),
+    ]
     rows = []
-    for place in sorted({*left, *right}, key=order):
-        absent = Part("absent", remark=f"No such {place[0]} on this side." if right else "No submission.")
-        pair = [left.get(place, absent), right.get(place, absent)]
-        texts = [part.text.translate(_CONTROLS) for part in pair]
-        marked = differences(*texts) if view == DIFFERENCES else (None, None)
-        row = [part._replace(body=_body(part, texts[side], marked[side], view)) for side, part in enumerate(pair)]
-        rows.append(row[:1] if pair[0] == pair[1] and pair[0].kind == "context" else row)
+    for one, other in pairs:
+        if one and one == other and one.kind == "context":
+            rows.append([_part(one, one, view)])
+        elif present := one or other:
+            lacking = "brief" if present in (*left.brief, *right.brief) else _LACKING.get(present.kind, present.kind)
+            absent = Piece("absent", remark=f"No such {lacking} on this side." if exhibits[1:] else "No submission.")
+            rows.append([_part(one or absent, other or absent, view), _part(other or absent, one or absent, view)])
     return rows
 
 
-def _parts(exhibit: Exhibit) -> Iterator[tuple[tuple[str, int | str], Part]]:
-    """Yields an exhibit's parts, each with the place by which it is matched with the other side's."""
-    if exhibit.revised_brief:
-        yield ("brief", 0), Part("context", "This side's own brief", exhibit.revised_brief)
-    for number, turn in enumerate(exhibit.turns):
-        title = turn.speaker if turn.scored else f"{turn.speaker} · context, not scored"
-        yield ("turn", number), Part("work" if turn.scored else "context", title, turn.text)
-    for file in exhibit.files:
-        remark = f"The sealed size limit cut the last {count(file.cut, 'character')}." if file.cut else ""
-        yield ("file", file.path), Part("file", file.path, file.text, remark)
-    if not exhibit.turns and not exhibit.files:
-        yield (
-            ("text", 0),
-            Part("work", "", exhibit.text, "" if exhibit.text.strip() else "Empty: no work was produced."),
-        )
-    for number, probe in enumerate(exhibit.probes):
-        ending = "" if probe.exit_status in (None, 0) else f"Exit status {probe.exit_status}."
-        log = f"$ {probe.command}\n{probe.output}"
-        yield ("probe", number), Part("probe", f"Probe: {probe.name}", log, ending, probe.status)
+def _aligned(left: list[Piece], right: list[Piece]) -> Iterator[tuple[Piece | None, Piece | None]]:
+    """Sets pieces of the same title against each other, so that one more call does not shift all that follows."""
+    titles = [piece.title for piece in left], [piece.title for piece in right]
+    if titles[1] < titles[0]:  # matching is not symmetric, and the rows must not depend on the seats
+        yield from ((one, other) for other, one in _aligned(right, left))
+        return
+    for _, a, b, c, d in SequenceMatcher(None, *titles, autojunk=False).get_opcodes():
+        yield from zip_longest(left[a:b], right[c:d])
 
 
-def _body(part: Part, text: str, marked: Markup | None, view: str) -> Markup:
-    if part.kind == "probe":
-        unfolded = "" if part.status == "passed" else "open"
+def _by_path(left: Iterable[Piece], right: Iterable[Piece]) -> Iterator[tuple[Piece | None, Piece | None]]:
+    """Sets files against their namesakes, with those that both sides have first."""
+    one, other = ({piece.title: piece for piece in side} for side in (left, right))
+    for path in sorted({*one, *other}, key=lambda path: (not (path in one and path in other), path)):
+        yield one.get(path), other.get(path)
+
+
+def _part(piece: Piece, facing: Piece, view: str) -> Part:
+    return Part(piece.kind, piece.title, piece.remark, piece.status, _body(piece, facing, view))
+
+
+def _body(piece: Piece, facing: Piece, view: str) -> Markup:
+    text, marked = _marked(piece.text, facing.text, view)
+    if piece.kind == "probe":
+        unfolded = "" if piece.status == "passed" else "open"
         log = Markup('<details {}><summary>Log</summary><div class="text code log">{}</div></details>')
         return log.format(unfolded, marked or text)
-    if part.kind == "file":
-        return Markup('<div class="text code">{}</div>').format(marked or coloured(text, path=part.title))
-    if view == FORMATTED:
-        return Markup('<div class="formatted">{}</div>').format(formatted(text))
-    return Markup('<div class="text">{}</div>').format(marked or text)
+    if piece.kind == "file":
+        return _block("text code", marked or coloured(text, path=piece.title))
+    if piece.kind == "call":
+        arguments = _block("text code", marked or (_indented(text) if view == FORMATTED else text))
+        return arguments if piece.result is None else arguments + _result(piece.result, facing.result or "", view)
+    body = _block("formatted", formatted(text)) if view == FORMATTED else _block("text", marked or text)
+    return _folded(text, body, marked) if piece.kind == "background" else body
+
+
+def _result(result: str, facing: str, view: str) -> Markup:
+    text, marked = _marked(result, facing, view)
+    body = _block("text code", marked or (_indented(text) if view == FORMATTED else text))
+    return Markup('<div class="result"><h4>{}</h4>{}</div>').format(RESULT, _folded(text, body, marked))
+
+
+def _marked(text: str, facing: str, view: str) -> tuple[str, Markup | None]:
+    """Returns a text with its control characters made visible and, where the view asks, with its differences marked."""
+    text, facing = text.translate(_CONTROLS), facing.translate(_CONTROLS)
+    return text, differences(text, facing)[0] if view == DIFFERENCES and text != facing else None
+
+
+def _block(classes: str, content: str) -> Markup:
+    return Markup('<div class="{}">{}</div>').format(classes, content)
+
+
+def _folded(text: str, body: Markup, marked: Markup | None) -> Markup:
+    """Folds a long text away. The fold says so where it hides marked differences."""
+    if not is_long(text):
+        return body
+    note = Markup("<mark>Differs</mark> ") if marked else ""
+    return Markup('<details class="fold"><summary>{}{}</summary>{}</details>').format(note, fold_note(text), body)
+
+
+def _indented(text: str) -> Markup:
+    """Lays JSON out over several lines, where doing so changes no value. Other text stays as it is."""
+    with suppress(ValueError, RecursionError):
+        value = json.loads(text)
+        if "".join(json.dumps(value, ensure_ascii=False).split()) == "".join(text.split()):
+            return coloured(json.dumps(value, indent=2, ensure_ascii=False), language="json")
+    return escape(text)
 
 
 def coloured(text: str, *, path: str = "", language: str = "") -> Markup:

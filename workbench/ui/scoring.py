@@ -10,9 +10,9 @@ from workbench.api.types import Scoring
 from workbench.presentation.common import figures_of
 from workbench.presentation.drift import score_sittings_section
 from workbench.presentation.scoring import habit_tiles, lowest_first, verdict_facts
-from workbench.ui import panels, session, text
+from workbench.ui import components, panels, session, text
 from workbench.ui.answer import locked_protocol
-from workbench.ui.exhibits import AS_JUDGED, side_by_side
+from workbench.ui.exhibits import alone, shared_parts
 from workbench.ui.run_panel import run_panel
 
 
@@ -84,18 +84,8 @@ def _submissions(found: Scoring) -> None:
 
 
 def _work(record: ScoreRecord) -> None:
-    material = record.material
-    parts = [("The brief", material.brief), ("The reference", material.reference)]
-    parts += [
-        (" ".join((part.title or "The submission, as the judge saw it", part.status, part.remark)), part.text or " ")
-        for part, _ in side_by_side(material.exhibits, AS_JUDGED)
-    ]
-    parts.append(("The trace, withheld from the judge", record.trace))
-    for label, words in parts:
-        if words:
-            with st.container(gap="xxsmall"):
-                text.caption(label)
-                st.code(words, language=None, wrap_lines=True, height=400 if len(words) > 2000 else "content")
+    shared, pairs = shared_parts(record.material), alone(record.material.exhibits[0])
+    components.plain_sheet("scored", shared=shared, pairs=pairs, withheld=record.withheld)
 
 
 def _verdicts(record: ScoreRecord, found: Scoring) -> None:

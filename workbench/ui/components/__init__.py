@@ -67,6 +67,11 @@ def mount(script: str, key: str, data: Mapping[str, object], on_event: Callable[
     component(key=key, data=data, on_event_change=receive)
 
 
+def plain_sheet(template: str, **values: object) -> None:
+    """Draws a template that is about no comparison."""
+    mount("sheet", f"sheet_{template}", {"html": render(template, **values), "top": None}, _follow)
+
+
 def sheet(template: str, found: Comparison, *, top: str | None = None, **values: object) -> None:
     """Draws a template about a comparison, whose links work without a reload. A new `top` scrolls the page up."""
     names = {"baseline": found.baseline, "candidate": found.candidate}

@@ -29,6 +29,7 @@ def show_duel(table: DuelTable, key: str, listed: Sequence[str]) -> None:
         table.found,
         top=key,
         record=record,
+        shared=exhibits.shared_parts(record.material),
         reasons=list(_reasons(table.found, record)),
         strips=_strips(table.found, record),
         place=None if index is None else f"{index + 1:,} of {len(listed):,}",

@@ -111,6 +111,7 @@ def _draw(queue: Queue, found: Comparison, state: BallotState, progress: ReviewP
         material = queue.blind(state.reviewer, state.key)
         values |= {
             "material": material,
+            "shared": exhibits.shared_parts(material),
             "pairs": exhibits.side_by_side(material.exhibits, view),
             "rubric": found.detail.protocol.rubric,
             "note": state.notes.get(state.key, ""),
