@@ -2,10 +2,12 @@
 
 import sys
 from collections.abc import Callable, Iterator
+from math import ceil
 from typing import NamedTuple
 
 import numpy as np
 
+from benchmarks.sound_judges import AUDITS, GRADES, LEADS, TARGETS, blamed_on_coarse_scores, flagged_by_audit
 from benchmarks.synthetic import (
     Numbers,
     SyntheticJudge,
@@ -152,6 +154,30 @@ def _coverage_row(name: str, measure: Callable[[int], float]) -> Row:
     )
 
 
+def _blame_row(check: str, shares_by_size: dict[int, list[float]]) -> Row:
+    """Gives the worst case at each size."""
+    worst = [max(shares) for shares in shares_by_size.values()]
+    sizes = ", ".join(map(str, shares_by_size))
+    return Row(f"{check}, at {sizes} tasks", "≤ 5%", ", ".join(f"{one:.1%}" for one in worst), max(worst) <= 0.05)
+
+
+def sound_judge_rows(runs: int) -> Iterator[Row]:
+    """These have many cases, so each case gets a tenth of the runs, or a fortieth at 1,000 tasks."""
+    random, tenth = np.random.default_rng(0), ceil(runs / 10)
+    for name, grades in GRADES.items():
+        blamed = {
+            tasks: [blamed_on_coarse_scores(random, times, grades, tasks, lead) for lead in LEADS]
+            for tasks, times in ((30, tenth), (100, tenth), (1000, ceil(runs / 40)))
+        }
+        yield _blame_row(f"Unchanged judge blamed on scores of {name}", blamed)
+    for kind in AUDITS:
+        flagged = {
+            tasks: [flagged_by_audit(random, tenth, kind, tasks, lead) for lead in TARGETS.values()]
+            for tasks in (5, 20, 100)
+        }
+        yield _blame_row(f"Sound judge flagged by the {kind} audit", flagged)
+
+
 def rows(runs: int) -> Iterator[Row]:
     random = np.random.default_rng(0)
     for name, judge in JUDGES.items():
@@ -189,6 +215,7 @@ def rows(runs: int) -> Iterator[Row]:
         f"{bias:+.3f} / {covered:.1%}",
         abs(bias) <= 0.05 and covered >= 0.95,
     )
+    yield from sound_judge_rows(runs)
 
 
 def main(runs: int = REPLICATIONS) -> bool:
