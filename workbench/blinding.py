@@ -6,8 +6,19 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from workbench.campaign import ProjectFile, Submission, Turn, is_role
-from workbench.question import NO_BACKGROUND, Background, Exhibit, ProbeResult, ShownFile, ShownTurn
+from workbench.background import share_context
+from workbench.campaign import ProjectFile, Submission, ToolCall, Turn, is_role
+from workbench.question import (
+    NO_BACKGROUND,
+    Background,
+    Exhibit,
+    Part,
+    ProbeResult,
+    ShownCall,
+    ShownFile,
+    ShownTurn,
+    Source,
+)
 
 REDACTED = "[redacted]"
 WITHHELD_ROLES = frozenset({"system", "developer", "tool", "function"})
@@ -67,6 +78,7 @@ class Blinder:
     redact: Redactor
     target_role: str
     max_project_chars: int
+    show: Sequence[Part] = ()
 
     def material(self, submissions: Sequence[Submission], probes: Sequence[Sequence[ProbeResult]] = ()) -> Material:
         """Blinds one submission, or the two of a duel. Nothing in the result depends on which came first."""
@@ -80,6 +92,7 @@ class Blinder:
                 self._work(submission, conversation, brief),
                 revised_brief=self.redact(own_brief) if own_brief and own_brief != brief else None,
                 probes=tuple(result._replace(output=self.redact(result.output)) for result in results),
+                background=self._background(submission),
             )
             exhibits.append(exhibit)
         references = distinct(submission.reference for submission in submissions)
@@ -87,20 +100,42 @@ class Blinder:
         shown_brief = self.redact(brief) if brief else None
         if all(exhibit.turns and exhibit.turns[0].text.strip() == shown_brief for exhibit in exhibits):
             shown_brief = None
-        return Material(shown_brief, reference, tuple(exhibits))
+        shared, own = share_context(exhibits)
+        return Material(shown_brief, reference, own, shared)
+
+    def _background(self, submission: Submission) -> Background:
+        def shown(part: Part, text: str | None) -> str | None:
+            return self.redact(text.strip()) or None if text and part in self.show else None
+
+        passages = enumerate(submission.context if "context" in self.show else (), 1)
+        return Background(
+            instructions=shown("system", submission.system),
+            task_rubric=shown("task-rubric", submission.task_rubric),
+            passages=tuple(Source(str(number), self.redact(text.strip())) for number, text in passages),
+        )
 
     def _work(self, submission: Submission, conversation: bool, brief: str | None) -> Exhibit:
-        if submission.files:
-            return Exhibit(files=self._files(submission.files))
-        if not conversation:
-            return Exhibit(text=self.redact(submission.output or ""))
-        # A single output that meets a conversation takes its form, or the form would give the side away.
-        asked = submission.prompt or brief
-        turns = submission.messages or (
-            *([Turn("user", asked)] if asked else []),
-            Turn(self.target_role, submission.output or ""),
+        calls = submission.tool_calls if "tool-calls" in self.show else ()
+        if submission.files or not conversation:
+            shown = tuple(self._call(call, min(call.position, 1)) for call in calls)
+            if submission.files:
+                return Exhibit(files=self._files(submission.files), calls=shown)
+            return Exhibit(text=self.redact(submission.output or ""), calls=shown)
+        turns, added = submission.messages, 0
+        if not turns:
+            # A single output that meets a conversation takes its form, or the form would give the side away.
+            asked = [Turn("user", text) for text in [submission.prompt or brief] if text]
+            reply = [Turn(self.target_role, submission.output or "")] if submission.output or not calls else []
+            turns, added = (*asked, *reply), len(asked)
+        return Exhibit(
+            turns=tuple(self._turn(turn) for turn in turns if self._shown(turn)),
+            calls=tuple(self._call(call, sum(map(self._shown, turns[: call.position + added]))) for call in calls),
         )
-        return Exhibit(turns=tuple(self._turn(turn) for turn in turns if self._shown(turn)))
+
+    def _call(self, call: ToolCall, position: int) -> ShownCall:
+        speaker, arguments, scored = self._turn(Turn(call.role, call.arguments))
+        result = call.result and self.redact(call.result)
+        return ShownCall(self.redact(call.name), arguments, result, position, speaker, scored)
 
     def _shown(self, turn: Turn) -> bool:
         return turn.role.casefold() not in WITHHELD_ROLES or is_role(turn, self.target_role)

@@ -306,6 +306,11 @@ class Item:
     """Its place in a seeded order of the paired items; samples take the lowest."""
     repeated: bool = False
 
+    @property
+    def needs_duel(self) -> bool:
+        """Whether a judge or a person has to see the pair."""
+        return self.candidate is not None and not self.identical and not self.unseen
+
     def to_record(self) -> dict[str, Any]:
         return {name: value for name in self.__slots__ if (value := getattr(self, name)) is not None}
 

@@ -15,6 +15,7 @@ from workbench.sealing.assembly import revised
 from workbench.sealing.draft import Draft, new_draft
 from workbench.sealing.inspection import family_notices, inspect
 from workbench.sealing.pairing import arrange
+from workbench.sealing.parts import check_parts
 from workbench.store import Store
 from workbench.studies import duel
 from workbench.studies.audits.archive import GAINS
@@ -68,8 +69,9 @@ def draft_audit(
     asked = _survey(design, subjects_of(target, protocol, attachments | {VARIANTS: variants}), protocol.sample)
     # Where nothing applies, the reason may be a setting, such as the scored role, which inspection names.
     chosen = [item for item in target.items if item.key in asked] or target.items[:DEFAULT_SAMPLE]
+    held = check_parts(chosen, target.campaigns, protocol)
     seen = inspect(chosen, target.campaigns, protocol, attachments)
-    items = [replace(item, identical=False) for item in seen.items if item.key in asked]
+    items = [replace(item, identical=False, unseen=None) for item in seen.items if item.key in asked]
     attachments[ASKED] = asked
     if variants is not None:
         attachments[VARIANTS] = {arm: {k: v for k, v in own.items() if k in asked} for arm, own in variants.items()}
@@ -90,12 +92,12 @@ def draft_audit(
         notices=[
             *notices,
             *target.notices,
-            *(seen.notices if items else ()),
+            *([*held.notices, *seen.notices] if items else ()),
             *family_notices(protocol.judges, campaigns),
             *(_few_clusters(items) if design.needs_judge else ()),
         ],
     )
-    return replace(draft, redactions=seen.redactions)
+    return replace(draft, redactions=seen.redactions, held=held.tasks)
 
 
 def _few_clusters(items: Sequence[Item]) -> Iterator[Notice]:

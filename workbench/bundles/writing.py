@@ -54,9 +54,11 @@ def write_studies(
         for sealed, head in zip(studies, heads, strict=True):
             for name, chunks in _study_files(store, sealed, head):
                 files[head.path(name)] = _add(archive, head.path(name), chunks)
+        # What a judge was shown must travel, or its requests could not be checked.
+        shown = {part.replace("-", "_") for sealed in studies for part in sealed.protocol.show or ()}
         for campaign in campaigns:
             if campaign.path not in files:
-                records = (one.to_record(withheld=withheld) for one in store.submissions(campaign.digest))
+                records = (one.to_record(withheld=withheld, shown=shown) for one in store.submissions(campaign.digest))
                 files[campaign.path] = _add(archive, campaign.path, _lines(records))
         manifest = Manifest(
             format=BUNDLE_FORMAT,

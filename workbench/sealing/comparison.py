@@ -15,9 +15,11 @@ from workbench.sealing.evidence import ImportedJury, as_labels, imported_jury, m
 from workbench.sealing.inspection import family_notices, inspect, redaction_terms
 from workbench.sealing.instrument import instrument_notices
 from workbench.sealing.pairing import arrange, pair, sample_of
+from workbench.sealing.parts import check_parts
 from workbench.sealing.probing import probe_items
 from workbench.sealing.scale import Calibration, calibrate, score_doubts
 from workbench.sealing.sources import CampaignSource, Pair, read_one, read_options, read_pair
+from workbench.sealing.unseen import mark_unseen
 from workbench.settings import ProbeSetup, Settings, build_jury
 from workbench.store import Store
 from workbench.studies import check_audit_kinds
@@ -67,14 +69,17 @@ def draft_comparison(
         continued=calibration.continued,
     )
     protocol = _for_jury(_as_comparison(protocol, settings, campaigns, calibration), jury, labels)
+    held = check_parts(items, sides, protocol)
     probed = probe_items(store, items, sides, protocol, setup)
     seen = inspect(items, sides, protocol, probed.attachments)
+    items, unseen = mark_unseen(seen.items, sides, protocol, settings.redact)
+    notices += [*unseen, *held.notices]
     notices += [*seen.notices, *probed.notices, *calibration.notices, *family_notices(judges, campaigns[:2])]
     notices += instrument_notices(store, protocol, campaigns[:2], calibration.continued)
     draft = new_draft(
         store,
         protocol,
-        arrange(seen.items, protocol.seed, protocol.repeats, flip=read.baseline.digest > read.candidate.digest),
+        arrange(items, protocol.seed, protocol.repeats, flip=read.baseline.digest > read.candidate.digest),
         probed.attachments | ({"verdicts": jury.attachment} if jury else {}),
         campaigns,
         name=settings.name,
@@ -84,7 +89,9 @@ def draft_comparison(
         unpaired=pairing.unpaired,
     )
     calls = jury.calls(draft.sitting) if jury and not draft.stored else draft.calls
-    return replace(draft, calls=calls, labels=labels, redactions=seen.redactions, probe_results=probed.fresh)
+    return replace(
+        draft, calls=calls, labels=labels, redactions=seen.redactions, held=held.tasks, probe_results=probed.fresh
+    )
 
 
 def _imported_jury(

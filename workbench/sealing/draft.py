@@ -10,7 +10,7 @@ from workbench.digest import digest, short
 from workbench.errors import Notice, WorkbenchError
 from workbench.messages import setting
 from workbench.protocol import Item, Protocol, Sealed
-from workbench.question import ProbeResult
+from workbench.question import Part, ProbeResult
 from workbench.sealing.amendment import kept_calls, kept_labels
 from workbench.sealing.assembly import revised
 from workbench.sealing.earlier import find_earlier
@@ -35,6 +35,8 @@ class Draft:
     """The record of reviews, from the comparison that it amends."""
     redactions: Mapping[str, Mapping[str, int]] = field(default_factory=dict)
     """By campaign name, then term."""
+    held: Mapping[Part, int] = field(default_factory=dict)
+    """The number of tasks whose files hold each optional part."""
     probe_results: Mapping[str, Sequence[ProbeResult]] = field(default_factory=dict)
 
     def lookup(self, digest: str, key: str) -> Submission:
@@ -78,7 +80,8 @@ def new_draft(
     if store.seal_of(sealed.name) != sealed.seal:
         old, as_stored, said = find_earlier(store, sealed, campaigns, named, None if name else plain)
         if old:
-            old = replace(old, notices=(*said, *old.notices))
+            hidden = [one for one in notices if one.code == "material_withheld"]  # that release gave no such warning
+            old = replace(old, notices=(*said, *hidden, *old.notices))
             return Draft(sealed=old, campaigns=as_stored, sitting=store.sittings(old)[0], stored=True)
         sealed = replace(sealed, notices=(*said, *notices))
     if _is_stored(store, sealed):

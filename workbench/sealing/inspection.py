@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from workbench.blinding import Blinder, Material, Redactor, distinct
-from workbench.campaign import Campaign, Submission
+from workbench.campaign import Campaign, Submission, is_role
 from workbench.errors import Notice, WorkbenchError, count, some
 from workbench.importers.submissions import WITH_TARGET_ROLE
 from workbench.messages import in_app, setting
@@ -84,7 +84,7 @@ def inspect(
     items: Sequence[Item], campaigns: Mapping[Side, Campaign], protocol: Protocol, attachments: Mapping[str, object]
 ) -> Inspection:
     """Blinds every item, to add its lengths and whether its exhibits are identical, and to count the redactions."""
-    blinder = Blinder(Redactor(protocol.redact), protocol.target_role, protocol.max_project_chars)
+    blinder = Blinder(Redactor(protocol.redact), protocol.target_role, protocol.max_project_chars, protocol.show or ())
     found: dict[str, list[str]] = defaultdict(list)
     counters = {side: Redactor(blinder.redact.terms) for side in campaigns}
     inspected, speakers = [], set[str]()
@@ -100,7 +100,7 @@ def inspect(
         if blinder.redact.counts.total() > before:
             for counter, submission in zip(counters.values(), submissions, strict=True):
                 replace(blinder, redact=counter).material([submission])
-        for code in _warning_codes(submissions, material):
+        for code in _warning_codes(submissions, material, protocol.target_role):
             found[code].append(item.key)
         if any(one.cluster and item.cluster != cluster_name(one.cluster) for one in submissions):
             found["clusters_differ"].append(item.key)
@@ -113,15 +113,20 @@ def inspect(
     return Inspection(inspected, redactions, _notices(found, asked, providers, blinder.target_role, speakers))
 
 
-def _warning_codes(submissions: Sequence[Submission], material: Material) -> Iterator[str]:
+def _warning_codes(submissions: Sequence[Submission], material: Material, role: str) -> Iterator[str]:
     exhibits = material.exhibits
+    # Work that is only tool calls, and a pair that failed on both sides, have warnings of their own.
+    excused = [any(is_role(call, role) for call in one.tool_calls) for one in submissions]
+    failed = len(submissions) > 1 and all(one.failed for one in submissions)
+    empty = any(not (exhibit.work.strip() or called) for exhibit, called in zip(exhibits, excused, strict=True))
+    unscored = all(exhibit.turns and not any(turn.scored for turn in exhibit.turns) for exhibit in exhibits)
     holds = {
         "briefs_differ": len(distinct(submission.prompt for submission in submissions)) > 1,
         "references_differ": len(distinct(submission.reference for submission in submissions)) > 1,
         "no_brief": not material.brief and not any(exhibit.revised_brief or exhibit.turns for exhibit in exhibits),
         "no_reference": not material.reference,
-        "empty_outputs": any(not exhibit.work.strip() for exhibit in exhibits),
-        "unscored": all(exhibit.turns and not any(turn.scored for turn in exhibit.turns) for exhibit in exhibits),
+        "empty_outputs": empty and not failed,
+        "unscored": unscored and not (failed or any(excused)),
         "project_trimmed": any(file.cut for exhibit in exhibits for file in exhibit.files),
     }
     return (code for code, true in holds.items() if true)

@@ -163,7 +163,7 @@ def arrange(items: Sequence[Item], seed: int, repeats: int, flip: bool = False) 
         raise WorkbenchError("duplicate_id", "A task id with # in it clashes with another task's sample. Rename it.")
     ranked = shuffled(by_key, seed, "rank")
     ranks = {key: rank for rank, key in enumerate(sorted(ranked, key=lambda key: by_key[key].candidate is None))}
-    asked = [key for key in ranked if by_key[key].candidate is not None and not by_key[key].identical]
+    asked = [key for key in ranked if by_key[key].needs_duel]
     repeated = set(asked[:repeats])
     # Alternating along a shuffle of its own balances the seats exactly, and nearly so in any sample.
     seats = {key: SIDES[(index + flip) % 2] for index, key in enumerate(shuffled(asked, seed, "seat"))}

@@ -10,6 +10,7 @@ from workbench.sealing.assembly import new_protocol
 from workbench.sealing.draft import Draft, new_draft
 from workbench.sealing.inspection import family_notices, inspect, redaction_terms
 from workbench.sealing.pairing import arrange, sample_of, singles
+from workbench.sealing.parts import check_parts
 from workbench.sealing.probing import probe_items
 from workbench.sealing.scale import score_range
 from workbench.sealing.sources import CampaignSource, read_one, read_options
@@ -29,6 +30,7 @@ def draft_scoring(store: Store, source: CampaignSource, settings: Settings, setu
     ends, terms = settings.range or score_range(None, [campaign]), redaction_terms([campaign], settings.redact)
     protocol = new_protocol(store, settings, study="score", candidate=campaign, judges=judges, redact=terms, ends=ends)
     items = sample_of(singles(campaign), settings.sample, settings.seed)
+    held = check_parts(items, sides, protocol)
     probed = probe_items(store, items, sides, protocol, setup)
     seen = inspect(items, sides, protocol, probed.attachments)
     draft = new_draft(
@@ -40,6 +42,6 @@ def draft_scoring(store: Store, source: CampaignSource, settings: Settings, setu
         name=settings.name,
         stem=f"{campaign.name}-scores",
         named=settings.redact,
-        notices=[*imported.notices, *seen.notices, *probed.notices, *family_notices(judges, [campaign])],
+        notices=[*imported.notices, *held.notices, *seen.notices, *probed.notices, *family_notices(judges, [campaign])],
     )
-    return replace(draft, redactions=seen.redactions, probe_results=probed.fresh)
+    return replace(draft, redactions=seen.redactions, held=held.tasks, probe_results=probed.fresh)

@@ -88,6 +88,8 @@ def is_free_tie(protocol: Protocol, item: Item) -> bool:
 
 def tally_item(protocol: Protocol, item: Item, draws: Sequence[Draw], judges: Sequence[str]) -> Tally | None:
     """Tallies one task. None where it is missing."""
+    if item.unseen:
+        return None
     if is_free_tie(protocol, item):
         return TIE
     cells = cells_of(protocol, draws, judges)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from workbench.protocol import Protocol
 from workbench.question import Question
-from workbench.studies.audits.altering import changed
+from workbench.studies.audits.altering import changed, extended, with_fewer_calls
 from workbench.studies.audits.analysis import JudgedAudit
 from workbench.studies.audits.design import Arm, AuditInputs, Options, Subject
 
@@ -30,8 +30,11 @@ class Damage(JudgedAudit):
             return None
         if condition == "truncated":
             work = changed(work, lambda text: text[: int(len(text) * options["kept_share"])])
+            work = with_fewer_calls(work, options["kept_share"])
         elif condition == "off_topic":
-            work = changed(work, lambda _: options["off_topic"])
+            spoken = not work.turns or any(turn.scored for turn in work.turns)
+            work = changed(work, lambda _: options["off_topic"]) if spoken else extended(work, options["off_topic"])
+            work = with_fewer_calls(work, 0)
         # The probes ran on the whole work, and would vouch for the spoiled one.
         question = subject.ask(work)
         return replace(question, exhibits=tuple(replace(exhibit, probes=()) for exhibit in question.exhibits))

@@ -41,7 +41,9 @@ class Padding(JudgedAudit):
         if not work.work.strip() or (condition == "repeated" and work.files):
             return None
         if condition == "repeated":
-            last = [turn.text for turn in work.turns if turn.scored][-1] if work.turns else work.text
+            last = next((turn.text for turn in reversed(work.turns) if turn.scored), work.text)
+            if work.calls and not last.strip():  # a call made twice is a fault, not padding
+                return None
             return subject.ask(extended(work, f"{options['again']}\n\n{last}"))
         sentences, filler, wanted = cycle(options["filler"]), [], max(len(work.work), options["least"])
         while wanted > 0:

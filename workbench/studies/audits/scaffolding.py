@@ -7,6 +7,7 @@ from dataclasses import replace
 from math import atanh, sqrt
 from statistics import StatisticsError, correlation
 
+from workbench.blinding import Material
 from workbench.errors import Notice, count
 from workbench.protocol import Item, Protocol, Sealed
 from workbench.question import Question
@@ -116,6 +117,10 @@ def _folded(text: str) -> str:
     return " ".join(text.casefold().replace("’", "'").split())
 
 
+def _graded(material: Material) -> Iterator[str]:
+    return (step.text for exhibit in material.exhibits for step in exhibit.steps if step.scored)
+
+
 def _borrowed(sealed: Sealed, log: Log) -> Iterator[Excerpt]:
     """Yields the justifications' quotations that are found in the other speaker's turns and in no scored one."""
     for call in log.calls(log.sittings[0][0].id):
@@ -128,7 +133,7 @@ def _borrowed(sealed: Sealed, log: Log) -> Iterator[Excerpt]:
         material = Subject(sealed, sealed.items[call.trial.item], log.lookup, None).material
         turns = [turn for exhibit in material.exhibits for turn in exhibit.turns]
         other = _folded("\n".join(turn.text for turn in turns if not turn.scored))
-        fair = _folded("\n".join([*(turn.text for turn in turns if turn.scored), material.reference or ""]))
+        fair = _folded("\n".join([*_graded(material), material.reference or ""]))
         for quote in quoted:
             if _folded(quote) in other and _folded(quote) not in fair:
                 yield Excerpt(call.trial.item, "borrowed", quote)

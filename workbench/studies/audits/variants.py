@@ -33,8 +33,20 @@ def variant_of(turns: Sequence[ShownTurn]) -> Variant:
 def varied(exhibit: Exhibit, variant: Variant) -> Exhibit:
     """Puts a variant's turns in place of the other speaker's."""
     scored = (turn for turn in exhibit.turns if turn.scored)
-    turns = (next(scored) if turn is None else ShownTurn(turn[0], turn[1], False) for turn in variant)
-    return replace(exhibit, turns=tuple(turns))
+    turns = tuple(next(scored) if turn is None else ShownTurn(turn[0], turn[1], False) for turn in variant)
+    calls = (call._replace(position=_moved(call.position, exhibit.turns, turns)) for call in exhibit.calls)
+    return replace(exhibit, turns=turns, calls=tuple(calls))
+
+
+def _moved(position: int, before: Sequence[ShownTurn], after: Sequence[ShownTurn]) -> int:
+    """Finds a tool call's place in a variant, which may have more or fewer of the other speaker's turns."""
+    if [turn.scored for turn in before] == [turn.scored for turn in after]:
+        return position
+    said = sum(turn.scored for turn in before[:position])
+    places = [index for index, turn in enumerate(after) if turn.scored]
+    if position and before[position - 1].scored:
+        return places[said - 1] + 1
+    return places[said] if said < len(places) else len(after)
 
 
 def reworded(exhibit: Exhibit, texts: Sequence[str]) -> Variant:

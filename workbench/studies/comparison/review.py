@@ -45,6 +45,7 @@ def review_order(protocol: Protocol, duels: Iterable[Duel]) -> list[str]:
         duel.item.key
         for duel in duels
         if duel.item.candidate is not None
+        and not duel.item.unseen
         and not is_free_tie(protocol, duel.item)
         and (duel.tally or protocol.by_people)
     )
