@@ -18,6 +18,7 @@ if TYPE_CHECKING:
         Result,
         ScoringResult,
         VerificationResult,
+        WatchResult,
         audit,
         compare,
         example,
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
         seal,
         show,
         verify,
+        watch,
     )
 
 __all__ = [
@@ -41,6 +43,7 @@ __all__ = [
     "Result",
     "ScoringResult",
     "VerificationResult",
+    "WatchResult",
     "WorkbenchError",
     "audit",
     "compare",
@@ -54,6 +57,7 @@ __all__ = [
     "seal",
     "show",
     "verify",
+    "watch",
 ]
 
 

@@ -132,8 +132,10 @@ KINDS: dict[str, Kind] = {
     "workspace_unusable": _PLAIN,
     # The findings of any study
     "amended": Kind("info", ("gate",), may_quote=False, folded=True, mark="Amended"),
+    "judge_changed": Kind("grave", ("gate", "drift"), may_quote=False),
     "judge_reshuffled": Kind(topics=("drift", "sitting"), may_quote=False),
     "judge_shifted": Kind("grave", ("gate", "drift", "sitting"), may_quote=False),
+    "judge_unsteady": Kind("grave", ("gate", "drift"), may_quote=False),
     "low_self_agreement": Kind(topics=("gate", "drift"), may_quote=False),
     "model_changed": Kind("grave", ("gate", "drift"), may_quote=False),
     "no_verdict": Kind(
@@ -170,6 +172,7 @@ KINDS: dict[str, Kind] = {
     "slice_worse": _GRAVE_AT_GATE,
     "steady_but_seat_biased": _DRIFT,
     "stopped_early": Kind(topics=("drift",), may_quote=False, mark="Stopped early"),
+    "strictness_unseen": _DRIFT,
     "unblinded_votes": Kind(topics=("people",), may_quote=False),
     # Audits
     "borrowed_quotes": _PLAIN,

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from datetime import datetime
 from math import ceil, log10
 from typing import Protocol
 
@@ -92,6 +93,12 @@ def percent(share: float | None, *thresholds: float, decimals: int = 0) -> str:
 def coefficient(value: float | None, *thresholds: float) -> str:
     """Writes an alpha, a kappa or a correlation to two decimals, or to more near a threshold."""
     return NOT_MEASURED if value is None else f"{value:.{enough_decimals(value, 2, thresholds)}f}".replace("-", "−")
+
+
+def day(stamp: str) -> str:
+    """Writes the day of a time in ISO 8601, such as `3 May 2026`."""
+    moment = datetime.fromisoformat(stamp)
+    return f"{moment.day} {moment:%b %Y}"
 
 
 def dollars(amount: float) -> str:

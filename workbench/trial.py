@@ -7,13 +7,14 @@ from typing import Literal, NamedTuple
 
 from workbench.campaign import SubmissionLookup
 from workbench.question import MARGINS
+from workbench.rehearsal import scene
 
 Side = Literal["baseline", "candidate"]
 SIDES: tuple[Side, Side] = ("baseline", "candidate")
 
 
 def now() -> str:
-    return datetime.now(UTC).isoformat(timespec="seconds")
+    return (scene().moment or datetime.now(UTC)).isoformat(timespec="seconds")
 
 
 def unseat(margin: str, first: Side | None) -> int:
@@ -103,6 +104,24 @@ class Outcome(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
+class WatchPlan:
+    """What one sitting of a watch asks. It is stored with the sitting."""
+
+    duels: tuple[str, ...]
+    """The keys of the items whose duels are asked."""
+    scores: tuple[str, ...]
+    """The keys of the items that are scored."""
+    reset: bool = False
+    """Later sittings are set against this one, and earlier ones no longer count."""
+    opens_scores: bool = False
+    """Later scores are set against these."""
+
+    def draws(self, *, scores: bool) -> range:
+        """Returns the numbers of the draws: three where later sittings are set against them, and otherwise one."""
+        return range(1, 4 if self.reset or (scores and self.opens_scores) else 2)
+
+
+@dataclass(frozen=True, slots=True)
 class Sitting:
     """One occasion of asking."""
 
@@ -112,6 +131,12 @@ class Sitting:
     opened: str
     sample: int | None = None
     """Where set, only items whose rank is below it are asked."""
+    watch: WatchPlan | None = None
+    """Where set, a watch opened the sitting, and it asks this in place of the sealed plan."""
+
+    @property
+    def is_reset(self) -> bool:
+        return self.watch is not None and self.watch.reset
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

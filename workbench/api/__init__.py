@@ -12,7 +12,9 @@ from workbench.api.results import (
     Result,
     ScoringResult,
     VerificationResult,
+    WatchResult,
 )
+from workbench.api.watching import watch
 
 __all__ = [
     "AuditResult",
@@ -23,6 +25,7 @@ __all__ = [
     "Result",
     "ScoringResult",
     "VerificationResult",
+    "WatchResult",
     "audit",
     "compare",
     "example",
@@ -35,4 +38,5 @@ __all__ = [
     "seal",
     "show",
     "verify",
+    "watch",
 ]

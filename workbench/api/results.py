@@ -19,6 +19,7 @@ from workbench.studies.gate import Gate
 from workbench.studies.history import History
 from workbench.studies.results import StudyFindings, plain
 from workbench.studies.scoring import Scoring
+from workbench.studies.watch.results import Watch
 
 if TYPE_CHECKING:
     import pandas
@@ -106,6 +107,10 @@ class AuditsResult(Result, Audits):
 
 class GateResult(Result, Gate):
     """A release gate's decision. It is true only if the gate passed, so `assert` is safe on it."""
+
+
+class WatchResult(Result, Watch):
+    """Whether a study's judge has changed: see `changed`."""
 
 
 class HistoryResult(Result, History):

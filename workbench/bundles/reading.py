@@ -147,7 +147,7 @@ class _Reader:
         self.place = MANIFEST
         if [sitting.number for sitting in head.sittings] != list(range(1, len(head.sittings) + 1)):
             raise ValueError("the sittings are not numbered from 1")
-        if head.sittings[0].sample is not None:
+        if head.sittings[0].sample is not None or head.sittings[0].watch:
             raise ValueError("the first sitting covers only a sample")
         if self._store.seal_of(head.name) or any(self._store.owner_of(sitting.id) for sitting in head.sittings):
             raise ValueError("it lists a study or a sitting twice")

@@ -2,12 +2,15 @@
 
 import shlex
 from dataclasses import asdict
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, cast
 
 import typer
 
 from workbench.cli.flags import Name
-from workbench.cli.terminal import out, out_json, say, show_result
+from workbench.cli.terminal import DONE, FAILED, UNFINISHED, out, out_json, say, show_result
+
+if TYPE_CHECKING:
+    from workbench.studies.watch.results import Watch
 
 Baseline = Annotated[str, typer.Argument(metavar="BASELINE", help="A file, a folder, or a campaign in the workspace.")]
 Candidate = Annotated[str | None, typer.Argument(metavar="CANDIDATE", help="Not needed if the first file holds both.")]
@@ -59,6 +62,23 @@ def run(
     return call.finish(job, call.run(job))
 
 
+def watch(
+    name: Name,
+    sample: Annotated[int | None, typer.Option(metavar="N", help="Ask a fresh sample of this many tasks.")] = None,
+    reset: Annotated[bool, typer.Option("--reset", help="Accept today's judge as the new normal.")] = False,
+    **flags: Any,
+) -> int:
+    """Ask again, and test whether the judge has changed. Exit status 1 means that it has."""
+    from workbench.api.watching import watch_job
+    from workbench.cli.invocation import Invocation
+
+    call = Invocation(flags)
+    job = watch_job(name, call.folder, call.values, sample=sample, reset=reset)
+    found = cast("Watch", call.run(job))
+    show_result(found, call.as_json)
+    return FAILED if found.changed else DONE if found.state == "complete" else UNFINISHED
+
+
 def score(
     campaign: Annotated[str, typer.Argument(metavar="CAMPAIGN", help="A file, a folder, or a stored campaign.")],
     save_as: Annotated[
@@ -90,4 +110,4 @@ def labels(name: Name, file: Annotated[str, typer.Argument(metavar="FILE")], **f
     show_result(api.labels(name, file, **flags), as_json)
 
 
-COMMANDS = (compare, seal, run, score, labels)
+COMMANDS = (compare, seal, run, watch, score, labels)

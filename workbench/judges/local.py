@@ -17,6 +17,7 @@ from workbench.judges.reply import Reply
 from workbench.messages import setting
 from workbench.protocol import Judge
 from workbench.question import MARGIN_NAMES, Exhibit, Question
+from workbench.rehearsal import scene
 from workbench.trial import Verdict
 
 DEFAULT_NOISE = 3.0
@@ -123,4 +124,6 @@ def _error(judge: Judge, question: Question, nonce: int) -> float:
     shown = [(exhibit.work, [turn.text for turn in exhibit.turns]) for exhibit in question.exhibits]
     chance = ((seeded(nonce, question.form, question.brief, question.layout, shown) >> 12) + 0.5) / 2**52
     noise = NormalDist().inv_cdf(chance) * (DEFAULT_NOISE if options.noise is None else options.noise)
-    return noise + ((options.seat_bias or 0) if question.form == "margin" else -(options.strictness or 0))
+    return noise + (
+        (options.seat_bias or 0) if question.form == "margin" else -(options.strictness or 0) - scene().stricter
+    )

@@ -14,11 +14,13 @@ from workbench.presentation.comparison import comparison_facts
 from workbench.presentation.context import Study
 from workbench.presentation.history import chain_facts, scorings_facts
 from workbench.presentation.scoring import scoring_facts
+from workbench.presentation.watch import watch_facts
 from workbench.studies.audits.results import Audit, Audits
 from workbench.studies.comparison.results import Comparison
 from workbench.studies.gate import Gate
 from workbench.studies.history import History
 from workbench.studies.scoring import Scoring
+from workbench.studies.watch.results import Watch
 
 
 class Summarised(typing.Protocol):
@@ -41,6 +43,8 @@ def facts(data: Summarised) -> list[Fact]:
             return list(overview_facts(data))
         case Gate():
             return [*(("Also", reason) for reason in data.reasons[1:]), ("Name", data.name)]
+        case Watch():
+            return list(watch_facts(data))
         case History():
             return [*(fact for chain in data.chains for fact in chain_facts(chain)), *scorings_facts(data)]
     return []

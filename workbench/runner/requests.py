@@ -66,8 +66,8 @@ class RequestBuilder:
 
 
 def early_stop_of(sealed: Sealed, sitting: Sitting, outcomes: Iterable[Outcome]) -> EarlyStop | None:
-    """Returns the rule that stops a sitting early, if the protocol has one."""
-    return EarlyStop(sealed, sitting, outcomes) if sealed.protocol.stop_early else None
+    """Returns the rule that stops a sitting early, if the protocol has one. A watch never stops early."""
+    return EarlyStop(sealed, sitting, outcomes) if sealed.protocol.stop_early and not sitting.watch else None
 
 
 def unanswered(sealed: Sealed, sitting: Sitting, outcomes: Collection[Outcome]) -> list[Trial]:

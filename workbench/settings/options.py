@@ -17,7 +17,7 @@ Model = TypeVar("Model", bound=BaseModel)
 COMPARISONS = ("compare", "seal")
 PROBED = (*COMPARISONS, "score")
 STUDIES = (*PROBED, "audit")
-RUNS = ("compare", "score", "audit", "run")
+RUNS = ("compare", "score", "audit", "run", "watch")
 
 
 @dataclass(frozen=True)

@@ -18,6 +18,7 @@ from workbench.settings.options import PROBED, RUNS, STUDIES, Option, numbers_li
 MOST_CONCURRENCY = 1024
 
 _QUOTED = (*RUNS, "seal", "plan")
+_LATER = ("run", "watch")
 _SANDBOXED = (*PROBED, "app")
 _UserPath = Annotated[Path, AfterValidator(Path.expanduser)]
 
@@ -58,8 +59,8 @@ class RunOptions(Frozen):
     import_replies: Annotated[
         _UserPath | None, Option(RUNS, "FILE", "Take the replies to exported requests.", None, "File")
     ] = None
-    base_url: Annotated[str | None, Option(("run",), "URL", SERVER_ADDRESS, "Address")] = None
-    api_key_env: Annotated[str | None, Option(("run",), "VAR", SERVER_KEY, "Environment variable with the key")] = None
+    base_url: Annotated[str | None, Option(_LATER, "URL", SERVER_ADDRESS, "Address")] = None
+    api_key_env: Annotated[str | None, Option(_LATER, "VAR", SERVER_KEY, "Environment variable with the key")] = None
     keys: Annotated[
         Mapping[str, str],
         Option(RUNS, None, "API keys by judge. They live only in memory.", None, "Mapping[str, str]", python_only=True),

@@ -110,6 +110,7 @@ CREATE TABLE batches (
 
 _SECOND = """
 -- A message in studies.notices may now be a list of parts, which a reader of format 1 would misread.
+ALTER TABLE sittings ADD COLUMN watch TEXT;  -- a WatchPlan, as JSON
 ALTER TABLE studies ADD COLUMN method_version INTEGER NOT NULL DEFAULT 1;
 """
 

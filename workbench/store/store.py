@@ -15,7 +15,7 @@ from workbench.protocol import Protocol, Sealed, parse_protocol
 from workbench.store.calls import Calls
 from workbench.store.campaigns import Campaigns
 from workbench.store.database import storage_error
-from workbench.trial import Label, Log, Sitting, now
+from workbench.trial import Label, Log, Sitting, WatchPlan, now
 
 _STUDY_ID = "(SELECT id FROM studies WHERE name = ?)"
 
@@ -143,8 +143,11 @@ class Store(Campaigns, Calls):
         return str(row[0])
 
     def sittings(self, sealed: Sealed) -> list[Sitting]:
-        query = f"SELECT id, number, opened, sample FROM sittings WHERE study = {_STUDY_ID} ORDER BY number"
-        return [Sitting(*row) for row in self.db.execute(query, (sealed.name,))]
+        query = f"SELECT id, number, opened, sample, watch FROM sittings WHERE study = {_STUDY_ID} ORDER BY number"
+        return [
+            Sitting(row[0], row[1], row[2], row[3], _watch_plan(row[4]))
+            for row in self.db.execute(query, (sealed.name,))
+        ]
 
     def owner_of(self, sitting_id: str) -> str | None:
         """Returns the name of the study that a sitting belongs to."""
@@ -159,8 +162,9 @@ class Store(Campaigns, Calls):
 
     def add_sitting(self, sealed: Sealed, sitting: Sitting) -> None:
         with self.transaction() as db:
-            values = (sitting.id, sealed.name, sitting.number, sitting.opened, sitting.sample)
-            if not db.execute(f"INSERT OR IGNORE INTO sittings VALUES (?, {_STUDY_ID}, ?, ?, ?)", values).rowcount:
+            watch = sitting.watch and json.dumps(astuple(sitting.watch))
+            values = (sitting.id, sealed.name, sitting.number, sitting.opened, sitting.sample, watch)
+            if not db.execute(f"INSERT OR IGNORE INTO sittings VALUES (?, {_STUDY_ID}, ?, ?, ?, ?)", values).rowcount:
                 raise WorkbenchError("already_running", f"Another run has just opened a sitting of {sealed.name}.")
 
     def add_labels(self, sealed: Sealed, labels: Iterable[Label]) -> None:
@@ -219,6 +223,13 @@ class Store(Campaigns, Calls):
         first, outcomes = sittings[0]
         usage = self.usage([sitting.id for sitting, _ in sittings])
         return Log(sittings, self.labels(sealed), usage, self.problems(first.id, outcomes), self.submission, self.calls)
+
+
+def _watch_plan(text: str | None) -> WatchPlan | None:
+    if text is None:
+        return None
+    duels, scores, *switches = json.loads(text)
+    return WatchPlan(tuple(duels), tuple(scores), *switches)
 
 
 def _broken(name: str, part: str) -> WorkbenchError:

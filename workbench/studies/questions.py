@@ -14,7 +14,9 @@ _redactor = lru_cache(maxsize=8)(Redactor)
 
 
 def covered_items(sealed: Sealed, sitting: Sitting) -> Iterator[Item]:
-    """Yields the items that the sitting covers, in the order of asking."""
+    """Yields the items that the sitting covers, in the order of asking. Those of a watch are its duels."""
+    if sitting.watch:
+        return (sealed.items[key] for key in sitting.watch.duels)
     return (item for item in sealed.items.values() if sitting.sample is None or item.rank < sitting.sample)
 
 

@@ -101,8 +101,9 @@ class Scoring:
 
 
 def plan(sealed: Sealed, sitting: Sitting) -> Iterator[Trial]:
-    for item in asked_items(sealed, sitting):
-        for draw in draws(sealed.protocol, item):
+    watch = sitting.watch
+    for item in (sealed.items[key] for key in watch.scores) if watch else asked_items(sealed, sitting):
+        for draw in watch.draws(scores=True) if watch else draws(sealed.protocol, item):
             for judge in sealed.protocol.judges:
                 yield Trial(item.key, SCORE, None, judge.label, draw)
 

@@ -95,7 +95,7 @@ def tally_sitting(
     """Tallies a sitting's duels from its outcomes, or from the votes where people are the judge."""
     protocol = sealed.protocol
     items = list(covered_items(sealed, sitting))
-    watch = EarlyStop(sealed, sitting, outcomes) if protocol.stop_early else None
+    watch = EarlyStop(sealed, sitting, outcomes) if protocol.stop_early and not sitting.watch else None
     if protocol.by_people:
         draws = _votes_as_draws(protocol, votes)
         unanswered = sum(item.candidate is not None and not item.identical and item.key not in draws for item in items)
