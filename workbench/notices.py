@@ -88,6 +88,7 @@ KINDS: dict[str, Kind] = {
     "no_reference": _PLAIN,
     "nothing_to_show": _PLAIN,
     "paired_by_prompt": _REMARK,
+    "part_one_sided": _GATE,
     "probe_fails_everywhere": Kind(
         without_text="A probe passes nowhere, so the fault may be its own. Its log is left out with the text."
     ),

@@ -24,6 +24,13 @@ Parts = Annotated[tuple[Part, ...] | None, AfterValidator(lambda parts: parts or
 Unseen = Literal["failed", "tool-calls", "redaction", "cut"]
 """Why a pair cannot be judged: both sides failed, or all that differs is hidden, redacted or cut off."""
 
+UNSEEN_CAUSES: Mapping[Unseen, str] = {
+    "failed": "Both sides failed",
+    "tool-calls": "The two sides differ only in hidden tool calls",
+    "redaction": "The two sides differ only in names that are redacted by default",
+    "cut": "The two sides differ only in text that was cut to fit",
+}
+
 
 class Frozen(BaseModel):
     """The base of sealed models: immutable, with no unknown fields and only finite numbers."""

@@ -9,10 +9,11 @@ from workbench.errors import WorkbenchError
 from workbench.importers import FIELDS, Imported, ReadOptions, Source, Upload, check_fields, describe, read_campaigns
 from workbench.importers.folder_rules import reason_by_name
 from workbench.sealing.pairing import pair
+from workbench.sealing.parts import parts_of
 from workbench.settings import Settings
 from workbench.store import CampaignEntry, Store
 
-__all__ = ["FIELDS", "change_stamps", "describe", "fields_found", "pair", "read_campaigns", "read_stored"]
+__all__ = ["FIELDS", "change_stamps", "describe", "fields_found", "pair", "parts_of", "read_campaigns", "read_stored"]
 
 
 def read_stored(folder: Path, entry: CampaignEntry) -> Imported:

@@ -19,13 +19,16 @@ def audit(kind: Kind, target: Target, **flags: Any) -> int:
     """Test the judge on your own data. The same command again resumes."""
     from workbench.api.auditing import audit_run
     from workbench.cli.invocation import Invocation
+    from workbench.presentation.protocol import held_facts, judge_sees
 
     call = Invocation(flags)
     run = audit_run(kind, target, call.folder, call.values)
     run.check()
     if run.pending:
         asking = [job for job in run.jobs if job.pending]
-        say(f"Scored role: {asking[0].sealed.protocol.target_role}")
+        protocol, held = asking[-1].sealed.protocol, asking[-1].draft.held if asking[-1].draft else {}
+        facts = [("Scored role", protocol.target_role), ("Judge sees", judge_sees(protocol))]
+        say("\n".join(f"{name}: {value}" for name, value in facts + held_facts(protocol, held)))
         if any(judge.remote for job in asking for judge in job.sealed.protocol.judges):
             for message in dict.fromkeys(notice.message for job in asking for notice in job.sealed.notices):
                 say(f"! {message}")

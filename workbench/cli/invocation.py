@@ -40,13 +40,14 @@ class Invocation:
     def draft(self, make: Callable[[dict[str, Any]], "Job"]) -> "Job":
         """Makes a job that has yet to be sealed, and says what would be."""
         from workbench.presentation.facts import aligned
-        from workbench.presentation.protocol import draft_facts
+        from workbench.presentation.protocol import draft_facts, held_facts
 
         with Meter("Probing") as meter:
             allow = self.values.get("allow_probes") or ask
             job = make(self.values | {"allow_probes": allow, "probe_progress": meter.count})
         if job.draft and not job.draft.stored:
-            say("\n".join(aligned(draft_facts(job.draft.sealed, job.draft.redactions))))
+            facts = draft_facts(job.sealed, job.draft.redactions) + held_facts(job.sealed.protocol, job.draft.held)
+            say("\n".join(aligned(facts)))
         return job
 
     def store(self, job: "Job") -> None:

@@ -55,7 +55,8 @@ def _score_facts(found: Comparison, figures: Figures) -> Iterator[Fact]:
 
 def _duel_facts(found: Comparison, figures: Figures) -> Iterator[Fact]:
     tasks = found.tasks
-    told = f"{tasks.judged:,} judged, {tasks.missing:,} missing; {tasks.unpaired:,} in one campaign only"
+    unseen = f" ({tasks.unseen:,} of them could not be judged)" if tasks.unseen else ""
+    told = f"{tasks.judged:,} judged, {tasks.missing:,} missing{unseen}; {tasks.unpaired:,} in one campaign only"
     if found.gain and found.gain.n < tasks.judged:
         told += f"; the interval counts them as {found.gain.n:,}, since those of one task or cluster are taken together"
     yield "Tasks", told

@@ -10,6 +10,7 @@ from workbench.presentation.blocks import Fact, Passage, Section
 from workbench.presentation.context import ReportContext
 from workbench.presentation.shortening import shortened
 from workbench.protocol import GateRule, Judge, Protocol, Sealed
+from workbench.question import PARTS, Part
 from workbench.studies.comparison.results import Comparison
 from workbench.trial import Usage
 
@@ -24,7 +25,9 @@ def draft_facts(sealed: Sealed, redactions: Mapping[str, Mapping[str, int]]) -> 
         facts = [("Campaign", f"{sealed.candidate_name}: {count(len(paired), 'submission')}")]
     else:
         identical = sum(item.identical for item in paired)
-        tasks = f"{len(paired):,} paired ({identical:,} identical), {sealed.unpaired:,} unpaired"
+        unseen = sum(item.unseen is not None for item in paired)
+        kinds = f"{identical:,} identical" + (f", {unseen:,} that cannot be judged" if unseen else "")
+        tasks = f"{len(paired):,} paired ({kinds}), {sealed.unpaired:,} unpaired"
         facts = [("Baseline", sealed.baseline_name), ("Candidate", sealed.candidate_name), ("Tasks", tasks)]
     facts += [*_method(protocol), ("Redacted", _redacted(protocol.redact, redactions))]
     return [*facts, ("Amends", protocol.amends.name)] if protocol.amends else facts
@@ -42,6 +45,19 @@ def _redacted(terms: Sequence[str], redactions: Mapping[str, Mapping[str, int]])
         if term not in absent
     ]
     return "; ".join([*counts, f"not found in the work: {', '.join(absent)}"] if absent else counts)
+
+
+def held_facts(protocol: Protocol, held: Mapping[Part, int]) -> list[Fact]:
+    """Says what the files hold besides briefs and work, and what becomes of it. `held` counts tasks by part."""
+    fates = dict.fromkeys(protocol.withhold or (), "hidden on purpose") | dict.fromkeys(protocol.show or (), "shown")
+    told = [f"{PARTS[part]} in {count(tasks, 'task')} ({fates.get(part, 'not shown')})" for part, tasks in held.items()]
+    return [("Files also hold", "; ".join(told))] if told else []
+
+
+def judge_sees(protocol: Protocol) -> str:
+    shown = ", ".join(["the brief", "any reference", *(PARTS[part] for part in protocol.show or ())])
+    hidden = ", ".join(PARTS[part] for part in protocol.withhold or ())
+    return f"{shown} and the work" + (f"; hidden on purpose: {hidden}" if hidden else "")
 
 
 def protocol_section(context: ReportContext) -> Section:
@@ -105,6 +121,8 @@ def _method(protocol: Protocol) -> Iterator[Fact]:
         yield "Gate", _gate(protocol.gate)
     if protocol.probes:
         yield "Probes", some(list(dict.fromkeys(f"{probe.name}: {probe.command}" for probe in protocol.probes)))
+    if protocol.judges and not protocol.imported:
+        yield "Judge sees", judge_sees(protocol)
     yield "Scored role", protocol.target_role
     yield "Seed", str(protocol.seed)
 

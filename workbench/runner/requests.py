@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from workbench.campaign import SubmissionLookup
 from workbench.judges.dialects import write_body
 from workbench.judges.reply import Tokens
-from workbench.prompts import render
+from workbench.prompts import opening, render
 from workbench.protocol import Judge, Sealed, call_key
 from workbench.providers import Dialect
 from workbench.question import Question, Request
@@ -26,15 +26,19 @@ class TrialRequest(NamedTuple):
     judge: Judge
     question: Question
     request: Request
+    usual_instructions: bool = False
+    """Whether its system instructions are those of the first request, and so likely those of all."""
 
     def key(self, sitting: Sitting) -> str:
         return call_key(sitting.id, self.judge, self.request, self.trial)
 
     def body(self, without: Collection[str] = (), dialect: Dialect | None = None) -> dict[str, Any]:
-        """Writes the request's body, with the rubric marked as worth caching."""
+        """Writes the request's body, with the rubric and any usual system instructions marked as worth caching."""
         rubric = self.question.rubric
         start = self.request.user.find(rubric, 0, len(rubric) + 100)
         shared = 0 if start < 0 else start + len(rubric)
+        if self.usual_instructions:
+            shared = len(opening(self.question, self.judge.layout))
         body = write_body(self.judge, dialect or self.judge.traits.dialect, self.request, shared, without)
         if self.judge.local:
             return {"model": self.judge.provider, "messages": body["messages"]}
@@ -59,10 +63,14 @@ class RequestBuilder:
         self._sealed, self._study = sealed, study_of(sealed)
         self._lookup = lru_cache(maxsize=8)(lookup)  # An item's trials come together.
         self.judges = {judge.label: judge for judge in sealed.protocol.judges}
+        self._usual: str | None = None
 
     def __call__(self, trial: Trial) -> TrialRequest:
         judge, question = self.judges[trial.judge], self._study.pose(self._sealed, trial, self._lookup)
-        return TrialRequest(trial, judge, question, render(question, judge.layout))
+        instructions = question.background.instructions
+        self._usual = self._usual or instructions
+        usual = instructions is not None and instructions == self._usual
+        return TrialRequest(trial, judge, question, render(question, judge.layout), usual)
 
 
 def early_stop_of(sealed: Sealed, sitting: Sitting, outcomes: Iterable[Outcome]) -> EarlyStop | None:

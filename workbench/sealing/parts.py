@@ -91,7 +91,7 @@ def _absent(campaigns: Mapping[Side, Campaign], protocol: Protocol) -> Iterator[
                 f"{lacking[0]} has no {PARTS[part]}, so the judge takes it that there were none. That is unfair if "
                 "its file did not record them, or if an earlier release stored the campaign. "
             )
-            yield Notice("nothing_to_show", message + column)
+            yield Notice("part_one_sided", message + column)
 
 
 def _instructions(tasks: Tasks, protocol: Protocol) -> Iterator[Notice]:

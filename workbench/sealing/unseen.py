@@ -9,23 +9,16 @@ from workbench.blinding import Blinder, Redactor
 from workbench.campaign import Campaign, Submission
 from workbench.errors import Notice, count, some
 from workbench.messages import in_app, setting
-from workbench.protocol import Item, Protocol, Unseen
+from workbench.protocol import UNSEEN_CAUSES, Item, Protocol, Unseen
 from workbench.studies.questions import blinder
 from workbench.trial import Side
 
-_CAUSES: Mapping[Unseen, tuple[str, str]] = {
-    "failed": ("Both sides failed", "Run those tasks again."),
-    "tool-calls": (
-        "The two sides differ only in tool calls, which the judge does not see,",
-        in_app("Judge them with " + setting("show", "tool-calls") + ".", "Show the judge the tool calls."),
-    ),
-    "redaction": (
-        "The two sides differ only in names that are redacted by default",
-        "Keep a name with " + setting("no_redact") + ", or confirm it with " + setting("redact") + ".",
-    ),
-    "cut": ("The two sides differ only in text that was cut to fit", "Raise " + setting("max_project_chars") + "."),
+_REMEDIES: Mapping[Unseen, str] = {
+    "failed": "Run those tasks again.",
+    "tool-calls": in_app("Judge them with " + setting("show", "tool-calls") + ".", "Show the judge the tool calls."),
+    "redaction": "Keep a name with " + setting("no_redact") + ", or confirm it with " + setting("redact") + ".",
+    "cut": "Raise " + setting("max_project_chars") + ".",
 }
-"""What happened, and the remedy."""
 
 
 def mark_unseen(
@@ -48,9 +41,9 @@ def mark_unseen(
         Notice(
             "unseen_pairs",
             f"{what} in {count(len(keys), 'task')} ({some(sorted(keys), 5)}). They count as missing, not as ties. "
-            + remedy,
+            + _REMEDIES[cause],
         )
-        for cause, (what, remedy) in _CAUSES.items()
+        for cause, what in UNSEEN_CAUSES.items()
         if (keys := found[cause])
     ]
     return marked, notices

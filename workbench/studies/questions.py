@@ -47,7 +47,7 @@ def probe_results(attachments: Mapping[str, Any], side: Side, key: str | None) -
 
 
 def blinder(protocol: Protocol) -> Blinder:
-    return Blinder(_redactor(protocol.redact), protocol.target_role, protocol.max_project_chars)
+    return Blinder(_redactor(protocol.redact), protocol.target_role, protocol.max_project_chars, protocol.show or ())
 
 
 def material_of(sealed: Sealed, item: Item, lookup: SubmissionLookup, sides: Sequence[Side] = SIDES) -> Material:

@@ -157,8 +157,9 @@ def _tasks(sealed: Sealed, tallied: SittingTally, today: Today) -> tuple[Tasks, 
     judged = [item for item, _ in tallied.judged] if protocol.judges else [p.item for p in score_parts(sealed, today)]
     paired = [item for item in sealed.items.values() if item.candidate is not None]
     unreached = protocol.stop_early and tallied.unanswered
-    covered = len(tallied.duels) if protocol.judges and not unreached else len(sealed.items)
-    return Tasks(len(paired), sealed.unpaired, len(judged), covered - len(judged)), judged or paired
+    covered = [duel.item for duel in tallied.duels] if protocol.judges and not unreached else sealed.items.values()
+    unseen = sum(item.unseen is not None for item in covered)
+    return Tasks(len(paired), sealed.unpaired, len(judged), len(covered) - len(judged), unseen), judged or paired
 
 
 def _for_review(tallied: SittingTally, probes: Probes | None) -> list[str]:

@@ -38,6 +38,8 @@ class Tasks:
     """Tasks that have a result, including identical pairs, which tie without a call."""
     missing: int
     """Tasks that should have a result and have none. They never count as ties."""
+    unseen: int
+    """The missing tasks that could not be judged: both sides failed, or all that differs is hidden from the judge."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -98,7 +98,7 @@ def tally_sitting(
     watch = EarlyStop(sealed, sitting, outcomes) if protocol.stop_early and not sitting.watch else None
     if protocol.by_people:
         draws = _votes_as_draws(protocol, votes)
-        unanswered = sum(item.candidate is not None and not item.identical and item.key not in draws for item in items)
+        unanswered = sum(item.needs_duel and item.key not in draws for item in items)
     else:
         draws = valid_draws(outcomes, DUEL)
         unanswered = 0 if watch and watch.stopped else count_unanswered(plan(sealed, sitting), outcomes)

@@ -15,7 +15,7 @@ DUEL = "duel"
 
 
 def plan(sealed: Sealed, sitting: Sitting) -> Iterator[Trial]:
-    """Yields the sitting's trials in the order of asking. Identical pairs need no duel."""
+    """Yields the sitting's trials in the order of asking. Identical and unseen pairs need no duel."""
     protocol = sealed.protocol
     judges = [judge.label for judge in protocol.judges if judge.askable]
     if not judges:
@@ -28,7 +28,7 @@ def plan(sealed: Sealed, sitting: Sitting) -> Iterator[Trial]:
         sides = SIDES if item.first == SIDES[0] else SIDES[::-1]
         for draw in draws(protocol, item):
             for judge in judges:
-                if not item.identical:
+                if item.needs_duel:
                     yield from (Trial(item.key, DUEL, first, judge, draw) for first in orders(protocol, item))
                 if rescore:
                     yield from (Trial(item.key, side, None, judge, draw) for side in sides)

@@ -29,6 +29,8 @@ def summary(found: Comparison) -> str:
 def _nothing_yet(found: Comparison) -> str:
     if found.state == "sealed":
         return f"{found.candidate} against {found.baseline} is sealed, and has no verdicts yet."
+    if found.tasks.unseen == found.tasks.paired:
+        return "There is no result: in every task both sides failed, or all that differs is hidden from the judge."
     return f"There is no result: no task of {found.candidate} against {found.baseline} has the verdicts that it needs."
 
 

@@ -15,13 +15,16 @@ from workbench.api.audit_options import (
     plan_audits,
     variant_rows,
 )
-from workbench.api.types import CampaignSource, Upload
+from workbench.api.reading import read_campaigns, read_stored
+from workbench.api.types import CampaignEntry, CampaignSource, ReadOptions, Upload
+from workbench.campaign import Campaign
 from workbench.errors import count
 from workbench.protocol import Protocol, Sealed
 from workbench.settings import RUBRICS, label
 from workbench.ui import panels, session, text
 from workbench.ui.judge_form import judge_form
 from workbench.ui.new_comparison.memory import remembered, upload
+from workbench.ui.parts import choose_parts
 from workbench.ui.run_panel import quote_sentence, run_panel
 
 _OPERATORS = {">=": "at least", "<=": "at most"}
@@ -46,7 +49,11 @@ def start_audit(target: CampaignSource, comparison: Protocol | None) -> None:
         if values is None:
             return
         if comparison is None:
-            values["target_role"] = st.text_input(label("target_role"), placeholder="assistant", width=300) or None
+            values["target_role"] = role = (
+                st.text_input(label("target_role"), placeholder="assistant", width=300) or None
+            )
+            if designs[kind].needs_judge:
+                values |= choose_parts("audit", remembered("audited", [target, role], lambda: _campaigns(target, role)))
         values |= _own_settings(designs[kind].takes)
         inputs = [kind, target, values, workspace.revision(session.workspace())]
         plan = remembered("audit", inputs, lambda: plan_audits(kind, target, session.workspace(), values)[0])
@@ -64,6 +71,12 @@ def start_audit(target: CampaignSource, comparison: Protocol | None) -> None:
             (plan,) = plan_audits(kind, target, session.workspace(), values)
             plan.job.store()
             session.go("audits", audit=plan.job.sealed.name)
+
+
+def _campaigns(source: CampaignSource, role: str | None) -> list[Campaign]:
+    if isinstance(source, CampaignEntry):
+        return read_stored(session.workspace(), source).campaigns
+    return read_campaigns(source, ReadOptions(target_role=role)).campaigns
 
 
 def _judging(comparison: Protocol | None) -> dict[str, object] | None:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from workbench.api.duels import SHOWS, DuelRecord, DuelTable
 from workbench.api.review import seat_a
 from workbench.api.types import Comparison
+from workbench.protocol import UNSEEN_CAUSES
 from workbench.trial import Side
 from workbench.ui import components, exhibits, visitor
 from workbench.ui.duels.table import here
@@ -59,6 +60,8 @@ def _reasons(found: Comparison, record: DuelRecord) -> Iterator[tuple[str, str]]
 def _why_missing(found: Comparison, record: DuelRecord) -> str:
     if record.row.duel.item.candidate is None:
         return "The candidate has no submission for this task."
+    if cause := record.row.duel.item.unseen:
+        return f"{UNSEEN_CAUSES[cause]}, so it cannot be judged. It does not count as a tie."
     if found.detail.protocol.by_people:
         return "Nobody has cast a blind vote on it yet."
     if found.state == "stopped_early" and "missing" not in record.row.marks:

@@ -9,7 +9,7 @@ from workbench.api import workspace
 from workbench.api.drafts import Drafted, draft_comparison
 from workbench.errors import count
 from workbench.phrases import Figures, dollars
-from workbench.presentation.protocol import draft_facts
+from workbench.presentation.protocol import draft_facts, held_facts
 from workbench.settings import label
 from workbench.ui import panels, session, text
 from workbench.ui.new_comparison import memory
@@ -71,7 +71,7 @@ def _describe(drafted: Drafted) -> None:
     draft, sealed = drafted.draft, drafted.draft.sealed
     summary, request, sizes = st.tabs(["What is sealed", "The blind request", "How many tasks?"], key="draft view")
     with summary:
-        rows = draft_facts(draft.sealed, draft.redactions)
+        rows = draft_facts(sealed, draft.redactions) + held_facts(sealed.protocol, draft.held)
         if sealed.protocol.amends and draft.calls:
             rows.append(("Kept", f"{count(len(draft.calls), 'verdict')} on the very same questions"))
         if drafted.kept_votes:

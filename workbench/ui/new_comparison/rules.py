@@ -10,6 +10,7 @@ from workbench.ui import session, text
 from workbench.ui.inputs import NumberOptions, optional_number
 from workbench.ui.new_comparison.campaigns import Chosen
 from workbench.ui.new_comparison.start import Start
+from workbench.ui.parts import choose_parts
 
 _OWN_RUBRIC = "own"
 _MEAN, _NUMBER, _CHAIN = "The baseline's mean score", "A number", "An earlier comparison's calibrated score"
@@ -31,6 +32,7 @@ def choose_rules(start: Start, chosen: Chosen | None) -> dict[str, object] | Non
     key, own = start.key, start.settings
     values: dict[str, object] = {name: getattr(own, name) for name in _PASSED_ON}
     values["rubric_text"] = _rubric(key, own.rubric_text)
+    values |= choose_parts(key, chosen.campaigns if chosen else (), own.show, own.withhold)
     earlier = _earlier_comparison(chosen, own.amends)
     if earlier and own.anchor is None:
         text.body(f"This baseline was the candidate in {earlier}.")
