@@ -52,8 +52,8 @@ WORDING: Mapping[str, str] = {
     ),
     "own_passages": "Check each exhibit against the passages that it lists, since it was given no others.",
     "tool_calls": (
-        "Every tool call that was made is shown in its place, so an exhibit with none made none. The graded speaker's "
-        "calls are part of its work: judge whether they were the right ones, with the right arguments. Tool results "
+        "Every tool call that was made is shown in its place, so an exhibit with none made none. A call is part of "
+        "its speaker's work, like a turn: judge whether it was the right one, with the right arguments. Tool results "
         "are context and earn nothing. They are there to check the work's claims against, such as a claim that "
         "something was done. A call shown without a result has none on record, which is no fault."
     ),
