@@ -5,8 +5,9 @@
         server.requests[0].user
 
 The function returns a margin, a score, a dict (sent as JSON), any other text (sent as it is, or as the rewrite where
-the form is `text`), a `Reply`, an `Error`, or one of DROP, HANG and HTML. It runs in the server's one thread, so it
-needs no locks and must not block. For benchmarks: `python -m tests.standin --latency 0.2` prints its address.
+the form is `text`), a `Reply`, an `Error`, or one of DROP, HANG and HTML. A margin is also given for every criterion
+that was asked. The function runs in the server's one thread, so it needs no locks and must not block.
+For benchmarks: `python -m tests.standin --latency 0.2` prints its address.
 """
 
 import argparse
@@ -79,19 +80,26 @@ def _see(path, headers, body):
     return Seen(path, headers, body, system, user, "margin" if last == "verdict" else last)
 
 
-def _words(answer, form):
+def _criteria(seen):
+    """The names in the reply that the prompt asks for."""
+    asked = re.findall(r'"criteria": (\{[^{}]*\}), "verdict": "A_decisive\|', seen.user + seen.system)
+    return list(json.loads(asked[-1])) if asked else []
+
+
+def _words(answer, seen):
     if isinstance(answer, int | float):
         answer = {"justification": "The stand-in's score.", "faults": [], "score": answer}
     elif isinstance(answer, str) and answer in MARGINS:
-        answer = {"justification": "The stand-in's verdict.", "verdict": answer}
-    elif isinstance(answer, str) and form == "text":
+        criteria = {"criteria": dict.fromkeys(names, answer)} if (names := _criteria(seen)) else {}
+        answer = {"justification": "The stand-in's verdict.", **criteria, "verdict": answer}
+    elif isinstance(answer, str) and seen.form == "text":
         answer = {"text": answer}
     return answer if isinstance(answer, str) else json.dumps(answer)
 
 
 def response_body(seen, answer):
     reply = answer if isinstance(answer, Reply) else Reply(answer)
-    text, model = _words(reply.answer, seen.form), reply.model or seen.body["model"]
+    text, model = _words(reply.answer, seen), reply.model or seen.body["model"]
     read, written = len(seen.system + seen.user) // 4, len(text) // 4
     if "/messages" in seen.path:
         thought = {"type": "thinking", "thinking": '{"verdict": "B_decisive"}', "signature": "standin"}

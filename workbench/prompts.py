@@ -91,6 +91,22 @@ WORDING: Mapping[str, str] = {
     "text_reply": 'Reply with one JSON object and nothing else.\n{"text": "..."}',
 }
 
+CRITERIA_WORDING: Mapping[str, str] = {
+    "criteria": (
+        "Also compare the exhibits on each of the criteria, with the same margins. Judge each criterion by its own "
+        "text alone: the exhibit that is better overall may be worse on one. Where a criterion does not bear on this "
+        "task, it is a tie. The overall verdict is your judgement by the rubric, and not a sum of the criteria."
+    ),
+    "duel_reply": (
+        "Reply with one JSON object and nothing else: first a short justification that cites evidence from the "
+        "exhibits, then a margin for every criterion, then the overall verdict. Each margin is written like the "
+        "verdict, and names the better exhibit.\n"
+        '{"justification": "...", "criteria": {criteria}, '
+        '"verdict": "A_decisive|A_clear|A_slight|tie|B_slight|B_clear|B_decisive"}'
+    ),
+}
+"""What a duel with criteria adds to `WORDING`, or words otherwise."""
+
 
 def render(question: Question, layout: Layout) -> Request:
     """Words a question.
@@ -107,8 +123,10 @@ def render(question: Question, layout: Layout) -> Request:
 
 
 def opening(question: Question, layout: Layout) -> str:
-    """Words the start of the user turn: the rubric, and the system instructions that the exhibits share."""
+    """Words the start of the user turn: the rubric, any criteria, and any shared system instructions."""
     text = f"# {'Instruction' if question.form == 'text' else 'Rubric'}\n\n{question.rubric}"
+    if question.criteria:
+        text += "\n\n# Criteria\n\n" + "\n".join(f"- {name}: {meaning}" for name, meaning in question.criteria)
     if instructions := question.background.instructions:
         # A tag of their own, since the material's differs from task to task.
         tag = short(digest(instructions), 12) if (question.layout or layout).fence else None
@@ -211,12 +229,15 @@ def _rules(question: Question, tag: str | None) -> Iterator[str]:
         "probes": any(exhibit.probes for exhibit in exhibits),
         "cut": any(file.cut for exhibit in exhibits for file in exhibit.files),
         "margins": question.form == "margin",
+        "criteria": bool(question.criteria),
         "duel_reply": question.form == "margin",
         "score_reply": question.form == "score",
         "text_reply": question.form == "text",
     }
     low, high = question.range
     blanks = {"{low}": f"{low:g}", "{high}": f"{high:g}", "{tag}": tag or "", "{role}": _quoted(role or "")}
+    if question.criteria:
+        blanks["{criteria}"] = json.dumps(dict.fromkeys(question.criterion_names, "<margin>"), ensure_ascii=False)
     for key, wanted in applies.items():
         if wanted and (text := question.prompts.get(key)):
             for blank, value in blanks.items():

@@ -140,6 +140,13 @@ class Exhibit:
         return "\n\n".join(texts)
 
 
+class Criterion(NamedTuple):
+    """One quality on which a duel gets a margin of its own."""
+
+    name: str
+    text: str
+
+
 class Layout(NamedTuple):
     """How a question is laid out in a request."""
 
@@ -169,6 +176,12 @@ class Question:
     """Whether tool calls are shown, so that an exhibit with none is known to have made none."""
     layout: Layout | None = None
     """Set only by studies of the layout; otherwise the judge's own holds."""
+    criteria: tuple[Criterion, ...] = ()
+    """Only in duels."""
+
+    @property
+    def criterion_names(self) -> list[str]:
+        return [criterion.name for criterion in self.criteria]
 
 
 class Request(NamedTuple):

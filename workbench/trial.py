@@ -47,6 +47,9 @@ After `invalid` (an unreadable reply) or `fault` (no reply) the trial is still u
 
 FINAL: tuple[Status, Status] = ("valid", "declined")
 
+Margins = tuple[str | None, ...]
+"""A key of `MARGINS` for each criterion, in the sealed order. None where the reply gave no readable one."""
+
 
 @dataclass(frozen=True, slots=True)
 class Verdict:
@@ -59,6 +62,7 @@ class Verdict:
     faults: tuple[str, ...] = ()
     reason: str | None = None
     """Why there is no value, in words for the user."""
+    criteria: Margins = ()
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -97,6 +101,7 @@ class Outcome(NamedTuple):
     value: str | float | None
     """None where the judge declined."""
     served_model: str | None = None
+    criteria: Margins = ()
 
     @property
     def trial(self) -> Trial:

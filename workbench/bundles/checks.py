@@ -59,11 +59,11 @@ def _fault(call: Call, sitting: Sitting, pose: Callable[[Trial], TrialRequest]) 
         return None
     if call.key != posed.key(sitting) or _sent(call.request) != (posed.request.system or "") + posed.request.user:
         return "holds a request that the sealed protocol does not give"
-    form, ends = posed.question.form, posed.question.range
-    if call.verdict.status == "valid" and read_verdict(call.reply, form, ends) != call.verdict:
+    form, ends, criteria = posed.question.form, posed.question.range, posed.question.criterion_names
+    if call.verdict.status == "valid" and read_verdict(call.reply, form, ends, criteria) != call.verdict:
         return "records a verdict that its reply does not give"
     if call.verdict.status in FINAL and call.raw:
-        readings = [read_body(dialect, call.raw, form, ends) for dialect in ("chat", "messages")]
+        readings = [read_body(dialect, call.raw, form, ends, criteria) for dialect in ("chat", "messages")]
         answered = [reply for reply in readings if reply.verdict.status == "valid"]
         if answered and all((reply.text, reply.verdict) != (call.reply, call.verdict) for reply in answered):
             return "holds a reply that differs from the server's response"

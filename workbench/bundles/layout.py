@@ -76,7 +76,8 @@ def with_digest(record: Mapping[str, object]) -> dict[str, object]:
 
 def call_record(call: Call) -> dict[str, object]:
     record = {name: getattr(call, name) for name in call.__slots__}
-    return with_digest(record | {"trial": call.trial._asdict(), "verdict": asdict(call.verdict)})
+    verdict = {name: value for name, value in asdict(call.verdict).items() if value or name != "criteria"}
+    return with_digest(record | {"trial": call.trial._asdict(), "verdict": verdict})
 
 
 def label_record(label: Label) -> dict[str, object]:

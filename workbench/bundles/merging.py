@@ -63,5 +63,6 @@ def _copy(scratch: Store, theirs: Sealed, store: Store, notices: list[Notice]) -
 
 def _differing(scratch: Store, store: Store, sitting_id: str) -> int:
     """Counts the trials that have another verdict in the bundle than here. The verdict held here is kept."""
-    held = {outcome.trial: outcome.value for outcome in store.outcomes(sitting_id)}
-    return sum(held.get(outcome.trial, outcome.value) != outcome.value for outcome in scratch.outcomes(sitting_id))
+    held = {outcome.trial: (outcome.value, outcome.criteria) for outcome in store.outcomes(sitting_id)}
+    theirs = (outcome for outcome in scratch.outcomes(sitting_id) if outcome.trial in held)
+    return sum(held[outcome.trial] != (outcome.value, outcome.criteria) for outcome in theirs)

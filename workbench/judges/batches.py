@@ -2,6 +2,7 @@
 
 import json
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from workbench.judges.dialects import CHAT_PATH, read_body, to_json
@@ -36,12 +37,12 @@ def request_row(custom_id: str, body: str) -> str:
     return f'{{"custom_id":"{custom_id}","method":"POST","url":"{CHAT_PATH}","body":{body}}}'
 
 
-def read_result(row: dict[str, Any], form: Form, range: tuple[float, float]) -> Reply:
+def read_result(row: dict[str, Any], form: Form, range: tuple[float, float], criteria: Sequence[str] = ()) -> Reply:
     """Reads a result row as OpenAI, vLLM or Anthropic writes it."""
     raw = to_json(row)
     if isinstance(result := row.get("result"), dict):
         if result.get("type") == "succeeded":
-            return read_body("messages", to_json(result.get("message")), form, range)
+            return read_body("messages", to_json(result.get("message")), form, range, criteria)
         if result.get("type") == "errored":
             said = to_json(result.get("error"))
             return read_error(next((status for kind, status in _STATUS_OF.items() if f'"{kind}"' in said), 500), said)
@@ -50,7 +51,7 @@ def read_result(row: dict[str, Any], form: Form, range: tuple[float, float]) -> 
         if status != 200 or row.get("error"):
             failed = status if isinstance(status, int) and status >= 400 else 400
             return read_error(failed, to_json(response.get("body") or {"error": row.get("error")}))
-        return read_body("chat", to_json(response.get("body", response)), form, range)
+        return read_body("chat", to_json(response.get("body", response)), form, range, criteria)
     elif row.get("error") and not any(code in raw for code in ("batch_expired", "batch_cancelled")):
         return read_error(400, to_json({"error": row["error"]}))
     return fault("passing", "The batch expired or was cancelled before this request was answered.", raw)

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from workbench.judges.parse_verdict import read_verdict, storable
@@ -34,8 +34,9 @@ def _schema(**properties: Any) -> dict[str, Any]:
 
 
 _TEXT = {"type": "string"}
+_MARGIN = {"type": "string", "enum": list(MARGINS)}
 SCHEMAS: dict[Form, dict[str, Any]] = {
-    "margin": _schema(justification=_TEXT, verdict={"type": "string", "enum": list(MARGINS)}),
+    "margin": _schema(justification=_TEXT, verdict=_MARGIN),
     "score": _schema(justification=_TEXT, faults={"type": "array", "items": _TEXT}, score={"type": "number"}),
     "text": _schema(text=_TEXT),
 }
@@ -54,7 +55,12 @@ to_json = json.JSONEncoder(separators=(",", ":")).encode
 
 
 def write_body(
-    judge: Judge, dialect: Dialect, request: Request, shared: int = 0, without: Collection[str] = ()
+    judge: Judge,
+    dialect: Dialect,
+    request: Request,
+    shared: int = 0,
+    without: Collection[str] = (),
+    criteria: Sequence[str] = (),
 ) -> dict[str, Any]:
     """Writes a request's body, leaving out the optional parts named in `without`.
 
@@ -62,8 +68,11 @@ def write_body(
     """
     if "cache" in without or not shared or shared + len(request.system or "") < LEAST_CACHED_CHARS:
         shared = 0
+    schema = SCHEMAS[request.form]
+    if criteria:
+        schema = _schema(justification=_TEXT, criteria=_schema(**dict.fromkeys(criteria, _MARGIN)), verdict=_MARGIN)
     write = _messages_body if dialect == "messages" else _chat_body
-    return write(judge, request, shared if request.user[shared:].strip() else 0, without)
+    return write(judge, request, schema, shared if request.user[shared:].strip() else 0, without)
 
 
 def _user_turn(text: str, shared: int, marker: dict[str, Any]) -> dict[str, Any]:
@@ -74,18 +83,20 @@ def _user_turn(text: str, shared: int, marker: dict[str, Any]) -> dict[str, Any]
     return {"role": "user", "content": blocks}
 
 
-def _messages_body(judge: Judge, request: Request, shared: int, without: Collection[str]) -> dict[str, Any]:
+def _messages_body(
+    judge: Judge, request: Request, schema: object, shared: int, without: Collection[str]
+) -> dict[str, Any]:
     body: dict[str, Any] = {"model": judge.model, "max_tokens": judge.options.max_tokens}
     if request.system:
         body["system"] = request.system
     body["messages"] = [_user_turn(request.user, shared, {"cache_control": {"type": "ephemeral"}})]
     output: dict[str, Any] = {"effort": judge.options.effort} if judge.options.effort else {}
     if "schema" not in without:
-        output["format"] = {"type": "json_schema", "schema": SCHEMAS[request.form]}
+        output["format"] = {"type": "json_schema", "schema": schema}
     return body | {"output_config": output} if output else body
 
 
-def _chat_body(judge: Judge, request: Request, shared: int, without: Collection[str]) -> dict[str, Any]:
+def _chat_body(judge: Judge, request: Request, schema: object, shared: int, without: Collection[str]) -> dict[str, Any]:
     options = judge.options
     explicit_cache = "cache" not in without and _charges_for_cache_writes(judge)
     messages = [{"role": "system", "content": request.system}] if request.system else []
@@ -97,8 +108,8 @@ def _chat_body(judge: Judge, request: Request, shared: int, without: Collection[
         "max_tokens" if "max_completion_tokens" in without else judge.traits.cap_field: options.max_tokens,
     }
     if "schema" not in without:
-        schema = {"name": request.form, "strict": True, "schema": SCHEMAS[request.form]}
-        body["response_format"] = {"type": "json_schema", "json_schema": schema}
+        named = {"name": request.form, "strict": True, "schema": schema}
+        body["response_format"] = {"type": "json_schema", "json_schema": named}
     if "store" not in without:
         body["store"] = False
     if options.temperature is not None:
@@ -119,7 +130,9 @@ def _charges_for_cache_writes(judge: Judge) -> bool:
     return version is not None and (int(version[1]), int(version[2] or 0)) >= (5, 6)
 
 
-def read_body(dialect: Dialect, raw: str, form: Form, range: tuple[float, float]) -> Reply:
+def read_body(
+    dialect: Dialect, raw: str, form: Form, range: tuple[float, float], criteria: Sequence[str] = ()
+) -> Reply:
     """Reads the body of a response with a successful status, which may still hold an error."""
     try:
         body = json.loads(raw)
@@ -127,7 +140,7 @@ def read_body(dialect: Dialect, raw: str, form: Form, range: tuple[float, float]
             code = body["error"].get("code") if isinstance(body["error"], dict) else None
             return read_error(code if isinstance(code, int) and code >= 400 else 502, raw)
         text, stop, tokens = _read_message(body) if dialect == "messages" else _read_completion(body)
-        verdict = _STOPS.get(stop) or read_verdict(text, form, range)
+        verdict = _STOPS.get(stop) or read_verdict(text, form, range, criteria)
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         return fault("passing", "The server's answer was not a model's reply. Is the address right?", raw)
     model = body.get("model")

@@ -23,6 +23,7 @@ from workbench.trial import Verdict
 DEFAULT_NOISE = 3.0
 
 _MARGIN_EDGES = (1.0, 3.5, 7.5)  # Half-way between the default scale's 0, 2, 5 and 10% of the range.
+_CRITERION_SPREAD = 6.0  # The most by which a simulated criterion differs from the overall lead, before noise.
 _NO_REFERENCE = (
     "The task has no reference for the reference judge to compare with. Add a `reference` field, or use another judge."
 )
@@ -62,16 +63,31 @@ def judge_locally(judge: Judge, question: Question, nonce: int) -> Reply:
     answer: dict[str, object]
     if question.form == "margin":
         (a, about_a), (b, about_b) = graded
-        lead = a - b + error
-        name = MARGIN_NAMES[bisect_right(_MARGIN_EDGES, round(abs(lead), 9))]
-        margin = name if name == "tie" else f"{'A' if lead > 0 else 'B'}_{name}"
-        answer = {"justification": f"{mark}A {about_a}. B {about_b}.", "verdict": margin}
+        answer = {"justification": f"{mark}A {about_a}. B {about_b}."}
+        if simulated and (names := question.criterion_names):
+            answer["criteria"] = {
+                name: _margin(a - b + _invented_lead(question, name) + _error(judge, question, seeded(nonce, name)))
+                for name in names
+            }
+        answer["verdict"] = _margin(a - b + error)
     else:
         ((quality, about),), (low, high) = graded, question.range
         score = min(high, max(low, round(low + (high - low) * (quality + error) / 100, 6)))
         answer = {"justification": f"{mark}The work {about}.", "faults": [], "score": score}
     text = json.dumps(answer, ensure_ascii=False)
-    return Reply(read_verdict(text, question.form, question.range), text=text)
+    return Reply(read_verdict(text, question.form, question.range, question.criterion_names), text=text)
+
+
+def _margin(lead: float) -> str:
+    """Names the margin for seat A's lead in percent of the range."""
+    name = MARGIN_NAMES[bisect_right(_MARGIN_EDGES, round(abs(lead), 9))]
+    return name if name == "tie" else f"{'A' if lead > 0 else 'B'}_{name}"
+
+
+def _invented_lead(question: Question, criterion: str) -> float:
+    """Makes up seat A's further lead on one criterion. It depends on the work alone, and is zero on average."""
+    a, b = (seeded(criterion, exhibit.work) / 2**64 for exhibit in question.exhibits)
+    return _CRITERION_SPREAD * (a - b)
 
 
 def _grade(exhibit: Exhibit, reference: str | None, may_invent: bool) -> tuple[float, str] | None:

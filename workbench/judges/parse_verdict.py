@@ -2,15 +2,17 @@
 
 import json
 import re
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from workbench.question import MARGINS, Form
-from workbench.trial import Verdict
+from workbench.trial import Margins, Verdict
 
 FIELDS: dict[Form, str] = {"margin": "verdict", "score": "score", "text": "text"}
 
 _MARGINS = {name.casefold(): name for name in MARGINS}
 _decode = json.JSONDecoder(strict=False).raw_decode  # Small models put real line breaks inside strings.
+_decode_pairs = json.JSONDecoder(strict=False, object_pairs_hook=tuple).decode
 _THOUGHT = r"(?:think|thinking|thought|reasoning)"
 _THINKS_FIRST = re.compile(rf"\s*<{_THOUGHT}>", re.IGNORECASE)
 _LANDMARK = re.compile(rf'\{{\s*"|</{_THOUGHT}>', re.IGNORECASE)
@@ -22,6 +24,7 @@ class _Found(NamedTuple):
     """A JSON object in a reply, with the text around it."""
 
     fields: dict[str, Any]
+    text: str
     before: str
     after: str
     after_broken: bool
@@ -53,7 +56,7 @@ class _Found(NamedTuple):
         return self.explained + (self.opens_reply or self.on_own_line)
 
 
-def read_verdict(text: str, form: Form, range: tuple[float, float]) -> Verdict:
+def read_verdict(text: str, form: Form, range: tuple[float, float], criteria: Sequence[str] = ()) -> Verdict:
     """Parses a reply's text into a verdict, which is invalid unless the answer is beyond doubt.
 
     `verify` parses stored replies again, so any change to how a reply is read must be versioned.
@@ -61,7 +64,9 @@ def read_verdict(text: str, form: Form, range: tuple[float, float]) -> Verdict:
     if not text.strip():
         return _invalid("The reply was empty.")
     field = FIELDS[form]
-    own = _own_object(_objects_with(field, text), field)
+    # An object in the middle of a sentence is being talked about.
+    standing = [one for one in _objects_with(field, text) if one.stands_apart or one.explained]
+    own = _own_object(standing, field)
     if own is None:
         return _invalid(f'The reply held no JSON object with a "{field}" that was plainly the judge\'s own.')
     answer, justification = own[field], _as_text(own.get("justification"))
@@ -70,10 +75,9 @@ def read_verdict(text: str, form: Form, range: tuple[float, float]) -> Verdict:
             return Verdict("valid", storable(answer))
         return _invalid("The reply's text was empty.")
     if form == "margin":
-        margin = _MARGINS.get(re.sub(r"[\s-]+", "_", answer.strip().casefold())) if isinstance(answer, str) else None
-        if margin is None:
+        if (margin := _as_margin(answer)) is None:
             return _invalid("The reply's verdict was not one of the seven margins.")
-        return Verdict("valid", margin, justification)
+        return Verdict("valid", margin, justification, criteria=_own_margins(standing, criteria) if criteria else ())
     score = _as_number(answer)
     if score is None or not range[0] <= score <= range[1]:
         return _invalid(f"The reply's score was not a number from {range[0]:g} to {range[1]:g}.")
@@ -107,20 +111,53 @@ def _objects_with(field: str, text: str) -> list[_Found]:
             continue
         fields = {name.strip().casefold(): entry for name, entry in value.items()}
         if field in fields:
-            found.append(_Found(fields, text[thoughts_end:start], text[position:], broken))
+            found.append(_Found(fields, text[start:position], text[thoughts_end:start], text[position:], broken))
     return [] if thinking else found
 
 
-def _own_object(found: list[_Found], field: str) -> dict[str, Any] | None:
+def _own_object(standing: list[_Found], field: str) -> dict[str, Any] | None:
     """Picks the object that is the judge's answer: the last, unless it may be a quotation or has a serious rival."""
-    # An object in the middle of a sentence is being talked about.
-    standing = [one for one in found if one.stands_apart or one.explained]
     if not standing or _doubtful(last := standing[-1], field):
         return None
     rivals = [one.standing for one in standing if one.fields[field] != last.fields[field]]
     if rivals and (not last.ends_reply or max(rivals) > last.standing):
         return None
     return last.fields
+
+
+def _own_margins(standing: list[_Found], criteria: Sequence[str]) -> Margins:
+    """Reads the criteria from the judge's answer, which is the last of these objects.
+
+    That may still be a quotation with the same overall verdict as the real answer. So a margin counts only where every
+    object that could as well be the answer gives it too.
+    """
+    last = standing[-1]
+    possible = [one for one in standing if one.standing >= last.standing or one.opens_reply or not last.ends_reply]
+    readings = zip(*(_margins_in(one, criteria) for one in possible), strict=True)
+    return tuple(map(_unanimous, readings))
+
+
+def _margins_in(one: _Found, criteria: Sequence[str]) -> Margins:
+    """Reads an object's criteria. A key counts each time it occurs, since an unescaped quotation can repeat it."""
+    try:
+        tables = _under("criteria", _decode_pairs(one.text))
+    except RecursionError:
+        tables = []
+    return tuple(
+        _unanimous([_as_margin(given) for table in tables for given in _under(name, table) or [None]])
+        for name in criteria
+    )
+
+
+def _under(name: str, pairs: object) -> list[object]:
+    """Lists the values under a name in an object that was decoded as a tuple of pairs."""
+    if not isinstance(pairs, tuple):
+        return []
+    return [value for key, value in pairs if key.strip().casefold() == name.casefold()]
+
+
+def _unanimous(margins: Sequence[str | None]) -> str | None:
+    return margins[0] if len(set(margins)) == 1 else None
 
 
 def _doubtful(one: _Found, field: str) -> bool:
@@ -139,6 +176,10 @@ def _as_text(value: Any) -> str:
     if value is None:
         return ""
     return storable(value if isinstance(value, str) else json.dumps(value, ensure_ascii=False))
+
+
+def _as_margin(value: Any) -> str | None:
+    return _MARGINS.get(re.sub(r"[\s-]+", "_", value.strip().casefold())) if isinstance(value, str) else None
 
 
 def _as_number(value: Any) -> float | None:

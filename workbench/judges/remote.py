@@ -3,7 +3,7 @@
 import asyncio
 import math
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from email.utils import parsedate_to_datetime
 from importlib import import_module
 from typing import Any
@@ -46,7 +46,7 @@ class Connection:
         )
         """What a call can raise, for `read_exception`."""
 
-    async def ask(self, body: str, form: Form, range: tuple[float, float]) -> Reply:
+    async def ask(self, body: str, form: Form, range: tuple[float, float], criteria: Sequence[str] = ()) -> Reply:
         """Makes one call, and returns a failure as a reply too.
 
         The body is sent as it is: the SDKs' typed methods would spend more CPU on rebuilding it than on the call.
@@ -59,7 +59,8 @@ class Connection:
         except self.errors as error:
             reply = self.read_exception(error)
         else:
-            reply = read_body(self.dialect, self.access.scrub(response.content.decode("utf-8", "replace")), form, range)
+            raw = self.access.scrub(response.content.decode("utf-8", "replace"))
+            reply = read_body(self.dialect, raw, form, range, criteria)
         self.learn_from(reply)
         return reply
 

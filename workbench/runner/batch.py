@@ -198,7 +198,7 @@ class BatchTransport:
                 asked = state.request_for(waiting.pop(row["custom_id"]))
             except (ValueError, LookupError, TypeError):
                 continue  # The trial of a missing or garbled row stays unanswered.
-            reply = read_result(row, asked.question.form, asked.question.range)
+            reply = read_result(row, asked.question.form, asked.question.range, asked.question.criterion_names)
             cost = state.record(asked, row["custom_id"], to_json(asked.body(batch.without)), reply, "batch")
             if (held := self._held.pop(asked.trial, None)) is not None:
                 state.budget.settle(held, held if cost is None else cost)

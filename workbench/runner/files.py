@@ -56,7 +56,7 @@ def import_replies(state: RunState, path: Path) -> None:
             unknown.append(ascii(key[:64]))
             continue
         asked = state.request_for(trials[key])
-        reply = read_result(row, asked.question.form, asked.question.range)
+        reply = read_result(row, asked.question.form, asked.question.range, asked.question.criterion_names)
         if reply.verdict.status in FINAL:
             answered.add(key)
         else:

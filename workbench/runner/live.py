@@ -130,7 +130,7 @@ class LiveTransport:
         state, trial, question, throttle = self._state, asked.trial, asked.question, self._throttles[asked.trial.judge]
         connection, body, began = self._connections.get(trial.judge), to_json(asked.body(without)), time.monotonic()
         if connection:
-            reply = await connection.ask(body, question.form, question.range)
+            reply = await connection.ask(body, question.form, question.range, question.criterion_names)
         else:
             # Without the seats or the sitting's id: the same blind question gets the same answer in any comparison.
             protocol = state.sealed.protocol

@@ -21,6 +21,9 @@ _SAMPLE = 200
 _BYTES_A_TOKEN = 4
 _SCHEMA_TOKENS = 80
 _VERDICT_TOKENS = 250
+_CRITERION_SCHEMA_TOKENS = 45
+_CRITERION_VERDICT_TOKENS = 40
+"""For a criterion's margin, and the sentence that the justification spends on it."""
 
 
 @dataclass(frozen=True)
@@ -79,10 +82,12 @@ def _sample(trials: list[Trial]) -> list[Trial]:
 
 
 def _likely_tokens(asked: TrialRequest) -> Tokens:
-    output = _VERDICT_TOKENS
+    criteria = len(asked.question.criteria)
+    schema = _SCHEMA_TOKENS + criteria * _CRITERION_SCHEMA_TOKENS
+    output = _VERDICT_TOKENS + criteria * _CRITERION_VERDICT_TOKENS
     if asked.question.form == "text":
         output = len(asked.question.exhibits[0].work.encode("utf-8", "replace")) // _BYTES_A_TOKEN
-    return Tokens(asked.size // _BYTES_A_TOKEN + _SCHEMA_TOKENS, min(output, asked.judge.options.max_tokens))
+    return Tokens(asked.size // _BYTES_A_TOKEN + schema, min(output, asked.judge.options.max_tokens))
 
 
 def _rounded(number: int) -> str:

@@ -17,6 +17,7 @@ from workbench.studies.comparison.stopping import EarlyStop
 from workbench.trial import Outcome, Sitting, Trial
 
 _FRAME_TOKENS = 500  # At most, for the schema and the wrapping that a server adds to a request.
+_CRITERION_TOKENS = 450  # At most, for a criterion's part of the schema, which holds its name twice.
 
 
 class TrialRequest(NamedTuple):
@@ -39,7 +40,8 @@ class TrialRequest(NamedTuple):
         shared = 0 if start < 0 else start + len(rubric)
         if self.usual_instructions:
             shared = len(opening(self.question, self.judge.layout))
-        body = write_body(self.judge, dialect or self.judge.traits.dialect, self.request, shared, without)
+        criteria = self.question.criterion_names
+        body = write_body(self.judge, dialect or self.judge.traits.dialect, self.request, shared, without, criteria)
         if self.judge.local:
             return {"model": self.judge.provider, "messages": body["messages"]}
         return body
@@ -52,7 +54,7 @@ class TrialRequest(NamedTuple):
     @property
     def most_tokens(self) -> Tokens:
         """The most that a call can use: no token is shorter than a byte, and writing the cache costs extra."""
-        most = self.size + _FRAME_TOKENS
+        most = self.size + _FRAME_TOKENS + _CRITERION_TOKENS * len(self.question.criteria)
         return Tokens(most, self.judge.options.max_tokens, cache_write=most)
 
 

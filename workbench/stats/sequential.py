@@ -43,12 +43,18 @@ class Evidence:
         return _lowest(self._worst, self._most), -_lowest([-gain for gain in self._best], self._most)
 
 
+def anytime_bounds(gains: Sequence[float], most: float, tests: int) -> tuple[float, float]:
+    """Returns an interval that holds whenever the run is stopped, widened for being one of several tests."""
+    threshold = THRESHOLD * tests
+    return _lowest(gains, most, threshold), -_lowest([-gain for gain in gains], most, threshold)
+
+
 def _log_mean(logs: Sequence[float]) -> float:
     top = max(logs)
     return top + log(fsum(exp(value - top) for value in logs) / len(logs))
 
 
-def _lowest(gains: Sequence[float], most: float) -> float:
+def _lowest(gains: Sequence[float], most: float, threshold: float = THRESHOLD) -> float:
     """Finds by bisection the mean below which the evidence passes the threshold."""
     counts = Counter(gains)
     low, high = -most, most
@@ -58,5 +64,5 @@ def _lowest(gains: Sequence[float], most: float) -> float:
             fsum(times * log1p(stake * (gain - middle) / (most + middle)) for gain, times in counts.items())
             for stake in STAKES
         ]
-        low, high = (middle, high) if _log_mean(logs) >= log(THRESHOLD) else (low, middle)
+        low, high = (middle, high) if _log_mean(logs) >= log(threshold) else (low, middle)
     return low

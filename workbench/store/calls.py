@@ -6,15 +6,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from sys import intern
 from typing import Any
 
+from workbench.question import MARGINS
 from workbench.store.database import Database
-from workbench.trial import SIDES, Call, Outcome, Side, Trial, Usage, Verdict
+from workbench.trial import SIDES, Call, Margins, Outcome, Side, Trial, Usage, Verdict
 
 _COLUMNS = (
-    "sitting, key, item, arm, first, judge, draw, status, value, justification, faults, reason, "
+    "sitting, key, item, arm, first, judge, draw, status, value, justification, faults, reason, criteria, "
     "request, reply, raw, served_model, input_tokens, output_tokens, cost, source, at"
 )
-_INSERT = f"INSERT INTO calls ({_COLUMNS}) VALUES ({', '.join('?' * 21)}) ON CONFLICT DO NOTHING"
+_INSERT = f"INSERT INTO calls ({_COLUMNS}) VALUES ({', '.join('?' * 22)}) ON CONFLICT DO NOTHING"
 _SIDES: dict[str | None, Side | None] = {None: None, **{side: side for side in SIDES}}
+_MARGINS = {margin: margin for margin in MARGINS}
 
 
 class Calls(Database):
@@ -36,13 +38,15 @@ class Calls(Database):
     def outcomes(self, sitting_id: str) -> list[Outcome]:
         """Returns the final calls, in an order that does not depend on when they arrived."""
         rows = self.db.execute(
-            "SELECT item, arm, first, judge, draw, value, served_model FROM calls INDEXED BY call_figures "
+            "SELECT item, arm, first, judge, draw, value, served_model, criteria FROM calls INDEXED BY call_figures "
             "WHERE sitting = ? AND status IN ('valid', 'declined') ORDER BY item, arm, judge, first, draw",
             (sitting_id,),
         )
         return [
-            Outcome(item, intern(arm), _SIDES[first], intern(judge), draw, value, model and intern(model))
-            for item, arm, first, judge, draw, value, model in rows
+            Outcome(
+                item, intern(arm), _SIDES[first], intern(judge), draw, value, model and intern(model), _margins(own)
+            )
+            for item, arm, first, judge, draw, value, model, own in rows
         ]
 
     def call_keys(self, sitting_id: str) -> set[str]:
@@ -84,10 +88,15 @@ class Calls(Database):
 def _row(call: Call) -> tuple[object, ...]:
     verdict = call.verdict
     faults = json.dumps(verdict.faults) if verdict.faults else "[]"
-    said = (verdict.status, verdict.value, verdict.justification, faults, verdict.reason)
+    criteria = ",".join(margin or "" for margin in verdict.criteria) if verdict.criteria else None
+    said = (verdict.status, verdict.value, verdict.justification, faults, verdict.reason, criteria)
     texts = (call.request, call.reply, call.raw, call.served_model)
     bill = (call.input_tokens, call.output_tokens, call.cost)
     return (call.sitting, call.key, *call.trial, *map(_storable, said + texts), *bill, call.source, call.at)
+
+
+def _margins(stored: str | None) -> Margins:
+    return () if stored is None else tuple(map(_MARGINS.get, stored.split(",")))
 
 
 def _storable(value: object) -> object:
@@ -98,12 +107,12 @@ def _storable(value: object) -> object:
 
 
 def _call(row: Sequence[Any]) -> Call:
-    status, value, justification, faults, reason = row[7:12]
+    status, value, justification, faults, reason, criteria = row[7:13]
     names = ("request", "reply", "raw", "served_model", "input_tokens", "output_tokens", "cost", "source", "at")
     return Call(
         sitting=row[0],
         key=row[1],
         trial=Trial(*row[2:7]),
-        verdict=Verdict(status, value, justification, tuple(json.loads(faults)), reason),
-        **dict(zip(names, row[12:], strict=True)),
+        verdict=Verdict(status, value, justification, tuple(json.loads(faults)), reason, _margins(criteria)),
+        **dict(zip(names, row[13:], strict=True)),
     )

@@ -111,6 +111,12 @@ CREATE TABLE batches (
 _SECOND = """
 -- A message in studies.notices may now be a list of parts, which a reader of format 1 would misread.
 ALTER TABLE sittings ADD COLUMN watch TEXT;  -- a WatchPlan, as JSON
+ALTER TABLE calls ADD COLUMN criteria TEXT;  -- the margins in the sealed order, with commas between them
+DROP INDEX call_figures;
+CREATE INDEX call_figures ON calls (
+    sitting, item, arm, judge, first, draw, status, value, served_model, source, input_tokens, output_tokens, cost,
+    criteria
+);
 ALTER TABLE studies ADD COLUMN method_version INTEGER NOT NULL DEFAULT 1;
 """
 

@@ -59,7 +59,7 @@ def combine(values: Sequence[float], aggregate: str) -> float:
 def valid_draws(outcomes: Iterable[Outcome], arm: str) -> dict[str, list[Draw]]:
     """Groups an arm's valid verdicts by item."""
     draws = defaultdict(list)
-    for item, outcome_arm, first, judge, number, value, _ in outcomes:
+    for item, outcome_arm, first, judge, number, value, _, _ in outcomes:
         if outcome_arm == arm and value is not None:
             draws[item].append(Draw(judge, first, number, unseat(cast(str, value), first)))
     return dict(draws)
@@ -110,12 +110,17 @@ def tally(cells: Cells, scale: Scale, aggregate: str) -> Tally:
     strong = min(sum(step >= 2 for step in steps), sum(step <= -2 for step in steps))
     pulls = [fsum(scale[step * way] for step in steps if step * way > 0) for way in (1, -1)]
     return Tally(
-        gain=0.0 if abs(gain) < scale[3] * 1e-12 else gain,  # rounding must not turn a tie into a win
+        gain=without_rounding(gain, scale),
         seat_bias=seat_bias,
         win_rate=mean([mean(row) for row in shares]),
         disputed=3 * strong >= len(steps),
         conflict=min(pulls) / len(steps),
     )
+
+
+def without_rounding(gain: float, scale: Scale) -> float:
+    """Returns zero for a gain that is only an error of rounding, which must not turn a tie into a win."""
+    return 0.0 if abs(gain) < scale[3] * 1e-12 else gain
 
 
 def gains_by_draw(protocol: Protocol, draws: Sequence[Draw]) -> list[float]:
