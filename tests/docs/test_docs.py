@@ -68,6 +68,5 @@ def test_the_protocol_page_s_file_seals_and_its_json_keys_are_all_there(tmp_path
     found = workbench.seal(campaign("old"), campaign("new"), protocol=tmp_path / "protocol.toml")
     assert len(found.jury.judges) == 2
     assert {*found.to_dict(), *workbench.__all__} - set(re.findall(r"\w+", page.read_text(encoding="utf-8"))) == {
-        "Findings",
-        "Result",
+        "Result"
     }
