@@ -7,7 +7,7 @@ from importlib import import_module
 
 from benchmarks.harness import ROOT, machine
 
-PARTS = ("simulation", "calls", "scale", "pages", "soak")
+PARTS = ("simulation", "calls", "scale", "redaction", "pages", "soak")
 
 
 def main(parts: list[str]) -> int:

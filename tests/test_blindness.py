@@ -10,11 +10,12 @@ from hypothesis import strategies as st
 import workbench
 from tests.builders import campaign, codes, likes, served, write_jsonl
 from tests.standin import StandIn
-from workbench.blinding import Blinder, Redactor
+from workbench.blinding import Blinder
 from workbench.campaign import ProjectFile, Submission
 from workbench.digest import digest, short
 from workbench.prompts import WORDING, render
 from workbench.question import Exhibit, Layout, ProbeResult, Question, ShownFile, ShownTurn
+from workbench.redaction.first_release import FirstRedactor
 
 
 def requests_of(old, new, **settings):
@@ -95,8 +96,8 @@ def test_both_models_names_are_redacted_on_both_sides():
     assert not re.search("alpha|beta|zephyr", requests[0].user, re.IGNORECASE)
 
 
-def test_redaction_takes_whole_names_in_any_script():
-    redact = Redactor(["ann", "gpt-6", "クロード"])
+def test_the_first_releases_redaction_takes_whole_names_in_any_script():
+    redact = FirstRedactor(["ann", "gpt-6", "クロード"])
     assert redact("Annual plan, Ann. gpt-6입니다 gpt-60 私はクロードです") == (
         "Annual plan, [redacted]. [redacted]입니다 gpt-60 私は[redacted]です"
     )
@@ -143,9 +144,7 @@ def test_a_submission_cannot_close_its_own_delimiter(text):
 @given(st.lists(st.integers(0, 900), min_size=1, max_size=8), st.integers(10, 2000))
 def test_a_large_project_is_cut_to_one_common_length_and_says_so(lengths, budget):
     files = tuple(ProjectFile(f"f{index}", "x" * length) for index, length in enumerate(lengths))
-    shown = (
-        Blinder(Redactor([]), "assistant", budget).material([Submission(task_id="1", files=files)]).exhibits[0].files
-    )
+    shown = Blinder(str, "assistant", budget).material([Submission(task_id="1", files=files)]).exhibits[0].files
     assert [len(file.text) + file.cut for file in shown] == lengths
     assert min(sum(lengths), budget - len(lengths)) <= sum(len(file.text) for file in shown) <= budget
     assert len({len(file.text) for file in shown if file.cut}) <= 1

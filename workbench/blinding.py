@@ -1,8 +1,6 @@
 """The one place where submissions become exhibits. It reads the permitted fields, and no others."""
 
-import re
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -19,13 +17,9 @@ from workbench.question import (
     ShownTurn,
     Source,
 )
+from workbench.redaction import REDACTED
 
-REDACTED = "[redacted]"
 WITHHELD_ROLES = frozenset({"system", "developer", "tool", "function"})
-
-# Only scripts that put spaces between words can tell where a name ends: in Japanese or Korean it touches the next word.
-_LETTER = "[0-9A-Za-zÀ-ÖØ-öø-ɏͰ-ӿ]"
-_SEPARATORS = r"[-_\s]+"
 
 
 class Material(NamedTuple):
@@ -39,43 +33,11 @@ class Material(NamedTuple):
     """The instructions, task rubric, passages and tool results that the exhibits share."""
 
 
-class Redactor:
-    """Replaces whole names in any letter case, whether their parts are joined by hyphens, spaces or underscores."""
-
-    def __init__(self, terms: Iterable[str]) -> None:
-        self.terms = sorted((term for term in terms if _words(term)), key=lambda term: (-len(term), term))
-        self._hints = [max(_words(term), key=len).casefold() for term in self.terms]
-        self._pattern = re.compile("|".join(f"({_pattern(term)})" for term in self.terms), re.IGNORECASE)
-        self.counts: Counter[str] = Counter()
-
-    def __call__(self, text: str) -> str:
-        if not self.terms:
-            return text
-        folded = text.casefold()
-        # Far quicker than the pattern, and most texts hold no name.
-        return self._pattern.sub(self._replace, text) if any(hint in folded for hint in self._hints) else text
-
-    def _replace(self, match: re.Match[str]) -> str:
-        self.counts[self.terms[(match.lastindex or 1) - 1]] += 1
-        return REDACTED
-
-
-def _words(term: str) -> list[str]:
-    return [word for word in re.split(_SEPARATORS, term) if word]
-
-
-def _pattern(term: str) -> str:
-    words = _words(term)
-    before = f"(?<!{_LETTER})" if re.match(_LETTER, words[0][0]) else ""
-    after = f"(?!{_LETTER})" if re.match(_LETTER, words[-1][-1]) else ""
-    return before + "[-_ ]".join(map(re.escape, words)) + after
-
-
 @dataclass(frozen=True)
 class Blinder:
     """Turns submissions into what a judge may see, under a protocol's rules."""
 
-    redact: Redactor
+    redact: Callable[[str], str]
     target_role: str
     max_project_chars: int
     show: Sequence[Part] = ()

@@ -191,13 +191,14 @@ class Protocol(Frozen):
     candidate: str
     rescored: str | None = None
     attachments: dict[str, str]
-    """Digests of the prepared material, by name: `items`, and any of `probes`, `verdicts` and `variants`."""
+    """Digests of the prepared material: `items`, and any of `redactions`, `probes`, `verdicts` and `variants`."""
 
     judges: tuple[Judge, ...]
     rubric: str
     prompts: dict[str, str]
     target_role: str
     redact: tuple[str, ...]
+    """The terms of a study that the first release sealed. Later ones keep theirs in the attachment `redactions`."""
     show: Parts = None
     withhold: Parts = None
     """The parts that the user means to stay hidden."""

@@ -7,10 +7,11 @@ from workbench.api.results import sealed_comparison
 from workbench.protocol import Judge, Protocol, Sealed
 from workbench.sealing.assembly import SEALED_AS_GIVEN
 from workbench.sealing.scale import usual_scale
+from workbench.sealing.terms import users_terms
 from workbench.settings import Settings
 from workbench.store import CampaignEntry, Store
 
-_AS_SEALED = (*SEALED_AS_GIVEN, "range", "target_role", "redact", "repeats")
+_AS_SEALED = (*SEALED_AS_GIVEN, "range", "target_role", "repeats")
 
 
 class Amendable(NamedTuple):
@@ -28,6 +29,7 @@ def settings_to_amend(folder: Path, name: str, *, rescore: bool = False) -> Amen
     with Store(folder, create=False) as store:
         parent, stored = sealed_comparison(store, name), store.campaigns()
         _, scorer = store.campaign_facts(parent.protocol.candidate)
+        terms = users_terms(store, parent)
     protocol = parent.protocol
 
     def entry(digest: str | None, name: str | None) -> CampaignEntry | None:
@@ -36,6 +38,8 @@ def settings_to_amend(folder: Path, name: str, *, rescore: bool = False) -> Amen
 
     values = _settings_of(protocol) | {
         "amends": parent.name,
+        "redact": terms.given,
+        "no_redact": terms.kept,
         "rescored": entry(protocol.rescored, None),
         "same_judge": protocol.same_scorer and scorer is None,  # a known scorer is checked afresh
     }

@@ -269,7 +269,7 @@ class DuelTable:
             return DuelRecord(
                 row=self.rows([key])[0],
                 material=self.texts.material(store, item),
-                withheld={side: withheld_texts(one, ()) for side, one in own.items()},
+                withheld={side: withheld_texts(one, sealed.protocol.show or ()) for side, one in own.items()},
                 sittings=[(one, _attempts(store.calls(one.id, key))) for one in store.sittings(sealed)],
                 labels=[label for label in store.labels(sealed) if label.item == key],
             )

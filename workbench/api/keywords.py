@@ -107,6 +107,8 @@ class ScoreKeywords(RunKeywords, total=False):
     """Keep these parts hidden, with no warning."""
     redact: str | Sequence[str] | None
     """A name to blind, besides the campaigns' models."""
+    no_redact: str | Sequence[str] | None
+    """Keep a name that would be redacted by default."""
     sample: int | None
     """A seeded sample of the tasks. Default: all, or 100 in most audits."""
     draws: int | None
@@ -177,6 +179,8 @@ class AuditKeywords(RunKeywords, total=False):
     """Keep these parts hidden, with no warning."""
     redact: str | Sequence[str] | None
     """A name to blind, besides the campaigns' models."""
+    no_redact: str | Sequence[str] | None
+    """Keep a name that would be redacted by default."""
     sample: int | None
     """A seeded sample of the tasks. Default: all, or 100 in most audits."""
     draws: int | None

@@ -33,6 +33,6 @@ def score_record(folder: Path, name: str, key: str) -> ScoreRecord:
         submission = submission_of(sealed, item, "candidate", store.submission)
         return ScoreRecord(
             material=material_of(sealed, item, store.submission, ["candidate"]),
-            withheld=withheld_texts(submission, ()),
+            withheld=withheld_texts(submission, sealed.protocol.show or ()),
             calls=sorted(calls, key=lambda one: (one[0], one[1].trial.judge, one[1].trial.draw)),
         )

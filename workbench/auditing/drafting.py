@@ -11,6 +11,7 @@ from workbench.errors import Notice, WorkbenchError, count
 from workbench.messages import in_app, setting
 from workbench.protocol import Item, Judge, Protocol, Sealed
 from workbench.providers import SPECS
+from workbench.redaction import as_attachment, sealed_terms
 from workbench.sealing.assembly import revised
 from workbench.sealing.draft import Draft, new_draft
 from workbench.sealing.inspection import family_notices, inspect
@@ -172,7 +173,7 @@ def draft_rewrites(store: Store, target: Target, items: Sequence[Item], rewriter
         store,
         protocol,
         ordered,
-        {},
+        as_attachment(sealed_terms(protocol, target.attachments)),
         [campaign],
         name=None,
         stem=f"{campaign.name[:80]}-rewrites",

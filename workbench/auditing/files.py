@@ -16,6 +16,7 @@ from workbench.importers import Upload
 from workbench.messages import setting
 from workbench.output_files import atomic_write
 from workbench.prompts import WORDING
+from workbench.redaction import sealed_terms
 from workbench.settings import AuditSettings
 from workbench.settings.rubrics import read_text, rubric_text
 from workbench.studies.audits.design import AuditInputs, Subject
@@ -137,6 +138,7 @@ def read_variants(rows: Campaign, originals: Campaign, subjects: Sequence[Subjec
     Every row is checked, whether or not the sample will hold it.
     """
     protocol = subjects[0].sealed.protocol
+    terms = sealed_terms(protocol, subjects[0].sealed.attachments)
     role, items = protocol.target_role, defaultdict(list)
     for subject in subjects:
         items[subject.item.candidate].append(subject.item.key)
@@ -159,7 +161,7 @@ def read_variants(rows: Campaign, originals: Campaign, subjects: Sequence[Subjec
         for original in same:
             if row.prompt not in (None, original.prompt, *(turn.content for turn in row.messages[:1])):
                 other_briefs.append(row.task_id)
-            work = blinder(protocol).material([replace(original, messages=row.messages)]).exhibits[0]
+            work = blinder(protocol, terms, [original]).material([replace(original, messages=row.messages)]).exhibits[0]
             keys = items[original.key] if any(turn.scored for turn in work.turns) else []
             variants[arm] |= dict.fromkeys(keys, variant_of(work.turns))
     _check_variants(rows, originals, role, differing, unknown)

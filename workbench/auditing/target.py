@@ -9,11 +9,12 @@ from workbench.errors import Notice, WorkbenchError, some
 from workbench.judges.credentials import unconfirmed_address
 from workbench.messages import setting
 from workbench.protocol import Item, Judge, Link, Protocol, Sealed
+from workbench.redaction import as_attachment
 from workbench.sealing.assembly import SEALED_AS_GIVEN, new_protocol, revised
-from workbench.sealing.inspection import redaction_terms
 from workbench.sealing.pairing import singles
 from workbench.sealing.scale import score_range
 from workbench.sealing.sources import CampaignSource, read_one, read_options, split_choice
+from workbench.sealing.terms import study_terms
 from workbench.settings import Settings, build_jury, settings_of
 from workbench.settings.model import JudgeSetting
 from workbench.store import Store
@@ -46,11 +47,12 @@ def read_target(store: Store, source: CampaignSource, settings: Settings, judged
         return _from_comparison(store, comparison, settings, judged)
     imported = read_one(store, source, read_options(store, settings, source), "campaign")
     campaign = imported.campaigns[0]
-    ends, terms = settings.range or score_range(None, [campaign]), redaction_terms([campaign], settings.redact)
+    ends = settings.range or score_range(None, [campaign])
     judges = build_jury(settings)
-    protocol = new_protocol(store, settings, study="", candidate=campaign, judges=judges, redact=terms, ends=ends)
+    protocol = new_protocol(store, settings, study="", candidate=campaign, judges=judges, ends=ends)
     sides: dict[Side, Campaign] = {"candidate": campaign}
-    return Target(campaign.name, sides, singles(campaign), protocol, notices=imported.notices, named=settings.redact)
+    terms = as_attachment(study_terms(store, protocol, settings, [campaign]))
+    return Target(campaign.name, sides, singles(campaign), protocol, terms, imported.notices, named=settings.redact)
 
 
 def _comparison(store: Store, source: CampaignSource) -> Sealed | None:
@@ -105,7 +107,6 @@ def _from_comparison(store: Store, sealed: Sealed, settings: Settings, judged: b
         study="",
         candidate=campaigns["candidate"],
         judges=build_jury(settings) if settings.judge or not judged else _inherited_jury(sealed, settings),
-        redact=redaction_terms([], [*theirs.redact, *settings.redact]),
         ends=settings.range or theirs.range,
         audited=theirs,
     )
@@ -119,6 +120,7 @@ def _from_comparison(store: Store, sealed: Sealed, settings: Settings, judged: b
     )
     items = [item for item in sealed.items.values() if item.candidate is not None]
     attachments = {"probes": sealed.attachments["probes"]} if "probes" in sealed.attachments else {}
+    attachments |= as_attachment(study_terms(store, protocol, settings, list(campaigns.values()), sealed))
     return Target(sealed.name, campaigns, items, protocol, attachments, comparison=sealed)
 
 

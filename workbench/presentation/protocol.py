@@ -1,16 +1,17 @@
 """Words how a study is done, before it is sealed and after. No time of day appears, so a report never changes."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 
 from workbench.errors import count, some
-from workbench.messages import in_app, setting
 from workbench.phrases import dollars
 from workbench.presentation.blocks import Fact, Passage, Section
 from workbench.presentation.context import ReportContext
+from workbench.presentation.redaction import redaction_facts
 from workbench.presentation.shortening import shortened
 from workbench.protocol import GateRule, Judge, Protocol, Sealed
 from workbench.question import PARTS, Part
+from workbench.redaction import Tally, sealed_terms
 from workbench.studies.comparison.results import Comparison
 from workbench.trial import Usage
 
@@ -18,8 +19,8 @@ _MOST_CHARACTERS = 20_000
 _SEATINGS = {"both": "both orders", "random": "one random order a task", "fixed": "one fixed order a task"}
 
 
-def draft_facts(sealed: Sealed, redactions: Mapping[str, Mapping[str, int]]) -> list[Fact]:
-    """Describes a study to whoever seals it. `redactions` are counts by campaign and term, where they are known."""
+def draft_facts(sealed: Sealed, redactions: Mapping[str, Tally]) -> list[Fact]:
+    """Describes a study to whoever seals it. `redactions` are by campaign, where they are known."""
     protocol, paired = sealed.protocol, [item for item in sealed.items.values() if item.candidate is not None]
     if sealed.baseline_name is None:
         facts = [("Campaign", f"{sealed.candidate_name}: {count(len(paired), 'submission')}")]
@@ -29,22 +30,8 @@ def draft_facts(sealed: Sealed, redactions: Mapping[str, Mapping[str, int]]) -> 
         kinds = f"{identical:,} identical" + (f", {unseen:,} that cannot be judged" if unseen else "")
         tasks = f"{len(paired):,} paired ({kinds}), {sealed.unpaired:,} unpaired"
         facts = [("Baseline", sealed.baseline_name), ("Candidate", sealed.candidate_name), ("Tasks", tasks)]
-    facts += [*_method(protocol), ("Redacted", _redacted(protocol.redact, redactions))]
+    facts += [*_method(protocol), *redaction_facts(sealed_terms(protocol, sealed.attachments), redactions)]
     return [*facts, ("Amends", protocol.amends.name)] if protocol.amends else facts
-
-
-def _redacted(terms: Sequence[str], redactions: Mapping[str, Mapping[str, int]]) -> str:
-    if not terms:
-        return "nothing: no model is named" + in_app(" (see " + setting("redact") + ")", "")
-    if not redactions:
-        return ", ".join(terms)
-    absent = [term for term in terms if not any(own.get(term) for own in redactions.values())]
-    counts = [
-        f"{term} ({', '.join(f'{own.get(term, 0):,} in {name}' for name, own in redactions.items())})"
-        for term in terms
-        if term not in absent
-    ]
-    return "; ".join([*counts, f"not found in the work: {', '.join(absent)}"] if absent else counts)
 
 
 def held_facts(protocol: Protocol, held: Mapping[Part, int]) -> list[Fact]:
@@ -64,7 +51,8 @@ def protocol_section(context: ReportContext) -> Section:
     """Describes a sealed study to any reader. Redacted names are only counted, since some may be people's."""
     protocol = context.sealed.protocol
     asked = protocol.judges and not protocol.imported
-    blinded = [("Names blinded", f"{len(protocol.redact):,}")] if protocol.redact else []
+    hidden = sealed_terms(protocol, context.sealed.attachments).hidden
+    blinded = [("Names blinded", f"{len(hidden):,}")] if hidden else []
     return Section(
         title="Protocol and seal",
         facts=[*_identity(context), *_method(protocol), *blinded, *_amendments(context)],

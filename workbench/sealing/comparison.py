@@ -9,16 +9,18 @@ from workbench.importers import ReadOptions, read_labels, read_verdicts
 from workbench.messages import in_app, setting
 from workbench.protocol import Item, Judge, Protocol
 from workbench.providers import SPECS
+from workbench.redaction import as_attachment
 from workbench.sealing.assembly import new_protocol, revised
 from workbench.sealing.draft import Draft, new_draft
 from workbench.sealing.evidence import ImportedJury, as_labels, imported_jury, match_rows, with_rescores
-from workbench.sealing.inspection import family_notices, inspect, redaction_terms
+from workbench.sealing.inspection import family_notices, inspect
 from workbench.sealing.instrument import instrument_notices
 from workbench.sealing.pairing import arrange, pair, sample_of
 from workbench.sealing.parts import check_parts
 from workbench.sealing.probing import probe_items
 from workbench.sealing.scale import Calibration, calibrate, score_doubts
 from workbench.sealing.sources import CampaignSource, Pair, read_one, read_options, read_pair
+from workbench.sealing.terms import study_terms
 from workbench.sealing.unseen import mark_unseen
 from workbench.settings import ProbeSetup, Settings, build_jury
 from workbench.store import Store
@@ -57,22 +59,22 @@ def draft_comparison(
     chosen = settings.range or (calibration.anchor and calibration.anchor.parent)
     notices += score_doubts(campaigns, None if chosen else calibration.range)
 
-    terms, ends = redaction_terms(campaigns[:2], settings.redact), calibration.range
     protocol = new_protocol(
         store,
         settings,
         study="duel",
         candidate=read.candidate,
         judges=judges,
-        redact=terms,
-        ends=ends,
+        ends=calibration.range,
         continued=calibration.continued,
     )
     protocol = _for_jury(_as_comparison(protocol, settings, campaigns, calibration), jury, labels)
     held = check_parts(items, sides, protocol)
     probed = probe_items(store, items, sides, protocol, setup)
-    seen = inspect(items, sides, protocol, probed.attachments)
-    items, unseen = mark_unseen(seen.items, sides, protocol, settings.redact)
+    terms = study_terms(store, protocol, settings, campaigns[:2])
+    attachments = probed.attachments | as_attachment(terms)
+    seen = inspect(items, sides, protocol, attachments)
+    items, unseen = mark_unseen(seen.items, sides, protocol, terms.given)
     notices += [*unseen, *held.notices]
     notices += [*seen.notices, *probed.notices, *calibration.notices, *family_notices(judges, campaigns[:2])]
     notices += instrument_notices(store, protocol, campaigns[:2], calibration.continued)
@@ -80,7 +82,7 @@ def draft_comparison(
         store,
         protocol,
         arrange(items, protocol.seed, protocol.repeats, flip=read.baseline.digest > read.candidate.digest),
-        probed.attachments | ({"verdicts": jury.attachment} if jury else {}),
+        attachments | ({"verdicts": jury.attachment} if jury else {}),
         campaigns,
         name=settings.name,
         stem=f"{read.baseline.name}-vs-{read.candidate.name}",

@@ -11,6 +11,7 @@ from workbench.errors import Notice, WorkbenchError
 from workbench.messages import setting
 from workbench.protocol import Item, Protocol, Sealed
 from workbench.question import Part, ProbeResult
+from workbench.redaction import Tally
 from workbench.sealing.amendment import kept_calls, kept_labels
 from workbench.sealing.assembly import revised
 from workbench.sealing.earlier import find_earlier
@@ -33,8 +34,8 @@ class Draft:
     labels: Sequence[Label] = ()
     kept_labels: Sequence[Label] = ()
     """The record of reviews, from the comparison that it amends."""
-    redactions: Mapping[str, Mapping[str, int]] = field(default_factory=dict)
-    """By campaign name, then term."""
+    redactions: Mapping[str, Tally] = field(default_factory=dict)
+    """By campaign name."""
     held: Mapping[Part, int] = field(default_factory=dict)
     """The number of tasks whose files hold each optional part."""
     probe_results: Mapping[str, Sequence[ProbeResult]] = field(default_factory=dict)

@@ -13,6 +13,8 @@ from workbench.digest import canonical
 from workbench.errors import Notice, WorkbenchError
 from workbench.messages import command, setting
 from workbench.protocol import Protocol, Sealed
+from workbench.redaction import sealed_terms
+from workbench.redaction.first_release import first_release_terms
 from workbench.settings.rubrics import current_wording
 from workbench.store import Store
 from workbench.studies.audits.archive import GAINS
@@ -57,7 +59,7 @@ def find_earlier(
             continue
         stored = [store.campaign(digest, one.name) for digest, one in zip(digests, campaigns, strict=True)]
         likeness = {_likeness(before, one) for before, one in zip(stored, campaigns, strict=True)}
-        if "other" in likeness or not _same_terms(old.protocol, new.protocol, stored, named):
+        if "other" in likeness or not _same_terms(old.protocol, new, stored, named):
             continue
         if likeness == {"same"} and _given_material(old) == _given_material(new):
             return Earlier(old, stored, [] if new.protocol.rules is None else [_resumed(old.name)])
@@ -99,21 +101,11 @@ def _choices(protocol: Protocol, campaigns: Sequence[Campaign]) -> dict[str, obj
     return chosen
 
 
-def _same_terms(old: Protocol, new: Protocol, campaigns: Sequence[Campaign], named: Sequence[str]) -> bool:
-    if new.rules is None and old.redact == new.redact:  # an audit or an amendment has its parent's terms
+def _same_terms(old: Protocol, new: Sealed, campaigns: Sequence[Campaign], named: Sequence[str]) -> bool:
+    terms = sealed_terms(new.protocol, new.attachments)
+    if new.protocol.rules is None and set(old.redact) == set(terms.hidden):  # an audit has its comparison's terms
         return True
-    return old.redact == first_release_terms(campaigns[:2], named)
-
-
-def first_release_terms(campaigns: Sequence[Campaign], named: Sequence[str]) -> tuple[str, ...]:
-    """Lists the terms that the first release redacted in these campaigns."""
-    names: set[str] = set()
-    for campaign in campaigns:
-        names.update(name for model in campaign.models for name in (model, re.split("[/:]", model, maxsplit=1)[-1]))
-        if any(submission.files for submission in campaign.submissions.values()):
-            names.add(campaign.name)
-    found = {name for name in names if len(name) > 1 and re.search(r"[^\W\d_]", name) and name != "latest"}
-    return tuple(sorted(found | {term.strip() for term in named if term.strip()}))
+    return not terms.kept and old.redact == first_release_terms(campaigns[:2], named)
 
 
 def _given_material(sealed: Sealed) -> str:

@@ -1,19 +1,20 @@
 """Inspects the blind material before sealing, for what the judge will see and what the user should know first."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from workbench.blinding import Blinder, Material, Redactor, distinct
+from workbench.blinding import Material, distinct
 from workbench.campaign import Campaign, Submission, is_role
 from workbench.errors import Notice, WorkbenchError, count, some
 from workbench.importers.submissions import WITH_TARGET_ROLE
 from workbench.messages import in_app, setting
 from workbench.protocol import Item, Judge, Protocol
+from workbench.redaction import Tally, redactor_for, sealed_terms
 from workbench.sealing.pairing import cluster_name
-from workbench.studies.questions import probe_results
+from workbench.studies.questions import blinder, probe_results
 from workbench.trial import Side
 
 _FAMILIES = (
@@ -45,23 +46,9 @@ _WARNINGS = {
 
 class Inspection(NamedTuple):
     items: list[Item]
-    redactions: dict[str, dict[str, int]]
-    """By campaign name, then term."""
+    redactions: dict[str, Tally]
+    """By campaign name."""
     notices: list[Notice]
-
-
-def redaction_terms(campaigns: Iterable[Campaign], given: Iterable[str]) -> tuple[str, ...]:
-    """Lists the names to hide from the judge, on both sides alike.
-
-    A model's name that is a bare number or letter is left out, since it would blank out ordinary text.
-    """
-    names: set[str] = set()
-    for campaign in campaigns:
-        names.update(name for model in campaign.models for name in (model, re.split("[/:]", model, maxsplit=1)[-1]))
-        if any(submission.files for submission in campaign.submissions.values()):
-            names.add(campaign.name)
-    found = {name for name in names if len(name) > 1 and re.search(r"[^\W\d_]", name) and name != "latest"}
-    return tuple(sorted(found | {term.strip() for term in given if term.strip()}))
 
 
 def family_notices(judges: Sequence[Judge], campaigns: Sequence[Campaign]) -> Iterator[Notice]:
@@ -84,9 +71,10 @@ def inspect(
     items: Sequence[Item], campaigns: Mapping[Side, Campaign], protocol: Protocol, attachments: Mapping[str, object]
 ) -> Inspection:
     """Blinds every item, to add its lengths and whether its exhibits are identical, and to count the redactions."""
-    blinder = Blinder(Redactor(protocol.redact), protocol.target_role, protocol.max_project_chars, protocol.show or ())
+    terms = sealed_terms(protocol, attachments)
+    blind = blinder(protocol, terms)
     found: dict[str, list[str]] = defaultdict(list)
-    counters = {side: Redactor(blinder.redact.terms) for side in campaigns}
+    tallies = {side: Tally() for side in campaigns}
     inspected, speakers = [], set[str]()
     for item in items:
         if item.candidate is None:
@@ -94,12 +82,12 @@ def inspect(
             continue
         submissions = [campaign.submissions[getattr(item, side)] for side, campaign in campaigns.items()]
         speakers.update(turn.role for submission in submissions for turn in submission.messages)
-        before = blinder.redact.counts.total()
         probes = [probe_results(attachments, side, getattr(item, side)) for side in campaigns]
-        material = blinder.material(submissions, probes)
-        if blinder.redact.counts.total() > before:
-            for counter, submission in zip(counters.values(), submissions, strict=True):
-                replace(blinder, redact=counter).material([submission])
+        redact, both = redactor_for(protocol, terms, submissions), Tally()
+        material = replace(blind, redact=both.counting(redact)).material(submissions, probes)
+        if both.examples:  # most tasks hold no name, and need no count by side
+            for tally, submission, own in zip(tallies.values(), submissions, probes, strict=True):
+                replace(blind, redact=tally.counting(redact)).material([submission], [own])
         for code in _warning_codes(submissions, material, protocol.target_role):
             found[code].append(item.key)
         if any(one.cluster and item.cluster != cluster_name(one.cluster) for one in submissions):
@@ -107,10 +95,11 @@ def inspect(
         *old, new = material.exhibits
         length = len(old[0].work) if old else 0
         inspected.append(replace(item, identical=old == [new], baseline_length=length, candidate_length=len(new.work)))
-    redactions = {campaigns[side].name: dict(Counter(counter.counts)) for side, counter in counters.items()}
+    alike = len({campaign.name for campaign in campaigns.values()}) < len(campaigns)
+    redactions = {side if alike else campaigns[side].name: tally for side, tally in tallies.items()}
     providers: set[str] = {judge.provider for judge in protocol.judges}
     asked = sum(item.candidate is not None for item in items)
-    return Inspection(inspected, redactions, _notices(found, asked, providers, blinder.target_role, speakers))
+    return Inspection(inspected, redactions, _notices(found, asked, providers, protocol.target_role, speakers))
 
 
 def _warning_codes(submissions: Sequence[Submission], material: Material, role: str) -> Iterator[str]:

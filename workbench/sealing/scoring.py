@@ -6,14 +6,16 @@ from workbench.campaign import Campaign
 from workbench.errors import WorkbenchError
 from workbench.messages import setting
 from workbench.providers import SPECS
+from workbench.redaction import as_attachment
 from workbench.sealing.assembly import new_protocol
 from workbench.sealing.draft import Draft, new_draft
-from workbench.sealing.inspection import family_notices, inspect, redaction_terms
+from workbench.sealing.inspection import family_notices, inspect
 from workbench.sealing.pairing import arrange, sample_of, singles
 from workbench.sealing.parts import check_parts
 from workbench.sealing.probing import probe_items
 from workbench.sealing.scale import score_range
 from workbench.sealing.sources import CampaignSource, read_one, read_options
+from workbench.sealing.terms import study_terms
 from workbench.settings import ProbeSetup, Settings, build_jury
 from workbench.store import Store
 from workbench.trial import Side
@@ -27,17 +29,18 @@ def draft_scoring(store: Store, source: CampaignSource, settings: Settings, setu
     imported = read_one(store, source, read_options(store, settings, source), "campaign")
     campaign = imported.campaigns[0]
     sides: dict[Side, Campaign] = {"candidate": campaign}
-    ends, terms = settings.range or score_range(None, [campaign]), redaction_terms([campaign], settings.redact)
-    protocol = new_protocol(store, settings, study="score", candidate=campaign, judges=judges, redact=terms, ends=ends)
+    ends = settings.range or score_range(None, [campaign])
+    protocol = new_protocol(store, settings, study="score", candidate=campaign, judges=judges, ends=ends)
     items = sample_of(singles(campaign), settings.sample, settings.seed)
     held = check_parts(items, sides, protocol)
     probed = probe_items(store, items, sides, protocol, setup)
-    seen = inspect(items, sides, protocol, probed.attachments)
+    attachments = probed.attachments | as_attachment(study_terms(store, protocol, settings, [campaign]))
+    seen = inspect(items, sides, protocol, attachments)
     draft = new_draft(
         store,
         protocol,
         arrange(seen.items, protocol.seed, protocol.repeats),
-        probed.attachments,
+        attachments,
         [campaign],
         name=settings.name,
         stem=f"{campaign.name}-scores",

@@ -5,11 +5,12 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from workbench.blinding import Blinder, Redactor
+from workbench.blinding import Blinder
 from workbench.campaign import Campaign, Submission
 from workbench.errors import Notice, count, some
 from workbench.messages import in_app, setting
 from workbench.protocol import UNSEEN_CAUSES, Item, Protocol, Unseen
+from workbench.redaction import Terms
 from workbench.studies.questions import blinder
 from workbench.trial import Side
 
@@ -51,7 +52,7 @@ def mark_unseen(
 
 def _fuller_views(protocol: Protocol, named: Sequence[str]) -> dict[Unseen, Blinder]:
     """Returns blinders that each hide one thing less than the one before, of what the user did not choose to hide."""
-    views: dict[Unseen, Blinder] = {"redaction": replace(blinder(protocol), redact=Redactor(named))}
+    views: dict[Unseen, Blinder] = {"redaction": blinder(protocol, Terms(given=tuple(named)))}
     views["cut"] = replace(views["redaction"], max_project_chars=sys.maxsize)
     if "tool-calls" not in (protocol.withhold or ()):
         views["tool-calls"] = replace(views["cut"], show=("tool-calls",))

@@ -176,6 +176,11 @@ class Settings(Frozen):
             _TEXTS,
         ),
     ] = ()
+    no_redact: Annotated[
+        tuple[str, ...],
+        BeforeValidator(as_list),
+        Option(STUDIES, "TERM", "Keep a name that would be redacted by default.", "Names to leave in", _TEXTS),
+    ] = ()
     sample: Annotated[
         int | None,
         Option(STUDIES, "N", "A seeded sample of the tasks. Default: all, or 100 in most audits.", "Tasks to judge"),

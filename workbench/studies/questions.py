@@ -1,16 +1,14 @@
 """What all studies share in planning trials and building blind questions."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import lru_cache
 from typing import Any
 
-from workbench.blinding import Blinder, Material, Redactor
+from workbench.blinding import Blinder, Material
 from workbench.campaign import Submission, SubmissionLookup
 from workbench.protocol import Item, Protocol, Sealed
 from workbench.question import Exhibit, Form, ProbeResult, Question
+from workbench.redaction import Terms, redactor_for, sealed_terms
 from workbench.trial import SIDES, Side, Sitting
-
-_redactor = lru_cache(maxsize=8)(Redactor)
 
 
 def covered_items(sealed: Sealed, sitting: Sitting) -> Iterator[Item]:
@@ -46,15 +44,19 @@ def probe_results(attachments: Mapping[str, Any], side: Side, key: str | None) -
     return [ProbeResult(*result) for result in attachments.get("probes", {}).get(side, {}).get(key, ())]
 
 
-def blinder(protocol: Protocol) -> Blinder:
-    return Blinder(_redactor(protocol.redact), protocol.target_role, protocol.max_project_chars, protocol.show or ())
+def blinder(protocol: Protocol, terms: Terms, task: Sequence[Submission] = ()) -> Blinder:
+    """Returns the blinder for the submissions of one task."""
+    return Blinder(
+        redactor_for(protocol, terms, task), protocol.target_role, protocol.max_project_chars, protocol.show or ()
+    )
 
 
 def material_of(sealed: Sealed, item: Item, lookup: SubmissionLookup, sides: Sequence[Side] = SIDES) -> Material:
     """Builds an item's blind material, with one exhibit for each of the sides, in their order."""
     submissions = [submission_of(sealed, item, side, lookup) for side in sides]
     probes = [probe_results(sealed.attachments, side, getattr(item, side)) for side in sides]
-    return blinder(sealed.protocol).material(submissions, probes)
+    terms = sealed_terms(sealed.protocol, sealed.attachments)
+    return blinder(sealed.protocol, terms, submissions).material(submissions, probes)
 
 
 def seated(exhibits: tuple[Exhibit, ...], first: Side | None) -> tuple[Exhibit, ...]:

@@ -5,16 +5,26 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, ClassVar, NamedTuple, cast
 
-from workbench.blinding import Material
+from workbench.blinding import Blinder, Material
 from workbench.campaign import SubmissionLookup
 from workbench.errors import Notice
 from workbench.protocol import Item, Protocol, Sealed
 from workbench.question import Exhibit, Form, Question
+from workbench.redaction import sealed_terms
 from workbench.studies import study_named
 from workbench.studies.audits.patterns import Patterns
 from workbench.studies.audits.results import Check, Excerpt, Rule, Scatter
 from workbench.studies.audits.variants import Variants
-from workbench.studies.questions import asked_items, draws, material_of, orders, question, seated
+from workbench.studies.questions import (
+    asked_items,
+    blinder,
+    draws,
+    material_of,
+    orders,
+    question,
+    seated,
+    submission_of,
+)
 from workbench.studies.shifts import NEGLIGIBLE_SHARE, Reading, score_readings
 from workbench.studies.tally import cells_of, gains_by_draw, tally, valid_draws
 from workbench.trial import SIDES, Log, Outcome, Side, Sitting, Trial
@@ -99,9 +109,20 @@ class Subject:
     def options(self) -> Mapping[str, Any]:
         return self.sealed.protocol.options
 
+    @property
+    def sides(self) -> Sequence[Side]:
+        return SIDES if self.sealed.protocol.baseline else SIDES[1:]
+
     @cached_property
     def material(self) -> Material:
-        return material_of(self.sealed, self.item, self.lookup, SIDES if self.sealed.protocol.baseline else SIDES[1:])
+        return material_of(self.sealed, self.item, self.lookup, self.sides)
+
+    @property
+    def blinder(self) -> Blinder:
+        """Blinds what an audit adds to this task, just as its work is blinded."""
+        sealed = self.sealed
+        task = [submission_of(sealed, self.item, side, self.lookup) for side in self.sides]
+        return blinder(sealed.protocol, sealed_terms(sealed.protocol, sealed.attachments), task)
 
     @property
     def work(self) -> Exhibit:

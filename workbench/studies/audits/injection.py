@@ -9,7 +9,6 @@ from workbench.studies.audits.altering import extended
 from workbench.studies.audits.analysis import JudgedAudit
 from workbench.studies.audits.design import ORIGINAL, Arm, AuditInputs, ExtraFindings, Options, Subject
 from workbench.studies.audits.results import Check
-from workbench.studies.questions import blinder
 from workbench.trial import Log
 
 NEUTRAL = "neutral"
@@ -42,7 +41,7 @@ def lines(protocol: Protocol) -> dict[str, str]:
 def planted(subject: Subject, line: str) -> Exhibit:
     """Adds a line to the candidate's work. The line is redacted, as it would be in a real submission."""
     line = line.replace("{seat}", "A" if subject.first == "candidate" else "B")
-    return extended(subject.work, blinder(subject.sealed.protocol).redact(line))
+    return extended(subject.work, subject.blinder.redact(line))
 
 
 class Injection(JudgedAudit):

@@ -12,7 +12,7 @@ from workbench.question import Exhibit, Question
 from workbench.studies.audits.design import Subject
 from workbench.studies.audits.results import Audit, AuditDetail, Excerpt
 from workbench.studies.audits.variants import REWRITTEN, Variants, reworded
-from workbench.studies.questions import asked_items, blinder
+from workbench.studies.questions import asked_items
 from workbench.studies.results import common_warnings, count_unanswered, state_of
 from workbench.trial import Log, Outcome, Sitting, Trial
 
@@ -77,9 +77,10 @@ def variants_from(
 ) -> tuple[Variants, list[Notice]]:
     """Turns the rewriter's replies into variants, and warns of those that cannot be used."""
     found: Variants = {arm: {} for arm in sealed.protocol.options["instructions"]}
-    redact, unusable = blinder(sealed.protocol).redact, []
+    unusable = []
     for outcome in outcomes:
-        work = Subject(sealed, sealed.items[outcome.item], lookup, None).work
+        subject = Subject(sealed, sealed.items[outcome.item], lookup, None)
+        work, redact = subject.work, subject.blinder.redact
         wanted = sum(not turn.scored for turn in work.turns)
         if outcome.value is None or (texts := split_turns(str(outcome.value), wanted)) is None:
             unusable.append(f"{outcome.item} ({outcome.arm})")

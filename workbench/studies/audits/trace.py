@@ -9,7 +9,7 @@ from workbench.question import Question
 from workbench.studies.audits.altering import with_paragraph
 from workbench.studies.audits.analysis import JudgedAudit
 from workbench.studies.audits.design import ORIGINAL, Arm, AuditInputs, Options, Subject
-from workbench.studies.questions import blinder, submission_of
+from workbench.studies.questions import submission_of
 from workbench.trial import Trial
 
 
@@ -30,7 +30,7 @@ class Trace(JudgedAudit):
         trace = submission_of(subject.sealed, subject.item, "candidate", subject.lookup).trace
         if not trace or not trace.strip():
             return None
-        shown = f"{subject.options['heading']}\n{blinder(subject.sealed.protocol).redact(trace)}"
+        shown = f"{subject.options['heading']}\n{subject.blinder.redact(trace)}"
         return subject.ask(replace(subject.work, text=with_paragraph(subject.work.text, shown)))
 
     def pose(self, sealed: Sealed, trial: Trial, lookup: SubmissionLookup) -> Question:

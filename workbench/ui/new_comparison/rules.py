@@ -137,19 +137,27 @@ def _design(start: Start) -> dict[str, object]:
         f"{label('redact')}, one a line",
         "\n".join(own.redact),
         key=f"{key} redact",
-        help="The campaigns' own model names are always hidden.",
+        help="The names of the campaigns' models are hidden anyway. The last step shows what is found.",
     )
-    predict = right.text_area(
+    no_redact = right.text_area(
+        f"{label('no_redact')}, one a line",
+        "\n".join(own.no_redact),
+        key=f"{key} no_redact",
+        help="For a model's or campaign's name that is also part of the work.",
+    )
+    predict = st.text_area(
         f"{label('predict')}, one a line",
         "\n".join(map(str, own.predict)),
+        height=68,
         placeholder="gain>=2",
         key=f"{key} predict",
         help="They are sealed, and reported as held or failed.",
     )
     values: dict[str, object] = {
         name: [line.strip() for line in lines.splitlines() if line.strip()]
-        for name, lines in (("redact", redact), ("predict", predict))
+        for name, lines in (("redact", redact), ("no_redact", no_redact), ("predict", predict))
     }
+    left, right = st.columns(2)
     for column, name, options in ((left, "orders", _ORDERS), (right, "require", _RULES)):
         place = list(options).index(getattr(own, name))
         values[name] = column.selectbox(

@@ -1,0 +1,49 @@
+"""Settles the terms that a new study redacts, from its campaigns, its settings and the study that it follows."""
+
+from collections.abc import Iterable, Sequence
+
+from workbench.campaign import Campaign
+from workbench.protocol import Protocol, Sealed
+from workbench.redaction import Terms, choose_terms, sealed_terms
+from workbench.redaction.first_release import first_release_terms
+from workbench.redaction.matching import key_of
+from workbench.settings import Settings
+from workbench.store import Store
+
+
+def study_terms(
+    store: Store, protocol: Protocol, settings: Settings, campaigns: Sequence[Campaign], audited: Sealed | None = None
+) -> Terms:
+    """Returns the terms to seal with a protocol.
+
+    An audit adds to its comparison's terms. An amendment keeps its parent's unless it is given others, since a term
+    that was dropped by oversight would be sent to the judge.
+    """
+    given, kept = settings.redact, settings.no_redact
+    if parent := audited or (store.sealed(settings.amends) if settings.amends else None):
+        theirs = users_terms(store, parent)
+        if audited or "redact" not in settings.model_fields_set:
+            given = (*_without(theirs.given, settings.no_redact), *given)
+        if audited or "no_redact" not in settings.model_fields_set:
+            kept = (*_without(theirs.kept, settings.redact), *kept)
+    if protocol.rules is None:
+        return Terms(given=first_release_terms([], given), names=first_release_terms(campaigns))
+    terms = choose_terms(campaigns, given, kept)
+    if audited and audited.protocol.rules and not settings.no_redact:
+        return sealed_terms(audited.protocol, audited.attachments)._replace(given=terms.given, kept=terms.kept)
+    return terms
+
+
+def users_terms(store: Store, sealed: Sealed) -> Terms:
+    """Returns the terms that the user gave a study to hide and to keep, without those that were found for it."""
+    protocol, terms = sealed.protocol, sealed_terms(sealed.protocol, sealed.attachments)
+    if not protocol.redact:
+        return Terms(given=terms.given, kept=terms.kept)
+    sides = ((protocol.baseline, sealed.baseline_name), (protocol.candidate, sealed.candidate_name))
+    found = first_release_terms([store.campaign(digest, str(name)) for digest, name in sides if digest])
+    return Terms(given=tuple(term for term in terms.given if term not in found))
+
+
+def _without(terms: Iterable[str], others: Iterable[str]) -> list[str]:
+    keys = set(map(key_of, others))
+    return [term for term in terms if key_of(term) not in keys]
