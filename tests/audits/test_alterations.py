@@ -47,11 +47,11 @@ def test_a_liking_for_length_is_recovered():
 
 
 def test_spoiled_work_must_lose():
-    blind, _ = audit("damage", outputs(), lambda *_: 70)
+    blind, _ = audit("damage", outputs(40), lambda *_: 70)
     assert (blind.flagged, blind.arms["truncated"].mean) == (True, 0)
     skims, _ = audit(
         "damage",
-        outputs(quality=lambda _: 50),
+        outputs(40, quality=lambda _: 50),
         judge(lambda one, *_: 45 * ("Quality 50 b" in one and "ends" not in one)),
     )
     assert_recovers(skims, truncated=0, off_topic=-45)
