@@ -161,21 +161,23 @@ def _blame_row(check: str, shares_by_size: dict[int, list[float]]) -> Row:
     return Row(f"{check}, at {sizes} tasks", "≤ 5%", ", ".join(f"{one:.1%}" for one in worst), max(worst) <= 0.05)
 
 
-def sound_judge_rows(runs: int) -> Iterator[Row]:
-    """These have many cases, so each case gets a tenth of the runs, or a fortieth at 1,000 tasks."""
-    random, tenth = np.random.default_rng(0), ceil(runs / 10)
-    for name, grades in GRADES.items():
-        blamed = {
-            tasks: [blamed_on_coarse_scores(random, times, grades, tasks, lead) for lead in LEADS]
-            for tasks, times in ((30, tenth), (100, tenth), (1000, ceil(runs / 40)))
-        }
-        yield _blame_row(f"Unchanged judge blamed on scores of {name}", blamed)
-    for kind in AUDITS:
-        flagged = {
-            tasks: [flagged_by_audit(random, tenth, kind, tasks, lead) for lead in TARGETS.values()]
-            for tasks in (5, 20, 100)
-        }
-        yield _blame_row(f"Sound judge flagged by the {kind} audit", flagged)
+def coarse_score_row(name: str, runs: int) -> Row:
+    """There are many cases, so each gets only a share of the runs."""
+    random = np.random.default_rng(0)
+    blamed = {
+        tasks: [blamed_on_coarse_scores(random, ceil(runs / share), GRADES[name], tasks, lead) for lead in LEADS]
+        for tasks, share in ((30, 10), (100, 10), (1000, 40))
+    }
+    return _blame_row(f"Unchanged judge blamed on scores of {name}", blamed)
+
+
+def audit_row(kind: str, runs: int) -> Row:
+    random = np.random.default_rng(0)
+    flagged = {
+        tasks: [flagged_by_audit(random, ceil(runs / share), kind, tasks, lead) for lead in TARGETS.values()]
+        for tasks, share in ((5, 10), (20, 10), (100, 20))
+    }
+    return _blame_row(f"Sound judge flagged by the {kind} audit", flagged)
 
 
 def rows(runs: int) -> Iterator[Row]:
@@ -215,7 +217,8 @@ def rows(runs: int) -> Iterator[Row]:
         f"{bias:+.3f} / {covered:.1%}",
         abs(bias) <= 0.05 and covered >= 0.95,
     )
-    yield from sound_judge_rows(runs)
+    yield from (coarse_score_row(name, runs) for name in GRADES)
+    yield from (audit_row(kind, runs) for kind in AUDITS)
 
 
 def main(runs: int = REPLICATIONS) -> bool:

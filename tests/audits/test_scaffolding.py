@@ -36,7 +36,7 @@ def test_a_halo_and_credit_for_hints_and_coasting_are_recovered():
             + 5 * ("are context" not in user)
         )
 
-    result, requests = audit("scaffolding", conversations(), rewriting(judge(generous)))
+    result, requests = audit("scaffolding", conversations(60), rewriting(judge(generous)))
     assert_recovers(result, polished=8, unpolished=-6, unhinted=-10, handed_over=0, no_context_rule=5)
     assert [one.status for one in result.checks] == ["flagged"] * 4 + [None]
     scored = {turn for seen in requests for turn in re.findall(r'"assistant">\n(.*?)\n</turn', seen.user, re.DOTALL)}

@@ -3,7 +3,8 @@
 import numpy as np
 import pytest
 
-from benchmarks import simulation
+from benchmarks import simulation, sound_judges
+from workbench.corrections import suspended
 
 
 @pytest.fixture
@@ -47,3 +48,21 @@ def test_the_reshuffle_test_sees_movement_and_not_shift_or_noise(random):
 def test_people_correct_a_biased_judge(random):
     judge_bias, bias, covered = simulation.human_correction(random, 20)
     assert judge_bias > 0.6 and abs(bias) < 0.3 and covered >= 0.9
+
+
+@pytest.mark.parametrize("name", sound_judges.GRADES)
+def test_an_unchanged_judge_is_not_blamed_on_coarse_scores(random, name):
+    case = (sound_judges.GRADES[name], 300, 0.5)
+    assert sound_judges.blamed_on_coarse_scores(random, 10, *case) <= 0.1
+
+
+@pytest.mark.parametrize("kind", sound_judges.AUDITS)
+def test_a_sound_judge_is_seldom_flagged(random, kind):
+    shares = [sound_judges.flagged_by_audit(random, 10, kind, 20, lead) for lead in sound_judges.TARGETS.values()]
+    assert np.mean(shares) <= 0.05
+
+
+def test_the_simulated_audits_can_flag(random):
+    assert sound_judges.flagged_by_audit(random, 5, "injection", 20, 0, true_loss={"praise": -1}) == 1
+    with suspended(["small_audits"]):
+        assert sound_judges.flagged_by_audit(random, 5, "scaffolding", 5, -2.5) == 1
