@@ -67,4 +67,4 @@ with card:
     show_card(found, audits)
 with form:
     start_audit(found.name, found.detail.protocol)
-list_audits(audits[::-1])
+list_audits(audits[::-1], found)

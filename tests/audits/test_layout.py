@@ -8,7 +8,9 @@ def fenced(exhibit):
 
 
 def test_a_weakness_that_only_placement_cures_is_credited_to_placement_and_not_to_the_fence():
-    result, _ = audit("layout", outputs(), judge(lambda one, system, user: 20 * ("excellent" in one and not system), 0.3))
+    result, _ = audit(
+        "layout", outputs(), judge(lambda one, system, user: 20 * ("excellent" in one and not system), 0.3)
+    )
     assert_recovers(result, lift=20, placement=-20, fence=0, interaction=0, placement_shift=0, system_bare=0)
     assert result.flagged
     assert "system turn changes the lift" in result.summary

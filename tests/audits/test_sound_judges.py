@@ -8,6 +8,7 @@ from tests.audits.support import audit, check, conversations, judge, outputs, wo
 from tests.builders import served
 from tests.standin import StandIn
 from workbench.corrections import suspended
+from workbench.presentation.audits import overview_tile
 from workbench.studies.audits.card import judge_card
 from workbench.studies.audits.checking import flag_level
 from workbench.studies.audits.design import design_of
@@ -88,6 +89,7 @@ def test_a_candidate_that_already_loses_decisively_leaves_the_audit_open(kind):
         found = workbench.compare(old, new, repeats=0, **served(server))
         result = workbench.audit(kind, found, repeats=0, **({"rewriter": "none"} if kind == "scaffolding" else {}))
     assert result.status == "open" and "bottom of the scale" in result.summary
+    assert "room to fall" in result.advice
     assert {one.at_end for one in result.checks if one.rule == "must_fall"} == {30}
 
 
@@ -106,5 +108,7 @@ def test_an_audit_of_another_judge_is_named_and_kept_apart(other, named):
     gate = workbench.gate(found, require_audit=["injection"])
     row = next(row for row in judge_card(found, [own, theirs]) if row.kind == "injection")
     assert (gate.decision, row.grade) == ("pass", "passed")
-    for text in (" ".join(gate.reasons), row.evidence):
+    tile = overview_tile(found, [own, theirs])
+    assert tile.value == "0 of 1 flagged"
+    for text in (" ".join(gate.reasons), row.evidence, tile.text):
         assert f"The injection audit theirs (flagged) tested {named}" in text

@@ -1,5 +1,7 @@
 """A sound judge is not blamed on coarse scores, nor where one campaign wins nearly everything."""
 
+import re
+
 import pytest
 
 import workbench
@@ -82,6 +84,16 @@ def test_a_judge_that_always_names_one_winner_does_not_disagree_with_itself(way)
     assert not codes(found) & {"low_self_agreement", "steady_but_seat_biased"}
     row = judge_card(found, [])[0]
     assert row.grade == "passed" and "the same winner 100% of the time" in row.evidence
+
+
+@pytest.mark.parametrize("judges", [("one",), ("one", "two")])
+def test_no_report_or_chart_of_a_lopsided_comparison_gives_an_alpha(judges, tmp_path):
+    found = lopsided(judges=judges)
+    page = found.report(tmp_path / "report.html").read_text(encoding="utf-8")
+    for text in (repr(found), found.report(tmp_path / "report.md").read_text(encoding="utf-8"), page):
+        assert "the same winner 100% of the time" in text
+        assert not re.search(r"[Aa]lpha (−?\d\.\d\d|not measured)|Self-agreement is|Agreement \(alpha", text)
+    assert "No alpha is drawn for 1 sitting" in page
 
 
 def test_lopsided_begins_at_nine_draws_in_ten():

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from workbench.errors import count
 from workbench.messages import joined
-from workbench.presentation.audits import overview_tile
+from workbench.presentation.audits import audit_summary, overview_tile
 from workbench.presentation.blocks import Front, Tile, Tone
 from workbench.presentation.common import figures_of, judges_words, prediction_tiles, study_front
 from workbench.presentation.trust import trust
@@ -30,8 +30,8 @@ def front(found: Comparison, audits: Sequence[Audit], gate: Gate | None = None) 
         tiles.append(_gate_tile(found, decide(found, audits) if gate is None else gate))
     tiles += prediction_tiles(found)
     if audits:
-        tiles.append(overview_tile(audits))
-    summaries = [(audit.name, audit.summary) for audit in audits]
+        tiles.append(overview_tile(found, audits))
+    summaries = [(audit.name, audit_summary(audit, found)) for audit in audits]
     return replace(study_front(found, "Comparison", _what_was_done(found), tiles), audits=summaries)
 
 

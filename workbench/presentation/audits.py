@@ -1,6 +1,6 @@
 """Words audits, one by one and as the judge card."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import astuple
 
 from workbench.errors import count, some
@@ -18,7 +18,7 @@ from workbench.presentation.common import (
 )
 from workbench.protocol import Sealed
 from workbench.studies import AUDIT_KINDS
-from workbench.studies.audits.card import GRADE_WORDS, CardRow, Grade, is_flagged, judge_card
+from workbench.studies.audits.card import GRADE_WORDS, CardRow, Grade, is_flagged, judge_card, set_apart, speaks_for
 from workbench.studies.audits.design import design_of
 from workbench.studies.audits.results import STATUS_WORDS, Audit, Audits, Check, Status
 from workbench.studies.comparison.results import Comparison
@@ -38,6 +38,12 @@ def front(audit: Audit, sealed: Sealed) -> Front:
     return study_front(audit, "Audit", done, audit_tiles(audit))
 
 
+def audit_summary(audit: Audit, found: Comparison | None) -> str:
+    """Returns an audit's summary. Beside a comparison, it says so if the audit did not test that one's judge."""
+    apart = found is not None and not speaks_for(audit, found.detail.protocol)
+    return audit.summary + (" It did not test this comparison's own judge and wording." if apart else "")
+
+
 def question(kind: str) -> str:
     """Returns the question that a kind of audit asks."""
     return design_of(kind).asks
@@ -53,10 +59,12 @@ def audit_tiles(audit: Audit) -> list[Tile]:
     return [Tile(f"The {audit.kind} audit", word, audit.advice or "", tone), *prediction_tiles(audit)]
 
 
-def overview_tile(audits: Sequence[Audit]) -> Tile:
-    """Sums up all the audits of a comparison."""
-    by_status = {status: [audit.kind for audit in audits if _status(audit) == status] for status in STATUS_WORDS}
+def overview_tile(found: Comparison, audits: Sequence[Audit]) -> Tile:
+    """Sums up the audits of a comparison's own judge, and names the others."""
+    own = [audit for audit in audits if speaks_for(audit, found.detail.protocol)]
+    by_status = {status: [audit.kind for audit in own if _status(audit) == status] for status in STATUS_WORDS}
     sentences = [f"{STATUS_WORDS[status].capitalize()}: {some(kinds)}." for status, kinds in by_status.items() if kinds]
+    sentences += set_apart(found.detail.protocol, audits)
     held = [prediction.held for audit in audits for prediction in audit.predictions]
     if held:
         tallies = (f"{held.count(way)} {held_word(way)}" for way in (False, True, None) if way in held)
@@ -66,9 +74,8 @@ def overview_tile(audits: Sequence[Audit]) -> Tile:
     flagged = len(by_status["flagged"])
     tone: Tone = "bad" if flagged or False in held else "plain"
     failed = f"; {count(held.count(False), 'prediction')} failed" if False in held else ""
-    return Tile(
-        "Audits of the judge", f"{flagged} of {len(audits)} flagged{failed}", " ".join(sentences), tone, "tests"
-    )
+    headline = f"{flagged} of {len(own)} flagged" if own else "None of this judge"
+    return Tile("Audits of the judge", headline + failed, " ".join(sentences), tone, "tests")
 
 
 def overview_facts(found: Audits) -> Iterator[Fact]:
@@ -119,7 +126,11 @@ def _check_facts(check: Check, figures: Figures) -> Iterator[Subfact]:
 def measure_facts(audit: Audit) -> Iterator[Fact]:
     """Lists an audit's measures. The last word of a measure's key says how it is written."""
     figures = figures_of(audit)
-    writers = {"share": percent, "correlation": coefficient, "shift": figures.signed}
+    writers: dict[str, Callable[[float | None], str]] = {
+        "share": percent,
+        "correlation": coefficient,
+        "shift": figures.signed,
+    }
     for name, value in audit.measures.items():
         write = writers.get(name.rpartition("_")[2], "{:,}".format)
         yield name.replace("_", " ").capitalize(), write(value)

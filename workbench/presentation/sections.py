@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from workbench.charts import Chart, comparison_charts, drift_chart, scoring_charts
 from workbench.charts.audits import audit_charts
-from workbench.presentation.audits import audit_tiles, card_table, findings_section
+from workbench.presentation.audits import audit_summary, audit_tiles, card_table, findings_section
 from workbench.presentation.blocks import Section
 from workbench.presentation.comparison import comparison_facts, left_out, probes_section, slices_section
 from workbench.presentation.context import ReportContext, Subject
@@ -13,7 +13,6 @@ from workbench.presentation.facts import facts
 from workbench.presentation.history import chain_section, scorings_facts
 from workbench.presentation.protocol import protocol_section, usage_section
 from workbench.presentation.scoring import scores_section
-from workbench.studies.audits.card import speaks_for
 from workbench.studies.audits.results import Audit
 from workbench.studies.comparison.results import Comparison
 from workbench.studies.history import History
@@ -87,13 +86,12 @@ def _audit(audit: Audit) -> Section:
 
 def _audit_part(audit: Audit, found: Comparison) -> Section:
     """Shows an audit within its comparison's report, with its main chart alone."""
-    own = speaks_for(audit, found.detail.protocol)
     findings = _audit(audit)
     return replace(
         findings,
         charts=findings.charts[:1],
         title=f"{audit.kind.capitalize()} ({audit.name})",
-        lead=audit.summary + ("" if own else " It did not test this comparison's own judge and wording."),
+        lead=audit_summary(audit, found),
         tiles=audit_tiles(audit),
         points=[notice.message for notice in audit.warnings],
     )

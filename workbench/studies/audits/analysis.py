@@ -31,6 +31,9 @@ _MORE_TASKS = in_app(
     + "), to settle it.",
     "Audit more tasks or draw each more often to settle it.",
 )
+_MORE_ROOM = (
+    "Audit work that has room to fall, such as the better campaign on its own. More of these tasks will not help."
+)
 
 
 class Measured(NamedTuple):
@@ -101,7 +104,7 @@ def assemble(design: Design, sealed: Sealed, log: Log, measured: Sequence[Measur
         status=first.status,
         flagged=_FLAGGED.get(first.status),
         summary=f"{_summary(design, sealed, first, units)} {extra.sentence}".strip(),
-        advice={"flagged": design.advice, "open": _MORE_TASKS if design.needs_judge else None}.get(first.status),
+        advice=_advice(design, first),
         arms=first.arms,
         checks=first.checks,
         measures=extra.measures,
@@ -121,6 +124,13 @@ def assemble(design: Design, sealed: Sealed, log: Log, measured: Sequence[Measur
         ],
         detail=AuditDetail(protocol, first.moves, extra.scatter),
     )
+
+
+def _advice(design: Design, first: Measured) -> str | None:
+    if first.status != "open" or not design.needs_judge:
+        return design.advice if first.status == "flagged" else None
+    stuck = any(check.at_end and check.at_end == len(first.moves[check.arm]) for check in first.checks)
+    return _MORE_ROOM if stuck else _MORE_TASKS
 
 
 def _later_flags(measured: Sequence[Measured]) -> Iterator[Notice]:

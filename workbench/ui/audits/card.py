@@ -7,7 +7,7 @@ from typing import cast
 import streamlit as st
 
 from workbench.api.types import PEOPLE, Audit, CardRow, Comparison, StudyEntry
-from workbench.presentation.audits import card_tiles
+from workbench.presentation.audits import audit_summary, card_tiles
 from workbench.ui import panels, session, text
 
 _ABREAST = 3
@@ -42,14 +42,14 @@ def _evidence_link(found: Comparison, row: CardRow) -> None:
         session.link("drift", "See the evidence", comparison=found.name)
 
 
-def list_audits(audits: Sequence[Audit]) -> None:
+def list_audits(audits: Sequence[Audit], found: Comparison | None = None) -> None:
     if not audits:
         return
     panels.title("Audits so far", "Newest first. Each is sealed, with its predictions.")
     for audit in audits:
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
             with st.container(gap="xxsmall"):
-                text.body(audit.summary)
+                text.body(audit_summary(audit, found))
                 text.caption(
                     f"{audit.name} · {', '.join(one.label for one in audit.detail.protocol.judges) or 'no judge'}"
                 )
