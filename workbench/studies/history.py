@@ -10,6 +10,7 @@ from workbench.stats.estimate import Conclusion, Estimate
 from workbench.studies.comparison.results import Calibrated, Comparison, Drift, SittingResult
 from workbench.studies.results import State
 from workbench.studies.scoring import ScoreSitting, Scoring
+from workbench.studies.watch.results import Latest, Watch
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,6 +45,10 @@ class Release:
     """How much of the change in the average is the system's, and how much the judge's."""
     sittings: list[SittingResult]
     """The comparison's sittings, oldest first."""
+    watch: Watch | None = None
+    """What the comparison's watch has found, if it has one."""
+    latest: Latest | None = None
+    """Whether the judge has moved since the comparison's first sitting, if there is a later one."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -80,6 +85,8 @@ class ScoringEntry:
     """The lowest and the highest score."""
     sittings: list[ScoreSitting]
     """Its sittings, oldest first."""
+    latest: Latest | None = None
+    """Whether the judge has moved since the first sitting, if there is a later one."""
 
 
 @dataclass(frozen=True)
@@ -121,6 +128,8 @@ def chain_of(links: Sequence[Comparison]) -> Chain:
             se=chain_se(found),
             drift=found.drift,
             sittings=found.sittings,
+            watch=found.watch,
+            latest=found.latest,
         )
         for found in links
     ]
@@ -167,6 +176,7 @@ def history_of(comparisons: Sequence[Comparison], scorings: Sequence[Scoring]) -
             amended=any(notice.code == "amended" for notice in s.warnings),
             range=s.range,
             sittings=s.sittings,
+            latest=s.latest,
         )
         for s in scorings
     ]

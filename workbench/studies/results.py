@@ -114,7 +114,9 @@ def common_warnings(sealed: Sealed, log: Log, unanswered: int) -> list[Notice]:
         without = count(sum(log.problems.values()), "question")
         message = f"No verdict on {without}, and none counts as a tie: " + some(reasons, 3) + "."
         notices.append(Notice("no_verdict", message))
-    for judge, models in served_models(outcome for _, outcomes in log.sittings for outcome in outcomes).items():
+    # A watch has its own alarm for a new model, which a reset ends.
+    unwatched = log.sittings[:1] if any(sitting.watch for sitting, _ in log.sittings) else log.sittings
+    for judge, models in served_models(outcome for _, outcomes in unwatched for outcome in outcomes).items():
         if len(models) > 1:
             message = f"The replies of {judge} name more than one model: {some(models)}. The judge may have changed."
             notices.append(Notice("model_changed", message))

@@ -2,21 +2,27 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from workbench.campaign import SubmissionLookup
 from workbench.errors import Notice, count
 from workbench.messages import setting
-from workbench.phrases import Figures, coefficient, percent
+from workbench.phrases import Figures, coefficient, day, percent
 from workbench.protocol import Sealed
 from workbench.question import Question
-from workbench.stats.agreement import LOW_ALPHA, Attractor, Retest, attractors, retest
+from workbench.stats.agreement import LOW_ALPHA, Attractor, Retest, alpha, attractors, retest
 from workbench.stats.estimate import Estimate
 from workbench.stats.interval import cluster_means, interval, mean
 from workbench.stats.noise import Reshuffle
 from workbench.studies.questions import asked_items, draws, material_of, question
-from workbench.studies.results import State, common_warnings, count_unanswered, state_of
-from workbench.studies.shifts import NEGLIGIBLE_SHARE, Reading, score_readings, shift_between, shift_warnings
+from workbench.studies.results import State, common_warnings, count_unanswered, served_models, state_of
+from workbench.studies.shifts import NEGLIGIBLE_SHARE, Reading, score_readings, shift_warnings, steps_of
 from workbench.studies.tally import valid_scores
+from workbench.studies.watch.analysis import analyse_watch
+from workbench.studies.watch.answers import repeats_of
+from workbench.studies.watch.latest import latest_of_sitting, latest_of_watch
+from workbench.studies.watch.results import Latest, Watch
+from workbench.studies.watch.sittings import Held, is_watched
 from workbench.trial import Log, Outcome, Sitting, Trial, Usage
 
 SCORE = "score"
@@ -65,7 +71,11 @@ class ScoreSitting:
     reshuffle: Reshuffle | None
     """How far single scores moved since the first sitting, beyond the shift and beyond noise."""
     repeat_alpha: float | None
-    """Krippendorff's alpha between repeated scores of the same work."""
+    """Krippendorff's alpha between repeated scores. A watch pairs each score with the last one before."""
+    reset: bool = False
+    """Whether it reset the watch. Later shifts are then measured from it, and not from the first sitting."""
+    models: Sequence[str] = ()
+    """The models that the replies named."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -94,6 +104,10 @@ class Scoring:
     """Each submission's score."""
     sittings: list[ScoreSitting]
     """Each occasion of scoring, oldest first."""
+    watch: Watch | None
+    """What its watch has found, if it has one."""
+    latest: Latest | None
+    """Whether the judge has moved since the first sitting. None until there is a later one."""
     usage: Usage
     """The calls, tokens and cost of all the sittings."""
     warnings: list[Notice]
@@ -119,8 +133,8 @@ def score_habits(outcomes: Sequence[Outcome], arms: Sequence[str], width: float)
 
 
 def habit_warnings(habits: ScoreHabits) -> Iterator[Notice]:
-    if habits.retest and (alpha := habits.retest.alpha) is not None and alpha < LOW_ALPHA:
-        message = f"The judge's scores for the same work hardly agree (alpha {coefficient(alpha)}). Use more "
+    if habits.retest and (agreement := habits.retest.alpha) is not None and agreement < LOW_ALPHA:
+        message = f"The judge's scores for the same work hardly agree (alpha {coefficient(agreement)}). Use more "
         yield Notice("low_self_agreement", message + setting("draws", app="draws") + ".")
     if habits.attractors:
         values = ", ".join(f"{attractor.value:g}" for attractor in habits.attractors)
@@ -139,30 +153,14 @@ def _average(readings: Sequence[Reading], width: float) -> Estimate | None:
 
 
 def analyse(sealed: Sealed, log: Log) -> Scoring:
-    width, figures = sealed.protocol.width, Figures(sealed.protocol.width)
+    width = sealed.protocol.width
     first_sitting, first_outcomes = log.sittings[0]
     first = score_readings(sealed, first_outcomes, SCORE)
     unanswered = count_unanswered(plan(sealed, first_sitting), first_outcomes)
     habits = score_habits(first_outcomes, [SCORE], width)
     warnings = [*common_warnings(sealed, log, unanswered), *habit_warnings(habits)]
-    sittings = []
-    for sitting, outcomes in log.sittings:
-        readings = score_readings(sealed, outcomes, SCORE)
-        shift = shift_between(first, readings, width / 4) if sitting.number > 1 else None
-        warnings += shift_warnings(sitting.number, "score points", shift, NEGLIGIBLE_SHARE * width, figures)
-        steadiness = score_habits(outcomes, [SCORE], width).retest
-        sittings.append(
-            ScoreSitting(
-                number=sitting.number,
-                opened=sitting.opened,
-                finished=not count_unanswered(plan(sealed, sitting), outcomes),
-                score=_average(list(readings.values()), width),
-                shift=shift.estimate if shift else None,
-                noise_band=shift.band if shift else None,
-                reshuffle=shift.reshuffle if shift else None,
-                repeat_alpha=steadiness.alpha if steadiness else None,
-            )
-        )
+    later = _over_time(sealed, log)
+    sittings = later.sittings
     scores = [
         Scored(key, item.task_id, first[key].value if key in first else None, first[key].draws if key in first else [])
         for key, item in sorted(sealed.items.items())
@@ -179,8 +177,62 @@ def analyse(sealed: Sealed, log: Log) -> Scoring:
         judge=habits,
         scores=scores,
         sittings=sittings,
+        watch=later.watch,
+        latest=later.latest,
         usage=log.usage,
-        warnings=[*warnings, *sealed.notices],
+        warnings=[*warnings, *later.notices, *sealed.notices],
+    )
+
+
+class _OverTime(NamedTuple):
+    sittings: list[ScoreSitting]
+    watch: Watch | None
+    latest: Latest | None
+    notices: list[Notice]
+
+
+def _over_time(sealed: Sealed, log: Log) -> _OverTime:
+    """Sets each sitting against the first, or the latest reset. A watch's test replaces those of single sittings."""
+    protocol, width, sittings = sealed.protocol, sealed.protocol.width, [sitting for sitting, _ in log.sittings]
+    held = [Held(sitting, own, not count_unanswered(plan(sealed, sitting), own)) for sitting, own in log.sittings]
+    readings = [score_readings(sealed, one.outcomes, SCORE) for one in held]
+    steps = steps_of(sittings, readings, width / 4)
+    results = [
+        ScoreSitting(
+            number=one.sitting.number,
+            opened=one.sitting.opened,
+            finished=one.finished,
+            score=_average(list(own.values()), width),
+            shift=step.estimate,
+            noise_band=step.band if step.estimate else None,
+            reshuffle=step.reshuffle,
+            repeat_alpha=alpha(repeats.scores),
+            reset=one.sitting.is_reset,
+            models=sorted({model for models in served_models(one.outcomes).values() for model in models}),
+        )
+        for one, own, step, repeats in zip(held, readings, steps, repeats_of(protocol, held), strict=True)
+    ]
+    if is_watched(sittings):
+        watch = analyse_watch(sealed, held)
+        return _OverTime(results, watch, latest_of_watch(watch), watch.warnings)
+    notices: list[Notice] = []
+    for sitting, step in zip(sittings, steps, strict=True):
+        notices += shift_warnings(sitting.number, "score points", step, NEGLIGIBLE_SHARE * width, Figures(width))
+    if (last := next((one for one in reversed(results[1:]) if one.finished), None)) is None:
+        return _OverTime(results, None, None, notices)
+    if decline := _decline(results[0], last):
+        notices.append(Notice("judge_unsteady", decline))
+    return _OverTime(results, None, latest_of_sitting(protocol, last.opened, last.shift, None, decline), notices)
+
+
+def _decline(first: ScoreSitting, last: ScoreSitting) -> str | None:
+    """Describes a judge whose scores agreed in the first sitting and do so no longer."""
+    before, after = first.repeat_alpha, last.repeat_alpha
+    if before is None or after is None or not after < LOW_ALPHA <= before:
+        return None
+    return (
+        f"On {day(last.opened)} the judge's scores for the same work hardly agreed (alpha {coefficient(after)}, "
+        f"against {coefficient(before)} in the first sitting)."
     )
 
 

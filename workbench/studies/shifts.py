@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from math import fsum, sqrt
 from typing import NamedTuple
 
 from workbench.errors import Notice
@@ -9,9 +10,9 @@ from workbench.phrases import Figures
 from workbench.protocol import Sealed
 from workbench.stats.estimate import Estimate, movement
 from workbench.stats.interval import interval
-from workbench.stats.noise import Reshuffle, noise_band, reshuffle
+from workbench.stats.noise import Reshuffle, noise_band, pooled_variance, reshuffle
 from workbench.studies.tally import jury_score, scores_by_draw, valid_scores
-from workbench.trial import Outcome
+from workbench.trial import Outcome, Sitting
 
 NEGLIGIBLE_SHARE = 0.02
 """Of the range's width: a shift in scores smaller than this does not matter."""
@@ -52,6 +53,41 @@ def band_of_mean(pairs: Sequence[tuple[Sequence[float], Sequence[float]]], items
     return None if band is None else band * len(pairs) / items
 
 
+class Step(NamedTuple):
+    """How far one sitting lies from the one that it is set against. That one has only a band, for another like it."""
+
+    estimate: Estimate | None
+    band: float | None
+    reshuffle: Reshuffle | None = None
+
+
+def own_band(draws: Sequence[Sequence[float]]) -> float | None:
+    """Returns how far noise alone could move the mean in a second sitting like one with these draws."""
+    return band_of_mean([(own, own) for own in draws if own], len(draws))
+
+
+def steps_of(sittings: Sequence[Sitting], readings: Sequence[Mapping[str, Reading]], pad: float) -> list[Step]:
+    """Sets each sitting against the first, the latest reset, or the watch that first asked such questions."""
+    steps: list[Step] = []
+    start: Mapping[str, Reading] = {}
+    noise = None
+    for sitting, own in zip(sittings, readings, strict=True):
+        if not steps or sitting.is_reset or (sitting.watch and not start):
+            draws = [one.draws for one in own.values()]
+            start, noise = own, pooled_variance(draws)
+            steps.append(Step(None, own_band(draws)))
+        elif (shift := shift_between(start, own, pad)) is None:
+            steps.append(Step(None, None))
+        elif sitting.watch and noise is not None:
+            # A small sample may hold few of the repeated items, so the noise of all of them stands for each.
+            sizes = [len(one.draws) for key in own.keys() & start.keys() for one in (start[key], own[key])]
+            band = 1.96 * sqrt(noise * fsum(1 / size for size in sizes if size)) / (len(sizes) / 2)
+            steps.append(Step(shift.estimate, band, shift.reshuffle))
+        else:
+            steps.append(Step(shift.estimate, shift.band, shift.reshuffle))
+    return steps
+
+
 def score_readings(sealed: Sealed, outcomes: Iterable[Outcome], arm: str) -> dict[str, Reading]:
     """Returns an arm's scores by item, for the items that every judge scored."""
     return {
@@ -61,13 +97,9 @@ def score_readings(sealed: Sealed, outcomes: Iterable[Outcome], arm: str) -> dic
     }
 
 
-def shift_warnings(
-    number: int, unit: str, shift: Shift | None, negligible: float, figures: Figures
-) -> Iterable[Notice]:
+def shift_warnings(number: int, unit: str, shift: Step, negligible: float, figures: Figures) -> Iterable[Notice]:
     """Warns where a sitting moved as a whole, or item by item, by more than noise explains."""
-    if shift is None:
-        return
-    if movement(shift.estimate, negligible) == "moved":
+    if shift.estimate and movement(shift.estimate, negligible) == "moved":
         yield Notice(
             "judge_shifted",
             f"Sitting {number} asked the same questions and moved by {figures.estimate(shift.estimate)} {unit}. The "

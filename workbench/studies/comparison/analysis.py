@@ -1,19 +1,19 @@
 """Puts a comparison's findings together."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from math import ceil, hypot
 
 from workbench.errors import Notice
-from workbench.messages import command
-from workbench.phrases import Figures
+from workbench.phrases import day
 from workbench.protocol import Item, Protocol, Sealed
 from workbench.stats.estimate import Estimate
 from workbench.stats.interval import mean, mean_of_known, tasks_needed
 from workbench.studies.comparison import sensitivity, wording
 from workbench.studies.comparison.agreement import judge_steadiness
 from workbench.studies.comparison.drift import Today, attribute_drift, rescored_pairs, score_parts
+from workbench.studies.comparison.over_time import over_time
 from workbench.studies.comparison.people import people_findings
 from workbench.studies.comparison.probes import probe_findings
 from workbench.studies.comparison.results import (
@@ -24,26 +24,20 @@ from workbench.studies.comparison.results import (
     Duels,
     Probes,
     Score,
-    SittingResult,
-    Steadiness,
     Tasks,
     TasksNeeded,
 )
 from workbench.studies.comparison.review import votes_by_item
 from workbench.studies.comparison.sitting import SittingTally, tally_sitting, verdict_of
 from workbench.studies.comparison.warnings import comparison_warnings
-from workbench.studies.results import State, check_predictions, common_warnings, served_models, state_of
+from workbench.studies.results import State, check_predictions, common_warnings, state_of
 from workbench.studies.scoring import habit_warnings, score_habits
 from workbench.studies.shifts import (
-    NEGLIGIBLE_SHARE,
     Reading,
-    band_of_mean,
     score_readings,
-    shift_between,
-    shift_warnings,
 )
 from workbench.studies.tally import Scale, sign
-from workbench.trial import SIDES, Label, Log, Outcome
+from workbench.trial import SIDES, Label, Log
 
 TYPICAL_SPREAD = 0.35
 """The standard deviation of gains, as a share of the largest point value, to assume until it is measured."""
@@ -90,7 +84,8 @@ def analyse_verdicts(sealed: Sealed, log: Log) -> Analysis:
     judge, jury = judge_steadiness(protocol, tallied.duels)
     today: dict[str, dict[str, Reading]] = {side: score_readings(sealed, outcomes, side) for side in SIDES}
     probes = probe_findings(sealed, tallied, today)
-    sittings, sitting_notices = _sittings(sealed, log, every, judge)
+    later = over_time(sealed, log, every, judge)
+    dated = day(log.sittings[0][0].opened) if len(every) > 1 else None
     habits = score_habits(outcomes, SIDES, protocol.width) if protocol.rescore else None
     state = _state(tallied, log)
     verdict = verdict_of(gain, protocol.negligible, judge.picks_seat) if gain else None
@@ -122,9 +117,12 @@ def analyse_verdicts(sealed: Sealed, log: Log) -> Analysis:
         score=_score(protocol, scored, gain),
         judge=judge,
         jury=jury,
-        drift=attribute_drift(sealed, tallied, today, judge.picks_seat),
+        drift=attribute_drift(sealed, tallied, today, judge.picks_seat, dated),
         rescoring=habits,
-        sittings=sittings,
+        sittings=later.sittings,
+        watch=later.watch,
+        latest=later.latest,
+        judge_now=later.judge_now,
         human=None,
         slices=sensitivity.slices(tallied, judge.picks_seat),
         length=sensitivity.length_check(tallied),
@@ -148,7 +146,7 @@ def analyse_verdicts(sealed: Sealed, log: Log) -> Analysis:
         ),
     )
     last_notices = [*(habit_warnings(habits) if habits else ()), *sealed.notices]
-    return Analysis(found, tallied, common_warnings(sealed, log, tallied.unanswered), sitting_notices, last_notices)
+    return Analysis(found, tallied, common_warnings(sealed, log, tallied.unanswered), later.notices, last_notices)
 
 
 def _tasks(sealed: Sealed, tallied: SittingTally, today: Today) -> tuple[Tasks, list[Item]]:
@@ -224,60 +222,3 @@ def _score(protocol: Protocol, items: Sequence[Item], gain: Estimate | None) -> 
     else:
         low, high = anchor + gain.low, anchor + gain.high
     return Score(baseline, candidate, anchor, Calibrated(centre, low, high))
-
-
-def _both_sides(sealed: Sealed, outcomes: Sequence[Outcome]) -> dict[str, Reading]:
-    """Returns today's scores of both campaigns in one mapping, where they were scored again."""
-    sides = SIDES if sealed.protocol.rescore else ()
-    return {f"{side} {key}": value for side in sides for key, value in score_readings(sealed, outcomes, side).items()}
-
-
-def _own_band(readings: Mapping[str, Reading]) -> float | None:
-    """Returns how far noise alone could move the mean in a second sitting like this one."""
-    return band_of_mean([(one.draws, one.draws) for one in readings.values() if one.draws], len(readings))
-
-
-def _sittings(
-    sealed: Sealed, log: Log, every: Sequence[SittingTally], first_judge: Steadiness
-) -> tuple[list[SittingResult], list[Notice]]:
-    """Sets each sitting against the first, and warns of those in which the judge moved."""
-    protocol, figures = sealed.protocol, Figures(sealed.protocol.width)
-    first_scores = _both_sides(sealed, log.sittings[0][1])
-    results, notices = [], list[Notice]()
-    for (sitting, outcomes), tallied in zip(log.sittings, every, strict=True):
-        if tallied is every[0]:
-            judge, shift, score_shift = first_judge, None, None
-            band, score_band = None if protocol.by_people else _own_band(tallied.readings), _own_band(first_scores)
-        else:
-            judge = judge_steadiness(protocol, tallied.duels)[0]
-            shift = shift_between(every[0].readings, tallied.readings, protocol.max_points)
-            score_shift = shift_between(first_scores, _both_sides(sealed, outcomes), protocol.width / 4)
-            band, score_band = shift.band if shift else None, score_shift.band if score_shift else None
-        notices += shift_warnings(sitting.number, "duel points", shift, protocol.negligible, figures)
-        notices += shift_warnings(
-            sitting.number, "score points", score_shift, NEGLIGIBLE_SHARE * protocol.width, figures
-        )
-        if tallied.unanswered and tallied is not every[0]:
-            message = f"Sitting {sitting.number} is unfinished. Go on with " + command("run", sealed.name) + "."
-            notices.append(Notice("sitting_unfinished", message))
-        results.append(
-            SittingResult(
-                number=sitting.number,
-                opened=sitting.opened,
-                finished=not tallied.unanswered,
-                gain=tallied.gain,
-                shift=shift.estimate if shift else None,
-                noise_band=band,
-                reshuffle=shift.reshuffle if shift else None,
-                score_shift=score_shift.estimate if score_shift else None,
-                score_noise_band=score_band,
-                score_reshuffle=score_shift.reshuffle if score_shift else None,
-                repeat_alpha=judge.repeat_alpha,
-                order_alpha=judge.order_alpha,
-                repeat_agreement=judge.repeat_agreement,
-                order_agreement=judge.order_agreement,
-                lopsided=judge.lopsided,
-                models=sorted({model for models in served_models(outcomes).values() for model in models}),
-            )
-        )
-    return results, notices

@@ -74,8 +74,13 @@ def score_parts(sealed: Sealed, today: Today) -> list[Parts]:
     return [part for part in parts if part.observed is not None] or parts
 
 
-def attribute_drift(sealed: Sealed, tallied: SittingTally, today: Today, picks_seat: bool) -> Drift | None:
-    """Splits the change in the average, from re-scores where there are any and otherwise from the duels."""
+def attribute_drift(
+    sealed: Sealed, tallied: SittingTally, today: Today, picks_seat: bool, dated: str | None
+) -> Drift | None:
+    """Splits the change in the average, from re-scores where there are any and otherwise from the duels.
+
+    `dated` is the day of the first sitting where there are later ones, which may tell another story of the judge.
+    """
     protocol = sealed.protocol
     drift: Drift | None = None
     duel_status = movement(tallied.gain, protocol.negligible) if tallied.gain else None
@@ -90,7 +95,8 @@ def attribute_drift(sealed: Sealed, tallied: SittingTally, today: Today, picks_s
     if drift is None:
         return None
     return replace(
-        drift, summary=_sentence(drift, tallied.gain, Figures(protocol.width)) + _coverage(sealed, tallied, parts)
+        drift,
+        summary=_sentence(drift, tallied.gain, Figures(protocol.width), dated) + _coverage(sealed, tallied, parts),
     )
 
 
@@ -226,7 +232,7 @@ def _rescoring_band(parts: Sequence[Parts], today: Today) -> float | None:
     return band_of_mean(pairs, len(parts))
 
 
-def _sentence(drift: Drift, gain: Estimate | None, figures: Figures) -> str:
+def _sentence(drift: Drift, gain: Estimate | None, figures: Figures, dated: str | None) -> str:
     system = _system_clause(drift, gain, figures)
     if drift.observed is None or drift.judge is None:
         return f"The baseline has no earlier scores, so the judge's part is unknown; {system}."
@@ -236,12 +242,12 @@ def _sentence(drift: Drift, gain: Estimate | None, figures: Figures) -> str:
     else:
         average = f"The average {'rose' if change > 0 else 'fell'} {figures.plain(abs(change))} points."
     conflict = " Today's scores and the duels disagree about the system." if drift.conflict else ""
-    return f"{average} {_judge_clause(drift.judge, drift.judge_status, figures)}; {system}.{conflict}"
+    return f"{average} {_judge_clause(drift.judge, drift.judge_status, figures, dated)}; {system}.{conflict}"
 
 
-def _judge_clause(judge: Estimate | Span, status: Movement | None, figures: Figures) -> str:
+def _judge_clause(judge: Estimate | Span, status: Movement | None, figures: Figures, dated: str | None) -> str:
     if status == "stable":
-        return "The judge held steady"
+        return f"The judge had not moved by {dated}" if dated else "The judge held steady"
     if status != "moved":
         return f"Whether the judge moved is open ({figures.span(judge)})"
     way = "more lenient" if judge.low > 0 else "stricter"

@@ -12,6 +12,7 @@ from workbench.studies.results import PredictionResult, State
 from workbench.studies.scoring import ScoreHabits
 from workbench.studies.shifts import Reading
 from workbench.studies.tally import Draw, Tally, is_free_tie
+from workbench.studies.watch.results import Latest, Watch
 from workbench.trial import Label, Usage
 
 MARGIN_KEYS = {
@@ -194,6 +195,8 @@ class SittingResult:
     """When it began, in ISO 8601 and UTC."""
     finished: bool
     """Whether every question has an answer."""
+    reset: bool = False
+    """Whether it reset the watch. Later shifts are then measured from it, and not from the first sitting."""
     gain: Estimate | None
     """The gain in this sitting, in duel points."""
     shift: Estimate | None
@@ -203,13 +206,15 @@ class SittingResult:
     reshuffle: Reshuffle | None
     """How far single tasks' gains moved since the first sitting, beyond the shift and beyond noise."""
     score_shift: Estimate | None
-    """The change in the judge's scores since the first sitting. Only with re-scoring."""
+    """The change in the judge's scores since the first sitting. Only with re-scoring or a watch."""
     score_noise_band: float | None
     """How far repeat noise alone could move the average score."""
     score_reshuffle: Reshuffle | None
     """How far single scores moved since the first sitting, beyond the shift and beyond noise."""
+    score_alpha: float | None = None
+    """Krippendorff's alpha between repeated scores. Only where there are several sittings."""
     repeat_alpha: float | None
-    """Krippendorff's alpha between repeats of one question."""
+    """Krippendorff's alpha between repeats of one question. A watch pairs each answer with the last one before."""
     order_alpha: float | None
     """Krippendorff's alpha between the two orders."""
     repeat_agreement: float | None = None
@@ -466,6 +471,12 @@ class Comparison:
     """How today's judge uses the range, where it scored both campaigns again."""
     sittings: list[SittingResult]
     """Each occasion on which the judge was asked, oldest first."""
+    watch: Watch | None
+    """What its watch has found, if it has one."""
+    latest: Latest | None
+    """Whether the judge has moved since the first sitting. None until there is a later one."""
+    judge_now: Steadiness | None
+    """The judge's agreement with itself in the latest sittings. `judge` is that of the first, which is the finding."""
     human: Human | None
     """What the reviewers' votes say. None until somebody has voted."""
     slices: list[Slice]

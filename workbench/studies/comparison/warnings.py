@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from workbench.errors import Notice, count, some
 from workbench.messages import command, in_app, setting
-from workbench.phrases import CONCLUSIONS, Figures, coefficient, percent
+from workbench.phrases import CONCLUSIONS, Figures, coefficient, day, percent
 from workbench.stats.agreement import HIGH_ALPHA
 from workbench.studies.comparison.agreement import self_agreement
 from workbench.studies.comparison.results import Comparison, Steadiness
@@ -19,8 +19,10 @@ def comparison_warnings(found: Comparison) -> Iterator[Notice]:
     protocol = found.detail.protocol
     figures = Figures(protocol.width)
     judges = [(juror.label, juror.judge) for juror in found.jury.judges] if found.jury else [("The judge", found.judge)]
+    dated = f" That is from the first sitting, on {day(found.sittings[0].opened)}." if found.latest else ""
     for name, judge in judges:
-        yield from _judge_warnings(name, judge, protocol.negligible, figures)
+        for notice in _judge_warnings(name, judge, protocol.negligible, figures):
+            yield Notice(notice.code, notice.message + dated)
     if found.jury and {"candidate_better", "baseline_better"} <= {juror.verdict for juror in found.jury.judges}:
         yield Notice("jury_split", "The judges reach opposite verdicts. Their average hides that.")
     yield from _import_warnings(found)

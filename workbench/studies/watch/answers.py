@@ -100,6 +100,8 @@ def repeats_of(protocol: Protocol, held: Sequence[Held]) -> list[Repeats]:
     last: dict[Asked, float] = {}
     found = []
     for one in held:
+        if one.sitting.is_reset:
+            last.clear()
         own, repeats = defaultdict(list), Repeats([], [])
         for asked, value in _valid(protocol, one.outcomes):
             own[asked].append(value)

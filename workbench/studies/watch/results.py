@@ -29,6 +29,20 @@ class NewModel(NamedTuple):
     earlier: list[str]
 
 
+@dataclass(frozen=True, slots=True)
+class Latest:
+    """What the later sittings say of the judge as it is now: by the watch, or else by the last finished one."""
+
+    status: Literal["changed", "quiet", "untested"]
+    """Whether a change was found, none was, or there is nothing to test yet."""
+    opened: str
+    """When the last of those sittings began, in ISO 8601 and UTC."""
+    summary: str
+    """The answer in one sentence."""
+    description: str
+    """How large the change is, or how large a one is ruled out."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class WatchDetail:
     """What the wording, the charts and the pages need beyond the JSON. It may change from release to release."""

@@ -7,13 +7,13 @@ from workbench.errors import Notice, count, some
 from workbench.messages import command
 from workbench.phrases import Figures, day
 from workbench.stats.betting import THRESHOLD
-from workbench.stats.estimate import Estimate, movement
+from workbench.stats.estimate import Estimate, movement, within
 from workbench.studies.watch.results import Change, Watch
 from workbench.trial import Sitting
 
 
-class _Measure(NamedTuple):
-    """One way in which a judge can move."""
+class Measure(NamedTuple):
+    """One way in which a judge can move, and how far it has."""
 
     kind: Change
     shift: Estimate
@@ -23,83 +23,91 @@ class _Measure(NamedTuple):
     ways: tuple[str, str]
     """Down, and up."""
 
+    @property
+    def moved(self) -> bool:
+        return movement(self.shift, self.tolerance) == "moved"
 
-def _measures(found: Watch) -> Iterator[_Measure]:
-    scores, duels = found.detail.tolerances
-    if shift := found.score_shift:
-        yield _Measure("level", shift, scores, "scores the same work {} points {}", ("lower", "higher"))
-    if shift := found.gain_shift:
-        yield _Measure("lean", shift, duels, "leans {} duel points more to the {}", ("baseline", "candidate"))
-    if shift := found.detail.seat_shift:
-        yield _Measure("seat", shift, duels, "favours seat {1} by {0} duel points more", ("B", "A"))
+    def size(self, figures: Figures) -> str:
+        """Words the shift as what the judge does."""
+        text = self.wording.format(figures.plain(abs(self.shift.mean)), self.ways[self.shift.mean > 0])
+        inside = f", which is inside the tolerance of {self.tolerance:g}" if within(self.shift, self.tolerance) else ""
+        return f"{text} (95% interval {figures.span(self.shift)}){inside}"
 
 
-def _size(measure: _Measure, figures: Figures) -> str:
-    shift = measure.shift
-    text = measure.wording.format(figures.plain(abs(shift.mean)), measure.ways[shift.mean > 0])
-    small = movement(shift, measure.tolerance) == "stable"
-    inside = f", which is inside the tolerance of {measure.tolerance:g}" if small else ""
-    return f"{text} (95% interval of the shift {figures.span(shift)}){inside}"
+def measures(
+    tolerances: tuple[float, float], scores: Estimate | None, duels: Estimate | None, seat: Estimate | None = None
+) -> Iterator[Measure]:
+    """Yields the shifts that were measured. `tolerances` are for scores, and for duel points."""
+    if scores:
+        yield Measure("level", scores, tolerances[0], "scores the same work {} points {}", ("lower", "higher"))
+    if duels:
+        yield Measure("lean", duels, tolerances[1], "leans {} duel points more to the {}", ("baseline", "candidate"))
+    if seat:
+        yield Measure("seat", seat, tolerances[1], "favours seat {1} by {0} duel points more", ("B", "A"))
+
+
+def _measures(found: Watch) -> Iterator[Measure]:
+    return measures(found.detail.tolerances, found.score_shift, found.gain_shift, found.detail.seat_shift)
+
+
+def limits(figures: Figures, scores: Estimate | None, duels: Estimate | None) -> str:
+    """Words the largest shifts that the intervals allow."""
+    both = ((scores, "points in its scores"), (duels, "points in its duels"))
+    return " or ".join(f"{figures.plain(max(-shift.low, shift.high))} {unit}" for shift, unit in both if shift)
+
+
+def sentences(found: Watch) -> list[str]:
+    """Says whether the judge has changed, how, since when and by how much, or else what the sittings rule out."""
+    return _change(found) if found.changed else _quiet(found)
 
 
 def summary(found: Watch) -> str:
-    """Says whether the judge has changed, how, since when and by how much, or else what the sittings rule out."""
     marks = [mark for mark, on in (("simulated", found.simulated), ("unfinished", found.state == "partial")) if on]
-    lead = f"{' and '.join(marks).capitalize()}: " if marks else ""
-    text = change(found) if found.changed else _quiet(found)
-    return lead + text[0].lower() + text[1:] if lead else text
+    text = " ".join(sentences(found))
+    return f"{' and '.join(marks).capitalize()}: {text[0].lower()}{text[1:]}" if marks else text
 
 
-def change(found: Watch) -> str:
-    """Describes the change of a judge whose alarm is raised."""
+def _change(found: Watch) -> list[str]:
     figures, start = Figures(found.detail.width), found.detail.measured[0]
     who = "The judge" if found.threshold == THRESHOLD else f"The judge {found.judge}"
     about = "" if found.kind == "model" else "about "
     parts = [f"{who} has changed since {about}{day(start.opened)} (sitting {start.number})."]
-    if new := next((one for one in found.detail.new_models if one.judge == found.judge), None):
-        parts.append(f"Its replies have named the model {new.model}, where they named only {some(new.earlier)}.")
     if found.kind == "spread" and (scatter := found.detail.scatter):
         usual = "" if scatter.before is None else f", where they used to differ by {figures.plain(scatter.before)}"
         what, unit = ("verdicts", "duel points") if scatter.duels else ("scores", "points")
         parts.append(f"Its {what} now lie {figures.plain(scatter.across)} {unit} from its earlier ones{usual}.")
-    measures = sorted(_measures(found), key=lambda one: one.kind != found.kind)
-    shown = [one for one in measures if one.kind == found.kind or movement(one.shift, one.tolerance) == "moved"]
-    parts += [f"It now {_size(one, figures)}." for one in shown]
-    if not shown and (limits := _limits(found)):
-        parts.append(f"The sittings since then rule out an average shift of more than {limits}.")
-    return " ".join(parts)
+    shown = [one for one in _measures(found) if one.kind == found.kind or one.moved]
+    parts += [f"It now {one.size(figures)}." for one in sorted(shown, key=lambda one: one.kind != found.kind)]
+    if new := next((one for one in found.detail.new_models if one.judge == found.judge), None):
+        when = day(new.sitting.opened)
+        parts.append(f"On {when} its replies named the model {new.model}, where they had named {some(new.earlier)}.")
+    if not shown and (most := limits(figures, found.score_shift, found.gain_shift)):
+        parts.append(f"The sittings since then rule out an average shift of more than {most}.")
+    return parts
 
 
-def _limits(found: Watch) -> str:
-    """Words the largest shifts that the intervals allow."""
-    figures = Figures(found.detail.width)
-    both = ((found.score_shift, "points in its scores"), (found.gain_shift, "points in its duels"))
-    return " or ".join(f"{figures.plain(max(-shift.low, shift.high))} {unit}" for shift, unit in both if shift)
-
-
-def _quiet(found: Watch) -> str:
-    reference, measured = found.detail.reference, found.detail.measured
+def _quiet(found: Watch) -> list[str]:
+    figures, reference, measured = Figures(found.detail.width), found.detail.reference, found.detail.measured
     if not measured:
         if reference.is_reset and found.sittings:
-            return f"The judge of {day(reference.opened)} is the new normal. The next watch is set against it."
-        return "No later sitting has finished, so the judge has not been tested for a change."
-    parts = [f"No change in the judge was found in {count(found.sittings, 'sitting')} since {day(reference.opened)}."]
-    if limits := _limits(found):
+            return [f"The judge of {day(reference.opened)} is the new normal.", "The next watch is set against it."]
+        return ["No later sitting has finished, so the judge has not been tested for a change."]
+    start = f"{'the reset of ' * reference.is_reset}{day(reference.opened)}"
+    parts = [f"No change in the judge was found in {count(found.sittings, 'sitting')} since {start}."]
+    if most := limits(figures, found.score_shift, found.gain_shift):
         recent = "sitting rules" if len(measured) == 1 else f"{len(measured)} sittings rule"
-        parts.append(f"The last {recent} out a shift of more than {limits}.")
-    for one in _measures(found):
-        if movement(one.shift, one.tolerance) == "moved":
-            parts.append(f"Lately it {_size(one, Figures(found.detail.width))}, but that may still be chance.")
+        parts.append(f"The last {recent} out a shift of more than {most}.")
+    parts += [f"Lately it {one.size(figures)}, but that may still be chance." for one in _measures(found) if one.moved]
     if found.sees_strictness and found.score_shift is None:
         parts.append("Its first scores are now recorded, so the next watch can also see a change in strictness.")
-    return " ".join(parts)
+    return parts
 
 
 def alarm_notice(found: Watch, subject: str = "") -> Notice:
     """Words a raised alarm as a warning, with what to do about it."""
     reset = command("watch", found.name, "--reset", app="reset the watch on the Drift page")
     advice = " Do not compare scores from before and after. To accept today's judge as the new normal: " + reset + "."
-    return Notice("judge_changed", subject + change(found) + advice)
+    return Notice("judge_changed", subject + " ".join(_change(found)) + advice)
 
 
 def warnings(found: Watch, waiting: Sequence[Sitting]) -> Iterator[Notice]:
