@@ -65,12 +65,7 @@ def read_source(store: Store, source: CampaignSource, options: ReadOptions, role
     if entry := _stored(store, source):
         return Imported([store.campaign(entry.digest, entry.name)], [], [])
     named = isinstance(source, str | os.PathLike | Upload)
-    read = read_campaigns(source, options, name=None if named else role)
-    # A file that the first release stored keeps that digest, so that the command that sealed it still resumes.
-    known = {entry.digest for entry in store.campaigns()}
-    return read._replace(
-        campaigns=[old if (old := new.without_parts()).digest in known else new for new in read.campaigns]
-    )
+    return read_campaigns(source, options, name=None if named else role)
 
 
 def only_campaign(imported: Imported, role: str) -> Campaign:
