@@ -61,7 +61,8 @@ def _withheld(held: Mapping[Part, int], tasks: Tasks, protocol: Protocol) -> Ite
     parts = [part for part in held if part not in (*(protocol.show or ()), *(protocol.withhold or ()))]
     if not parts:
         return
-    listed = " and ".join(f"{PARTS[part]} ({count(held[part], 'task')})" for part in parts)
+    *others, last = (f"{PARTS[part]} ({count(held[part], 'task')})" for part in parts)
+    listed = f"{', '.join(others)} and {last}" if others else last
     message = f"The judge does not see the {listed} that the files hold. "
     names = ",".join(parts)
     remedy = in_app(
