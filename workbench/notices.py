@@ -48,6 +48,7 @@ KINDS: dict[str, Kind] = {
     # Reading files
     "brief_from_vars": Kind(folded=True),
     "column_chosen": _REMARK,
+    "column_suggested": _REMARK,
     "content_not_shown": _MAY_QUOTE,
     "empty_projects": _MAY_QUOTE,
     "encoding_guessed": _REMARK,
@@ -56,6 +57,7 @@ KINDS: dict[str, Kind] = {
     "left_out": _MAY_QUOTE,
     "looks_like_conversation": _MAY_QUOTE,
     "loose_files": _MAY_QUOTE,
+    "nested_cases": _PLAIN,
     "no_score": _PLAIN,
     "one_reviewer": _REMARK,
     "percent_scores": _PLAIN,
@@ -73,6 +75,7 @@ KINDS: dict[str, Kind] = {
     "tasks_without_folder": _MAY_QUOTE,
     "unfinished_log": _PLAIN,
     "unlabelled_rows": _PLAIN,
+    "verdicts_left_out": _GATE,
     # Sealing
     "anchor_doubtful": _DRIFT,
     "anchor_suggested": _REMARK,

@@ -3,12 +3,14 @@
 import csv
 import io
 import json
+from pathlib import Path
 
 import pytest
 
 from workbench.errors import WorkbenchError
 from workbench.importers import ReadOptions, Upload, read_campaigns, read_labels, read_verdicts
 
+CASES = Path(__file__).parent / "cases"
 GRIDS = {
     "campaign": [
         ["task_id", "prompt", "output", "score", "category"],

@@ -1,18 +1,16 @@
 """The parts that a judge sees on request: instructions, passages, tool calls and a task's rubric."""
 
 import json
-from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import workbench
-from tests.importers.samples import csv_text, imported, notices, only, submissions, upload
+from tests.importers.samples import CASES, csv_text, imported, notices, only, submissions, upload
 from workbench.api.browsing import preview
 from workbench.campaign import PARTS, Campaign, Submission, ToolCall, Turn
 
-CASES = Path(__file__).parent / "cases"
 ASK, LOOK, SAY = "When is high tide?", "Let me look.", "At six."
 ARGUMENTS, WRITTEN, RESULT = {"pier": 2, "day": "Montag ü"}, '{"pier":2,"day":"Montag \\u00fc"}', '{"high":"6:00"}'
 CALL = ToolCall("get_tide", '{"day": "Montag ü", "pier": 2}', '{"high": "6:00"}')

@@ -5,7 +5,7 @@ import gzip
 import pandas
 import pytest
 
-from tests.importers.samples import GRIDS, notices, refusal, submissions, upload, workbook
+from tests.importers.samples import CASES, GRIDS, notices, refusal, submissions, upload, workbook
 from workbench.importers import Upload, limits
 
 ROW = '{"id": 1, "output": "x"}\n'
@@ -93,3 +93,27 @@ def test_size_is_measured_unpacked(monkeypatch):
 def test_the_other_limits(monkeypatch, limit):
     monkeypatch.setattr(limits, limit, 2)
     assert refusal(upload("id,output\n1,x\n2,x\n3,x\n")).code == "too_large"
+
+
+def test_a_space_after_a_closing_quote_is_no_part_of_the_cell():
+    assert [one.output for one in submissions(CASES / "csv-space-after-quote/t.csv")] == ["Hello", "Goodbye"]
+    for separator in ",;\t":
+        text = 'id,output,note\r\n1,"a ""b"" \r\nc"  ,x\r\n'.replace(",", separator)
+        assert submissions(upload(text))[0].output == 'a "b" \nc'
+    assert refusal(upload('id,output\n1,"a" \n2,"b" c\n')).message.startswith("v1.csv, line 3")
+
+
+@pytest.mark.parametrize("text", ["id,output\n" + "1,x\n" * 4, ROW * 4])
+def test_too_many_rows_are_refused_before_any_is_kept(monkeypatch, text):
+    monkeypatch.setattr(limits, "ROWS", 3)
+    assert len(submissions(upload('id,output\n1,"a\nb\nc\nd"\n'))) == 1
+    monkeypatch.delattr("workbench.importers.table.SourceRow")
+    assert "limit of 3 rows" in refusal(upload(text)).message
+
+
+def test_a_source_that_does_not_fit_in_memory_is_refused():
+    def rows():
+        yield {"id": 1, "output": "x"}
+        raise MemoryError
+
+    assert "memory" in refusal(rows()).message

@@ -11,6 +11,7 @@ from workbench.importers import limits
 from workbench.importers.campaign_split import OWN_FIELDS, SIDE_FIELDS, CampaignRows, by_version, side_by_side
 from workbench.importers.columns import Columns, check_field_names
 from workbench.importers.fields import FIELDS, VERDICT_FIELDS, choose_in_app, field_option
+from workbench.importers.hints import score_advice, unread_columns
 from workbench.importers.reading import as_folder, default_name, read_table
 from workbench.importers.scores import read_scores
 from workbench.importers.source import ReadOptions, Source, Upload
@@ -19,6 +20,7 @@ from workbench.importers.table import RowNotices, SourceTable
 from workbench.importers.tasks import TasksFile
 from workbench.importers.values import as_name, derived_id
 from workbench.importers.verdicts import ImportedVerdict, verdicts_of
+from workbench.messages import setting
 
 WORK_FIELDS = ("output", "messages", "baseline")
 
@@ -49,7 +51,8 @@ def read_campaigns(source: Source, options: ReadOptions, *, name: str | None = N
     if folder := as_folder(source):
         drafts = [_from_folder(folder, name, options, notices)]
     else:
-        drafts, verdicts = _from_table(read_table(source, options, WORK_FIELDS), options, notices)
+        with limits.within_memory(name):
+            drafts, verdicts = _from_table(read_table(source, options, WORK_FIELDS), options, notices)
     tasks = None if options.tasks is None else TasksFile(options.tasks, options)
     campaigns = []
     for own_name, submissions, derived_ids in drafts:
@@ -73,6 +76,7 @@ def _from_table(
     settled = "several_scorers" if "score" in options.fields else None
     notices += [notice for notice in (*table.notices, *columns.notices) if notice.code != settled]
     parts = sides or by_version(columns)
+    notices += [] if sides else unread_columns(columns, options)
     found = Columns(table, options, VERDICT_FIELDS) if sides else None
     judged = found if found and "verdict" in found else None
     taken = [part.columns for part in sides] + ([judged] if judged else [])
@@ -127,6 +131,11 @@ def _check_work(columns: Columns, sides: list[CampaignRows], options: ReadOption
     """Refuses a table with no work to judge, or with nothing to pair its tasks by."""
     if options.scores_only and "score" in columns and "task_id" in columns:
         return
+    if options.scores_only and not sides and "score" not in columns and (advice := score_advice(columns)):
+        raise WorkbenchError("no_scores", f"{columns.table.name} has no column for 'score'. " + advice)
+    if columns.table.only_verdicts:
+        message = f"{columns.table.name} holds verdicts, but not the answers. Give the two models' answer files as "
+        raise WorkbenchError("missing_column", message + "the campaigns, and this file as " + setting("verdicts") + ".")
     if not sides and "output" not in columns and "messages" not in columns:
         both = field_option("baseline", "candidate")
         raise columns.missing("output", " For a table with both versions, give " + both + ".")

@@ -4,11 +4,13 @@ import csv
 import io
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
 from typing import IO, TYPE_CHECKING, Literal
 
 from workbench.errors import WorkbenchError
 from workbench.importers import limits
+from workbench.importers.files import may_exceed_rows
 from workbench.importers.grid import GridLine, find_header, first_lines, known_names, read_grid
 from workbench.importers.source import ReadOptions
 from workbench.importers.table import SourceTable
@@ -34,22 +36,39 @@ def read_delimited(name: str, text: IO[str], options: ReadOptions) -> SourceTabl
     later = find_header(head, options).cells[1:] if (head := _head(sample, separator)) else []
     spaced = bool(later) and all(cell.startswith(" ") for cell in later)
 
-    def read(quoting: Literal[0, 3] = csv.QUOTE_MINIMAL) -> SourceTable:
-        text.seek(0)
-        lines = _lines(
-            name, csv.reader(text, delimiter=separator, skipinitialspace=spaced, strict=True, quoting=quoting)
-        )
-        return read_grid(name, "TSV" if separator == "\t" else "CSV", "line", islice(lines, bool(hint), None), options)
+    def reader(source: IO[str], quoting: Literal[0, 3] = csv.QUOTE_MINIMAL) -> "Reader":
+        source.seek(0)
+        return csv.reader(source, delimiter=separator, skipinitialspace=spaced, strict=True, quoting=quoting)
 
+    def read(source: IO[str], quoting: Literal[0, 3] = csv.QUOTE_MINIMAL) -> SourceTable:
+        lines = islice(_lines(name, reader(source, quoting)), bool(hint), None)
+        return read_grid(name, "TSV" if separator == "\t" else "CSV", "line", lines, options)
+
+    if may_exceed_rows(text):
+        with suppress(csv.Error):  # reported below, with its line
+            limits.check_rows(name, sum(map(any, reader(text))) - 1 - bool(hint))
     try:
-        return read()
+        return read(text)
     except WorkbenchError as error:
-        if separator != "\t" or error.code != "bad_quotes":
+        if error.code != "bad_quotes":
             raise
         try:
-            return read(quoting=csv.QUOTE_NONE)  # many programs write TSV with no quoting at all
-        except WorkbenchError:
-            raise error from None
+            return read(_without_spaces_after_quotes(text, separator))
+        except WorkbenchError as second:
+            if separator != "\t":
+                raise
+            try:
+                return read(text, csv.QUOTE_NONE)  # many programs write TSV with no quoting at all
+            except WorkbenchError:
+                raise second from None
+
+
+def _without_spaces_after_quotes(text: IO[str], separator: str) -> IO[str]:
+    """Removes the spaces that a hand leaves between a cell's closing quote and the cell's end."""
+    text.seek(0)
+    mark = re.escape(separator)
+    quoted = re.compile(rf'(?<![^{mark}\r\n])( *+"(?:[^"]++|"")*+") *+(?![^{mark}\r\n])')
+    return io.StringIO(quoted.sub(r"\1", text.read()))
 
 
 def _lines(name: str, reader: "Reader") -> Iterator[GridLine]:

@@ -51,7 +51,7 @@ _OTHER_NAMES = {
     "score": "judge_score overall_score final_score total_score | grade rating",
     "reference": "reference_answer reference_output expected_output expected_answer expected_response ground_truth"
     " gold_answer correct_answer ideal_answer | expected gold ideal references | target",
-    "system": "system_prompt system_message system_instruction system_instructions developer_message",
+    "system": "system_prompt system_message system_instruction system_instructions developer_message | instructions",
     # Beside retrieved passages, a plain `context` is the ideal one, which the system never saw.
     "context": "retrieved_contexts retrieved_context retrieval_context | contexts retrieved_documents retrieved_docs"
     " retrieved_passages retrieved_chunks | context | passages source_documents source_nodes documents ctxs chunks",

@@ -45,6 +45,14 @@ def open_file(source: str | os.PathLike[str] | Upload) -> SourceFile:
     return _unpacked(file) if file.head(2) == b"\x1f\x8b" else file
 
 
+def may_exceed_rows(text: IO[str]) -> bool:
+    """Tells whether a text has more lines than a file may have rows, so that they are counted before any is kept."""
+    text.seek(0)
+    lines = sum(block.count("\n") for block in iter(lambda: text.read(_BLOCK), ""))
+    text.seek(0)
+    return lines >= limits.ROWS
+
+
 def _on_disk(name: str) -> SourceFile:
     path = Path(os.path.expanduser(name))  # noqa: PTH111 - Path.expanduser raises on Excel's `~$book.xlsx`
     try:

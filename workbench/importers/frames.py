@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 def read_frame(frame: "pandas.DataFrame") -> SourceTable:
     name = "the DataFrame"
+    limits.check_rows(name, len(frame))
     if any(level is not None and level not in frame.columns for level in frame.index.names):
         frame = frame.reset_index(allow_duplicates=True)
     columns = [".".join(filter(None, map(str, key))) if isinstance(key, tuple) else str(key) for key in frame.columns]
@@ -33,6 +34,7 @@ def read_parquet(file: SourceFile) -> SourceTable:
     try:
         with file.open() as stream:
             content = parquet.ParquetFile(stream)
+            limits.check_rows(file.name, content.metadata.num_rows)
             groups = map(content.metadata.row_group, range(content.num_row_groups))
             limits.check_file_size(file.name, sum(group.total_byte_size for group in groups))
             found = _records(file.name, content.iter_batches(256))

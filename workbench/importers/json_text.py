@@ -6,9 +6,10 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import IO, Any
 
-from workbench.errors import WorkbenchError
+from workbench.errors import Notice, WorkbenchError, some
 from workbench.importers import limits
 from workbench.importers.fields import folded, names_of
+from workbench.importers.files import may_exceed_rows
 from workbench.importers.source import ReadOptions
 from workbench.importers.table import Record, SourceTable, collect
 from workbench.importers.tools import convert_document
@@ -33,12 +34,23 @@ _DECODER = json.JSONDecoder(strict=False, object_pairs_hook=_without_repeats)
 
 
 def read_json(name: str, text: IO[str], options: ReadOptions) -> SourceTable:
+    if may_exceed_rows(text):
+        limits.check_rows(name, sum(line.startswith(('{"', "[{")) for line in text))
+        text.seek(0)
     values = _values(name, text)
     first = list(islice(values, 2))
     if len(first) != 1:
         return _table(name, "JSONL", chain(first, values))
     place, document = first[0]
-    return convert_document(name, document) or _table(name, "JSON", _records(place, document, options))
+    if converted := convert_document(name, document, options):
+        return converted
+    table = _table(name, "JSON", _records(place, document, options))
+    if isinstance(document, dict) and len(usual := _usual_lists(document)) == 1:
+        others = [repr(key) for key, value in document.items() if key not in usual and _is_cases(value)]
+        if others and table.rows and table.rows[0].place != place:
+            message = f"{name}: the cases were read from {usual[0]!r}. Those in {some(others)} were not."
+            table.notices.append(Notice("nested_cases", message))
+    return table
 
 
 def _table(name: str, format: str, values: Iterable[tuple[str, Any]]) -> SourceTable:
@@ -107,12 +119,20 @@ def _wrapped(document: Record, fields: list[str]) -> list[Record]:
     lists = {key: value for key, value in document.items() if _is_records(value) and not is_conversation(value)}
     if lists.keys() == {"baseline", "candidate"}:
         return [row | {"version": side} for side, rows in lists.items() for row in rows]
-    usual = [key for key in lists if key in _USUAL_LISTS]
+    usual = _usual_lists(document)
     one_row = any(folded(key) in names_of("output", "messages", "verdict") for key in fields if key not in lists)
     if one_row or not (len(usual) == 1 or (len(lists) == 1 and set(fields) <= set(lists))):
         return []
     model = {"model": document["model"]} if isinstance(document.get("model"), str) else {}
     return [model | record for record in lists[(usual or list(lists))[0]]]
+
+
+def _usual_lists(document: Record) -> list[str]:
+    return [key for key in _USUAL_LISTS if _is_records(document.get(key)) and not is_conversation(document[key])]
+
+
+def _is_cases(value: Any) -> bool:
+    return _is_records(value) and not _OF_A_ROW.isdisjoint(map(folded, value[0])) and not is_conversation(value)
 
 
 def _by_ids(place: str, document: Record, options: ReadOptions) -> list[tuple[str, Any]]:

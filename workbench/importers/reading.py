@@ -15,6 +15,7 @@ from workbench.importers.delimited import read_delimited
 from workbench.importers.files import SourceFile, open_file
 from workbench.importers.frames import read_frame, read_parquet
 from workbench.importers.json_text import read_json
+from workbench.importers.nested import with_nested_cases
 from workbench.importers.source import ReadOptions, Source, Upload
 from workbench.importers.table import SourceTable, collect
 from workbench.importers.tools import convert_table, inspect_log
@@ -29,10 +30,11 @@ _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 def read_table(source: Source, options: ReadOptions, wanted: Collection[str]) -> SourceTable:
     """Reads a source that must have rows. `wanted` names the fields that mark the right sheet of a workbook."""
     _check(options)
-    table = _read(source, options, wanted)
+    with limits.within_memory(default_name(source)):
+        table = _read(source, options, wanted)
     if not table.rows:
         raise WorkbenchError("empty_file", f"{table.name} has no rows of data. Check that it is the right file.")
-    return convert_table(table)
+    return with_nested_cases(convert_table(table, options), options, wanted)
 
 
 def as_folder(source: Source) -> Path | Upload | None:

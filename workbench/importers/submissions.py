@@ -54,9 +54,7 @@ class SubmissionReader:
         self._remarks = remarks
         self._speakers: list[str] = []
         self._input = input_column(columns)
-        unused = [
-            column for column in columns.unused() if column not in {*others, self._input, *columns.table.only_parts}
-        ]
+        unused = [column for column in columns.unused() if column not in {*others, self._input, *columns.table.unkept}]
         self._private = [column for column in unused if folded(column) in _PRIVATE_COLUMNS]
         self._extra = frozenset(unused).difference(self._private)
 

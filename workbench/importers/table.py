@@ -11,6 +11,8 @@ from workbench.importers import limits
 from workbench.importers.values import plain
 
 Record = dict[str, Any]
+JUDGED = ("judged baseline", "judged candidate")
+"""The columns in which a tool's reader names the two models that a verdict is about."""
 
 
 class SourceRow(NamedTuple):
@@ -32,8 +34,10 @@ class SourceTable:
     derived_ids: bool = False
     """A tool's file had no ids, and its reader made them."""
     seats_known: bool = True
-    only_parts: frozenset[str] = frozenset()
-    """Columns that a tool's reader added to be read as parts. They join neither the trace nor the extra fields."""
+    unkept: frozenset[str] = frozenset()
+    """Columns that a tool's reader added, which join neither the trace nor the extra fields."""
+    only_verdicts: bool = False
+    """A tool's file holds verdicts, and not the work that they are about."""
 
     @cached_property
     def columns(self) -> list[str]:
@@ -57,8 +61,7 @@ def collect(name: str, records: Iterable[tuple[str, Any]]) -> list[SourceRow]:
             )
         if record:
             rows.append(SourceRow(place, record))
-        if len(rows) > limits.ROWS:
-            raise limits.too_large(name, f"{limits.ROWS:,} rows", "Split it.")
+        limits.check_rows(name, len(rows))
     return rows
 
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import zip_longest
 from typing import Any
 
-from workbench.campaign import DEFAULT_TARGET_ROLE, Submission
+from workbench.campaign import DEFAULT_TARGET_ROLE, Submission, ToolCall, Turn, is_role
 from workbench.errors import Notice, WorkbenchError, count, some
 from workbench.importers.columns import Columns
 from workbench.importers.fields import TASK_FIELDS, choose_in_app, field_option
@@ -49,15 +50,16 @@ class TasksFile:
     def _task(self, row: SourceRow) -> Task:
         columns, splitter = self._columns, TraceSplitter(None)
         prompt = unpacked(columns.get(row.record, "prompt"))
+        turns = splitter.turns(prompt) if is_conversation(prompt) else []
         if is_conversation(prompt):
-            prompt = "\n\n".join(turn.content for turn in splitter.turns(prompt))
+            prompt = "\n\n".join(turn.content for turn in turns)
         task: dict[str, Any] = {
             "prompt": with_input(splitter.text(prompt), row.record.get(self._input or "")),
             "reference": optional_text(splitter.text(columns.get(row.record, "reference"))),
             "category": as_name(columns.get(row.record, "category")),
             "cluster": as_name(columns.get(row.record, "cluster")),
             **read_parts(columns, row, splitter, [], DEFAULT_TARGET_ROLE),
-            "tool_calls": None,  # those in a brief's own turns are not the work
+            "messages": tuple(turns),
         }
         for kind in sorted(splitter.unshown):
             self._remarks.add("content_not_shown", f"the judge sees [{kind} not shown] instead.", row.place)
@@ -74,8 +76,7 @@ class TasksFile:
                 unknown[submission.task_id] = True
             elif submission.prompt and task.get("prompt", submission.prompt).strip() != submission.prompt.strip():
                 reworded[submission.task_id] = True
-            lacking = {field: value for field, value in (task or {}).items() if not getattr(submission, field)}
-            filled.append(replace(submission, **lacking))
+            filled.append(_filled(submission, task or {}))
         if len(unknown) == len({submission.task_id for submission in submissions}):
             raise WorkbenchError(
                 "no_common_tasks",
@@ -93,3 +94,31 @@ class TasksFile:
             for code, ids, remark in remarks
             if ids
         ]
+
+
+def _filled(submission: Submission, task: Task) -> Submission:
+    """Gives a submission its task's fields, and where the task has several turns, joins its replies to them."""
+    lacking = {name: value for name, value in task.items() if not getattr(submission, name)}
+    lacking.pop("messages", None)
+    asked: tuple[Turn, ...] = task.get("messages", ())
+    if submission.prompt or submission.files or not asked:
+        lacking.pop("tool_calls", None)
+        return replace(submission, **lacking)
+    replies, history = submission.messages, any(is_role(turn, DEFAULT_TARGET_ROLE) for turn in asked)
+    earlier: tuple[ToolCall, ...] = task.get("tool_calls", ())
+    if not replies and history and submission.output is not None:
+        own = [call._replace(position=call.position + len(asked)) for call in submission.tool_calls]
+        reply = [Turn(DEFAULT_TARGET_ROLE, submission.output)] if submission.output or not own else []
+        lacking |= {"prompt": None, "output": None, "messages": (*asked, *reply), "tool_calls": (*earlier, *own)}
+    elif replies and not history and all(is_role(turn, DEFAULT_TARGET_ROLE) for turn in replies):
+        pairs = zip_longest(asked, replies)
+        turns = [
+            turn for question, reply in pairs for turn in (question, reply or Turn(DEFAULT_TARGET_ROLE, "")) if turn
+        ]
+        calls = tuple(call._replace(position=min(2 * call.position, len(turns))) for call in submission.tool_calls)
+        lacking |= {"prompt": None, "messages": tuple(turns), "tool_calls": calls}
+    elif not replies:
+        lacking["tool_calls"] = (*(call._replace(position=0) for call in earlier), *submission.tool_calls)
+    else:
+        lacking.pop("tool_calls", None)
+    return replace(submission, **lacking)

@@ -1,12 +1,15 @@
 """Reads verdicts that were made elsewhere."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
+from workbench.campaign import Campaign
 from workbench.errors import Notice, WorkbenchError
 from workbench.importers.columns import Columns
 from workbench.importers.fields import VERDICT_FIELDS, field_option
+from workbench.importers.judged_models import about_campaigns
 from workbench.importers.reading import read_table
 from workbench.importers.source import ReadOptions, Source
 from workbench.importers.table import RowNotices, SourceRow
@@ -33,8 +36,11 @@ class ImportedVerdict(NamedTuple):
     justification: str
 
 
-def read_verdicts(source: Source, options: ReadOptions) -> tuple[list[ImportedVerdict], list[Notice]]:
-    table = read_table(source, options, ("verdict",))
+def read_verdicts(
+    source: Source, options: ReadOptions, campaigns: Sequence[Campaign] = ()
+) -> tuple[list[ImportedVerdict], list[Notice]]:
+    """Reads a file's verdicts. Given the baseline and the candidate, it leaves out those about other models."""
+    table = about_campaigns(read_table(source, options, ("verdict",)), campaigns)
     columns = keyed_columns(Columns(table, options, VERDICT_FIELDS), options, "verdict")
     remarks = RowNotices(table.name)
     for place, record in table.rows if "first" in columns else ():

@@ -34,7 +34,7 @@ def test_the_baseline_sits_first_in_the_first_game():
 
 
 def test_judgments_of_several_models_are_not_mixed():
-    assert "m2, m3" in refusal([judgment("q1"), judgment("q1", model="m3")], "verdicts").message
+    assert "m2, m3" in refusal([judgment("q1", None), judgment("q1", None, model="m3")], "verdicts").message
 
 
 def test_a_record_without_its_games_is_named():

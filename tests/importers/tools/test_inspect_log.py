@@ -4,7 +4,8 @@ import sys
 
 import pytest
 
-from tests.importers.samples import notices, refusal, submissions, upload
+from tests.importers.samples import CASES, notices, refusal, submissions, upload
+from workbench.campaign import ToolCall
 from workbench.importers import Upload
 
 if sys.version_info >= (3, 14):
@@ -84,3 +85,46 @@ def test_an_unfinished_run_is_reported():
 def test_logs_that_cannot_be_used(log):
     assert "no samples" in refusal(document()).message
     assert refusal(log({"id": 1, "epoch": 1})).code == "unreadable_file"
+
+
+def test_the_options_of_multiple_choice_are_in_the_brief():
+    (found,) = submissions(CASES / "inspect-choices/log.json")
+    assert found.prompt == "Which of these is a seabird?\n\nA) Wren\nB) Tern\nC) Robin"
+    assert (found.output, found.reference) == ("ANSWER: B", "B")
+
+
+SHOTS = [
+    {"role": "system", "content": "RULES"},
+    {"role": "user", "content": "1+1?"},
+    {"role": "assistant", "content": "2"},
+    {"role": "user", "content": "2+2?"},
+]
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"input": SHOTS, "messages": [*SHOTS, REPLY]},
+        {"input": SHOTS, "messages": []},
+        {"messages": [*SHOTS, REPLY | {"source": "generate"}]},
+    ],
+)
+def test_canned_turns_are_in_the_brief_and_are_not_graded(changes):
+    (found,) = submissions(document(sample(**changes)))
+    assert (found.prompt, found.output, found.system) == ("User: 1+1?\n\nAssistant: 2\n\nUser: 2+2?", "4", "RULES")
+
+
+def test_a_conversation_begins_after_the_canned_turns():
+    (found,) = submissions(document(sample(input=SHOTS, messages=[*SHOTS, REPLY, SHOTS[3], REPLY])))
+    assert (found.prompt, [turn.content for turn in found.messages]) == (
+        "User: 1+1?\n\nAssistant: 2",
+        ["2+2?", "4"] * 2,
+    )
+
+
+def test_an_agent_keeps_its_instructions_and_calls(log):
+    call = {"role": "assistant", "content": "", "tool_calls": [{"id": "1", "function": "add", "arguments": {"x": 2}}]}
+    result = {"role": "tool", "tool_call_id": "1", "content": "", "error": {"type": "timeout", "message": "Too slow"}}
+    (found,) = submissions(log(sample(messages=[*sample()["messages"][:2], call, result, REPLY])))
+    assert (found.system, found.output) == ("RULES", "4")
+    assert found.tool_calls == (ToolCall("add", '{"x": 2}', "Error: Too slow"),)

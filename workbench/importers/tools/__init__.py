@@ -7,27 +7,48 @@ from typing import Any
 
 from workbench.errors import WorkbenchError
 from workbench.importers import limits
+from workbench.importers.columns import find_column
+from workbench.importers.source import ReadOptions
 from workbench.importers.table import SourceTable
-from workbench.importers.tools import alpaca_eval, arena_hard, chat_log, inspect_log, promptfoo, promptfoo_csv
+from workbench.importers.tools import (
+    alpaca_eval,
+    arena_hard,
+    chat_log,
+    deepeval,
+    fastchat,
+    inspect_log,
+    llm_comparator,
+    lm_eval,
+    mt_rag,
+    promptfoo,
+    promptfoo_csv,
+    tau_bench,
+)
 
-_TABLE_FORMATS = (promptfoo, promptfoo_csv, arena_hard, alpaca_eval, chat_log)
+_DOCUMENT_FORMATS = (promptfoo, inspect_log, deepeval, tau_bench, llm_comparator)
+_TABLE_FORMATS = (promptfoo, promptfoo_csv, fastchat, arena_hard, alpaca_eval, lm_eval, tau_bench, mt_rag, chat_log)
+_ALSO_BY_HAND = (fastchat, lm_eval, tau_bench, mt_rag)
+"""Tables that are read as they stand once the user names the column of their work, as the first release required."""
+_WORK = ("output", "messages", "baseline")
 
 
-def convert_document(name: str, document: Any) -> SourceTable | None:
+def convert_document(name: str, document: Any, options: ReadOptions) -> SourceTable | None:
     """Converts a whole run that a known tool wrote as one JSON object. Returns None for any other document."""
-    for module in (promptfoo, inspect_log):
-        if isinstance(document, dict) and module.is_document(document):
+    by_hand = options.fields.get("baseline", "").startswith("output_text")
+    for module in _DOCUMENT_FORMATS:
+        if isinstance(document, dict) and module.is_document(document) and not (by_hand and module is llm_comparator):
             with _as_written_by(module.TOOL, name):
                 table: SourceTable = module.read_document(name, document)
             return table
     return None
 
 
-def convert_table(table: SourceTable) -> SourceTable:
+def convert_table(table: SourceTable, options: ReadOptions) -> SourceTable:
     """Converts a table that a known tool wrote, and returns any other as it is."""
+    by_hand = any(find_column(table, options.fields[field]) for field in _WORK if options.fields.get(field))
     for module in _TABLE_FORMATS:
         with _as_written_by(module.TOOL, table.name):
-            converted: SourceTable | None = module.convert(table)
+            converted: SourceTable | None = None if by_hand and module in _ALSO_BY_HAND else module.convert(table)
         if converted:
             return replace(converted, notices=table.notices + converted.notices)
     return table
@@ -40,7 +61,7 @@ def _as_written_by(tool: str, name: str) -> Iterator[None]:
         yield
     except RecursionError:
         raise limits.too_deep(name) from None
-    except (AttributeError, LookupError, TypeError, ValueError) as error:
+    except (AttributeError, ArithmeticError, LookupError, TypeError, ValueError) as error:
         raise WorkbenchError(
             "unreadable_file",
             f"{name} looks like a file of {tool}, but its layout differs ({type(error).__name__}: {error}). "

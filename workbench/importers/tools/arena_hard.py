@@ -1,10 +1,9 @@
-"""Converts Arena-Hard's questions, answers and judgments, in its first layout and its second."""
+"""Converts Arena-Hard's questions, answers and judgments, in both its layouts, and so also MT-Bench's."""
 
 from collections.abc import Callable
 from typing import Any
 
-from workbench.errors import WorkbenchError, some
-from workbench.importers.table import Record, SourceRow, SourceTable
+from workbench.importers.table import JUDGED, Record, SourceRow, SourceTable
 from workbench.trial import SIDES
 
 TOOL = "Arena-Hard"
@@ -17,7 +16,6 @@ def convert(table: SourceTable) -> SourceTable | None:
         return None
     read: Callable[[Record], list[Record]]
     if isinstance(first.get("games"), list):
-        _check_one_model(table)
         kind, read = "judgments", _judgments
     elif isinstance(first.get("choices"), list) and any(isinstance(c, dict) and "turns" in c for c in first["choices"]):
         kind, read = "answers", _answers
@@ -35,22 +33,13 @@ def convert(table: SourceTable) -> SourceTable | None:
             rows += [SourceRow(place, {"task_id": task_id, **others, **converted}) for converted in read(record)]
         except KeyError as error:
             raise table.fault(place, error.args[0], "it is missing. Mend or remove the record.") from None
-    return SourceTable(table.name, f"{TOOL} {kind}", rows)
+    return SourceTable(table.name, f"{TOOL} {kind}", rows, only_verdicts=kind == "judgments")
 
 
 def _is_question(record: Record) -> bool:
     if isinstance(turns := record.get("turns"), list):
         return not any(isinstance(turn, dict) and "role" in turn for turn in turns)
     return {"uid", "prompt", "category"} <= record.keys() <= {"uid", "prompt", "category", "subcategory", "cluster"}
-
-
-def _check_one_model(table: SourceTable) -> None:
-    models = list(dict.fromkeys(str(row.record.get("model")) for row in table.rows))
-    if len(models) > 1:
-        raise WorkbenchError(
-            "several_candidates",
-            f"{table.name} judges several models ({some(models)}). Keep only the candidate's rows.",
-        )
 
 
 def _judgments(record: Record) -> list[Record]:
@@ -61,6 +50,7 @@ def _judgments(record: Record) -> list[Record]:
             "verdict": (game or {}).get("score"),
             "judge": record.get("judge"),
             "justification": _text((game or {}).get("judgment")),
+            **dict(zip(JUDGED, (record.get("baseline"), record.get("model")), strict=True)),
         }
         for number, game in enumerate(record["games"])
     ]
@@ -69,7 +59,8 @@ def _judgments(record: Record) -> list[Record]:
 def _answers(record: Record) -> list[Record]:
     choices = record["choices"]
     return [
-        {"output": "\n\n".join(map(_text, choice["turns"])), "model": record.get("model_id")}
+        _said(choice["turns"], "assistant", "output", "messages")
+        | {"model": record.get("model_id")}
         | ({"sample": number} if len(choices) > 1 else {})
         for number, choice in enumerate(choices, 1)
     ]
@@ -83,11 +74,21 @@ def _chat_answer(record: Record) -> list[Record]:
 
 def _question(record: Record) -> list[Record]:
     """Converts a question. Its `cluster` becomes the category, since tasks that share one were written apart."""
-    prompt = "\n\n".join(map(_text, record["turns"])) if "turns" in record else record["prompt"]
+    prompt = _said(record["turns"], "user", "prompt", "prompt") if "turns" in record else {"prompt": record["prompt"]}
     category = record.get("cluster") or record.get("subcategory") or record.get("category")
     reference = record.get("reference")
-    reference = "\n\n".join(map(_text, reference)) if isinstance(reference, list) else reference
-    return [{"prompt": prompt, "category": category, "reference": reference}]
+    if isinstance(reference, list):
+        texts = list(map(_text, reference))
+        numbered = [f"Turn {number}: {text}" for number, text in enumerate(texts, 1) if text]
+        reference = "\n\n".join(numbered if len(texts) > 1 and len(record.get("turns", ())) > 1 else texts)
+    return [prompt | {"category": category, "reference": reference}]
+
+
+def _said(turns: list[Any], role: str, one: str, several: str) -> Record:
+    """Puts one turn's text in the field `one`, and several turns as messages in the field `several`."""
+    if len(turns) > 1:
+        return {several: [{"role": role, "content": _text(turn)} for turn in turns]}
+    return {one: "".join(map(_text, turns))}
 
 
 def _text(turn: Any) -> Any:

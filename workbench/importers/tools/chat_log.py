@@ -1,4 +1,4 @@
-"""Converts logs of OpenAI's and Anthropic's APIs, and tables with a row for each turn.
+"""Converts logs of OpenAI's, Anthropic's and Gemini's APIs, and tables with a row for each turn.
 
 A record with `messages` at its top needs no conversion.
 """
@@ -7,10 +7,11 @@ from typing import Any
 
 from workbench.importers.fields import folded, names_of
 from workbench.importers.table import Record, SourceRow, SourceTable
-from workbench.importers.values import as_name, is_blank
+from workbench.importers.values import as_name, first_of, is_blank
 
 TOOL = "a chat API"
 _REQUEST_KEYS = ("request", "body", "params")
+_SYSTEM_KEYS = ("system", "instructions", "systemInstruction", "system_instruction")
 _CONVERSATION_IDS = ("taskid", "conversationid", "sessionid", "threadid", "chatid", "id")
 
 
@@ -21,6 +22,9 @@ def convert(table: SourceTable) -> SourceTable | None:
             table.name, "chat log", [SourceRow(place, _exchange(record)) for place, record in table.rows]
         )
     columns = {folded(column): column for column in table.columns}
+    if "contents" in first and names_of("prompt", "messages").isdisjoint(columns) and _asked(first):
+        rows = [SourceRow(place, record | {"messages": _asked(record)}) for place, record in table.rows]
+        return SourceTable(table.name, "chat log", rows, unkept=frozenset({"contents"}))
     role = next((columns[name] for name in ("role", "speaker") if name in columns), None)
     content = next((columns[name] for name in ("content", "text", "message", "utterance") if name in columns), None)
     if role is None or content is None or not names_of("output", "messages").isdisjoint(columns):
@@ -30,7 +34,17 @@ def convert(table: SourceTable) -> SourceTable | None:
 
 def _request(record: Record) -> Record:
     found = (record.get(key) for key in _REQUEST_KEYS)
-    return next((request for request in found if isinstance(request, dict) and "messages" in request), {})
+    return next((request for request in found if isinstance(request, dict) and _asked(request) is not None), {})
+
+
+def _asked(request: Record) -> Any:
+    """Returns a request's messages, under whichever name its API has for them."""
+    match request:
+        case {"messages": messages} | {"model": _, "input": messages}:
+            return messages
+        case {"contents": [{"parts": _}, *_] as contents}:
+            return [{"role": "user"} | content for content in contents]
+    return None
 
 
 def _is_batch_result(record: Record) -> bool:
@@ -57,7 +71,7 @@ def _exchange(record: Record) -> Record:
     used = {*_REQUEST_KEYS, "response", "result", *(["id"] if "custom_id" in record else [])}
     converted = {key: value for key, value in record.items() if key not in used} | {"error": error}
     if request:
-        converted |= {"prompt": request["messages"], "system": request.get("system")}
+        converted |= {"prompt": _asked(request), "system": first_of(request, _SYSTEM_KEYS)}
     if "response" in record or "result" in record or error:
         converted["output"] = reply
     model = reply.get("model") if isinstance(reply, dict) else None

@@ -3,15 +3,14 @@
 import json
 import sys
 import zlib
-from collections import Counter
 from collections.abc import Collection, Iterable
 from typing import Any
 
 from workbench.errors import Notice, WorkbenchError
 from workbench.importers import limits
-from workbench.importers.fields import field_option
 from workbench.importers.files import SourceFile
 from workbench.importers.table import Record, SourceTable, collect
+from workbench.importers.tools.common import as_brief, choose_score, drop_lone_sample, system_turns
 
 TOOL = "Inspect AI"
 _HEADERS = ("header.json", "_journal/start.json")
@@ -61,21 +60,9 @@ def _table(name: str, header: Record, samples: Iterable[Record]) -> SourceTable:
     notices = []
     if (status := header.get("status", "started")) != "success":
         notices.append(Notice("unfinished_log", f"{name}: the run's status is {status!r}, so samples may be missing."))
-    found = dict.fromkeys(scorer for row in rows for scorer in row.record["scores"])
-    declared = [scorer["name"] for scorer in header["eval"].get("scorers") or [] if scorer["name"] in found]
-    scorers = list(dict.fromkeys([*declared, *found]))
-    if len(scorers) > 1:
-        message = f"{name} has the scorers {', '.join(scorers)}. The score is that of {scorers[0]} unless you give"
-        notices.append(
-            Notice("several_scorers", f"{message} " + field_option("score", column=f"scores.{scorers[1]}") + ".")
-        )
-    epochs = Counter(row.record["sample"] for row in rows)
-    for _, record in rows:
-        first = record["scores"].get(scorers[0]) if scorers else None
-        record["score"] = first if isinstance(first, int | float) else None
-        if len(epochs) == 1:
-            del record["sample"]
-    return SourceTable(name, TOOL, rows, notices, only_parts=frozenset({"system", "tool_calls"}))
+    notices += choose_score(name, rows, (scorer["name"] for scorer in header["eval"].get("scorers") or []))
+    drop_lone_sample(rows)
+    return SourceTable(name, TOOL, rows, notices, unkept=frozenset({"system", "tool_calls"}))
 
 
 def _record(sample: Record, model: str) -> Record:
@@ -94,10 +81,40 @@ def _record(sample: Record, model: str) -> Record:
         "scores": _scores(sample.get("scores") or {}),
         "metadata": metadata or None,
     }
+    canned, messages = _without_canned(given, messages)
+    options = [f"{_letter(number)}) {choice}" for number, choice in enumerate(sample.get("choices") or [])]
     if sum(message["role"] == "user" for message in messages) > 1:
-        return record | {"prompt": given if isinstance(given, str) else None, "messages": messages}
-    choices = _resolved((sample.get("output") or {}).get("choices") or [], attachments)
-    return record | _single_turn(given, messages, choices)
+        brief = as_brief(canned) if canned else given if isinstance(given, str) else None
+        return record | {"prompt": _with_options(brief, options), "messages": messages, "system": system_turns(canned)}
+    replies = _resolved((sample.get("output") or {}).get("choices") or [], attachments)
+    record |= _single_turn(given, messages, replies)
+    if canned:
+        asked = given[-1:] if isinstance(given, list) else [{"role": "user", "content": given}]
+        record |= {"prompt": as_brief([*canned, *asked]), "system": system_turns(canned)}
+    if options and isinstance(record["prompt"], list):
+        record |= {"prompt": as_brief(given), "system": system_turns(messages or given)}
+    return record | {"prompt": _with_options(record["prompt"], options)}
+
+
+def _letter(number: int) -> str:
+    """Labels an option as Inspect does: A to Z, then 1, 2 and so on."""
+    return chr(ord("A") + number) if number < 26 else str(number - 25)
+
+
+def _with_options(brief: Any, options: list[str]) -> Any:
+    return "\n".join([f"{brief}\n", *options]) if brief and options else brief
+
+
+def _without_canned(given: Any, messages: list[Record]) -> tuple[list[Record], list[Record]]:
+    """Parts the examples that the model was shown from the turns that follow, which begin with its first question."""
+    given = given if isinstance(given, list) else []
+    if given and not messages:  # the sample failed before it began
+        return _without_canned(given, given)[0], []
+    replies = [at for at, message in enumerate(messages) if message["role"] == "assistant"]
+    generated = [at for at in replies if messages[at].get("source") == "generate"]
+    own = generated or replies[sum(message["role"] == "assistant" for message in given) :] or [len(messages)]
+    start = max((at for at, message in enumerate(messages[: own[0]]) if message["role"] == "user"), default=0)
+    return (messages[:start], messages[start:]) if replies and replies[0] < start else ([], messages)
 
 
 def _single_turn(given: Any, messages: list[Record], choices: list[Record]) -> Record:
@@ -106,9 +123,8 @@ def _single_turn(given: Any, messages: list[Record], choices: list[Record]) -> R
     final = choices[0]["message"] if choices else replies[-1] if replies else None
     steps = messages[:-1] if messages and messages[-1]["role"] == "assistant" else messages
     history = [message for message in steps if message["role"] != "user" or message["content"] != given]
-    system = [message for message in messages if message["role"] == "system"]
-    own = messages[max((at for at, message in enumerate(messages) if message["role"] == "user"), default=0) :]
-    return {"prompt": given, "output": final, "trace": history or None, "system": system, "tool_calls": own}
+    parts = {"system": system_turns(messages), "tool_calls": messages}
+    return {"prompt": given, "output": final, "trace": history or None} | parts
 
 
 def _scores(scores: Record) -> Record:
