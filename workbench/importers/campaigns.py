@@ -76,11 +76,11 @@ def _from_table(
     settled = "several_scorers" if "score" in options.fields else None
     notices += [notice for notice in (*table.notices, *columns.notices) if notice.code != settled]
     parts = sides or by_version(columns)
-    notices += [] if sides else unread_columns(columns, options)
+    if not sides:
+        notices += unread_columns(columns, options)
     found = Columns(table, options, VERDICT_FIELDS) if sides else None
     judged = found if found and "verdict" in found else None
-    taken = [part.columns for part in sides] + ([judged] if judged else [])
-    others = frozenset(str(column) for one in taken for name, column in one.by_field.items() if name not in PARTS)
+    others = _work_columns([*(part.columns for part in sides), judged])
     read = [_submissions(part, options, others, notices) for part in parts]
     verdicts = []
     if judged:
@@ -96,6 +96,13 @@ def _from_table(
         message = f"{table.name} holds {count(len(names), 'campaign')}: {some(names)}. The first is the baseline."
         notices.append(Notice("several_campaigns", message))
     return drafts, verdicts
+
+
+def _work_columns(mappings: list[Columns | None]) -> frozenset[str]:
+    """Returns the columns that the mappings take for themselves. Those of parts stay among the extra fields."""
+    return frozenset(
+        str(column) for one in mappings if one for name, column in one.by_field.items() if name not in PARTS
+    )
 
 
 def _settle(columns: Columns, sides: list[CampaignRows]) -> None:

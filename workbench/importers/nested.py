@@ -24,17 +24,8 @@ class CaseList(NamedTuple):
 
 def with_nested_cases(table: SourceTable, options: ReadOptions, wanted: Collection[str]) -> SourceTable:
     """Makes a row of each nested case, where the table's own rows have none of the `wanted` fields."""
-    if not table.rows:
-        return table
     named = {folded(options.fields[field].partition(".")[0]) for field in wanted if options.fields.get(field)}
-    names = names_of(*wanted) | named
-    usual = [column for column in table.columns if folded(column) in names]
-    lists = (
-        [] if usual or _has_two_outputs(table) else [found for row in table.rows for found in _lists(row, row.record)]
-    )
-    chosen = [one for one in lists if _holds(one.cases[0], names) and not _is_history(one)]
-    if lists and not chosen and not _holds(table.rows[0].record, _PROMPTS | names_of("task_id") - {"id"}):
-        chosen = [one for one in lists if _holds(one.cases[0], _PROMPTS)]  # the user has yet to name the output
+    chosen = _case_lists(table, names_of(*wanted) | named)
     if not chosen or (len(chosen) == len(table.rows) > 1 and all(len(one.cases) == 1 for one in chosen)):
         return table
     paths = list(dict.fromkeys(one.path for one in chosen))
@@ -44,6 +35,17 @@ def with_nested_cases(table: SourceTable, options: ReadOptions, wanted: Collecti
     if others := [row.place for row in table.rows if id(row) not in used]:
         message += f" Passed over, with no such list: {some(others, 3)}."
     return replace(table, rows=rows, notices=[*table.notices, Notice("nested_cases", message)])
+
+
+def _case_lists(table: SourceTable, names: frozenset[str]) -> list[CaseList]:
+    """Finds the lists whose records have one of the names or, where the user has yet to name the output, a prompt."""
+    if not table.rows or not names.isdisjoint(map(folded, table.columns)) or _has_two_outputs(table):
+        return []
+    lists = [found for row in table.rows for found in _lists(row, row.record)]
+    chosen = [one for one in lists if _holds(one.cases[0], names) and not _is_history(one)]
+    if chosen or _holds(table.rows[0].record, _PROMPTS | (names_of("task_id") - {"id"})):
+        return chosen
+    return [one for one in lists if _holds(one.cases[0], _PROMPTS)]
 
 
 def _has_two_outputs(table: SourceTable) -> bool:

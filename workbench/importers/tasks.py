@@ -19,6 +19,7 @@ from workbench.importers.visible_text import TraceSplitter, is_conversation, unp
 from workbench.messages import in_app, setting
 
 Task = Mapping[str, Any]
+_TURNS = ("messages", "tool_calls")
 
 
 class TasksFile:
@@ -98,27 +99,30 @@ class TasksFile:
 
 def _filled(submission: Submission, task: Task) -> Submission:
     """Gives a submission its task's fields, and where the task has several turns, joins its replies to them."""
-    lacking = {name: value for name, value in task.items() if not getattr(submission, name)}
-    lacking.pop("messages", None)
+    lacking = {name: value for name, value in task.items() if name not in _TURNS and not getattr(submission, name)}
+    filled = replace(submission, **lacking)
     asked: tuple[Turn, ...] = task.get("messages", ())
-    if submission.prompt or submission.files or not asked:
-        lacking.pop("tool_calls", None)
-        return replace(submission, **lacking)
-    replies, history = submission.messages, any(is_role(turn, DEFAULT_TARGET_ROLE) for turn in asked)
-    earlier: tuple[ToolCall, ...] = task.get("tool_calls", ())
-    if not replies and history and submission.output is not None:
-        own = [call._replace(position=call.position + len(asked)) for call in submission.tool_calls]
-        reply = [Turn(DEFAULT_TARGET_ROLE, submission.output)] if submission.output or not own else []
-        lacking |= {"prompt": None, "output": None, "messages": (*asked, *reply), "tool_calls": (*earlier, *own)}
-    elif replies and not history and all(is_role(turn, DEFAULT_TARGET_ROLE) for turn in replies):
-        pairs = zip_longest(asked, replies)
-        turns = [
-            turn for question, reply in pairs for turn in (question, reply or Turn(DEFAULT_TARGET_ROLE, "")) if turn
-        ]
-        calls = tuple(call._replace(position=min(2 * call.position, len(turns))) for call in submission.tool_calls)
-        lacking |= {"prompt": None, "messages": tuple(turns), "tool_calls": calls}
-    elif not replies:
-        lacking["tool_calls"] = (*(call._replace(position=0) for call in earlier), *submission.tool_calls)
-    else:
-        lacking.pop("tool_calls", None)
-    return replace(submission, **lacking)
+    if submission.prompt or not asked:
+        return filled
+    history = any(is_role(turn, DEFAULT_TARGET_ROLE) for turn in asked)
+    if submission.output is not None:
+        return _after_history(filled, asked if history else (), task.get("tool_calls", ()))
+    only_replies = {turn.role for turn in submission.messages} == {DEFAULT_TARGET_ROLE}
+    return _in_turns(filled, asked) if only_replies and not history else filled
+
+
+def _after_history(submission: Submission, turns: tuple[Turn, ...], calls: tuple[ToolCall, ...]) -> Submission:
+    """Puts an output after the turns and calls of its request, as if the campaign's own row had held them."""
+    if not turns:
+        return replace(submission, tool_calls=(*(call._replace(position=0) for call in calls), *submission.tool_calls))
+    own = [call._replace(position=call.position + len(turns)) for call in submission.tool_calls]
+    reply = [step for step in submission.steps(DEFAULT_TARGET_ROLE) if isinstance(step, Turn)]
+    return replace(submission, prompt=None, output=None, messages=(*turns, *reply), tool_calls=(*calls, *own))
+
+
+def _in_turns(submission: Submission, questions: tuple[Turn, ...]) -> Submission:
+    """Puts each reply after its question. A question that has none gets an empty one."""
+    pairs = zip_longest(questions, submission.messages)
+    turns = [turn for question, reply in pairs for turn in (question, reply or Turn(DEFAULT_TARGET_ROLE, "")) if turn]
+    calls = tuple(call._replace(position=min(2 * call.position + 1, len(turns))) for call in submission.tool_calls)
+    return replace(submission, prompt=None, messages=tuple(turns), tool_calls=calls)

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 from workbench.campaign import ToolCall
@@ -71,23 +72,28 @@ class CallLog:
             self._call({"name": self._as_shown(given).strip()})
 
     def answer(self, message: dict[str, Any]) -> None:
-        """Gives a result to the call with its id, else to the first of its name that has none, else to the first."""
+        """Gives a result to its call. One that fits no call is kept as a call without arguments."""
         fields = _by_folded_key(message)
         call_id, name = first_of(fields, _IDS), first_of(fields, _NAMES)
-        # Calls of an earlier turn that were never answered must not take a later turn's result.
-        latest = [call for call in self._waiting if call.position == self._waiting[-1].position]
-        fitting = (
-            [call for call in reversed(self._waiting) if call_id and call.id == call_id]
-            or [call for call in latest if call.name == name]
-            or [call for call in latest if not name or call.name == UNNAMED]
-        )
-        if fitting:
-            call = next((one for one in latest if one.id == fitting[0].id and one.name == fitting[0].name), fitting[0])
+        if call := self._waiting_for(call_id, name):
             self._waiting = [one for one in self._waiting if one is not call]
         else:
             call = LoggedCall(call_id, as_text(name) or UNNAMED, "{}", self.role, self.position)
             self.entries.append(call)
         call.result = self._result(fields) or ""
+
+    def _waiting_for(self, call_id: Any, name: Any) -> LoggedCall | None:
+        """Finds the call with an id, else the first of a name, else the first.
+
+        Without an id only the latest turn's calls are tried, so that one that was never answered takes no later result.
+        """
+        latest = [call for call in self._waiting if call.position == self._waiting[-1].position]
+        fitting = chain(
+            (call for call in (*latest, *self._waiting) if call_id and call.id == call_id),
+            (call for call in latest if call.name == name),
+            (call for call in latest if not name or call.name == UNNAMED),
+        )
+        return next(fitting, None)
 
     def calls(self) -> tuple[ToolCall, ...]:
         """Returns the calls, apart from those of a tool that only records the model's reasoning."""

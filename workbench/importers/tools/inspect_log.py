@@ -81,13 +81,18 @@ def _record(sample: Record, model: str) -> Record:
         "scores": _scores(sample.get("scores") or {}),
         "metadata": metadata or None,
     }
+    return record | _work(sample, given, messages, attachments)
+
+
+def _work(sample: Record, given: Any, messages: list[Record], attachments: Record) -> Record:
+    """Returns a sample's brief, with any examples and options, and its final answer or its conversation."""
     canned, messages = _without_canned(given, messages)
     options = [f"{_letter(number)}) {choice}" for number, choice in enumerate(sample.get("choices") or [])]
     if sum(message["role"] == "user" for message in messages) > 1:
         brief = as_brief(canned) if canned else given if isinstance(given, str) else None
-        return record | {"prompt": _with_options(brief, options), "messages": messages, "system": system_turns(canned)}
+        return {"prompt": _with_options(brief, options), "messages": messages, "system": system_turns(canned)}
     replies = _resolved((sample.get("output") or {}).get("choices") or [], attachments)
-    record |= _single_turn(given, messages, replies)
+    record = _single_turn(given, messages, replies)
     if canned:
         asked = given[-1:] if isinstance(given, list) else [{"role": "user", "content": given}]
         record |= {"prompt": as_brief([*canned, *asked]), "system": system_turns(canned)}

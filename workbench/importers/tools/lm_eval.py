@@ -21,7 +21,9 @@ def convert(table: SourceTable) -> SourceTable | None:
         suffix = f"_{record.get('filter')}" if several_filters else ""
         scores = {metric + suffix: record[metric] for metric in _metrics(record)}
         for number, reply in enumerate(_replies(table.name, record), 1):
-            new = record | prompt | {"task_id": record["doc_id"], "sample": number, "output": reply, "scores": {}}
+            new: Record = (
+                record | prompt | {"task_id": record["doc_id"], "sample": number, "output": reply, "scores": {}}
+            )
             # A document is logged once for each filter, with the same replies and other scores.
             key = (as_text(record["doc_id"]), number, as_text([prompt, reply]))
             rows.setdefault(key, SourceRow(place, new)).record["scores"].update(scores if number == 1 else {})
