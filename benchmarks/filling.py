@@ -8,7 +8,8 @@ import sys
 from pathlib import Path
 
 from benchmarks.harness import NAME
-from tests.standin import Seen, response_body, steady
+from tests.standin import MARGINS, Seen, response_body, steady
+from workbench.digest import seeded
 from workbench.judges.dialects import CHAT_PATH, read_body, to_json
 from workbench.runner import RunOptions
 from workbench.runner.state import RunState
@@ -24,9 +25,12 @@ def fill(workspace: Path) -> None:
         for number, trial in enumerate(list(state.unanswered), 1):
             asked = state.request_for(trial)
             body, user = asked.body(), asked.request.user
-            answer = steady("", f"{user} {trial.draw}", "margin")
+            answer, names = steady("", f"{user} {trial.draw}", "margin"), asked.question.criterion_names
+            if names:
+                criteria = {name: MARGINS[seeded(name, trial) % len(MARGINS)] for name in names}
+                answer = {"justification": "The stand-in's verdict.", "criteria": criteria, "verdict": answer}
             raw = json.dumps(response_body(Seen(CHAT_PATH, {}, body, "", user, "margin"), answer))
-            reply = read_body("chat", raw, "margin", sealed.protocol.range)
+            reply = read_body("chat", raw, "margin", sealed.protocol.range, names)
             state.record(asked, asked.key(state.sitting), to_json(body), reply, "live")
             if number % _SAVE_EVERY == 0:
                 state.save()

@@ -2,6 +2,7 @@
 
 import shutil
 import sys
+import time
 from pathlib import Path
 from statistics import median
 
@@ -18,10 +19,12 @@ from benchmarks.harness import (
     workbench,
     write_campaigns,
 )
+from workbench import show
 
 SMALL, LARGE = 10_000, 100_000
 ROUNDS = {SMALL: 3, LARGE: 1}
 ABOUT_A_SECOND, MOST_GROWTH, MOST_MEGABYTES = 1.5, 12, 1500
+CRITERIA, MOST_SLOWDOWN = 8, 2
 
 
 def sealing(campaigns: tuple[Path, Path], name: str = NAME) -> Command:
@@ -58,6 +61,30 @@ def steps(tasks: int) -> dict[str, Measured]:
         return found
 
 
+def criteria_cost(tasks: int = SMALL) -> bool:
+    """Times the findings with no criteria and with eight, in this process so that start-up hides nothing."""
+    flags = [f"--criterion=quality-{number}=A quality of the answer." for number in range(CRITERIA)]
+    with scratch() as folder:
+        campaigns, seconds = write_campaigns(folder, tasks), dict[Path, list[float]]()
+        for workspace, criteria in ((folder / "none", []), (folder / "eight", flags)):
+            environment = {"WORKBENCH_HOME": str(workspace)}
+            measure([*sealing(campaigns), *criteria], environment)
+            measure(filling(workspace), environment)
+            seconds[workspace] = []
+        for _ in range(5):
+            for workspace, own in seconds.items():
+                began = time.process_time()
+                found = show(NAME, workspace=workspace).to_dict()
+                own.append(time.process_time() - began)
+    if [one["gain"]["n"] for one in found["criteria"]] != [tasks] * CRITERIA:
+        raise RuntimeError(f"The findings lack criteria: {found['criteria']}")
+    none, eight = map(median, seconds.values())
+    met = eight <= MOST_SLOWDOWN * none
+    print_head(f"Findings of {tasks:,} tasks", "No criteria", f"{CRITERIA} criteria", "Times as long")
+    print_row("CPU time", f"{none:.2f} s", f"{eight:.2f} s", marked(f"{eight / none:.1f}", met))
+    return met
+
+
 def main() -> bool:
     small, large = steps(SMALL), steps(LARGE)
     print_head("Step", f"{SMALL:,} tasks", "Memory", f"{LARGE:,} tasks", "Memory", "Times as long")
@@ -76,4 +103,4 @@ def main() -> bool:
             marked(f"{growth:.1f}", linear),
         )
         met &= quick and lean and linear
-    return met
+    return criteria_cost() and met
