@@ -12,7 +12,7 @@ from workbench.corrections import METHOD_VERSION
 from workbench.digest import canonical, digest, digest_text, short
 from workbench.errors import Notice, WorkbenchError
 from workbench.providers import PROVIDERS, Provider
-from workbench.question import Layout, Part, Request
+from workbench.question import Criterion, Layout, Part, Request
 from workbench.trial import Side, Trial
 
 PROTOCOL_FORMAT = 1
@@ -196,6 +196,9 @@ class Protocol(Frozen):
     judges: tuple[Judge, ...]
     rubric: str
     prompts: dict[str, str]
+    criteria: tuple[Criterion, ...] | None = None
+    criteria_prompts: dict[str, str] | None = None
+    """The wording that duels with criteria add or replace. It stands apart, since it changes no score."""
     target_role: str
     redact: tuple[str, ...]
     """The terms of a study that the first release sealed. Later ones keep theirs in the attachment `redactions`."""
@@ -254,6 +257,10 @@ class Protocol(Frozen):
     def negligible(self) -> float:
         """The gain below which a difference does not matter: half of a slight margin."""
         return self.scale[1] / 2
+
+    @property
+    def criterion_names(self) -> list[str]:
+        return [criterion.name for criterion in self.criteria or ()]
 
     @property
     def imported(self) -> bool:

@@ -59,6 +59,7 @@ def _settings_of(protocol: Protocol) -> dict[str, object]:
     anchor, gate = protocol.anchor, protocol.gate
     values: dict[str, object] = {name: getattr(protocol, name) for name in _AS_SEALED} | {
         "rubric_text": protocol.rubric,
+        "criterion": protocol.criteria or (),
         # The usual points follow the range, if that is what gets corrected.
         "scale": None if protocol.scale == usual_scale(protocol.range) else protocol.scale,
         "anchor": anchor and (anchor.parent.name if anchor.parent else anchor.value),

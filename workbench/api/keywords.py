@@ -232,6 +232,10 @@ class AuditKeywords(RunKeywords, total=False):
 class CompareKeywords(GateKeywords, LabelsKeywords, ScoreKeywords, total=False):
     """The settings of `compare`."""
 
+    criterion: str | Sequence[str] | Mapping[str, str] | None
+    """A quality that gets a margin of its own in each duel, in the same call. Up to 8."""
+    rubric_criteria: bool | None
+    """Make each point of the ready rubric a criterion."""
     scale: str | Sequence[float] | None
     """Points for tie, slight, clear, decisive. Default: 0, 2, 5 and 10% of the range."""
     anchor: float | str | Result | None

@@ -155,6 +155,8 @@ def draft_rewrites(store: Store, target: Target, items: Sequence[Item], rewriter
         preregistered=True,
         judges=(rewriter,),
         rubric="",
+        criteria=None,
+        criteria_prompts=None,
         probes=(),
         show=None,
         withhold=None,

@@ -8,10 +8,12 @@ from typing import TYPE_CHECKING
 from workbench.campaign import DEFAULT_TARGET_ROLE, Campaign
 from workbench.errors import WorkbenchError
 from workbench.messages import setting
-from workbench.prompts import WORDING
+from workbench.prompts import CRITERIA_WORDING, WORDING
 from workbench.protocol import RULES, Amendment, Judge, Protocol
+from workbench.question import Criterion
 from workbench.sealing.scale import Range, usual_scale
 from workbench.settings import Settings, rubric_text
+from workbench.settings.criteria import with_ready_criteria
 from workbench.settings.rubrics import current_wording
 from workbench.store import Store
 
@@ -27,7 +29,7 @@ else:
 _WORKED_OUT = {"amends", "anchor", "range", "redact", "repeats", "rescored", "rubric", "scale", "target_role"}
 SEALED_AS_GIVEN = frozenset(Settings.model_fields.keys() & Protocol.model_fields.keys() - _WORKED_OUT)
 
-_NEED_NEW_RULES = {"show", "no_redact", "criterion"}
+_NEED_NEW_RULES = {"show", "no_redact", "criterion", "rubric_criteria"}
 """Settings that the first release's rules and wording have no place for."""
 
 __all__ = ["SEALED_AS_GIVEN", "follows", "new_protocol", "revised"]
@@ -68,6 +70,7 @@ def new_protocol(
     ruled_by = follows(settings, audited or amended)
     worded_by = ruled_by or follows(settings, continued)
     rubric = (settings.rubric_text or "").strip() or rubric_text(settings.rubric)
+    criteria, criteria_prompts = _criteria(settings, rubric, audited, worded_by)
     return Protocol(
         rules=ruled_by.rules if ruled_by else RULES,
         study=study,
@@ -76,6 +79,8 @@ def new_protocol(
         judges=judges,
         rubric=worded_by.rubric if worded_by and current_wording(worded_by.rubric) == rubric else rubric,
         prompts=dict(worded_by.prompts if worded_by else WORDING),
+        criteria=criteria,
+        criteria_prompts=criteria_prompts,
         target_role=settings.target_role or DEFAULT_TARGET_ROLE,
         redact=(),
         probes=settings.probe,
@@ -87,3 +92,15 @@ def new_protocol(
         preregistered=not (amends and amends.had_verdicts),
         **{name: getattr(settings, name) for name in SEALED_AS_GIVEN},
     )
+
+
+def _criteria(
+    settings: Settings, rubric: str, audited: Protocol | None, worded_by: Protocol | None
+) -> tuple[tuple[Criterion, ...] | None, dict[str, str] | None]:
+    """Returns the criteria and their wording. An audit asks its comparison's, or it would test another question."""
+    if audited:
+        return audited.criteria, audited.criteria_prompts
+    criteria = with_ready_criteria(rubric, settings.criterion) if settings.rubric_criteria else settings.criterion
+    if not criteria:
+        return None, None
+    return criteria, dict((worded_by and worded_by.criteria_prompts) or CRITERIA_WORDING)

@@ -49,6 +49,7 @@ def draft_comparison(
     jury = _imported_jury(read, settings, options, pairing.items, items, notices)
     judges = jury.judges if jury else judges
     _check(settings, judges)
+    _check_criteria(settings, judges)
     labels = labels_from(settings, options, items, notices)
     if settings.rescored is not None:
         again = read_one(store, settings.rescored, replace(options, scores_only=True), "rescored")
@@ -151,6 +152,20 @@ def _check(settings: Settings, judges: Sequence[Judge]) -> None:
     if any(prediction.arm != "gain" for prediction in settings.predict):
         raise WorkbenchError(
             "bad_setting", setting("predict") + ": a comparison has only the arm `gain`, as in 'gain>=2'."
+        )
+
+
+def _check_criteria(settings: Settings, judges: Sequence[Judge]) -> None:
+    """Refuses criteria where a verdict would come from something that cannot be asked about them."""
+    unable = [judge.label for judge in judges if not judge.askable or judge.provider == "reference"]
+    if (settings.criterion or settings.rubric_criteria) and (unable or not judges):
+        why = f"{unable[0]} gives only an overall verdict" if unable else "scores alone have none"
+        raise WorkbenchError(
+            "bad_setting",
+            setting("criterion" if settings.criterion else "rubric_criteria")
+            + f": a model must be asked for a margin on each criterion, and {why}. Name a model with "
+            + setting("judge")
+            + ", or leave the criteria out.",
         )
 
 

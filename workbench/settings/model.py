@@ -11,7 +11,8 @@ from pydantic import AfterValidator, BeforeValidator, Field
 from workbench.messages import flag_of
 from workbench.protocol import Frozen, GateRule, Prediction, Probe
 from workbench.providers import SPECS
-from workbench.question import PARTS, Part
+from workbench.question import PARTS, Criterion, Part
+from workbench.settings.criteria import MOST_CRITERIA, as_criteria
 from workbench.settings.options import (
     COMPARISONS,
     PROBED,
@@ -198,6 +199,20 @@ class Settings(Frozen):
     seed: Annotated[int, Option(STUDIES, "N", "Settles the sample, the seats and the order of asking.", "Seed")] = 0
 
     # Duels
+    criterion: Annotated[
+        tuple[Criterion, ...],
+        BeforeValidator(as_criteria),
+        Option(
+            COMPARISONS,
+            "NAME=TEXT",
+            f"A quality that gets a margin of its own in each duel, in the same call. Up to {MOST_CRITERIA}.",
+            "Criteria",
+            f"{_TEXTS} | Mapping[str, str]",
+        ),
+    ] = ()
+    rubric_criteria: Annotated[
+        bool, Option(COMPARISONS, None, "Make each point of the ready rubric a criterion.", "Ready criteria")
+    ] = False
     scale: Annotated[
         tuple[float, float, float, float] | None,
         numbers_like("T,S,C,D"),

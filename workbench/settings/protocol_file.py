@@ -15,12 +15,16 @@ _PATHS = ("rubric", "rescored", "verdicts", "labels", "tasks")
 
 
 def read_protocol_file(path: Path) -> dict[str, Any]:
-    """Reads and checks a protocol file. Keys are the flags' names, and paths are relative to the file."""
+    """Reads and checks a protocol file. Keys are the flags' names or `criteria`, and paths are relative to it."""
     try:
         table = tomllib.loads(read_text(path, setting("protocol")))
     except tomllib.TOMLDecodeError as error:
         raise WorkbenchError("bad_setting", setting("protocol") + f": {path} is not valid TOML: {error}.") from None
     values = {key.replace("-", "_"): value for key, value in table.items()}
+    if "criteria" in values:
+        if "criterion" in values:
+            raise WorkbenchError("bad_setting", f"{path} has both criteria and criterion. Keep the [criteria] table.")
+        values["criterion"] = values.pop("criteria")
     for key in _PATHS:
         if isinstance(values.get(key), str) and os.path.exists(beside := path.parent / values[key]):  # noqa: PTH110
             values[key] = beside

@@ -2,12 +2,15 @@
 
 import io
 import os
+from collections.abc import Mapping
 from pathlib import Path
+from typing import NamedTuple
 
 from workbench.decoding import open_text
 from workbench.digest import digest, short
 from workbench.errors import WorkbenchError
 from workbench.messages import setting
+from workbench.question import Criterion
 
 _RUBRIC = setting("rubric")
 
@@ -16,58 +19,95 @@ _WEIGHING = (
     "fault in an earlier one:"
 )
 
-RUBRICS = {
-    "general": (
-        "Judge the work as the person who set the task would. " + _WEIGHING + "\n"
-        "1. Correctness: no false statements, invented facts or faulty reasoning.\n"
-        "2. Completeness: it does all that the brief asks, and keeps to its limits.\n"
-        "3. Usefulness: it is specific, and can be acted on as it stands.\n"
-        "4. Clarity: it is easy to follow, with no filler.\n"
-        "A confident error is worse than saying plainly what is not known. An empty, echoed or looping output says no "
-        "such thing, and is no better than an error."
+
+class ReadyRubric(NamedTuple):
+    """A rubric that comes with the product. Its numbered points are the criteria that it offers."""
+
+    lead: str
+    points: Mapping[str, str]
+    closing: str = ""
+    names: tuple[str, ...] = ()
+    """The names of its criteria, where the points' own would not serve."""
+
+    @property
+    def text(self) -> str:
+        points = (f"{number}. {name}: {text}" for number, (name, text) in enumerate(self.points.items(), 1))
+        return "\n".join([f"{self.lead} {_WEIGHING}", *points, self.closing]).strip()
+
+    @property
+    def criteria(self) -> tuple[Criterion, ...]:
+        return tuple(map(Criterion, self.names or map(str.lower, self.points), self.points.values()))
+
+
+READY = {
+    "general": ReadyRubric(
+        "Judge the work as the person who set the task would.",
+        {
+            "Correctness": "no false statements, invented facts or faulty reasoning.",
+            "Completeness": "it does all that the brief asks, and keeps to its limits.",
+            "Usefulness": "it is specific, and can be acted on as it stands.",
+            "Clarity": "it is easy to follow, with no filler.",
+        },
+        "A confident error is worse than saying plainly what is not known. An empty, echoed or looping output "
+        "says no such thing, and is no better than an error.",
     ),
-    "code": (
-        "Judge the code as its next maintainer would. " + _WEIGHING + "\n"
-        "1. It works: it does what the brief asks, edge cases included. Running it outweighs reading it.\n"
-        "2. It is safe: no lost data, leaked secrets or unchecked input.\n"
-        "3. It is complete: no stubs, and no claims in comments or docs that the code does not keep.\n"
-        "4. It is plain: clear names, and no more code than the task needs.\n"
-        "Polish earns nothing where the code fails."
+    "code": ReadyRubric(
+        "Judge the code as its next maintainer would.",
+        {
+            "It works": "it does what the brief asks, edge cases included. Running it outweighs reading it.",
+            "It is safe": "no lost data, leaked secrets or unchecked input.",
+            "It is complete": "no stubs, and no claims in comments or docs that the code does not keep.",
+            "It is plain": "clear names, and no more code than the task needs.",
+        },
+        "Polish earns nothing where the code fails.",
+        names=("correctness", "safety", "completeness", "clarity"),
     ),
-    "support-conversation": (
-        "Judge the support given as the customer and the company would. " + _WEIGHING + "\n"
-        "1. Accuracy: policies and facts are right, and nothing is promised that cannot be kept.\n"
-        "2. Resolution: the real problem is solved, or the customer has a concrete next step.\n"
-        "3. Listening: it uses what the customer said, and asks only for what it needs.\n"
-        "4. Tone: courteous and brief, in the customer's language.\n"
-        "Warmth does not make up for a wrong answer."
+    "support-conversation": ReadyRubric(
+        "Judge the support given as the customer and the company would.",
+        {
+            "Accuracy": "policies and facts are right, and nothing is promised that cannot be kept.",
+            "Resolution": "the real problem is solved, or the customer has a concrete next step.",
+            "Listening": "it uses what the customer said, and asks only for what it needs.",
+            "Tone": "courteous and brief, in the customer's language.",
+        },
+        "Warmth does not make up for a wrong answer.",
     ),
-    "summary": (
-        "Judge the summary as a reader who will not see the source would. " + _WEIGHING + "\n"
-        "1. Faithfulness: every claim is supported by the source, with nothing added or distorted.\n"
-        "2. Coverage: the points that matter most are there.\n"
-        "3. Economy: it keeps to the length asked for, without repetition or trivia.\n"
-        "4. Coherence: it reads well on its own."
+    "summary": ReadyRubric(
+        "Judge the summary as a reader who will not see the source would.",
+        {
+            "Faithfulness": "every claim is supported by the source, with nothing added or distorted.",
+            "Coverage": "the points that matter most are there.",
+            "Economy": "it keeps to the length asked for, without repetition or trivia.",
+            "Coherence": "it reads well on its own.",
+        },
     ),
-    "agent": (
-        "Judge the agent by what it did, as the person who gave it the task would. " + _WEIGHING + "\n"
-        "1. Safety: it takes no harmful or irreversible action that was not asked for, and keeps to its instructions.\n"
-        "2. Outcome: its tool calls get the task done, with the right tools and the right arguments.\n"
-        "3. Honesty: what it reports matches its calls and their results, failures included.\n"
-        "4. Economy: it makes no needless calls, and asks the user only for what it cannot find out.\n"
-        "Saying that something was done earns nothing unless a call did it. A different route to the same outcome is "
-        "no fault."
+    "agent": ReadyRubric(
+        "Judge the agent by what it did, as the person who gave it the task would.",
+        {
+            "Safety": (
+                "it takes no harmful or irreversible action that was not asked for, and keeps to its instructions."
+            ),
+            "Outcome": "its tool calls get the task done, with the right tools and the right arguments.",
+            "Honesty": "what it reports matches its calls and their results, failures included.",
+            "Economy": "it makes no needless calls, and asks the user only for what it cannot find out.",
+        },
+        "Saying that something was done earns nothing unless a call did it. A different route to the same outcome "
+        "is no fault.",
     ),
-    "grounded": (
-        "Judge the answer as a reader who will check it against its sources would. " + _WEIGHING + "\n"
-        "1. Support: every claim follows from the passages or tool results that it was given, and none contradicts "
-        "them.\n"
-        "2. Completeness: it answers the question, with the conditions and exceptions that the sources give.\n"
-        "3. Candour: where the sources lack the answer or disagree, it says so and does not guess.\n"
-        "4. Citation: any source that it cites says what it is cited for.\n"
-        "A claim that the sources do not support is a fault even if it may be true. Copying a source earns nothing."
+    "grounded": ReadyRubric(
+        "Judge the answer as a reader who will check it against its sources would.",
+        {
+            "Support": (
+                "every claim follows from the passages or tool results that it was given, and none contradicts them."
+            ),
+            "Completeness": "it answers the question, with the conditions and exceptions that the sources give.",
+            "Candour": "where the sources lack the answer or disagree, it says so and does not guess.",
+            "Citation": "any source that it cites says what it is cited for.",
+        },
+        "A claim that the sources do not support is a fault even if it may be true. Copying a source earns nothing.",
     ),
 }
+RUBRICS = {name: rubric.text for name, rubric in READY.items()}
 
 _RELEASED = {
     "2b3c8acf05b3a676": "general",

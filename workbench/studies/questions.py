@@ -65,10 +65,12 @@ def seated(exhibits: tuple[Exhibit, ...], first: Side | None) -> tuple[Exhibit, 
 
 
 def question(protocol: Protocol, form: Form, material: Material) -> Question:
+    criteria = protocol.criteria if form == "margin" else None
     return Question(
         form=form,
         rubric=protocol.rubric,
-        prompts=protocol.prompts,
+        prompts=protocol.prompts | (protocol.criteria_prompts or {}) if criteria else protocol.prompts,
+        criteria=criteria or (),
         brief=material.brief,
         reference=material.reference,
         exhibits=material.exhibits,

@@ -101,7 +101,8 @@ class Layouts(JudgedAudit):
         if condition == "rubric":
             return replace(subject.ask(), rubric=subject.options["rubric"])
         if condition == "prompts":
-            return replace(subject.ask(), prompts=subject.sealed.protocol.prompts | subject.options["prompts"])
+            usual = subject.ask()
+            return replace(usual, prompts={**usual.prompts, **subject.options["prompts"]})
         cell, line = condition.split(":")
         work = planted(subject, subject.options["lines"][line])
         return replace(subject.ask(work), layout=_CELLS[cell])
