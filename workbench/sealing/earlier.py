@@ -5,7 +5,7 @@ more of a file. So the protocols are compared without those, and then the campai
 """
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from workbench.campaign import Campaign, Submission
@@ -58,7 +58,9 @@ def find_earlier(
         if len(digests) != len(campaigns):
             continue
         stored = [store.campaign(digest, one.name) for digest, one in zip(digests, campaigns, strict=True)]
-        likeness = {_likeness(before, one) for before, one in zip(stored, campaigns, strict=True)}
+        likeness = {
+            _likeness(before, one, old.protocol.target_role) for before, one in zip(stored, campaigns, strict=True)
+        }
         if "other" in likeness or not _same_terms(old.protocol, new, stored, named):
             continue
         if likeness == {"same"} and _given_material(old) == _given_material(new):
@@ -115,27 +117,23 @@ def _given_material(sealed: Sealed) -> str:
     return canonical([given, {arm: own for arm, own in variants.items() if arm != HANDED_OVER}])
 
 
-def _likeness(old: Campaign, new: Campaign) -> Likeness:
+def _likeness(old: Campaign, new: Campaign, role: str) -> Likeness:
     if old.digest in (new.digest, new.without_parts().digest):
         return "same"
     pairs = [(one, new.submissions[key]) for key, one in old.submissions.items() if key in new.submissions]
-    if not pairs or not all(_same_words(*pair) for pair in pairs):
+    if not pairs:  # ids that are made from the briefs change with them
+        made_up = old.derived_ids and _same_words(old.submissions.values(), new.submissions.values(), role)
+        return "reread" if made_up else "other"
+    if not all(_same_words([before], [now], role) for before, now in pairs):
         return "other"
     reread = any(getattr(before, name) != getattr(now, name) for before, now in pairs for name in _SEEN_FIELDS)
     return "reread" if reread else "similar"
 
 
-def _same_words(old: Submission, new: Submission) -> bool:
-    """Tells whether the new reading's work holds only words that the stored one held somewhere."""
-    held = [*_work(old), old.trace or ""]
-    if new.messages:  # turns may have been read as the brief
-        held.append(old.prompt or "")
-    return _words(_work(new)) <= _words(held)
-
-
-def _work(submission: Submission) -> list[str]:
-    texts = [turn.content for turn in submission.messages] + [file.text for file in submission.files]
-    return [submission.output or "", *texts]
+def _same_words(old: Iterable[Submission], new: Iterable[Submission], role: str) -> bool:
+    """Tells whether the work that is graded now holds only words that the stored work and traces held."""
+    held = [text for one in old for text in (one.text(role), one.trace or "")]
+    return _words([one.text(role) for one in new]) <= _words(held)
 
 
 def _words(texts: Sequence[str]) -> set[str]:
