@@ -1,6 +1,7 @@
 """Today's rules and wording beside the studies that the first release sealed."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,8 @@ import pytest
 import workbench
 from tests.builders import codes, write_jsonl
 from tests.standin import steady
+from workbench.campaign import Campaign, Submission
+from workbench.importers import Imported
 from workbench.prompts import WORDING
 from workbench.protocol import RULES
 from workbench.settings import RUBRICS
@@ -102,3 +105,12 @@ def test_scores_saved_under_the_earlier_wording_do_not_pass_for_todays():
     found = workbench.seal(ANSWERS[0], "marked", judge="openai:stand-in")
     assert not protocol(found).same_scorer
     assert "scorer_differs" in codes(found)
+
+
+@pytest.mark.parametrize("instructions", ["Be kind.", "Be brief.", "Be exact.", "Be bold."])
+def test_parts_that_a_reader_now_keeps_do_not_change_the_seats(instructions):
+    """With one order a task, other seats would lose an amendment all of its parent's verdicts."""
+    bare = [Campaign.of(word, [Submission(task_id="t", prompt="Q?", output=word)]) for word in ("old", "new")]
+    full = [Campaign.of(one.name, [replace(one.submissions["t"], system=instructions)]) for one in bare]
+    sealed = (workbench.seal(Imported(pair, [], []), judge="simulated", orders="random") for pair in (bare, full))
+    assert len({found.detail.items[0].first for found in sealed}) == 1

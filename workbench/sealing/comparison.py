@@ -82,7 +82,7 @@ def draft_comparison(
     draft = new_draft(
         store,
         protocol,
-        arrange(items, protocol.seed, protocol.repeats, flip=read.baseline.digest > read.candidate.digest),
+        arrange(items, protocol.seed, protocol.repeats, flip=_flipped(read)),
         attachments | ({"verdicts": jury.attachment} if jury else {}),
         campaigns,
         name=settings.name,
@@ -95,6 +95,15 @@ def draft_comparison(
     return replace(
         draft, calls=calls, labels=labels, redactions=seen.redactions, held=held.tasks, probe_results=probed.fresh
     )
+
+
+def _flipped(read: Pair) -> bool:
+    """Picks one of the two seatings by the campaigns' content, so that swapping them asks the same questions.
+
+    The optional parts come last, so that an amendment of the first release's study, which lacks them, keeps its seats.
+    """
+    old, new = ((one.without_parts().digest, one.digest) for one in (read.baseline, read.candidate))
+    return old > new
 
 
 def _imported_jury(
