@@ -104,7 +104,7 @@ def test_the_terminal_shows_hits_in_context_and_the_seal_file_holds_no_term(tmp_
 def test_the_sealed_terms_serve_every_later_step_and_are_in_no_report(server, tmp_path):
     old, new = (campaign(f"{word}: I'm Orion-7, mail {ADDRESS}", 3, model="orion-7", trace=ADDRESS) for word in "AB")
     own = {"redact": ADDRESS, "no_redact": "orion-7 mail"}
-    compare(server, old, new, name="first", **own)
+    first = compare(server, old, new, name="first", **own)
     steps = (
         lambda: None,
         lambda: workbench.run("first", again=True),
@@ -120,8 +120,8 @@ def test_the_sealed_terms_serve_every_later_step_and_are_in_no_report(server, tm
     for name in ("first", "second", "attack"):
         assert not any("jane" in everything_in(name, suffix) for suffix in (".html", ".md", ".json", ".csv", ".xlsx"))
 
-    workbench.open("first").report(tmp_path / "first.zip")
-    assert workbench.verify(tmp_path / "first.zip").ok
+    first.report(tmp_path / "first.zip")
+    assert workbench.verify(tmp_path / "first.zip").verified
     workbench.load(tmp_path / "first.zip", workspace=tmp_path / "other")
     workbench.run("first", again=True, workspace=tmp_path / "other", base_url=server.base_url)
     assert not re.search("jane|Orion", sent(server))
