@@ -31,8 +31,10 @@ panels.warnings([notice for notice in found.warnings if notice.code != "unfinish
 with st.container(horizontal=True):
     if found.gain or found.drift:
         session.link("drift", "System or judge, in full", comparison=name)
-    if duels := found.duels:
+    if (duels := found.duels) and (harm := found.harm):
         for show, label, number in (
+            ("decisive-losses", f"Decisive losses ({harm.decisive_losses:,})", harm.decisive_losses),
+            ("decisive-wins", f"Decisive wins ({harm.decisive_wins:,})", harm.decisive_wins),
             ("disputed", f"Disputed duels ({duels.disputed:,})", duels.disputed),
             ("losses", "Largest losses", duels.losses),
             ("wins", "Largest wins", duels.wins),
@@ -55,6 +57,8 @@ def drawn(*made: charts.Chart) -> list[Callable[[], object]]:
 shown: list[Callable[[], object]] = []
 if found.gain:
     shown += [*drawn(charts.gain_chart(found, dark)), partial(opens_duels, charts.margins_chart(found, dark), "margin")]
+if found.gain and found.criteria:
+    shown.append(partial(opens_duels, charts.criteria_chart(found, dark), "criterion"))
 if found.slices:
     shown.append(partial(opens_duels, charts.slices_chart(found, dark), "category"))
 shown += drawn(charts.waterfall_chart(found, dark), charts.evidence_chart(found, dark), charts.jury_chart(found, dark))

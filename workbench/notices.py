@@ -161,6 +161,7 @@ KINDS: dict[str, Kind] = {
     "labels_disputed_only": Kind(topics=("people",), may_quote=False),
     "length_sensitive": _GATE,
     "long_chain": _DRIFT,
+    "criterion_missing": _GATE,
     "missing_tasks": _PLAIN,
     "mostly_identical": _GATE,
     "no_anchor": _REMARK,

@@ -17,6 +17,7 @@ from workbench.store import Store
 from workbench.studies.audits.patterns import Match, matches
 from workbench.studies.comparison.agreement import judges_split
 from workbench.studies.comparison.analysis import margin_of
+from workbench.studies.comparison.harm import decisive_side
 from workbench.studies.comparison.results import MARGIN_KEYS, WINNERS, Comparison, Duel
 from workbench.studies.comparison.review import reviewers_differ, standing
 from workbench.studies.comparison.sensitivity import NO_CATEGORY
@@ -30,6 +31,8 @@ SHOWS = {
     "disputed": "Disputed",
     "wins": "Wins",
     "losses": "Losses",
+    "decisive-losses": "Decisive losses",
+    "decisive-wins": "Decisive wins",
     "missing": "Missing",
     "failed": "Failed calls",
     "split": "Judges split",
@@ -42,6 +45,7 @@ SHOWS = {
 MARGIN_FILTERS = tuple(MARGIN_KEYS.values())
 """The values of `margin` in a URL."""
 
+_BY_OUTCOME = ("wins", "losses", "decisive-losses", "decisive-wins")
 _BRIEF_START = 200
 
 
@@ -53,6 +57,8 @@ class Filters(NamedTuple):
     """One of `MARGIN_FILTERS`."""
     category: str | None = None
     search: str = ""
+    criterion: str | None = None
+    """Keeps the duels that have a result on it, and puts those with the lowest gain on it first."""
 
 
 class Glimpse(NamedTuple):
@@ -210,6 +216,8 @@ class DuelTable:
             "disputed": self._where(lambda duel: duel.tally is not None and duel.tally.disputed),
             "wins": self._where(lambda duel: _gain(duel) > 0),
             "losses": self._where(lambda duel: _gain(duel) < 0),
+            "decisive-losses": self._where(lambda duel: decisive_side(_gain(duel), found.scale) < 0),
+            "decisive-wins": self._where(lambda duel: decisive_side(_gain(duel), found.scale) > 0),
             "missing": self._where(lambda duel: duel.tally is None),
             "failed": troubled & self.duels.keys(),
             "split": self._where(lambda duel: judges_split(protocol, duel)) if found.jury else set(),
@@ -230,7 +238,7 @@ class DuelTable:
 
     def select(self, filters: Filters) -> list[str]:
         """Returns the keys of the duels that pass the filters, in order. Wins and losses come largest first."""
-        show, margin, category, search = filters
+        show, margin, category, search, criterion = filters
         for name, value, known in (("show", show, SHOWS), ("margin", margin, MARGIN_FILTERS)):
             if value is not None and value not in known:
                 raise WorkbenchError("bad_filter", f"{name} cannot be {value!r}. It is one of: {', '.join(known)}.")
@@ -242,12 +250,21 @@ class DuelTable:
             duels = [
                 duel for duel in duels if (steps := self._steps(duel)) is not None and MARGIN_KEYS[steps] == margin
             ]
-        if show in ("wins", "losses"):
+        if show in _BY_OUTCOME:
             duels.sort(key=lambda duel: -abs(_gain(duel)))
-        keys = [duel.item.key for duel in duels]
+        keys = self._by_criterion([duel.item.key for duel in duels], criterion)
         if show == "addressed":
             return [key for key, glimpse in self.texts.glimpses(keys).items() if glimpse.addressed]
         return keys
+
+    def _by_criterion(self, keys: list[str], criterion: str | None) -> list[str]:
+        if criterion is None:
+            return keys
+        if criterion not in (criteria := self.found.detail.criteria):
+            known = f"Its criteria are: {', '.join(criteria)}." if criteria else "It has none."
+            raise WorkbenchError("bad_filter", f"{self.found.name} has no criterion {criterion!r}. {known}")
+        gains = criteria[criterion].gains
+        return sorted((key for key in keys if key in gains), key=gains.__getitem__)
 
     def rows(self, keys: Collection[str]) -> list[DuelRow]:
         return [self._row(key, glimpse) for key, glimpse in self.texts.glimpses(keys).items()]
@@ -255,7 +272,7 @@ class DuelTable:
     def _row(self, key: str, glimpse: Glimpse) -> DuelRow:
         # A task beyond an early stop is in no table, but a link to it still opens.
         duel = self.duels.get(key) or Duel(self.texts.sealed.items[key], [], None)
-        marks = [show for show, keys in self.groups.items() if key in keys and show not in ("all", "wins", "losses")]
+        marks = [show for show, keys in self.groups.items() if key in keys and show not in ("all", *_BY_OUTCOME)]
         return DuelRow(duel, self._steps(duel), glimpse, marks + ["addressed"] * bool(glimpse.addressed))
 
     def record(self, key: str) -> DuelRecord:

@@ -4,7 +4,7 @@ from workbench.charts.canvas import Chart
 from workbench.charts.counts import histogram_chart, margins_chart
 from workbench.charts.drift import drift_chart, sittings_chart
 from workbench.charts.evidence import evidence_chart
-from workbench.charts.forest import gain_chart, jury_chart, slices_chart
+from workbench.charts.forest import criteria_chart, gain_chart, jury_chart, slices_chart
 from workbench.charts.scatter import change_chart, duels_again_chart, retest_chart, then_now_chart
 from workbench.charts.waterfall import waterfall_chart
 from workbench.studies.comparison.results import Comparison
@@ -16,6 +16,7 @@ __all__ = [
     "attribution_charts",
     "change_chart",
     "comparison_charts",
+    "criteria_chart",
     "drift_chart",
     "evidence_chart",
     "gain_chart",
@@ -36,6 +37,7 @@ def comparison_charts(found: Comparison, chain: Chain, dark: bool = False) -> li
     return [
         gain_chart(found, dark=dark),
         margins_chart(found, dark=dark),
+        *([criteria_chart(found, dark=dark)] if found.criteria else []),
         *([evidence_chart(found, dark=dark)] if found.detail.protocol.stop_early else []),
         slices_chart(found, dark=dark),
         *([jury_chart(found, dark=dark)] if found.jury else []),

@@ -1,4 +1,4 @@
-"""Gains with their intervals, row by row: the finding, its slices, and the judges of a jury."""
+"""Gains with their intervals, row by row: the finding, its criteria and slices, and the judges of a jury."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -22,7 +22,8 @@ class ForestRow(NamedTuple):
     """Already escaped."""
     gain: Estimate | None
     main: bool = False
-    category: str | None = None
+    opens: str | None = None
+    """The category or criterion whose duels a click opens."""
 
 
 def no_duels(found: Comparison) -> str:
@@ -48,8 +49,27 @@ def gain_chart(found: Comparison, dark: bool = False) -> Chart:
         rows.append(ForestRow("At equal length", found.length.equal_length_gain))
     canvas = _forest(found, rows, dark, least_height=250)
     reading = "A 95% interval that clears zero names a winner; one inside the grey zone is too small to matter."
+    if found.any_excess:
+        reading = "A 95% interval that clears zero names a winner. This average hides an excess of decisive losses."
     if found.state == "stopped_early" and len(rows) > 1:
         reading += " Only the sealed finding's interval allows for the early stop."
+    return Chart(key, title, reading, canvas.figure())
+
+
+def criteria_chart(found: Comparison, dark: bool = False) -> Chart:
+    key, title = "criteria", "By criterion"
+    if found.gain is None:
+        return Chart(key, title, no_duels(found))
+    rows = [
+        ForestRow(
+            inert(one.name, 24) + (f" ({one.missing:,} missing)" if one.missing else ""), one.gain, opens=one.name
+        )
+        for one in found.criteria
+    ]
+    canvas = _forest(found, [ForestRow("<b>Overall verdict</b>", found.gain, main=True), *rows], dark)
+    reading = "The overall verdict is the judge's own, and not a sum."
+    if len(rows) > 1:
+        reading += f" Intervals are widened for {len(rows)} criteria, so a coloured one stands on its own."
     return Chart(key, title, reading, canvas.figure())
 
 
@@ -70,7 +90,7 @@ def slices_chart(found: Comparison, dark: bool = False) -> Chart:
         kept = sorted(parts, key=lambda p: (p.gain.low <= 0 <= p.gain.high, -p.tasks, p.category))[:MOST_SLICES]
         parts = [part for part in parts if part in kept]
         reading += f" Shown are {MOST_SLICES}: those that clear zero, then the largest."
-    rows = [ForestRow(f"{inert(p.category, 24)} ({p.tasks:,})", p.gain, category=p.category) for p in parts]
+    rows = [ForestRow(f"{inert(p.category, 24)} ({p.tasks:,})", p.gain, opens=p.category) for p in parts]
     canvas = _forest(
         found, [ForestRow(f"<b>All tasks ({found.tasks.judged:,})</b>", found.gain, main=True), *rows], dark
     )
@@ -146,6 +166,6 @@ def _forest(
             marker={"color": colour, "size": 14 if row.main else 11, "symbol": "diamond" if row.main else "circle"},
             error_x=whiskers([row.gain], [row.gain.mean], colour),
             hovertext=[f"{row.label}<br>gain {figures.estimate(row.gain)}"],
-            customdata=None if row.category is None else [[row.category]],
+            customdata=None if row.opens is None else [[row.opens]],
         )
     return canvas

@@ -8,6 +8,7 @@ from workbench.messages import joined
 from workbench.presentation.audits import audit_summary, overview_tile
 from workbench.presentation.blocks import Front, Tile, Tone
 from workbench.presentation.common import figures_of, judges_words, prediction_tiles, study_front
+from workbench.presentation.criteria import breakdown_tiles
 from workbench.presentation.trust import trust
 from workbench.studies.audits.results import Audit
 from workbench.studies.comparison.results import Comparison
@@ -28,7 +29,7 @@ def front(found: Comparison, audits: Sequence[Audit], gate: Gate | None = None) 
         tiles.append(trust(found).tile)
     if found.detail.protocol.judges:
         tiles.append(_gate_tile(found, decide(found, audits) if gate is None else gate))
-    tiles += prediction_tiles(found)
+    tiles += [*breakdown_tiles(found), *prediction_tiles(found)]
     if audits:
         tiles.append(overview_tile(found, audits))
     summaries = [(audit.name, audit_summary(audit, found)) for audit in audits]
@@ -71,7 +72,8 @@ def _score_tiles(found: Comparison) -> Iterator[Tile]:
 
 def _drift_tiles(found: Comparison) -> Iterator[Tile]:
     if drift := found.drift:
-        value = f"System: {_MOVEMENTS[drift.system_status]}. Judge: {_MOVEMENTS[drift.judge_status]}"
+        on_average = " on average" if drift.system_status == "stable" and found.any_excess else ""
+        value = f"System: {_MOVEMENTS[drift.system_status]}{on_average}. Judge: {_MOVEMENTS[drift.judge_status]}"
         apart = " Scores and duels count their points differently." if found.gain and drift.evidence != "duels" else ""
         yield Tile("Did the system change, or the judge?", value, drift.summary + apart)
     elif found.gain:

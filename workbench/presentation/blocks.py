@@ -43,6 +43,8 @@ class Tile(NamedTuple):
     tone: Tone = "plain"
     group: Literal["answer", "gate", "tests"] = "answer"
     """A page gives each group a row, and Markdown leads with the gate."""
+    deck: str = ""
+    """The title of the group of duels that it links to in an HTML report."""
 
     @property
     def line(self) -> str:
@@ -116,6 +118,8 @@ class Card(NamedTuple):
     glimpse: str = ""
     briefs: Sequence[Passage] = ()
     panes: Sequence[Pane] = ()
+    criteria: str = ""
+    """Its gain on each criterion."""
 
 
 class Deck(NamedTuple):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from workbench.errors import count, some
-from workbench.phrases import CONCLUSIONS, NOT_MEASURED, Figures, coefficient, percent
+from workbench.phrases import NOT_MEASURED, Figures, coefficient, percent
 from workbench.presentation.blocks import Fact, Section, Table
 from workbench.presentation.common import (
     IN_JSON,
@@ -13,10 +13,12 @@ from workbench.presentation.common import (
     sitting_facts,
 )
 from workbench.presentation.context import ReportContext
+from workbench.presentation.criteria import criteria_facts, harm_counts, harm_facts
 from workbench.presentation.scoring import retest_fact
 from workbench.presentation.trust import trust
 from workbench.studies.comparison.agreement import self_agreement
 from workbench.studies.comparison.results import Comparison, Human
+from workbench.studies.comparison.wording import conclusion_words
 
 _MOST_LISTED = 12
 _MOST_SLICES = 30
@@ -26,11 +28,20 @@ _MOST_NAMED = 100
 def comparison_facts(found: Comparison, *, tables: bool = True) -> Iterator[Fact]:
     """Lists a comparison's figures. One that is added to any of these groups shows in every front end.
 
-    `tables=False` leaves out the slices and probes, for a front end that shows them as tables or charts.
+    `tables=False` leaves out the criteria, slices and probes, for a front end that shows them as tables or charts.
     """
-    groups = [_score_facts, _duel_facts, _judge_facts, _slice_facts, _sensitivity_facts, _probe_facts]
+    groups = [
+        _score_facts,
+        _duel_facts,
+        harm_facts,
+        criteria_facts,
+        _judge_facts,
+        _slice_facts,
+        _sensitivity_facts,
+        _probe_facts,
+    ]
     for group in groups:
-        if tables or group not in (_slice_facts, _probe_facts):
+        if tables or group not in (criteria_facts, _slice_facts, _probe_facts):
             yield from group(found, figures_of(found))
 
 
@@ -103,7 +114,8 @@ def _corrected_gain(human: Human, figures: Figures) -> Fact:
 
 def _slice_facts(found: Comparison, figures: Figures) -> Iterator[Fact]:
     for part in sorted(found.slices, key=lambda part: part.gain.mean)[:_MOST_LISTED]:
-        yield "Slice", f"{part.category} ({part.tasks:,}): {figures.estimate(part.gain)}"
+        excess = f"; decisively {harm_counts(part.harm)}" if part.harm.excess else ""
+        yield "Slice", f"{part.category} ({part.tasks:,}): {figures.estimate(part.gain)}{excess}"
     if len(found.slices) > _MOST_LISTED:
         yield "Slice", f"and {len(found.slices) - _MOST_LISTED:,} with higher gains"
 
@@ -111,7 +123,8 @@ def _slice_facts(found: Comparison, figures: Figures) -> Iterator[Fact]:
 def _sensitivity_facts(found: Comparison, figures: Figures) -> Iterator[Fact]:
     if found.length and found.length.equal_length_gain:
         yield "At equal length", figures.estimate(found.length.equal_length_gain)
-    if others := [f"{points_words(other.scale)} {CONCLUSIONS[other.verdict]}" for other in found.other_scales]:
+    excess = found.any_excess
+    if others := [f"{points_words(one.scale)} {conclusion_words(one.verdict, excess)}" for one in found.other_scales]:
         yield "Other scales", "; ".join(others)
 
 
@@ -134,16 +147,27 @@ def _probe_facts(found: Comparison, figures: Figures) -> Iterator[Fact]:
 
 def slices_section(found: Comparison) -> Section:
     figures = figures_of(found)
-    foremost = sorted(found.slices, key=lambda part: (part.verdict == "inconclusive", part.gain.mean))[:_MOST_SLICES]
+    ranked = sorted(found.slices, key=lambda one: (not one.harm.excess, one.verdict == "inconclusive", one.gain.mean))
     rows = [
-        (part.category, f"{part.tasks:,}", figures.estimate(part.gain), CONCLUSIONS[part.verdict])
-        for part in sorted(foremost, key=lambda part: part.gain.mean)
+        (
+            part.category,
+            f"{part.tasks:,}",
+            figures.estimate(part.gain),
+            conclusion_words(part.verdict, part.harm.excess),
+            harm_counts(part.harm),
+        )
+        for part in sorted(ranked[:_MOST_SLICES], key=lambda part: part.gain.mean)
     ]
     note = (
         f"{len(rows)} of {len(found.slices):,} slices: those with a verdict, then those with the lowest gain. The JSON "
         "report has them all."
     )
-    table = Table("", ("Category", "Tasks", "Gain", "Verdict"), rows, note if len(rows) < len(found.slices) else "")
+    table = Table(
+        "",
+        ("Category", "Tasks", "Gain", "Verdict", "Decisive duels"),
+        rows,
+        note if len(rows) < len(found.slices) else "",
+    )
     return Section(
         title="Slices",
         lead="The gain in each category of task, lowest first. The intervals in brackets are widened for the number of "
@@ -198,10 +222,15 @@ def people_section(found: Comparison, human: Human) -> Section:
 
 def robustness_section(found: Comparison) -> Section:
     """Shows whether the verdict holds under other points and at equal length."""
-    figures, facts = figures_of(found), []
-    rows = [(points_words(found.scale, " / ") + " (sealed)", figures.estimate(found.gain), CONCLUSIONS[found.verdict])]
+    figures, facts, excess = figures_of(found), [], found.any_excess
+    verdict = conclusion_words(found.verdict, excess)
+    rows = [(points_words(found.scale, " / ") + " (sealed)", figures.estimate(found.gain), verdict)]
     rows += [
-        (points_words(one.scale, " / "), Figures(10 * one.scale[3]).estimate(one.gain), CONCLUSIONS[one.verdict])
+        (
+            points_words(one.scale, " / "),
+            Figures(10 * one.scale[3]).estimate(one.gain),
+            conclusion_words(one.verdict, excess),
+        )
         for one in found.other_scales
     ]
     if length := found.length:

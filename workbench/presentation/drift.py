@@ -15,7 +15,7 @@ from workbench.stats.noise import Reshuffle
 from workbench.studies.comparison.results import Comparison, SittingResult
 from workbench.studies.scoring import ScoreSitting, Scoring
 
-_STATUS = {"moved": "It moved.", "stable": "It held steady.", "open": "It may or may not have moved."}
+_STATUS = {"moved": "It moved.", "stable": "It held steady on average.", "open": "It may or may not have moved."}
 _RESCORED = in_app("(" + setting("rescored") + ")", "(a file under Other evidence, when you seal or amend)")
 
 

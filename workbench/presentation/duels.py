@@ -10,6 +10,7 @@ from workbench.errors import count
 from workbench.phrases import Figures
 from workbench.presentation.blocks import Card, Deck, Opinion, Pane, Passage, Section, Style, Table
 from workbench.presentation.context import ReportContext
+from workbench.presentation.criteria import LARGEST_LOSSES, criteria_line
 from workbench.presentation.grids import final_calls
 from workbench.presentation.material import RESULT, Piece, fold_note, is_long, pieces_of, shared_pieces
 from workbench.presentation.shortening import encoded, shortened
@@ -22,6 +23,7 @@ from workbench.studies.tally import sign
 from workbench.trial import SIDES, Call, Label, unseat
 
 _DISPUTES, _NOTED, _EXTREMES, _LISTED = 40, 20, 5, 200
+_DECISIVE = 20
 _EXHIBIT, _REMARK, _PASSAGES, _OPINIONS = 6_000, 3_000, 40, 24
 _STYLES: dict[str, Style] = {
     "background": "context",
@@ -75,18 +77,29 @@ def _choices(found: Comparison, duels: dict[str, Duel]) -> Iterator[tuple[str, s
     noted = sorted(key for key, votes in found.detail.votes.items() if key in duels and any(v.note for v in votes))
     by_gain = sorted(duels, key=lambda key: (-abs(_gain(duels[key])), key))
     losses, wins = ([key for key in by_gain if _gain(duels[key]) * way > 0] for way in (-1, 1))
+    decisive = found.harm.decisive_losses if found.harm else 0
     shown: set[str] = set()
     for title, what, keys, most in (
         ("Disputed", "in which the draws clearly favour both sides, most conflicted first", disputed, _DISPUTES),
         ("Against the probes", "that went to the side that fails more probes", against, _NOTED),
         ("With reviewers' notes", "on which a reviewer left a note", noted, _NOTED),
-        ("Largest losses", "that the candidate lost, largest first", losses, _EXTREMES),
+        (LARGEST_LOSSES, "that the candidate lost, largest first", losses, max(_EXTREMES, min(decisive, _DECISIVE))),
+        *_criterion_losses(found),
         ("Largest wins", "that the candidate won, largest first", wins, _EXTREMES),
     ):
         rest = [key for key in keys if key not in shown]
         above = f", apart from {len(keys) - len(rest):,} shown above" if len(rest) < len(keys) else ""
         shown.update(rest[:most])
         yield title, what + above, len(rest), rest[:most]
+
+
+def _criterion_losses(found: Comparison) -> Iterator[tuple[str, str, list[str], int]]:
+    """Lists the duels that were lost on each criterion that got worse. The candidate may have won them overall."""
+    for one in found.criteria:
+        if one.verdict == "baseline_better":
+            lost = sorted((gain, key) for key, gain in found.detail.criteria[one.name].gains.items() if gain < 0)
+            what = "that the candidate lost on this criterion, largest first"
+            yield f"Largest losses on {one.name}", what, [key for _, key in lost], _EXTREMES
 
 
 def _result(found: Comparison, steps: int) -> str:
@@ -140,6 +153,7 @@ def _card(found: Comparison, context: ReportContext, duel: Duel) -> Card:
         side=WINNERS[sign(_gain(duel))],
         opinions=opinions,
         more=len(verdicts) + len(votes) - len(opinions),
+        criteria=criteria_line(found, item.key),
     )
     if not context.text:
         return card

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from workbench.errors import WorkbenchError
 from workbench.phrases import Bounded
 from workbench.presentation.context import ReportContext, Subject
+from workbench.presentation.criteria import criterion_column
 from workbench.presentation.rows import Row, duel_rows, id_order
 from workbench.question import MARGINS, Exhibit
 from workbench.studies.audits.results import Audit
@@ -82,6 +83,7 @@ def _scores(found: Scoring, context: ReportContext) -> Iterator[Row]:
 
 def _draws(context: ReportContext) -> Iterator[Row]:
     sealed = context.sealed
+    criteria = list(map(criterion_column, sealed.protocol.criterion_names))
     for sitting in context.records.sittings(sealed):
         for key in sorted(sealed.items, key=id_order):
             for call in final_calls(context, sitting.id, key):
@@ -100,6 +102,7 @@ def _draws(context: ReportContext) -> Iterator[Row]:
                     "winner": None if steps is None else WINNERS[sign(steps)],
                     "points": None if steps is None else points(steps, sealed.protocol.scale),
                     "simulated": sealed.protocol.simulated,
+                    **dict(zip(criteria, verdict.criteria or [None] * len(criteria), strict=True)),
                     **({"justification": verdict.justification or verdict.reason} if context.text else {}),
                 }
 
@@ -157,6 +160,8 @@ def _releases(history: History) -> Iterator[Row]:
                 "simulated": release.simulated,
                 "imported": release.imported,
                 "amends": release.amends,
+                "decisive_losses": release.harm.decisive_losses if release.harm else None,
+                "decisive_wins": release.harm.decisive_wins if release.harm else None,
             }
 
 

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from workbench.errors import some
-from workbench.phrases import CONCLUSIONS
 from workbench.presentation.blocks import Fact, Front, Mark, Section, Subfact, Table, Tile
 from workbench.presentation.common import (
     figures_of,
     sitting_facts,
 )
+from workbench.studies.comparison.wording import conclusion_words, decisive_counts
 from workbench.studies.history import Chain, History, Release, ScoringEntry
 
 _MARKS = ("simulated", "imported", "unfinished", "stopped early", "amended")
@@ -66,9 +66,10 @@ def chain_facts(chain: Chain) -> Iterator[Fact]:
     yield chain.start, f"anchor {figures.plain(chain.anchor)}; judged by {', '.join(chain.judges) or 'scores alone'}"
     for release in chain.releases:
         name = ", ".join([release.comparison, *_release_marks(release)])
+        harm = f"{decisive_counts([release.harm])}; " if release.harm else ""
         text = (
             f"calibrated {figures.estimate(release.calibrated, signed=False)}; gain {figures.estimate(release.gain)}; "
-            f"raw average {figures.plain(release.average)} (not comparable) [{name}]"
+            f"{harm}raw average {figures.plain(release.average)} (not comparable) [{name}]"
         )
         yield f"→ {release.campaign}", text
         yield from map(Subfact._make, sitting_facts(release.sittings, figures, "sitting"))
@@ -85,7 +86,8 @@ def releases_table(chain: Chain) -> Table:
     figures = figures_of(chain)
     rows = [(chain.start, figures.plain(chain.anchor), "—", figures.plain(chain.average), "—")]
     for one in chain.releases:
-        gain = f"{figures.estimate(one.gain)}\n{CONCLUSIONS[one.verdict]}"
+        gain = f"{figures.estimate(one.gain)}\n{conclusion_words(one.verdict, bool(one.harm and one.harm.excess))}"
+        gain += f"\n{decisive_counts([one.harm])}" if one.harm else ""
         name = f"{one.comparison}\n" + "; ".join([one.sealed[:10], *_release_marks(one)])
         score = figures.estimate(one.calibrated, signed=False)
         rows.append((one.campaign, score, gain, figures.plain(one.average), name))

@@ -92,6 +92,7 @@ def _method(protocol: Protocol) -> Iterator[Fact]:
     if protocol.judges:
         repeats = f"; one more on up to {count(protocol.repeats, 'task')}" if protocol.repeats else ""
         yield "Draws", f"{protocol.draws} for each question{repeats}; combined by their {protocol.aggregate}"
+    yield from (("Criterion", f"{name}: {shortened(text, 300)}") for name, text in protocol.criteria or ())
     if anchor := protocol.anchor:
         yield "Anchor", f"{anchor.value:g}, " + (f"from {anchor.parent.name}" if anchor.parent else "as given")
     if protocol.sample:

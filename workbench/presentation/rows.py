@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 
+from workbench.presentation.criteria import criterion_column, criterion_gains
 from workbench.studies.comparison.analysis import margin_of
 from workbench.studies.comparison.people import human_gain
 from workbench.studies.comparison.results import MARGIN_KEYS, WINNERS, Comparison
@@ -45,6 +46,7 @@ def duel_rows(found: Comparison) -> list[Row]:
                 "candidate_length": item.candidate_length,
                 "human_gain": human_gain(votes, found.scale) if votes else None,
                 "simulated": found.simulated,
+                **{criterion_column(name): gain for name, gain in criterion_gains(found, item.key).items()},
             }
         )
     return rows

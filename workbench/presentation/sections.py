@@ -8,6 +8,7 @@ from workbench.presentation.audits import audit_summary, audit_tiles, card_table
 from workbench.presentation.blocks import Section
 from workbench.presentation.comparison import comparison_facts, left_out, probes_section, slices_section
 from workbench.presentation.context import ReportContext, Subject
+from workbench.presentation.criteria import criteria_section
 from workbench.presentation.duels import duels_section
 from workbench.presentation.facts import facts
 from workbench.presentation.history import chain_section, scorings_facts
@@ -61,6 +62,7 @@ def _findings(context: ReportContext) -> list[Section]:
             lead="Brackets after a figure hold its 95% interval.",
             facts=list(comparison_facts(found, tables=False)),
         ),
+        criteria_section(found),
         slices_section(found),
         duels_section(found, context),
         probes_section(found),

@@ -7,6 +7,7 @@ from math import hypot, isclose
 from workbench.errors import count
 from workbench.messages import command
 from workbench.stats.estimate import Conclusion, Estimate
+from workbench.studies.comparison.harm import Harm
 from workbench.studies.comparison.results import Calibrated, Comparison, Drift, SittingResult
 from workbench.studies.results import State
 from workbench.studies.scoring import ScoreSitting, Scoring
@@ -37,6 +38,8 @@ class Release:
     """The gain over the release before, in points."""
     verdict: Conclusion | None
     """The conclusion from that gain."""
+    harm: Harm | None
+    """The decisive losses and wins against the release before."""
     calibrated: Calibrated | None
     """The score on the scale of the chain's first baseline."""
     se: float | None
@@ -124,6 +127,7 @@ def chain_of(links: Sequence[Comparison]) -> Chain:
             average=found.score.candidate,
             gain=found.gain,
             verdict=found.verdict,
+            harm=found.harm,
             calibrated=found.score.calibrated,
             se=chain_se(found),
             drift=found.drift,

@@ -9,6 +9,7 @@ from workbench.api.types import Comparison, StudyEntry, StudyFindings, Upload
 from workbench.errors import count
 from workbench.messages import joined
 from workbench.phrases import Figures
+from workbench.studies.comparison.wording import decisive_counts
 from workbench.ui import session, text
 
 _SHOWN_AT_ONCE = 6
@@ -66,12 +67,15 @@ def _card(entry: StudyEntry, found: StudyFindings) -> None:
     with st.container(horizontal=True, gap="medium"):
         for place, (page, label) in enumerate(_next_steps(found, busy).items()):
             session.link(page, label if place else f"**{label}** :material/arrow_forward:", comparison=entry.name)
+        if found.harm and found.harm.decisive_losses:
+            session.link("duels", "Decisive losses", comparison=entry.name, show="decisive-losses")
 
 
 def _detail(found: Comparison) -> str:
     figures, score = Figures(found.detail.protocol.width), found.score.calibrated
     parts = (
         score and f"Calibrated score {figures.estimate(score, signed=False)}.",
+        found.harm and f"{decisive_counts([found.harm])}.",
         found.gain and found.drift and found.drift.summary,
     )
     return joined(" ", (part for part in parts if isinstance(part, str)))

@@ -24,7 +24,7 @@ def style() -> None:
 
 def tiles(shown: Iterable[Tile]) -> None:
     cards = ""
-    for label, value, words, tone, _ in shown:
+    for label, value, words, tone, *_ in shown:
         figure = " figure" if value[-1:].isdigit() and " " not in value else ""
         cards += (
             f'<section class="wb-tile {tone}"><p class="label">{escape(label)}</p>'

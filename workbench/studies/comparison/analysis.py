@@ -12,6 +12,7 @@ from workbench.stats.estimate import Estimate
 from workbench.stats.interval import mean, mean_of_known, tasks_needed
 from workbench.studies.comparison import sensitivity, wording
 from workbench.studies.comparison.agreement import judge_steadiness
+from workbench.studies.comparison.criteria import criteria_findings
 from workbench.studies.comparison.drift import Today, attribute_drift, rescored_pairs, score_parts
 from workbench.studies.comparison.over_time import over_time
 from workbench.studies.comparison.people import people_findings
@@ -92,6 +93,7 @@ def analyse_verdicts(sealed: Sealed, log: Log) -> Analysis:
     ends = (tallied.bounds.worst, tallied.bounds.best) if tallied.bounds else ()
     fragile = any(verdict_of(end, protocol.negligible, judge.picks_seat) != verdict for end in ends)
     tasks, scored = _tasks(sealed, tallied, today)
+    criteria, by_criterion = criteria_findings(tallied, outcomes, judge.picks_seat)
     found = Comparison(
         name=sealed.name,
         seal=sealed.seal,
@@ -107,7 +109,7 @@ def analyse_verdicts(sealed: Sealed, log: Log) -> Analysis:
         duels=_duels(tallied),
         gain=gain,
         verdict=verdict,
-        criteria=[],
+        criteria=criteria,
         harm=tallied.harm,
         fragile=fragile if gain else None,
         bounds=tallied.bounds,
@@ -137,7 +139,7 @@ def analyse_verdicts(sealed: Sealed, log: Log) -> Analysis:
             items=list(sealed.items.values()),
             duels=tallied.duels,
             gains=[own.readings for own in every],
-            criteria={},
+            criteria=by_criterion,
             today=today,
             rescored=rescored_pairs(sealed, today),
             votes={},

@@ -258,7 +258,7 @@ def _judge_clause(judge: Estimate | Span, status: Movement | None, figures: Figu
 
 def _system_clause(drift: Drift, gain: Estimate | None, figures: Figures) -> str:
     if drift.system_status == "stable":
-        return "the system held steady"
+        return "the system held steady on average"
     if drift.system_status == "open":
         span = f"{figures.span(gain)} duel points" if gain else figures.span(drift.system)
         return f"whether the system moved is open ({span})"

@@ -495,3 +495,8 @@ class Comparison:
     """What to know before relying on the result."""
     detail: Detail
     """What charts, pages and reports need. It is no part of the JSON."""
+
+    @property
+    def any_excess(self) -> bool:
+        """Whether there is an excess of decisive losses, overall or within a slice."""
+        return bool(self.harm and self.harm.excess) or any(part.harm.excess for part in self.slices)

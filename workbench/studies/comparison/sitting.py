@@ -6,8 +6,8 @@ from functools import cached_property
 
 from workbench.protocol import Item, Protocol, Sealed
 from workbench.stats.estimate import Conclusion, Estimate, conclusion
-from workbench.stats.interval import ALPHA, interval
-from workbench.stats.sequential import FINAL_ALPHA
+from workbench.stats.interval import ALPHA, cluster_means, interval
+from workbench.stats.sequential import FINAL_ALPHA, anytime_bounds
 from workbench.studies.comparison.harm import Harm, harm_of
 from workbench.studies.comparison.results import Bounds, Duel
 from workbench.studies.comparison.stopping import EarlyStop
@@ -54,7 +54,7 @@ class SittingTally:
     def gain(self) -> Estimate | None:
         if not self.judged:
             return None
-        return self._estimate([tally.gain for _, tally in self.judged], [item for item, _ in self.judged])
+        return self._overall([tally.gain for _, tally in self.judged], [item for item, _ in self.judged])
 
     @cached_property
     def harm(self) -> Harm | None:
@@ -68,9 +68,9 @@ class SittingTally:
             return None
         items, most = [duel.item for duel in self.duels], self.protocol.max_points
         filled = ([duel.tally.gain if duel.tally else end for duel in self.duels] for end in (-most, most))
-        return Bounds(*(self._estimate(gains, items) for gains in filled))
+        return Bounds(*(self._overall(gains, items) for gains in filled))
 
-    def _estimate(self, gains: Sequence[float], items: Sequence[Item]) -> Estimate:
+    def _overall(self, gains: Sequence[float], items: Sequence[Item]) -> Estimate:
         if self.watch is None:
             return gain_interval(self.protocol, gains, items)
         estimate = gain_interval(self.protocol, gains, items, FINAL_ALPHA)
@@ -78,6 +78,18 @@ class SittingTally:
             return estimate
         # Before the last task only this interval holds. It counts failed tasks at their worst already.
         low, high = self.watch.evidence.bounds()
+        return replace(estimate, low=low, high=high)
+
+    def estimate(self, gains: Sequence[float], items: Sequence[Item], tests: int = 1) -> Estimate:
+        """Estimates the mean of other gains on these tasks, with an interval widened for so many tests.
+
+        They go with the overall gain, which decides when to stop, so their interval must allow for that too.
+        """
+        estimate = gain_interval(self.protocol, gains, items, (FINAL_ALPHA if self.watch else ALPHA) / tests)
+        if self.watch is None or self.watch.finished:
+            return estimate
+        means = cluster_means(gains, [item.cluster for item in items])
+        low, high = anytime_bounds(means, self.protocol.max_points, tests)
         return replace(estimate, low=low, high=high)
 
     @cached_property

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 from workbench.errors import Notice, count, some
 from workbench.messages import command, in_app, setting
-from workbench.phrases import CONCLUSIONS, Figures, coefficient, day, percent
+from workbench.phrases import Figures, coefficient, day, percent
 from workbench.stats.agreement import HIGH_ALPHA
 from workbench.studies.comparison.agreement import self_agreement
 from workbench.studies.comparison.results import Comparison, Steadiness
+from workbench.studies.comparison.wording import conclusion_words
 from workbench.studies.results import prediction_warnings
 from workbench.studies.tally import is_free_tie
 
@@ -27,6 +28,7 @@ def comparison_warnings(found: Comparison) -> Iterator[Notice]:
         yield Notice("jury_split", "The judges reach opposite verdicts. Their average hides that.")
     yield from _import_warnings(found)
     yield from _coverage_warnings(found, figures)
+    yield from _criteria_warnings(found, figures)
     yield from _score_warnings(found)
     yield from _sensitivity_warnings(found, figures)
     yield from _other_evidence_warnings(found, figures)
@@ -118,6 +120,21 @@ def _coverage_warnings(found: Comparison, figures: Figures) -> Iterator[Notice]:
         yield Notice("one_task", "One task, or one cluster, cannot show how much tasks vary. Add more.")
 
 
+def _criteria_warnings(found: Comparison, figures: Figures) -> Iterator[Notice]:
+    for one in found.criteria:
+        detail = found.detail.criteria[one.name]
+        if not detail.omitted:
+            continue
+        message = f"{count(detail.omitted, 'reply', 'replies')} gave no readable margin on the criterion {one.name}. "
+        if lacking := found.tasks.judged - len(detail.gains):
+            message += f"That leaves {count(lacking, 'judged task')} without a result on it, never counted as ties."
+            if detail.worst:
+                message += f" With all its missing tasks lost, its gain would be {figures.estimate(detail.worst)}."
+        else:
+            message += "Other draws gave one for the same tasks."
+        yield Notice("criterion_missing", message)
+
+
 def _score_warnings(found: Comparison) -> Iterator[Notice]:
     protocol, calibrated = found.detail.protocol, found.score.calibrated
     if found.gain and calibrated is None:
@@ -159,7 +176,8 @@ def _sensitivity_warnings(found: Comparison, figures: Figures) -> Iterator[Notic
             if other.verdict != found.verdict:
                 scale = "/".join(f"{value:g}" for value in other.scale)
                 yield Notice(
-                    "scale_sensitive", f"With points of {scale} the verdict would be {CONCLUSIONS[other.verdict]}."
+                    "scale_sensitive",
+                    f"With points of {scale} the verdict would be {conclusion_words(other.verdict, found.any_excess)}.",
                 )
         level = found.length.equal_length_gain if found.length else None
         # The gain's sign must be in doubt at equal length, or reversed.

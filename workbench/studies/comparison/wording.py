@@ -1,8 +1,9 @@
 """Words a comparison's answer, and how far its judge can be trusted."""
 
-from workbench.errors import count
-from workbench.phrases import Figures
-from workbench.stats.estimate import Estimate, within
+from workbench.errors import count, some
+from workbench.phrases import CONCLUSIONS, Figures
+from workbench.stats.estimate import Conclusion, Estimate, within
+from workbench.studies.comparison.harm import Harm
 from workbench.studies.comparison.results import Comparison
 
 
@@ -23,7 +24,39 @@ def summary(found: Comparison) -> str:
             else count(found.tasks.missing, "missing task")
         )
         doubt = f", but {rest} could change that"
-    return f"{lead}{_answer(found, found.gain)}{doubt}."
+    worse = " and ".join(_hidden_losses(found))
+    if worse:
+        link = ";" if doubt else ", and" if found.verdict == "baseline_better" else ", but"
+        subject = "it" if found.verdict in ("candidate_better", "baseline_better") and not doubt else found.candidate
+        worse = f"{link} {subject} {worse}"
+    return f"{lead}{_answer(found, found.gain, mean_hides=bool(worse))}{doubt}{worse}."
+
+
+def _hidden_losses(found: Comparison) -> list[str]:
+    """Words what got worse whatever the mean says: criteria, and an excess of decisive losses."""
+    figures, told = Figures(found.detail.protocol.width), []
+    worse = [(one.name, one.gain) for one in found.criteria if one.gain and one.verdict == "baseline_better"]
+    if worse:
+        told.append("is worse on " + ", ".join(f"{name} ({figures.signed(gain.mean)})" for name, gain in worse))
+    if found.harm and found.harm.excess:
+        told.append(f"has {decisive_counts([found.harm])}")
+    elif harmed := {part.category: part.harm for part in found.slices if part.harm.excess}:
+        where = "category" if len(harmed) == 1 else "categories"
+        told.append(f"has {decisive_counts(list(harmed.values()))} in the {where} {some(harmed, 3)}")
+    return told
+
+
+def decisive_counts(harms: list[Harm]) -> str:
+    """Words the decisive losses and wins of these parts of a comparison, added up."""
+    losses, wins = sum(harm.decisive_losses for harm in harms), sum(harm.decisive_wins for harm in harms)
+    return f"{count(losses, 'decisive loss', 'decisive losses')} against {count(wins, 'decisive win')}"
+
+
+def conclusion_words(verdict: Conclusion | None, excess: bool) -> str:
+    """Words a verdict, which must not pass for the whole story where there is an excess of decisive losses."""
+    if verdict == "equivalent" and excess:
+        return "equivalent on average, but with an excess of decisive losses"
+    return CONCLUSIONS[verdict]
 
 
 def _nothing_yet(found: Comparison) -> str:
@@ -34,18 +67,18 @@ def _nothing_yet(found: Comparison) -> str:
     return f"There is no result: no task of {found.candidate} against {found.baseline} has the verdicts that it needs."
 
 
-def _answer(found: Comparison, gain: Estimate) -> str:
+def _answer(found: Comparison, gain: Estimate, *, mean_hides: bool) -> str:
     protocol = found.detail.protocol
     figures = Figures(protocol.width)
     span = f"95% interval {figures.span(gain)}"
     if found.verdict in ("candidate_better", "baseline_better"):
         way = "better" if found.verdict == "candidate_better" else "worse"
-        small = "less than matters: " if within(gain, protocol.negligible) else ""
+        small = "less than matters: " if within(gain, protocol.negligible) and not mean_hides else ""
         amount = figures.plain(abs(gain.mean))
         return f"{found.candidate} is {way} than {found.baseline} by {small}{amount} points ({span})"
     figure = f"gain {figures.signed(gain.mean)}, {span}"
     if found.verdict == "equivalent":
-        return f"{found.candidate} and {found.baseline} are equivalent ({figure})"
+        return f"{found.candidate} and {found.baseline} are equivalent{' on average' * mean_hides} ({figure})"
     ahead, behind = (found.candidate, found.baseline) if gain.mean > 0 else (found.baseline, found.candidate)
     lean = f"leans to {ahead} over {behind}" if gain.mean else f"leans to neither {ahead} nor {behind}"
     return f"The result is inconclusive, and {lean} ({figure})"

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from workbench.api.duels import SHOWS, DuelRecord, DuelTable
 from workbench.api.review import seat_a
 from workbench.api.types import Comparison
+from workbench.presentation.criteria import criterion_gains
 from workbench.protocol import UNSEEN_CAUSES
 from workbench.trial import Side
 from workbench.ui import components, exhibits, visitor
@@ -32,6 +33,7 @@ def show_duel(table: DuelTable, key: str, listed: Sequence[str]) -> None:
         record=record,
         shared=exhibits.shared_parts(record.material),
         reasons=list(_reasons(table.found, record)),
+        criteria=criterion_gains(table.found, key) if record.row.duel.tally else {},
         strips=_strips(table.found, record),
         place=None if index is None else f"{index + 1:,} of {len(listed):,}",
         previous=listed[index - 1] if index else None,
@@ -43,6 +45,7 @@ def show_duel(table: DuelTable, key: str, listed: Sequence[str]) -> None:
         table.found,
         record=record,
         pairs=exhibits.side_by_side(record.material.exhibits, exhibits.pick_view()),
+        criteria=list(table.found.detail.criteria),
         seat=lambda label: seat_a(sealed, label.reviewer, key),
     )
 

@@ -17,7 +17,7 @@ PAGE_SIZE = 50
 _QUICK_TO_READ = 200
 _ALWAYS_OFFERED = ("all", "disputed", "wins", "losses", "addressed")
 _ORDERS = {"all": ", disputes first", "disputed": ", most conflicted first", "wins": ", largest first"}
-_ORDERS["losses"] = _ORDERS["wins"]
+_ORDERS |= dict.fromkeys(("losses", "decisive-losses", "decisive-wins"), _ORDERS["wins"])
 
 
 class _Binding(TypedDict):
@@ -92,6 +92,8 @@ def filter_controls(table: DuelTable) -> None:
         # A category from the URL is offered even if no duel has it, so that it can be cleared.
         if categories := sorted({*table.categories, *filter(None, [filters.category])}):
             _choice("category", categories, str)
+        if criteria := list(dict.fromkeys([*table.found.detail.criteria, *filter(None, [filters.criterion])])):
+            _choice("criterion", criteria, str)
 
 
 def _choice(name: str, options: Sequence[str], title: Callable[[str], str]) -> None:
@@ -106,6 +108,7 @@ def show_table(table: DuelTable) -> None:
         return
     pages, asked = ceil(len(keys) / PAGE_SIZE), st.query_params.get("page", "")
     page = min(max(int(asked), 1), pages) if asked.isdecimal() and len(asked) < 10 else 1
+    criterion = asked_filters().criterion
     components.sheet(
         "table",
         table.found,
@@ -114,7 +117,9 @@ def show_table(table: DuelTable) -> None:
         total=len(keys),
         page=page,
         pages=pages,
-        order=_ORDERS.get(asked_filters().show, ""),
+        order=f", worst on {criterion} first" if criterion else _ORDERS.get(asked_filters().show, ""),
+        criterion=criterion,
+        on_criterion=table.found.detail.criteria[criterion].gains if criterion else {},
         shows=SHOWS,
         address=here,
     )

@@ -9,6 +9,7 @@ from workbench.settings import RUBRICS, Settings, declared, label
 from workbench.ui import session, text
 from workbench.ui.inputs import NumberOptions, optional_number
 from workbench.ui.new_comparison.campaigns import Chosen
+from workbench.ui.new_comparison.criteria import choose_criteria
 from workbench.ui.new_comparison.start import Start
 from workbench.ui.parts import choose_parts
 
@@ -31,7 +32,8 @@ def choose_rules(start: Start, chosen: Chosen | None) -> dict[str, object] | Non
     """Draws the third step and returns its settings, or None where the scale or the anchor is only half given."""
     key, own = start.key, start.settings
     values: dict[str, object] = {name: getattr(own, name) for name in _PASSED_ON}
-    values["rubric_text"] = _rubric(key, own.rubric_text)
+    rubric, values["rubric_text"] = _rubric(key, own.rubric_text)
+    values["criterion"] = choose_criteria(start, rubric)
     values |= choose_parts(key, chosen.campaigns if chosen else (), own.show, own.withhold)
     earlier = _earlier_comparison(chosen, own.amends)
     if earlier and own.anchor is None:
@@ -62,7 +64,8 @@ def choose_rules(start: Start, chosen: Chosen | None) -> dict[str, object] | Non
     return None
 
 
-def _rubric(key: str, before: str | None) -> str:
+def _rubric(key: str, before: str | None) -> tuple[str, str]:
+    """Returns the name of the rubric that was picked, and its text as edited."""
     rubrics = RUBRICS if before is None or before in RUBRICS.values() else {_OWN_RUBRIC: before} | RUBRICS
     name = st.segmented_control(
         "Begin with a ready rubric",
@@ -73,7 +76,7 @@ def _rubric(key: str, before: str | None) -> str:
         key=f"{key} rubric",
         label_visibility="collapsed",
     )
-    return st.text_area(
+    return name, st.text_area(
         "What the judge looks for. Edit it freely.",
         rubrics[name],
         height="content",
