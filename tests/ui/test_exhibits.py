@@ -86,7 +86,7 @@ def test_one_more_call_shifts_nothing_else_whichever_side_sits_first():
 
 @given(*[st.lists(st.sampled_from("abc"), max_size=6)] * 2)
 def test_each_column_holds_its_own_calls_in_their_order(left, right):
-    rows = side_by_side([agent(*left), agent(*right)], DIFFERENCES)
+    rows = side_by_side([agent(*left), agent(*right)], AS_JUDGED)
     for names, column in zip((left, right), zip(*rows, strict=True), strict=True):
         assert [part.title for part in column if part.kind == "call"] == [f"Tool call: {name}" for name in names]
 
@@ -117,6 +117,11 @@ def test_the_formatted_view_lays_json_out_only_where_no_value_changes():
 
     assert '{\n  "total": 5\n}' in shown('{"total":5}')
     assert all(odd in shown(odd) for odd in ('{"total":5.10}', '{"a":1,"a":2}', "{oops"))
+
+
+def test_the_differences_mark_a_call_of_another_tool():
+    calls, _ = side_by_side([agent("refund"), agent("delete")], DIFFERENCES)
+    assert [part.title for part in calls] == ["Tool call: <mark>refund</mark>", "Tool call: <mark>delete</mark>"]
 
 
 def test_a_reply_of_calls_alone_is_not_called_empty():

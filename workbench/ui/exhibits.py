@@ -102,7 +102,8 @@ def _by_path(left: Iterable[Piece], right: Iterable[Piece]) -> Iterator[tuple[Pi
 
 
 def _part(piece: Piece, facing: Piece, view: str) -> Part:
-    return Part(piece.kind, piece.title, piece.remark, piece.status, _body(piece, facing, view))
+    title = _marked(piece.title, facing.title, view)[1] if piece.kind == "call" else None
+    return Part(piece.kind, title or piece.title, piece.remark, piece.status, _body(piece, facing, view))
 
 
 def _body(piece: Piece, facing: Piece, view: str) -> Markup:
