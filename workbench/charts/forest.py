@@ -10,7 +10,7 @@ from workbench.errors import count
 from workbench.messages import setting
 from workbench.phrases import Figures, coefficient, percent
 from workbench.stats.estimate import Estimate
-from workbench.studies.comparison.results import Comparison
+from workbench.studies.comparison.results import Comparison, Jury
 
 MOST_SLICES = 16
 
@@ -109,6 +109,13 @@ def jury_chart(found: Comparison, dark: bool = False) -> Chart:
         ForestRow("<b>Together</b>", found.gain, main=True),
     ]
     canvas = _forest(found, rows, dark, least_height=150 + 36 * len(rows), right=0.62)
+    _jury_agreement(canvas, jury)
+    reading = "Judges that agree less with each other than with themselves differ in taste, and not just by noise."
+    return Chart(key, title, reading, canvas.figure())
+
+
+def _jury_agreement(canvas: Canvas, jury: Jury) -> None:
+    """Draws each judge's agreement with itself, and that between them, beside their gains."""
     judges = [juror.judge for juror in jury.judges]
     raw = any(judge.lopsided for judge in judges)  # one axis cannot hold both measures
     measure, write = ("same winner", percent) if raw else ("alpha", coefficient)
@@ -136,8 +143,6 @@ def jury_chart(found: Comparison, dark: bool = False) -> Chart:
             )
     x = {"domain": [0.68, 1], "range": [lowest - 0.06, 1.06], "title": f"Agreement ({measure})", "nticks": 5}
     canvas.axes(x, {**canvas.layout["yaxis"], "anchor": "x2", "showticklabels": False, "showgrid": True}, 2)
-    reading = "Judges that agree less with each other than with themselves differ in taste, and not just by noise."
-    return Chart(key, title, reading, canvas.figure())
 
 
 def _forest(
