@@ -128,3 +128,10 @@ def test_the_sealed_terms_serve_every_later_step_and_are_in_no_report(server, tm
 
     compare(server, old, new, amends="first", redact=[], name="third")
     assert ADDRESS in sent(server)
+
+
+def test_a_thousand_terms_that_share_a_word_with_a_long_text(server):
+    text = "the customer asked " * 2000 + "for customer 999, not customer 1000."
+    terms = [f"customer {number}" for number in range(1000)]
+    compare(server, campaign(text, 1), campaign("new", 1), redact=terms)
+    assert "the customer asked " * 2000 + "for [redacted], not customer 1000." in sent(server)
