@@ -10,6 +10,7 @@ import workbench
 from tests.importers.samples import CASES, csv_text, imported, notices, only, submissions, upload
 from workbench.api.browsing import preview
 from workbench.campaign import PARTS, Campaign, Submission, ToolCall, Turn
+from workbench.digest import short
 
 ASK, LOOK, SAY = "When is high tide?", "Let me look.", "At six."
 ARGUMENTS, WRITTEN, RESULT = {"pier": 2, "day": "Montag ü"}, '{"pier":2,"day":"Montag \\u00fc"}', '{"high":"6:00"}'
@@ -325,6 +326,16 @@ def test_passages_and_rubrics_are_read_from_their_usual_or_named_columns():
     assert only(row, fields={"context": ""}).parts == ()
     from_tasks = only({"output": SAY}, tasks=[{"id": "t1", "rubric": "R", "contexts": ["P"]}])
     assert (from_tasks.task_rubric, from_tasks.context) == ("R", ("P",))
+
+
+def test_a_count_a_score_or_a_flag_is_no_part():
+    assert only({"output": SAY, "tool_calls": "3", "rubric": 4.5, "chunks": "12", "system": True}).parts == ()
+
+
+def test_a_file_without_its_parts_has_the_digest_that_the_first_release_gave():
+    for name, released in (("tool-call-only/new.jsonl", "5e73accd"), ("per-task-rubric/new.jsonl", "276ccf30")):
+        (campaign,) = imported(CASES / name).campaigns
+        assert short(campaign.without_parts().digest) == released != short(campaign.digest)
 
 
 def test_each_version_in_one_table_has_its_own_parts():

@@ -61,6 +61,7 @@ def read_campaigns(source: Source, options: ReadOptions, *, name: str | None = N
             notices += [*tasks.notices, *remarks]
         campaigns.append(Campaign.of(own_name or name, submissions, derived_ids=derived_ids))
         notices += _silent_target(campaigns[-1], options.target_role or DEFAULT_TARGET_ROLE)
+        notices += _without_questions(campaigns[-1])
     return Imported(campaigns, verdicts, list(dict.fromkeys(notices)))
 
 
@@ -218,6 +219,16 @@ def _silent_target(campaign: Campaign, role: str) -> list[Notice]:
         f"{some(speakers)}; name the one to grade "
     )
     return [Notice("target_role_absent", message + WITH_TARGET_ROLE)]
+
+
+def _without_questions(campaign: Campaign) -> list[Notice]:
+    """Warns of conversations that are only replies, as MT-Bench's answers are without their questions."""
+    talks = (one for one in campaign.submissions.values() if one.messages and not one.prompt)
+    lone = [talk.task_id for talk in talks if all(is_role(turn, DEFAULT_TARGET_ROLE) for turn in talk.messages)]
+    if not lone:
+        return []
+    message = f"{campaign.name}: the judge cannot see what was asked in {count(len(lone), 'conversation')} of replies "
+    return [Notice("no_brief", message + "alone. Give the file of questions as " + setting("tasks") + ".")]
 
 
 def _from_folder(folder: Path | Upload, name: str, options: ReadOptions, notices: list[Notice]) -> _Draft:

@@ -6,7 +6,7 @@ from workbench.errors import Notice, some
 from workbench.importers.columns import Column, Columns, all_columns
 from workbench.importers.fields import field_option, folded, words
 from workbench.importers.source import ReadOptions
-from workbench.importers.values import as_text, means_nothing, structure
+from workbench.importers.values import is_number, means_nothing, structure
 from workbench.importers.visible_text import is_conversation
 
 _ROWS_SEARCHED = 200
@@ -40,20 +40,12 @@ def score_advice(columns: Columns) -> str:
     for column in all_columns(columns.table):
         if column.path[0] in unused and "0" not in column.path and _NO_SCORE.isdisjoint(words(str(column))):
             cells = [cell for row in rows if not means_nothing(cell := column.get(row.record))]
-            if cells and all(map(_is_number, cells)):
+            if cells and all(map(is_number, cells)):
                 found.append(str(column))
     if not found:
         return ""
     option = field_option("score", column=found[0])
     return f"Its numeric columns are: {some(found, 20)}. To read one as the score, give " + option + "."
-
-
-def _is_number(cell: object) -> bool:
-    try:
-        float(as_text(cell).replace(",", "."))
-    except ValueError:
-        return False
-    return True
 
 
 def _rivals(columns: Columns, work: Column) -> int:

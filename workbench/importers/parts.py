@@ -3,11 +3,11 @@
 import re
 from typing import Any, TypedDict
 
-from workbench.campaign import ToolCall, Turn, is_role
+from workbench.campaign import PARTS, ToolCall, Turn, is_role
 from workbench.importers.columns import Columns
 from workbench.importers.fields import folded
 from workbench.importers.table import SourceRow
-from workbench.importers.values import QUOTED, as_text, first_of, is_blank, means_nothing, structure
+from workbench.importers.values import QUOTED, as_text, first_of, is_blank, is_number, means_nothing, structure
 from workbench.importers.visible_text import TraceSplitter, is_conversation, without_reasoning
 
 _PASSAGE_KEYS = ("pagecontent", "text", "content", "chunk", "passage", "snippet", "body", "document", "context")
@@ -30,9 +30,13 @@ def read_parts(columns: Columns, row: SourceRow, splitter: TraceSplitter, turns:
         value = columns.get(row.record, name)
         if isinstance(value, str) and _PRINTED_ARRAY.fullmatch(value):  # NumPy prints no commas
             value = f"[{','.join(re.findall(QUOTED, value))}]"
-        return None if means_nothing(value) else structure(value)
+        # A number or a truth value under such a name is a count, a score or a flag.
+        no_part = means_nothing(value) or is_number(value) or value in (True, False, "True", "False", "true", "false")
+        return None if no_part else structure(value)
 
     calls = splitter.log.calls()
+    if not splitter.system and columns.by_field.keys().isdisjoint(PARTS):
+        return Parts(system=None, context=(), tool_calls=calls, task_rubric=None)
     # A column beside a conversation that has calls of its own lists the same ones, without their places.
     if cell("tool_calls") and ("tool_calls" in columns.named or not (calls and turns)):
         try:
@@ -98,7 +102,7 @@ def _rubric(given: Any) -> str:
         return "\n".join(f"- {line}" for line in map(_criterion, given) if line)
     if isinstance(given, dict):
         return "\n".join(f"{key}: {as_text(value)}" for key, value in given.items() if not is_blank(value))
-    return given.strip() if isinstance(given, str) else ""  # a number under `rubric` is a score
+    return as_text(given).strip()
 
 
 def _criterion(item: Any) -> str:

@@ -16,6 +16,7 @@ from workbench.importers import limits
 
 QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 """Matches a string as Python prints it."""
+_NUMBER = re.compile(r"\s*[+-]?(\d+([.,]\d*)?|[.,]\d+)([eE][+-]?\d+)?\s*")
 _WHOLE = re.compile(r"(-?(?:0|[1-9]\d*))\.0")
 _NOTHING = frozenset(
     {"", "-", "--", "–", "—", "?", "n/a", "n.a.", "na", "<na>", "nan", "none", "null", "\\n"}
@@ -97,6 +98,11 @@ def is_blank(value: Any) -> bool:
 def means_nothing(value: Any) -> bool:
     """Tells whether a number or a choice is missing. Not for an output or an id, where `N/A` is text."""
     return value is None or (isinstance(value, str) and value.strip().casefold() in _NOTHING)
+
+
+def is_number(value: Any) -> bool:
+    """Tells whether a value is a number, or one written as text."""
+    return not isinstance(value, list | dict) and _NUMBER.fullmatch(as_text(value)) is not None
 
 
 def is_set(value: Any) -> bool:

@@ -53,6 +53,7 @@ def test_lm_eval_filters_repeats_and_chats():
     assert [one.score for one in submissions(filters)] == [0]
     assert [one.score for one in submissions(filters, fields={"score": "scores.exact_match_loose"})] == [1]
     assert [one.output for one in submissions([row | {"resps": [["4", "5"]]}])] == ["4", "5"]
+    assert submissions([row | {"exact_match": "0.5"}])[0].score == 0.5
     chat = [{"role": "system", "content": "S"}, ASK, SAY, ASK]
     (one,) = submissions([row | {"arguments": [[[json.dumps(chat)], {}]]}])
     assert (one.prompt, one.system) == ("User: Cancel it.\n\nAssistant: Done.\n\nUser: Cancel it.", "S")

@@ -5,7 +5,7 @@ import json
 import pytest
 
 import workbench
-from tests.importers.samples import CASES, imported, refusal, submissions, upload
+from tests.importers.samples import CASES, imported, notices, refusal, submissions, upload
 from workbench.campaign import Campaign, Submission, Turn
 from workbench.importers import ReadOptions, read_verdicts
 
@@ -22,6 +22,7 @@ def test_two_turns_of_mt_bench_are_a_conversation():
         Turn("assistant", "THE FERRY SAILS."),
     )
     assert (old.prompt, old.category, new.messages[-1]) == (None, "writing", Turn("assistant", ""))
+    assert "--tasks" in notices(folder / "old.jsonl")["no_brief"]
     questions = [{"question_id": 1, "turns": ["One", "Two"], "reference": ["", "SAILS"]}]
     assert submissions(folder / "old.jsonl", tasks=questions)[0].reference == "Turn 2: SAILS"
 
@@ -105,7 +106,7 @@ def compared(**example):
 def test_llm_comparator_ratings_keep_their_seats():
     ratings = [{"score": 1, "is_flipped": False}, {"score": 0.5, "is_flipped": True}]
     assert compared(score=0.75, individual_rater_scores=ratings) == [("baseline", "B_slight"), ("candidate", "A_clear")]
-    assert [compared(score=score) for score in (0, -0.1, -9, None)] == [
+    assert [compared(score=score) for score in (0, "-0.1", -9, float("nan"))] == [
         *([(None, margin)] for margin in ("tie", "A_slight", "A_decisive")),
         [],
     ]

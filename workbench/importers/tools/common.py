@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from workbench.errors import Notice
 from workbench.importers.fields import field_option
 from workbench.importers.table import Record, SourceRow
+from workbench.importers.values import is_number
 from workbench.importers.visible_text import TraceSplitter
 
 
@@ -14,7 +15,7 @@ def choose_score(name: str, rows: list[SourceRow], declared: Iterable[str] = ())
     scorers = list(dict.fromkeys([*(scorer for scorer in declared if scorer in found), *found]))
     for _, record in rows:
         first = record["scores"].get(scorers[0]) if scorers else None
-        record["score"] = first if isinstance(first, int | float) else None
+        record["score"] = first if isinstance(first, bool) or is_number(first) else None
     if len(scorers) < 2:
         return []
     message = f"{name} has the scorers {', '.join(scorers)}. The score is that of {scorers[0]} unless you give "

@@ -48,7 +48,10 @@ def _record(case: Record, model: Any) -> Record:
     """Converts a case. Most of its fields, such as `actualOutput`, have names that are known as they are."""
     metrics = case.get("metricsData") or case.get("metricsMetadata") or []
     record = {key: value for key, value in case.items() if key != "turns" and value is not None}
-    record |= {"model": model, "scores": {one.get("name") or one["metric"]: one.get("score") for one in metrics}}
+    record |= {
+        "model": model,
+        "scores": {as_name(one.get("name") or one.get("metric")) or "unnamed": one.get("score") for one in metrics},
+    }
     if turns := case.get("turns"):
         passages = [passage for turn in turns for passage in turn.get("retrievalContext") or []]
         record |= {"messages": [message for turn in turns for message in _messages(turn)]}

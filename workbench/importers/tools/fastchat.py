@@ -25,7 +25,7 @@ def convert(table: SourceTable) -> SourceTable | None:
 
 
 def _pair(record: Record) -> tuple[str, str]:
-    return str(record["model_1"]), str(record["model_2"])
+    return as_name(record["model_1"]) or "", as_name(record["model_2"]) or ""
 
 
 def _last_turns(table: SourceTable) -> tuple[list[SourceRow], list[Notice]]:
@@ -59,7 +59,7 @@ def _games(record: Record, pair: tuple[str, str]) -> list[Record]:
     judge = record.get("judge_model") or record.get("judge")
     games = []
     for game, seats in enumerate(({"model_1": "A", "model_2": "B"}, {"model_1": "B", "model_2": "A"})):
-        winner = record.get(f"g{game + 1}_winner")
+        winner = as_name(record.get(f"g{game + 1}_winner"))
         games.append(
             {
                 "task_id": record["question_id"],

@@ -3,6 +3,7 @@
 from typing import Any
 
 from workbench.importers.table import Record, SourceTable, collect
+from workbench.importers.values import means_nothing, plain
 from workbench.question import MARGIN_NAMES
 
 TOOL = "LLM Comparator"
@@ -17,7 +18,7 @@ def is_document(document: Record) -> bool:
 
 def read_document(name: str, document: Record) -> SourceTable:
     examples = document["examples"]
-    candidate, baseline = [model["name"] for model in document.get("models") or []] or [None, None]
+    candidate, baseline = [model.get("name") for model in document.get("models") or []] or [None, None]
     # Single ratings keep the judge's seating and its noise, which their average has lost.
     seated = all(_ratings(example) for example in examples if example.get("score") is not None)
     seated = seated and any(map(_ratings, examples))
@@ -47,7 +48,7 @@ def _ratings(example: Record) -> list[Record]:
 
 def _verdict(score: Any) -> str | None:
     """Reads 0.5 as slight, 1 as clear and 1.5 as decisive, and a score between them as the nearest."""
-    if score is None:
+    if means_nothing(plain(score)):
         return None
     if float(score) == 0:
         return "tie"

@@ -5,7 +5,7 @@ from typing import Any
 from workbench.errors import WorkbenchError
 from workbench.importers.table import Record, SourceRow, SourceTable
 from workbench.importers.tools.common import as_brief, choose_score, drop_lone_sample, system_turns
-from workbench.importers.values import as_text, structure
+from workbench.importers.values import as_text, is_number, structure
 from workbench.importers.visible_text import is_conversation
 
 TOOL = "lm-evaluation-harness"
@@ -33,8 +33,10 @@ def convert(table: SourceTable) -> SourceTable | None:
 
 
 def _metrics(record: Record) -> list[str]:
-    names = record.get("metrics") or [name for name in record if name not in ("doc_id", "target")]
-    return [name for name in names if isinstance(record.get(name), int | float)]
+    names = record.get("metrics") or [
+        name for name in record if name not in ("doc_id", "target") and not name.endswith("_hash")
+    ]
+    return [name for name in names if isinstance(record.get(name), bool) or is_number(record.get(name))]
 
 
 def _prompt(record: Record) -> Record:
