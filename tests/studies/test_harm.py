@@ -9,6 +9,7 @@ from pytest import approx
 
 import workbench
 from tests.builders import campaign, judged, verdict
+from workbench.api.duels import DuelTable, Filters, open_texts
 from workbench.stats.binomial import clopper_pearson, sign_test
 
 
@@ -73,3 +74,21 @@ def test_the_interval_and_the_test_are_exact(hits, misses):
     assert chance_of(range(hits, total + 1), total, low) == approx(0.025 if hits else 1)
     assert clopper_pearson(misses, total) == approx((1 - high, 1 - low))
     assert sign_test(hits, misses) == approx(chance_of(range(hits, total + 1), total, 0.5))
+
+
+def test_no_sentence_makes_light_of_an_excess(tmp_path, home):
+    found = judged([-10] * 12 + [0] * 488)
+    assert found.summary.endswith("and it has 12 decisive losses against 0 decisive wins.")
+    found.report(tmp_path / "report.html")
+    page = (tmp_path / "report.html").read_text()
+    assert "than matters" not in page and "too small to matter" not in page
+    assert 'href="#largest-losses"' in page and 'id="largest-losses"' in page
+    assert len(DuelTable(found, open_texts(home, found.name)).select(Filters("decisive-losses"))) == 12
+
+
+def test_equivalence_is_qualified_by_an_excess_in_a_slice():
+    old, new = (campaign(word, 100, category=lambda n: "safety" if n < 8 else "chat") for word in ("old", "new"))
+    found = judged([-10] * 8 + [10] * 8 + [0] * 84, old, new)
+    assert (found.verdict, found.harm.excess) == ("equivalent", False)
+    assert "are equivalent on average" in found.summary
+    assert found.summary.endswith("has 8 decisive losses against 0 decisive wins in the category safety.")
