@@ -31,7 +31,7 @@ def _harm_words(found: Comparison, harm: Harm) -> str:
     if found.duels:
         by_margin = found.duels.margins["baseline_decisive"] + found.duels.margins["candidate_decisive"]
         if (between := harm.decisive_losses + harm.decisive_wins - by_margin) > 0:
-            text += f" The count by margin has {between:,} of these tasks, on the line between the two, as clear."
+            text += f" That includes {count(between, 'task')} right on the line, listed elsewhere as clear."
     return text
 
 
