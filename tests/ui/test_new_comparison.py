@@ -58,6 +58,13 @@ def test_columns_are_mapped_for_each_file_with_a_preview(visit):
     assert screen.app.dataframe[0].value["Output"][0] == "Ja 0"
 
 
+def test_the_mapper_offers_the_parts(visit):
+    old = [row | {"found": ["A passage"], "rubric": "Exact"} for row in OLD]
+    screen = visit("new").upload("Baseline file", "old.jsonl", old).set("selectbox", "Context", "found")
+    read = screen.app.dataframe[0].value
+    assert (read["Context"][0], read["Task rubric"][0]) == ("A passage", "Exact")
+
+
 def test_two_campaigns_are_picked_from_one_file_and_verdicts_are_imported(visit, home):
     rows = [row | {"version": word} for word in ("one", "two", "three") for row in campaign(word, 6)]
     screen = visit("new").set("toggle", "One file", True).upload("Both campaigns", "all.jsonl", rows)

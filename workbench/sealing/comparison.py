@@ -115,7 +115,7 @@ def _imported_jury(
         if settings.judge:
             message = " stands in place of a judge. Give it or " + setting("judge") + ", not both."
             raise WorkbenchError("bad_setting", setting("verdicts") + message)
-        rows, said = read_verdicts(settings.verdicts, options)
+        rows, said = read_verdicts(settings.verdicts, options, (read.baseline, read.candidate))
         notices += said
     elif not rows:
         return None

@@ -87,6 +87,13 @@ def test_arena_hard_judgments_against_another_baseline_are_left_out(tmp_path):
     )
     with pytest.raises(workbench.WorkbenchError, match="old, other"):
         about(rows, "unknown", "new")
+    old, new = (
+        [{"id": task, "prompt": "Q", "output": text, "model": model} for task in "123"]
+        for model, text in (("old", "Soon."), ("new", "At six."))
+    )
+    found = workbench.compare(old, new, verdicts=rows, workspace=tmp_path)
+    assert (found.gain.n, found.gain.mean > 0) == (1, True)
+    assert "verdicts_left_out" in [warning.code for warning in found.warnings]
 
 
 def test_llm_comparator_has_b_as_the_baseline_and_its_margin_as_a_verdict():
