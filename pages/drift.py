@@ -1,12 +1,13 @@
-"""Did the system change, or its judge? And does the judge agree with itself, today and over time?"""
+"""Has the judge moved by more than it disagrees with itself? And did the system change, or its judge?"""
 
 import streamlit as st
 
 from workbench import charts
-from workbench.api.chains import chain_ending_in
+from workbench.api.chains import chain_through
 from workbench.presentation import drift
 from workbench.presentation.history import releases_table
 from workbench.ui import panels, session, text
+from workbench.ui.over_time import answer, over_time
 from workbench.ui.run_panel import run_panel
 from workbench.ui.scoring import pick_scoring, show_scoring
 
@@ -39,24 +40,24 @@ if found.gain is None and found.drift is None:
     session.link("results", "Results", comparison=name)
     st.stop()
 
-text.headline(found.drift.summary if found.drift else "Without both campaigns' scores, the judge's part is unknown.")
-panels.tiles(drift.part_tiles(found))
-if found.drift is None:
-    text.body(f"The duels measure the system alone: {found.summary}")
-elif found.drift.assumption:
-    text.caption(found.drift.assumption)
-panels.warnings([notice for notice in found.warnings if "drift" in notice.kind.topics])
+chain = chain_through(session.workspace(), found, session.findings)
+split = found.drift.summary if found.drift else "Without both campaigns' scores, the judge's part is unknown."
+latest = drift.latest_in(chain, found)
+answer(latest, split, [notice for notice in found.warnings if "drift" in notice.kind.topics])
+over_time(name, charts.drift_chart(chain, dark), charts.releases_chart(chain, dark))
 
-chain = chain_ending_in(session.workspace(), found, session.findings)
-with panels.row("drift"):
-    panels.chart(charts.drift_chart(chain, dark))
-with panels.row("next"):
+with panels.row("split"):
+    panels.title("Did the system change, or the judge?", split if latest else "")
+    panels.tiles(drift.part_tiles(found))
+    if found.drift is None:
+        text.body(f"The duels measure the system alone: {found.summary}")
+    elif found.drift.assumption:
+        text.caption(found.drift.assumption)
     if questions := list(drift.open_questions(found)):
         text.heading("What would settle it")
         text.facts(questions)
     if drift.can_be_asked(found) and found.score.baseline is not None and not found.detail.rescored:
         session.link("new", "Re-score both campaigns", amends=name, rescore=1)
-    run_panel(name, again=True)
 
 # What the other charts lack has just been said.
 drawn = [chart for chart in charts.attribution_charts(found, dark) if chart.figure]

@@ -25,6 +25,11 @@ CORRECTIONS = {
         "On coarse scores, such as 1 to 5 or pass/fail, a duel point was taken to be worth too little, which blamed a "
         "judge that had not changed.",
     ),
+    "later_flags": Correction(
+        2,
+        "An audit that was flagged only in a later sitting kept the status of its first. It now has one status, and "
+        "shows the checks of the sitting that was flagged.",
+    ),
     "lopsided_agreement": Correction(
         2,
         "Where one campaign wins 90% or more of the verdicts, alpha is low even for a steady judge. The judge is now "

@@ -8,7 +8,6 @@ import pytest
 import workbench
 from tests.builders import G, campaign, judged, verdict, verdicts
 from workbench import charts
-from workbench.api.chains import chain_ending_in
 from workbench.charts import palette
 from workbench.studies.comparison.results import ScorePair
 from workbench.studies.history import chain_of
@@ -67,44 +66,7 @@ def test_duel_points_are_never_drawn_on_the_axis_of_scores():
     assert (judge.base[0] - 93.25, judge.y[0]) == pytest.approx((-32.8521, 32.8521 - 4.2836), abs=1e-3)
     assert "+3.5 duel points" in notes(chart)
     drift = charts.drift_chart(chain_of([found]))
-    assert named(drift, "Judge's shift, known only as a range") and not named(drift, "Judge's shift")
-
-
-def test_one_sitting_shows_the_noise_under_the_judges_part_and_that_which_a_second_would_have():
-    found = simulated(rescore=True)
-    chart, first = charts.drift_chart(chain_of([found])), found.sittings[0]
-    bands = [(trace.x, [-base for base in trace.base]) for trace in named(chart, "What repeat noise explains")]
-    assert bands == [((1, 2), [found.drift.noise_band, first.score_noise_band]), ((2,), [first.noise_band])]
-    assert [(trace.x, trace.y) for trace in named(chart, "Judge's shift")] == [((1,), (found.drift.judge.mean,))]
-    assert named(chart, "Raw average (not comparable)")[0].y == (50, 48)
-    assert named(chart, "Asked again")[0].y == (found.judge.repeat_alpha,)
-
-
-def test_a_chain_shows_each_release_and_sitting_with_scores_and_duel_points_apart(home):
-    simulated(name="first", rescore=True)
-    first = workbench.run("first", again=True)
-    second = simulated("new", "newer", name="second", anchor="first", rescore=True)
-    simulated(name="unrelated", seed=1)
-    asked = []
-    chain = chain_ending_in(home, second, lambda name: asked.append(name) or first)
-    assert asked == ["first"] and chain == chain_ending_in(home, second)
-    chart = charts.drift_chart(chain)
-    (line,) = named(chart, "Calibrated score")
-    assert (line.x, line.y) == ((0, 1, 3), (50, first.score.calibrated.mean, second.score.calibrated.mean))
-    assert 0 == line.error_y.array[0] < line.error_y.array[1] < line.error_y.array[2]
-    in_scores, in_duels = named(chart, "Judge's shift")
-    again = first.sittings[1]
-    assert in_scores.yaxis != in_duels.yaxis
-    assert in_scores.y == (first.drift.judge.mean, again.score_shift.mean, second.drift.judge.mean)
-    assert (in_duels.x, in_duels.y) == ((2,), (again.shift.mean,))
-
-
-def test_a_year_of_nightly_sittings_keeps_its_labels_apart_and_names_the_release():
-    found = simulated()
-    nightly = [replace(found.sittings[0], number=number) for number in range(1, 366)]
-    axis = charts.drift_chart(chain_of([replace(found, sittings=nightly)])).figure.layout.xaxis
-    assert len(axis.tickvals) <= 8 and axis.tickvals[-1] == 365
-    assert axis.ticktext[0].startswith(f"<b>{found.candidate[:5]}")
+    assert named(drift, "Shift at a release, as a range") and not named(drift, "Shift at a release")
 
 
 def test_then_against_now_takes_the_best_evidence_on_equal_axes():

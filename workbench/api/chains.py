@@ -26,6 +26,20 @@ def chain_ending_in(folder: Path, found: Comparison, findings: Callable[[str], C
     return chain_of(links)
 
 
+def chain_through(folder: Path, found: Comparison, findings: Callable[[str], Comparison]) -> Chain:
+    """Returns a comparison's chain, carried on through the newest of the releases that continue it."""
+    with Store(folder, create=False) as store:
+        studies = store.studies()
+    name, seal = found.name, found.seal
+    # A chain's seals cannot form a loop, and later entries win.
+    following = {link.seal: one for one in studies if one.protocol.anchor and (link := one.protocol.anchor.parent)}
+    while seal in following:
+        name, seal = following[seal].name, following[seal].seal
+    chain = chain_ending_in(folder, findings(name), findings)
+    holds_it = any(release.comparison == found.name for release in chain.releases)
+    return chain if holds_it else chain_ending_in(folder, found, findings)
+
+
 def history_in(store: Store) -> History:
     """Analyses every comparison and scoring in the workspace, and arranges them as a history."""
     names = [one.name for one in store.studies() if family_of(one.protocol) in ("comparison", "scoring")]

@@ -2,9 +2,10 @@
 
 from workbench.charts.canvas import Chart
 from workbench.charts.counts import histogram_chart, margins_chart
-from workbench.charts.drift import drift_chart, sittings_chart
+from workbench.charts.drift import drift_chart
 from workbench.charts.evidence import evidence_chart
 from workbench.charts.forest import criteria_chart, gain_chart, jury_chart, slices_chart
+from workbench.charts.releases import releases_chart
 from workbench.charts.scatter import change_chart, duels_again_chart, retest_chart, then_now_chart
 from workbench.charts.waterfall import waterfall_chart
 from workbench.studies.comparison.results import Comparison
@@ -23,9 +24,9 @@ __all__ = [
     "histogram_chart",
     "jury_chart",
     "margins_chart",
+    "releases_chart",
     "retest_chart",
     "scoring_charts",
-    "sittings_chart",
     "slices_chart",
     "then_now_chart",
     "waterfall_chart",
@@ -42,6 +43,7 @@ def comparison_charts(found: Comparison, chain: Chain, dark: bool = False) -> li
         slices_chart(found, dark=dark),
         *([jury_chart(found, dark=dark)] if found.jury else []),
         drift_chart(chain, dark=dark),
+        releases_chart(chain, dark=dark),
         *attribution_charts(found, dark=dark),
     ]
 
@@ -54,4 +56,4 @@ def attribution_charts(found: Comparison, dark: bool = False) -> list[Chart]:
 
 
 def scoring_charts(scoring: Scoring, dark: bool = False) -> list[Chart]:
-    return [chart(scoring, dark=dark) for chart in (histogram_chart, retest_chart, sittings_chart)]
+    return [chart(scoring, dark=dark) for chart in (histogram_chart, retest_chart, drift_chart)]

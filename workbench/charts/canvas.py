@@ -14,6 +14,7 @@ Spec = dict[str, Any]
 """A Plotly trace, axis, shape or annotation."""
 
 FONT = '"Source Sans", "Source Sans Pro", system-ui, sans-serif'
+_SHADE = tint(NEUTRAL, 0.16)
 
 
 @dataclass(frozen=True)
@@ -123,7 +124,7 @@ class Canvas:
             }
         )
 
-    def note(self, text: str, x: float, y: float, xref: str, yref: str, *, size: int = 12, **more: Any) -> None:
+    def note(self, text: str, x: float | str, y: float, xref: str, yref: str, *, size: int = 12, **more: Any) -> None:
         place = {"x": x, "y": y, "xref": xref, "yref": yref, "showarrow": False}
         self.layout["annotations"].append({"text": text, "font": {"size": size, "color": self.muted}, **place, **more})
 
@@ -135,15 +136,24 @@ class Canvas:
     def placeholder(self, text: str, panel: int) -> None:
         self.note(text, 0.5, 0.5, f"{ref('x', panel)} domain", f"{ref('y', panel)} domain")
 
-    def rule(self, letter: str, at: float, panel: int = 1, *, dash: str = "solid", colour: str = NEUTRAL) -> None:
+    def rule(
+        self,
+        letter: str,
+        at: float | str,
+        panel: int = 1,
+        *,
+        dash: str = "solid",
+        colour: str = NEUTRAL,
+        width: float = 1,
+    ) -> None:
         """Draws a line across the panel where the axis `letter` has the value `at`."""
-        self._across("line", letter, (at, at), panel, line={"color": colour, "width": 1, "dash": dash})
+        self._across("line", letter, (at, at), panel, line={"color": colour, "width": width, "dash": dash})
 
-    def zone(self, letter: str, low: float, high: float, panel: int = 1) -> None:
+    def zone(self, letter: str, low: float, high: float, panel: int = 1, *, colour: str = _SHADE) -> None:
         """Shades the panel between two values of the axis `letter`."""
-        self._across("rect", letter, (low, high), panel, fillcolor=tint(NEUTRAL, 0.16), line={"width": 0})
+        self._across("rect", letter, (low, high), panel, fillcolor=colour, line={"width": 0})
 
-    def _across(self, kind: str, letter: str, ends: tuple[float, float], panel: int, **style: Any) -> None:
+    def _across(self, kind: str, letter: str, ends: tuple[float | str, float | str], panel: int, **style: Any) -> None:
         other = "y" if letter == "x" else "x"
         along = {f"{letter}ref": ref(letter, panel), f"{letter}0": ends[0], f"{letter}1": ends[1]}
         across = {f"{other}ref": f"{ref(other, panel)} domain", f"{other}0": 0, f"{other}1": 1}

@@ -1,223 +1,217 @@
-"""Drift against self-agreement, across releases and sittings."""
+"""Drift against self-agreement: the judge's shift over the band of its own noise, on an axis of real time."""
 
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
+from statistics import fmean
 
-from workbench.charts.canvas import Canvas, Chart, inert, padded, ref, whiskers
-from workbench.charts.palette import BASELINE, CANDIDATE, NEUTRAL, tint
-from workbench.charts.timeline import Shifted, agreement_panel, set_range, shift_panel, stack, when
-from workbench.errors import count
-from workbench.phrases import Figures, percent
-from workbench.studies.comparison.results import Calibrated, SittingResult
-from workbench.studies.history import Chain, Release
+from workbench.charts.canvas import Canvas, Chart, padded, ref, whiskers
+from workbench.charts.drift_data import Dot, Record, Series, record_of_chain, record_of_scoring
+from workbench.charts.palette import ALARM, JUDGE, NEUTRAL, tint
+from workbench.charts.time_axis import TimeAxis, headroom
+from workbench.charts.timeline import ASKED_AGAIN, SEATS_SWAPPED, hatched, set_range
+from workbench.phrases import Figures, coefficient, day
+from workbench.stats.agreement import LOW_ALPHA
+from workbench.stats.estimate import Estimate, Span
+from workbench.studies.history import Chain
 from workbench.studies.scoring import Scoring
 
-_IN_SCORES = "<b>The judge's shift in scores</b>  below 0 is stricter"
-_IN_DUELS = "<b>The judge's shift in duel points</b>  above 0 leans more to the candidate"
-_NEXT = "if asked<br>again"
-_SHIFT = "A diamond whose whiskers clear zero says that the judge shifted (one in 20 may by chance)."
-_BAND = f"{_SHIFT} Grey is what its own repeat noise explains."
+_KEY, _TITLE = "drift", "Has the judge moved by more than it disagrees with itself?"
+_FEW = 12
+"""Up to this many sittings are drawn with their intervals, and more as a cloud."""
+_WEEK = 7
+_BAR = 0.025
+"""Half the width of a single sitting's band, as a share of the time shown."""
+_NOISE = "The judge's own noise"
+_AGREEMENT = {
+    "Asked again": (ASKED_AGAIN, "solid", JUDGE),
+    "Seats swapped": (SEATS_SWAPPED | {"size": 11}, "dot", JUDGE),
+    "Scored again": ({"symbol": "triangle-up", "size": 8, "color": NEUTRAL}, "solid", NEUTRAL),
+}
 
 
-class Occasion(NamedTuple):
-    """A sitting of a release, at its place on the time axis."""
-
-    place: int
-    release: Release
-    sitting: SittingResult
-
-
-class SystemLine(NamedTuple):
-    """The system's level at the start and at each release."""
-
-    name: str
-    start: float
-    points: list[tuple[int, Calibrated]]
-
-
-def drift_chart(chain: Chain, dark: bool = False) -> Chart:
-    """Draws a chain's scores above the judge's shifts and its self-agreement, on one axis of sittings."""
-    key, title = "drift", "Drift against self-agreement"
-    figures = Figures(chain.range[1] - chain.range[0])
-    occasions = _occasions(chain)
-    firsts = [occasion for occasion in occasions if occasion.sitting.number == 1]
-    system, averages = _system_line(chain, firsts), _raw_averages(chain, firsts)
-    if system is None:
-        return Chart(key, title, "There is no result yet. Finish the comparison to see how steady its judge is.")
-    labels = [f"<b>{inert(chain.start, 14)}</b><br>start", *(_label(one, len(occasions) > 1) for one in occasions)]
-    scores, duels = _shifts(occasions, chain.releases[-1].sittings)
-    if any(row.place == len(labels) for row in (*scores, *duels)):
-        labels.append(_NEXT)
-    shifts = [(heading, rows) for heading, rows in ((_IN_SCORES, scores), (_IN_DUELS, duels)) if rows]
-    repeats, orders = _alphas([one for one in occasions if not one.sitting.lopsided])
-    heights = [190, *(110 for _ in shifts), *([90] if repeats or orders else [])]
-    simulated = any(release.simulated for release in chain.releases)
-    canvas = stack(heights, labels, [0, *(o.place for o in firsts)], dark=dark, simulated=simulated)
-    if len(occasions) == 1:
-        del canvas.layout[ref("xaxis", len(heights))]["title"]  # it speaks of times, and none is shown
-    _score_panel(canvas, system, averages, len(labels), figures)
-    for panel, (heading, rows) in enumerate(shifts, 2):
-        shift_panel(canvas, panel, heading, rows, figures)
-    if repeats or orders:
-        agreement_panel(canvas, len(heights), repeats, orders)
-    return Chart(key, title, _reading([*scores, *duels], bool(averages)) + _without_alpha(occasions), canvas.figure())
+def drift_chart(subject: Chain | Scoring, dark: bool = False) -> Chart:
+    """Draws the judge's shifts over its noise, its self-agreement beneath, and what happened along the way."""
+    record = record_of_chain(subject) if isinstance(subject, Chain) else record_of_scoring(subject)
+    if not record.series and not record.agreement:
+        return Chart(_KEY, _TITLE, "No question has been asked twice, so the judge's own noise is unknown.")
+    figures, axis = Figures(subject.range[1] - subject.range[0]), TimeAxis(record.times)
+    placed = axis.place([] if axis.lone else record.events)
+    heights = [*([150, 90] if axis.lone else [200, 90])[: len(record.series)], *[90] * bool(record.agreement)]
+    heights[0] += (room := headroom(placed))
+    canvas = axis.stack(heights, dark=dark, simulated=record.simulated)
+    for panel, series in enumerate(record.series, 1):
+        _shift_panel(canvas, axis, panel, series, figures)
+    if record.agreement:
+        _agreement_panel(canvas, axis, len(heights), record)
+    low, high = canvas.layout["yaxis"]["range"]
+    set_range(canvas, 1, [low, high + (high - low) * room / (heights[0] - room)])
+    axis.mark(canvas, len(heights), placed)
+    return Chart(_KEY, _TITLE, _reading(record, axis.lone), canvas.figure())
 
 
-def _occasions(chain: Chain) -> list[Occasion]:
-    held = sorted(((r, s) for r in chain.releases for s in r.sittings), key=lambda pair: pair[1].opened)
-    return [Occasion(place, *pair) for place, pair in enumerate(held, 1)]
+def _reading(record: Record, lone: bool) -> str:
+    parts = []
+    if any(series.runs for series in record.series):
+        parts.append(
+            "One sitting cannot show drift. Grey is where the next should land if the judge is unchanged."
+            if lone
+            else "Each dot is the same work, judged again. An unchanged judge stays in the grey 19 times out of 20."
+        )
+    if not lone and any(_is_few(series) and run[-1].shift for series in record.series for run in series.runs):
+        parts.append("The lines through the dots are 95% intervals.")
+    if any(series.changes for series in record.series):
+        parts.append("Red is the average since the change.")
+    if between := [dot for series in record.series for dot in series.releases]:
+        ranged = any(isinstance(dot.shift, Span) for dot in between)
+        mark = "A hatched range is all that duels can say of" if ranged else "A diamond is"
+        parts.append(f"{mark} the judge's shift since the baseline was scored.")
+    return " ".join([*parts, *record.remarks]) or "Only its agreement with itself could be measured."
 
 
-def _alphas(occasions: Sequence[Occasion]) -> tuple[list[tuple[int, float]], list[tuple[int, float]]]:
-    """Returns the judge's self-agreement by place: when asked again, and when the seats are swapped."""
-    repeats = [(o.place, o.sitting.repeat_alpha) for o in occasions if o.sitting.repeat_alpha is not None]
-    return repeats, [(o.place, o.sitting.order_alpha) for o in occasions if o.sitting.order_alpha is not None]
+def _is_few(series: Series) -> bool:
+    return sum(map(len, series.runs)) <= _FEW
 
 
-def _without_alpha(occasions: Sequence[Occasion]) -> str:
-    """Gives the raw agreement of the sittings that are too lopsided for alpha, and so are not drawn in its panel."""
-    lopsided = [one.sitting for one in occasions if one.sitting.lopsided]
-    shares = [share for one in lopsided for share in (one.repeat_agreement, one.order_agreement) if share is not None]
-    if not shares:
-        return ""
-    return (
-        f" No alpha is drawn for {count(len(lopsided), 'sitting')} in which one campaign won nearly every verdict. "
-        f"There the judge named the same winner at least {percent(min(shares))} of the time."
-    )
+def _shift_panel(canvas: Canvas, axis: TimeAxis, panel: int, series: Series, figures: Figures) -> None:
+    canvas.heading(series.heading, panel)
+    canvas.rule("y", 0, panel)
+    few = _is_few(series)
+    shared = axis.lone and bool(series.releases)  # the release has the sitting's place
+    for run in series.runs:
+        _band(canvas, axis, panel, run, figures, 0.7 * shared)
+    dots = [] if shared else [dot for run in series.runs for dot in run]
+    _dots(canvas, axis, panel, dots, figures, few)
+    _releases(canvas, axis, panel, series.releases, figures)
+    for since, until, shift in series.changes:
+        _change(canvas, panel, (axis.x(since), axis.x(until, 0.005)), shift, figures)
+    ends = [way * dot.band for run in (*series.runs, series.releases) for dot in run if dot.band for way in (-1, 1)]
+    ends += [dot.shift.mean for dot in dots if dot.shift and dot.shift.mean is not None]
+    whole = [*series.releases, *(dots if few else ())]
+    ends += [end for dot in whole if dot.shift for end in (dot.shift.low, dot.shift.high)]
+    set_range(canvas, panel, padded([0, *ends], 0.3 if axis.lone else 0.1, figures.width / 400))
 
 
-def _reading(rows: Sequence[Shifted], with_averages: bool) -> str:
-    parts = ["Blue is the system, with its 95% interval."]
-    if with_averages:
-        parts.append("The dashed raw averages are not comparable.")
-    if any(row.shift and row.shift.mean is not None for row in rows):
-        banded = any(row.band is not None for row in rows)
-        parts.append(_BAND if banded else _SHIFT)
-        if sum(row.shift is not None for row in rows) > 1:
-            parts.append("A release is set against the one before, and a later sitting against its first.")
-    elif any(row.band is not None for row in rows):
-        parts.append("Grey is how far repeat noise alone could move the result if the judge were asked again.")
-    if any(row.shift and row.shift.mean is None for row in rows):
-        parts.append("Duels alone bound the judge's shift only to the hatched range.")
-    return " ".join(parts)
+def _area(canvas: Canvas, panel: int, xs: Sequence[str], bands: Sequence[float]) -> None:
+    outline = {"x": [*xs, *reversed(xs)], "y": [*bands, *(-band for band in reversed(bands))]}
+    canvas.add("scatter", panel, name=_NOISE, **outline, mode="none", fill="toself", fillcolor=tint(NEUTRAL, 0.26))
 
 
-def _label(occasion: Occasion, timed: bool) -> str:
-    """Labels an occasion. A lone one has no time, so that the same files give the same report in any workspace."""
-    name, sitting = inert(occasion.release.campaign, 14), occasion.sitting
-    lead = f"<b>{name}</b>" if sitting.number == 1 else f"{name}<br>sitting {sitting.number}"
-    time = f"<br>{when(sitting.opened)}" if timed else ""
-    return f"{lead}{time}{'' if sitting.finished else '<br>unfinished'}"
+def _band(canvas: Canvas, axis: TimeAxis, panel: int, run: Sequence[Dot], figures: Figures, start: float) -> None:
+    """Shades what noise explains over a run. That of a single sitting begins a share `start` of the axis after it."""
+    known = [(dot.at, dot.band) for dot in run if dot.band is not None]
+    if len(known) > 1:
+        first, *later = known
+        times, bands = zip((first[0], later[0][1]), *later, strict=True)
+        _area(canvas, panel, [*map(axis.x, times), axis.x(times[-1], _BAR)], [*bands, bands[-1]])
+    elif known:
+        ((at, band),) = known
+        _area(canvas, panel, [axis.x(at, start), axis.x(at, 1.3 if axis.lone else _BAR)], [band] * 2)
+        if axis.lone:
+            place = (axis.x(at, 1), band, ref("x", panel), ref("y", panel))
+            canvas.note(f"within <b>±{figures.plain(band)}</b>", *place, yanchor="bottom")
 
 
-def _shifts(occasions: Sequence[Occasion], latest: Sequence[SittingResult]) -> tuple[list[Shifted], list[Shifted]]:
-    """Returns the judge's shifts in scores and in duel points.
-
-    A first sitting's noise band is for a second one, so it is drawn after the last occasion.
-    """
-    scores, duels = [], []
-    for place, release, sitting in occasions:
-        if sitting.number == 1 and release.drift and release.drift.judge:
-            scores.append(Shifted(place, release.drift.judge, release.drift.noise_band, "the baseline's sealed scores"))
-        first = f"the first sitting of {inert(release.comparison)}"
-        if sitting.score_shift:
-            scores.append(Shifted(place, sitting.score_shift, sitting.score_noise_band, first))
-        if sitting.shift:
-            duels.append(Shifted(place, sitting.shift, sitting.noise_band, first))
-    if len(latest) == 1:
-        for rows, band in ((scores, latest[0].score_noise_band), (duels, latest[0].noise_band)):
-            if band is not None:
-                rows.append(Shifted(len(occasions) + 1, None, band, ""))
-    return scores, duels
+def _hover(dot: Dot, figures: Figures, lone: bool) -> str:
+    shift = figures.estimate(dot.shift) if dot.shift else "Later sittings are set against this one"
+    noise = f"<br>Noise explains ±{figures.plain(dot.band)}" if dot.shift and dot.band is not None else ""
+    return f"{dot.name}{'' if lone else ', ' + day(dot.at)}<br>{shift}{noise}"
 
 
-def _system_line(chain: Chain, firsts: Sequence[Occasion]) -> SystemLine | None:
-    """Picks the best that is known of the system: its calibrated scores, its gain, or its part of the drift."""
-    calibrated = [(o.place, o.release.calibrated) for o in firsts if o.release.calibrated]
-    if calibrated and chain.anchor is not None:
-        return SystemLine("Calibrated score", chain.anchor, calibrated)
-    place, release, _ = firsts[0]
-    if release.gain:
-        name, start, step = "Gain, with no score to anchor it", 0.0, release.gain
-    elif release.drift and release.drift.before is not None:
-        name, start, step = "Score without the judge's shift", release.drift.before, release.drift.system
-    else:
-        return None
-    return SystemLine(name, start, [(place, Calibrated(start + step.mean, start + step.low, start + step.high))])
+def _dots(canvas: Canvas, axis: TimeAxis, panel: int, dots: Sequence[Dot], figures: Figures, few: bool) -> None:
+    if starts := [dot for dot in dots if dot.shift is None]:
+        canvas.add(
+            "scatter",
+            panel,
+            x=[axis.x(dot.at) for dot in starts],
+            y=[0] * len(starts),
+            mode="markers",
+            marker={"color": canvas.paper, "size": 9, "line": {"color": JUDGE, "width": 2}},
+            hovertext=[_hover(dot, figures, axis.lone) for dot in starts],
+        )
+    if later := [(dot, dot.shift) for dot in dots if isinstance(dot.shift, Estimate)]:
+        means = [shift.mean for _, shift in later]
+        canvas.add(
+            "scatter",
+            panel,
+            x=[axis.x(dot.at) for dot, _ in later],
+            y=means,
+            mode="markers",
+            marker={"color": JUDGE, "size": 9 if few else 6 if len(later) < 120 else 4, "opacity": 1 if few else 0.8},
+            error_y=whiskers([shift for _, shift in later], means, tint(JUDGE, 0.55)) | {"width": 0} if few else None,
+            hovertext=[_hover(dot, figures, False) for dot, _ in later],
+        )
 
 
-def _raw_averages(chain: Chain, firsts: Sequence[Occasion]) -> dict[int, float]:
-    """Returns the raw averages by place. One alone shows no change, and is left out."""
-    raw = [(0, chain.average), *((o.place, o.release.average) for o in firsts)]
-    known = {place: value for place, value in raw if value is not None}
-    return known if len(known) > 1 else {}
+def _releases(canvas: Canvas, axis: TimeAxis, panel: int, dots: Sequence[Dot], figures: Figures) -> None:
+    """Draws the judge's part in each release's change of score: as a point where it is known, else as a range."""
+    reach = 4 * _BAR if axis.lone else _BAR / 2
+    for dot in dots:
+        xs, hover = [axis.x(dot.at, -reach), axis.x(dot.at, reach)], _hover(dot, figures, axis.lone)
+        if dot.band is not None:
+            _area(canvas, panel, [axis.x(dot.at, -2 * reach), axis.x(dot.at, 2 * reach)], [dot.band] * 2)
+        if isinstance(shift := dot.shift, Span):
+            style = hatched()
+            canvas.add(
+                "scatter",
+                panel,
+                name="Shift at a release, as a range",
+                x=[*xs, *reversed(xs), xs[0]],
+                y=[shift.low, shift.low, shift.high, shift.high, shift.low],
+                mode="lines",
+                line=style["line"],
+                fill="toself",
+                fillpattern=style["pattern"],
+                hovertext=hover,
+            )
+            if axis.lone:
+                place = (xs[1], shift.low / 2 + shift.high / 2, ref("x", panel), ref("y", panel))
+                canvas.note(f"<b>{figures.span(shift)}</b>", *place, xanchor="left", xshift=6, bgcolor=canvas.paper)
+        elif shift:
+            canvas.add(
+                "scatter",
+                panel,
+                name="Shift at a release",
+                x=[axis.x(dot.at)],
+                y=[shift.mean],
+                mode="markers+text",
+                text=[f" <b>{figures.signed(shift.mean)}</b>"],
+                textposition="middle right",
+                marker={"color": JUDGE, "size": 12, "symbol": "diamond"},
+                error_y=whiskers([shift], [shift.mean], JUDGE),
+                hovertext=[hover],
+            )
 
 
-def _raw_line(canvas: Canvas, averages: Mapping[int, float], system: Mapping[int, float], figures: Figures) -> None:
-    canvas.add(
-        "scatter",
-        name="Raw average (not comparable)",
-        x=list(averages),
-        y=list(averages.values()),
-        mode="lines+markers+text",
-        text=["" if system.get(x) == y else f" {figures.plain(y)}" for x, y in averages.items()],
-        textposition=["top right" if y > system.get(x, y) else "bottom right" for x, y in averages.items()],
-        textfont={"color": canvas.muted},
-        line={"color": NEUTRAL, "dash": "dash", "width": 1.5},
-        marker={"symbol": "circle-open", "size": 9, "line": {"width": 1.5}},
-        hovertext=[f"Raw average {figures.plain(value)}: not comparable" for value in averages.values()],
-    )
+def _change(canvas: Canvas, panel: int, xs: tuple[str, str], shift: Estimate, figures: Figures) -> None:
+    """Draws the size that the watch gives a change, over the sittings since it began."""
+    line = {"color": ALARM, "width": 2.5}
+    canvas.add("scatter", panel, x=xs, y=[shift.mean] * 2, mode="lines", line=line)
+    place = (xs[1], shift.mean, ref("x", panel), ref("y", panel))
+    font = {"size": 13, "color": ALARM}
+    canvas.note(f"<b>{figures.signed(shift.mean)}</b>", *place, xanchor="left", xshift=3, font=font)
 
 
-def _score_panel(
-    canvas: Canvas, system: SystemLine, averages: Mapping[int, float], places: int, figures: Figures
-) -> None:
-    name, start, points = system
-    canvas.heading(f"<b>The system</b>  {name.lower()}", 1)
-    line = [(0, Calibrated(start, start, start)), *points]
-    xs, means = [place for place, _ in line], [score.mean for _, score in line]
-    # Later sittings never replace a finding, so the last one is carried to the edge.
-    ribbon = [*line, (places - 0.5, line[-1][1])] if xs[-1] < places - 1 else line
-    canvas.add(
-        "scatter",
-        x=[x for x, _ in ribbon] + [x for x, _ in reversed(ribbon)],
-        y=[score.high for _, score in ribbon] + [score.low for _, score in reversed(ribbon)],
-        mode="none",
-        fill="toself",
-        fillcolor=tint(CANDIDATE, 0.13),
-    )
-    if averages:
-        _raw_line(canvas, averages, dict(zip(xs, means, strict=True)), figures)
-    canvas.add(
-        "scatter",
-        name=name,
-        x=xs,
-        y=means,
-        mode="lines+markers+text",
-        text=[f" <b>{figures.plain(mean)}</b> " for mean in means],
-        textposition=["middle left"]
-        + ["bottom right" if averages.get(x, s.mean) > s.mean else "top right" for x, s in points],
-        line={"color": CANDIDATE, "width": 2.5},
-        marker={"size": 10, "color": CANDIDATE},
-        error_y={**whiskers([score for _, score in line], means, CANDIDATE), "width": 0},
-        hovertext=["", *(f"{name} {figures.estimate(score, signed=False)}" for _, score in points)],
-    )
-    origin = f"The start: {figures.plain(start)}"
-    canvas.add("scatter", x=[0], y=[start], mode="markers", marker={"size": 11, "color": BASELINE}, hovertext=[origin])
-    ends = [*averages.values(), *(end for _, score in line for end in (score.low, score.high))]
-    set_range(canvas, 1, padded(ends, 0.18, figures.width / 200))
-
-
-def sittings_chart(found: Scoring, dark: bool = False) -> Chart:
-    """Draws how a scoring's later sittings moved from the first, above the judge's self-agreement."""
-    key, title = "sittings", "Drift against self-agreement"
-    rows = [Shifted(i, s.shift, s.noise_band, "the first sitting") for i, s in enumerate(found.sittings) if s.shift]
-    if not rows:
-        return Chart(key, title, "One sitting cannot show drift. Score the same submissions again in a new sitting.")
-    labels = [f"sitting {s.number}<br>{when(s.opened)}{'' if s.finished else '<br>unfinished'}" for s in found.sittings]
-    repeats = [(i, s.repeat_alpha) for i, s in enumerate(found.sittings) if s.repeat_alpha is not None]
-    canvas = stack([140, 90] if repeats else [140], labels, [0], dark=dark, simulated=found.simulated)
-    shift_panel(canvas, 1, _IN_SCORES, rows, Figures(found.range[1] - found.range[0]))
-    if repeats:
-        agreement_panel(canvas, 2, repeats)
-    return Chart(key, title, f"Each sitting scored the same work as the first. {_BAND}", canvas.figure())
+def _agreement_panel(canvas: Canvas, axis: TimeAxis, panel: int, record: Record) -> None:
+    """Draws the alphas: one mark for each sitting, or among many sittings a line of weekly averages."""
+    few = max(map(len, record.agreement.values())) <= _FEW
+    smoothed = "" if few else f", over {_WEEK} sittings"
+    canvas.heading(f"<b>Self-agreement</b>  alpha{smoothed}: 1 is perfect, shaded is low", panel)
+    lowest = min(0, *(alpha for points in record.agreement.values() for _, alpha in points)) - 0.08
+    set_range(canvas, panel, [lowest, 1.12])
+    canvas.layout[ref("yaxis", panel)] |= {"tick0": 0, "dtick": 0.5}
+    canvas.zone("y", lowest, LOW_ALPHA, panel, colour=tint(ALARM, 0.07))
+    for index, (name, points) in enumerate(record.agreement.items()):
+        (marker, dash, colour), alphas = _AGREEMENT[name], [alpha for _, alpha in points]
+        shown = alphas if few else [fmean(alphas[max(0, end - _WEEK) : end]) for end in range(1, len(alphas) + 1)]
+        canvas.add(
+            "scatter",
+            panel,
+            name=name,
+            x=[axis.x(at) for at, _ in points],
+            y=shown,
+            mode="markers+text" if axis.lone else "lines+markers" if few or len(points) == 1 else "lines",
+            text=[f"  {name.lower()} <b>{coefficient(alphas[0])}</b>  "] if axis.lone else None,
+            textposition=("middle right", "middle left", "bottom right")[index],
+            line={"color": colour, "width": 1.6, "dash": dash},
+            marker=marker,
+            hovertext=[f"{name}: alpha {coefficient(alpha)}" for alpha in shown],
+        )

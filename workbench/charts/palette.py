@@ -7,6 +7,7 @@ white and a near-black page.
 BASELINE = "#D06A00"
 CANDIDATE = "#1F7FD0"
 JUDGE = "#B8559B"
+ALARM = "#DC4646"
 NEUTRAL = "#7F8794"
 
 

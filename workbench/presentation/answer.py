@@ -7,9 +7,10 @@ from workbench.errors import count
 from workbench.messages import joined
 from workbench.presentation.audits import audit_summary, overview_tile
 from workbench.presentation.blocks import Front, Tile, Tone
-from workbench.presentation.common import figures_of, judges_words, prediction_tiles, study_front
+from workbench.presentation.common import figures_of, first_day, judges_words, prediction_tiles, study_front
 from workbench.presentation.criteria import breakdown_tiles
 from workbench.presentation.trust import trust
+from workbench.presentation.watch import latest_tiles
 from workbench.studies.audits.results import Audit
 from workbench.studies.comparison.results import Comparison
 from workbench.studies.gate import Gate, decide
@@ -27,6 +28,7 @@ def front(found: Comparison, audits: Sequence[Audit], gate: Gate | None = None) 
     tiles = [*_score_tiles(found), *_drift_tiles(found)]
     if found.gain:
         tiles.append(trust(found).tile)
+    tiles += latest_tiles(found.latest)
     if found.detail.protocol.judges:
         tiles.append(_gate_tile(found, decide(found, audits) if gate is None else gate))
     tiles += [*breakdown_tiles(found), *prediction_tiles(found)]
@@ -74,6 +76,8 @@ def _drift_tiles(found: Comparison) -> Iterator[Tile]:
     if drift := found.drift:
         on_average = " on average" if drift.system_status == "stable" and found.any_excess else ""
         value = f"System: {_MOVEMENTS[drift.system_status]}{on_average}. Judge: {_MOVEMENTS[drift.judge_status]}"
+        if dated := first_day(found):
+            value += f" (as of {dated})"
         apart = " Scores and duels count their points differently." if found.gain and drift.evidence != "duels" else ""
         yield Tile("Did the system change, or the judge?", value, drift.summary + apart)
     elif found.gain:

@@ -18,7 +18,7 @@ from workbench.presentation.common import (
 )
 from workbench.protocol import Sealed
 from workbench.studies import AUDIT_KINDS
-from workbench.studies.audits.card import GRADE_WORDS, CardRow, Grade, is_flagged, judge_card, set_apart, speaks_for
+from workbench.studies.audits.card import GRADE_WORDS, CardRow, Grade, judge_card, set_apart, speaks_for
 from workbench.studies.audits.design import design_of
 from workbench.studies.audits.results import STATUS_WORDS, Audit, Audits, Check, Status
 from workbench.studies.comparison.results import Comparison
@@ -49,20 +49,15 @@ def question(kind: str) -> str:
     return design_of(kind).asks
 
 
-def _status(audit: Audit) -> Status:
-    """Returns an audit's status. A flag in a later sitting counts, as it does for the gate."""
-    return "flagged" if is_flagged(audit) else audit.status
-
-
 def audit_tiles(audit: Audit) -> list[Tile]:
-    word, tone = STATUS_WORDS[_status(audit)].capitalize(), _TONES.get(_status(audit), "doubt")
+    word, tone = STATUS_WORDS[audit.status].capitalize(), _TONES.get(audit.status, "doubt")
     return [Tile(f"The {audit.kind} audit", word, audit.advice or "", tone), *prediction_tiles(audit)]
 
 
 def overview_tile(found: Comparison, audits: Sequence[Audit]) -> Tile:
     """Sums up the audits of a comparison's own judge, and names the others."""
     own = [audit for audit in audits if speaks_for(audit, found.detail.protocol)]
-    by_status = {status: [audit.kind for audit in own if _status(audit) == status] for status in STATUS_WORDS}
+    by_status = {status: [audit.kind for audit in own if audit.status == status] for status in STATUS_WORDS}
     sentences = [f"{STATUS_WORDS[status].capitalize()}: {some(kinds)}." for status, kinds in by_status.items() if kinds]
     sentences += set_apart(found.detail.protocol, audits)
     held = [prediction.held for audit in audits for prediction in audit.predictions]

@@ -4,16 +4,17 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from workbench.errors import some
 from workbench.messages import Mention, Message
-from workbench.phrases import Figures
+from workbench.phrases import Figures, day
 from workbench.presentation.blocks import Fact, Front, Mark, Tile, Tone
 from workbench.presentation.context import Study
 from workbench.protocol import Protocol
 from workbench.studies.audits.results import Audit
 from workbench.studies.comparison.results import Comparison, SittingResult
 from workbench.studies.history import Chain, ScoringEntry
-from workbench.studies.scoring import ScoreSitting
+from workbench.studies.scoring import ScoreSitting, Scoring
 
 IN_JSON = Message.of([Mention("--json", "to_dict()", "the JSON report")]) + " lists them all"
+_MOST_SITTINGS = 4
 _HELD: dict[bool | None, Tone] = {True: "good", False: "bad", None: "doubt"}
 
 
@@ -34,6 +35,11 @@ def study_front(found: Study, kind: str, setting: str, tiles: Iterable[Tile] = (
         tiles=list(tiles),
         warnings=[notice for notice in found.warnings if not notice.kind.mark],
     )
+
+
+def first_day(found: Comparison | Scoring) -> str | None:
+    """Returns the day of the first sitting, which its figures need wherever later sittings may tell another story."""
+    return day(found.sittings[0].opened) if len(found.sittings) > 1 else None
 
 
 def points_words(scale: Iterable[float], separator: str = "/") -> str:
@@ -72,10 +78,14 @@ def prediction_tiles(found: Comparison | Audit) -> Iterator[Tile]:
 def sitting_facts(
     sittings: Sequence[SittingResult | ScoreSitting], figures: Figures, label: str = "Sitting"
 ) -> Iterator[Fact]:
-    """Says how far each sitting after the first has shifted."""
-    for sitting in sittings[1:]:
+    """Says how far each of the last few sittings has shifted."""
+    if earlier := sittings[1 : 1 - _MOST_SITTINGS] if len(sittings) > _MOST_SITTINGS + 1 else ():
+        yield f"{label}s 2 to {earlier[-1].number}", f"from {earlier[0].opened[:10]} on: " + IN_JSON
+    for sitting in sittings[1 + len(earlier) :]:
         band = "" if sitting.noise_band is None else f"; repeat noise allows ±{figures.plain(sitting.noise_band)}"
         text = f"{sitting.opened[:10]}: shift {figures.estimate(sitting.shift)}{band}"
+        if sitting.reset:
+            text = f"{sitting.opened[:10]}: a reset, which later sittings are set against"
         if isinstance(sitting, SittingResult) and sitting.score_shift:
             text += f"; in scores {figures.estimate(sitting.score_shift)}"
         yield f"{label} {sitting.number}", text if sitting.finished else f"{text} (unfinished)"

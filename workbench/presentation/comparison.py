@@ -8,6 +8,7 @@ from workbench.presentation.blocks import Fact, Section, Table
 from workbench.presentation.common import (
     IN_JSON,
     figures_of,
+    first_day,
     points_words,
     prediction_facts,
     sitting_facts,
@@ -16,6 +17,7 @@ from workbench.presentation.context import ReportContext
 from workbench.presentation.criteria import criteria_facts, harm_counts, harm_facts
 from workbench.presentation.scoring import retest_fact
 from workbench.presentation.trust import trust
+from workbench.presentation.watch import latest_facts
 from workbench.studies.comparison.agreement import self_agreement
 from workbench.studies.comparison.results import Comparison, Human
 from workbench.studies.comparison.wording import conclusion_words
@@ -90,8 +92,10 @@ def _duel_facts(found: Comparison, figures: Figures) -> Iterator[Fact]:
 def _judge_facts(found: Comparison, figures: Figures) -> Iterator[Fact]:
     if found.gain:
         yield "Trust in the judge", trust(found).sentences
+    yield from latest_facts(found.latest)
     if found.judge.seat_bias:
-        yield "Seat bias", f"{figures.estimate(found.judge.seat_bias)}; above 0 favours seat A"
+        dated = f" on {first_day(found)}" if first_day(found) else ""
+        yield "Seat bias", f"{figures.estimate(found.judge.seat_bias)}{dated}; above 0 favours seat A"
     if jury := found.jury:
         for juror in jury.judges:
             itself = self_agreement(juror.judge) or NOT_MEASURED
@@ -99,7 +103,7 @@ def _judge_facts(found: Comparison, figures: Figures) -> Iterator[Fact]:
         alpha = "" if found.judge.lopsided else f"; alpha {coefficient(jury.alpha)}"
         yield "Jury", f"the same winner {percent(jury.agreement)} of the time{alpha}"
     if found.rescoring:
-        yield retest_fact(found.rescoring, figures)
+        yield retest_fact(found.rescoring, figures, first_day(found))
     yield from sitting_facts(found.sittings, figures)
     if human := found.human:
         kappas = f"kappa with the judge {coefficient(human.kappa)}, with each other {coefficient(human.reviewer_kappa)}"

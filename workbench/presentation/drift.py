@@ -1,20 +1,26 @@
 """Words whether the system changed or its judge, and how steady the judge is over time."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import TypeVar
 
 from workbench.charts.timeline import when
 from workbench.errors import count, some
 from workbench.messages import in_app, setting
-from workbench.phrases import NOT_MEASURED, Figures, coefficient, percent
+from workbench.phrases import NOT_MEASURED, Figures, coefficient, day, percent
 from workbench.presentation.blocks import Fact, Section, Table, Tile
-from workbench.presentation.common import figures_of
+from workbench.presentation.common import figures_of, first_day
 from workbench.presentation.scoring import habit_tiles
 from workbench.presentation.trust import trust
 from workbench.stats.estimate import Estimate, Movement, Span
 from workbench.stats.noise import Reshuffle
 from workbench.studies.comparison.results import Comparison, SittingResult
+from workbench.studies.history import Chain
 from workbench.studies.scoring import ScoreSitting, Scoring
+from workbench.studies.watch.results import Latest
 
+T = TypeVar("T")
+
+_MOST_SITTINGS = 7
 _STATUS = {"moved": "It moved.", "stable": "It held steady on average.", "open": "It may or may not have moved."}
 _RESCORED = in_app("(" + setting("rescored") + ")", "(a file under Other evidence, when you seal or amend)")
 
@@ -24,11 +30,13 @@ def part_tiles(found: Comparison) -> Iterator[Tile]:
     drift, figures = found.drift, figures_of(found)
     if drift is None:
         return
+    dated = first_day(found)
+    said = _STATUS | {"stable": f"It had not moved by {dated}."} if dated else _STATUS
 
     def tile(label: str, part: Estimate | Span, words: str, status: Movement | None = None) -> Tile:
         if part.mean is None:
-            return Tile(label, figures.span(part), f"{_STATUS[status or 'open']} Duels alone give only a range.")
-        lead = f"{_STATUS[status]} " if status else ""
+            return Tile(label, figures.span(part), f"{said[status or 'open']} Duels alone give only a range.")
+        lead = f"{said[status]} " if status else ""
         return Tile(label, figures.signed(part.mean), f"{lead}95% interval {figures.span(part)}{words}")
 
     if drift.observed:
@@ -43,6 +51,12 @@ def part_tiles(found: Comparison) -> Iterator[Tile]:
         yield tile("The system's part", drift.system, duels, drift.system_status)
     else:
         yield tile("The system's part", drift.system, " score points.", drift.system_status)
+
+
+def latest_in(chain: Chain, found: Comparison) -> Latest | None:
+    """Picks what to say of the judge now: a comparison's own later sittings, or else the newest in its chain."""
+    others = (release.latest for release in chain.releases if release.latest)
+    return found.latest or max(others, key=lambda latest: latest.opened, default=None)
 
 
 def can_be_asked(found: Comparison) -> bool:
@@ -77,11 +91,9 @@ def open_questions(found: Comparison) -> Iterator[Fact]:
     elif can_be_asked(found) and len(found.sittings) == 1:
         yield (
             "Does the judge drift over time?",
-            "Ask the sealed questions again in a new sitting, on all tasks or on a sample (under Limits). The work is "
-            "the same, so any shift is the judge's.",
+            "Watch it: ask the sealed questions again, as often as you like. The work is the same, so any shift is "
+            "the judge's.",
         )
-    elif can_be_asked(found):
-        yield "Is the judge still the same?", "A new sitting checks that again, on all tasks or on a sample."
     elif protocol.imported:
         yield "Does the judge drift over time?", "Imported verdicts cannot be asked again. Compare with a live judge."
 
@@ -89,6 +101,11 @@ def open_questions(found: Comparison) -> Iterator[Fact]:
 def self_agreement_section(found: Comparison) -> Section:
     figures = figures_of(found)
     judges = [(one.label, one.judge) for one in found.jury.judges] if found.jury else []
+    judges = judges or [(found.detail.protocol.judges[0].label, found.judge)]
+    if found.judge_now and found.latest:
+        judges = [(f"{label}\non {first_day(found)}, for the finding", judge) for label, judge in judges]
+        now = "The jury" if found.jury else found.detail.protocol.judges[0].label
+        judges.insert(0, (f"{now}\nnow, as of {day(found.latest.opened)}", found.judge_now))
     rows = [
         (
             label,
@@ -96,13 +113,13 @@ def self_agreement_section(found: Comparison) -> Section:
             _agreement(judge.order_alpha, judge.order_agreement, judge.lopsided),
             figures.estimate(judge.seat_bias),
         )
-        for label, judge in judges or [(found.detail.protocol.judges[0].label, found.judge)]
+        for label, judge in judges
     ]
     return Section(
         title="Does the judge agree with itself?",
         lead=trust(found).sentences,
         tables=[Table("", ("Judge", "Asked again", "Seats swapped", "Seat bias (above 0 favours A)"), rows)],
-        tiles=list(habit_tiles(found.rescoring, figures)) if found.rescoring else [],
+        tiles=list(habit_tiles(found.rescoring, figures, first_day(found))) if found.rescoring else [],
     )
 
 
@@ -113,7 +130,18 @@ def _agreement(alpha: float | None, share: float | None, lopsided: bool) -> str:
 
 
 def _opened(sitting: SittingResult | ScoreSitting) -> str:
-    return f"{sitting.number} · {when(sitting.opened)}{'' if sitting.finished else ' (unfinished)'}"
+    mark = " (unfinished)" if not sitting.finished else " (reset)" if sitting.reset else ""
+    return f"{sitting.number} · {when(sitting.opened)}{mark}"
+
+
+def _abridged(sittings: Sequence[T]) -> list[T]:
+    """Keeps the first sitting and the last few."""
+    return [*sittings[:1], *sittings[1:][-_MOST_SITTINGS:]]
+
+
+def _which(sittings: Sequence[object]) -> str:
+    more = len(sittings) > _MOST_SITTINGS + 1
+    return f" The last {_MOST_SITTINGS} of {len(sittings):,} are listed, and the JSON report has them all." * more
 
 
 def _shift(shift: Estimate | None, band: float | None, reshuffle: Reshuffle | None, figures: Figures) -> str:
@@ -129,19 +157,19 @@ def _shift(shift: Estimate | None, band: float | None, reshuffle: Reshuffle | No
 
 
 def sittings_section(found: Comparison) -> Section:
-    figures = figures_of(found)
+    figures, shown = figures_of(found), _abridged(found.sittings)
     columns = {
-        "Sitting (UTC)": [_opened(s) for s in found.sittings],
-        "Tasks": [f"{len(gains):,}" for gains in found.detail.gains],
-        "Gain": [figures.estimate(s.gain) for s in found.sittings],
-        "Shift in duel points": [_shift(s.shift, s.noise_band, s.reshuffle, figures) for s in found.sittings],
-        "Shift in scores": [
-            _shift(s.score_shift, s.score_noise_band, s.score_reshuffle, figures) for s in found.sittings
-        ],
-        "Model that answered": [some(s.models, 3) or "—" for s in found.sittings],
+        "Sitting (UTC)": [_opened(s) for s in shown],
+        "Tasks": [f"{len(gains):,}" for gains in _abridged(found.detail.gains)],
+        "Gain": [figures.estimate(s.gain) for s in shown],
+        "Shift in duel points": [_shift(s.shift, s.noise_band, s.reshuffle, figures) for s in shown],
+        "Shift in scores": [_shift(s.score_shift, s.score_noise_band, s.score_reshuffle, figures) for s in shown],
+        "Model that answered": [some(s.models, 3) or "—" for s in shown],
     }
     filled = {name: cells for name, cells in columns.items() if set(cells) != {"—"}}
-    lead = "The first is the finding. Each later one is set against it, on the tasks that both cover."
+    lead = "The first is the finding. Each later one is set against it, or against the latest reset." + _which(
+        found.sittings
+    )
     table = Table("", list(filled), list(zip(*filled.values(), strict=True)))
     return Section(title="Sittings", lead=lead, tables=[table])
 
@@ -155,8 +183,8 @@ def score_sittings_section(found: Scoring) -> Section:
             _shift(one.shift, one.noise_band, one.reshuffle, figures),
             coefficient(one.repeat_alpha),
         )
-        for one in found.sittings
+        for one in _abridged(found.sittings)
     ]
-    lead = "Each later one is set against the first, on the submissions that both cover."
+    lead = "Each later one is set against the first, or against the latest reset." + _which(found.sittings)
     table = Table("", ("Sitting (UTC)", "Average", "Shift", "Alpha, asked again"), rows)
     return Section(title="Sittings", lead=lead, tables=[table])

@@ -8,6 +8,7 @@ from workbench.presentation.common import (
     figures_of,
     sitting_facts,
 )
+from workbench.presentation.watch import latest_facts
 from workbench.studies.comparison.wording import conclusion_words, decisive_counts
 from workbench.studies.history import Chain, History, Release, ScoringEntry
 
@@ -72,14 +73,16 @@ def chain_facts(chain: Chain) -> Iterator[Fact]:
             f"{harm}raw average {figures.plain(release.average)} (not comparable) [{name}]"
         )
         yield f"→ {release.campaign}", text
-        yield from map(Subfact._make, sitting_facts(release.sittings, figures, "sitting"))
+        later = (*latest_facts(release.latest), *sitting_facts(release.sittings, figures))
+        yield from (Subfact(label.lower(), text) for label, text in later)
 
 
 def scorings_facts(history: History) -> Iterator[Fact]:
     for scoring in history.scorings:
         figures, name = figures_of(scoring), ", ".join([scoring.name, *_scoring_marks(scoring)])
         yield scoring.campaign, f"scored {figures.estimate(scoring.sittings[0].score, signed=False)} [{name}]"
-        yield from map(Subfact._make, sitting_facts(scoring.sittings, figures, "sitting"))
+        later = (*latest_facts(scoring.latest), *sitting_facts(scoring.sittings, figures))
+        yield from (Subfact(label.lower(), text) for label, text in later)
 
 
 def releases_table(chain: Chain) -> Table:
@@ -99,6 +102,7 @@ def chain_section(chain: Chain) -> Section:
     anchor = "with no score" if chain.anchor is None else f"at {figures.plain(chain.anchor)}"
     facts = [(one.campaign, one.drift.summary) for one in chain.releases if one.drift]
     for one in chain.releases:
+        facts += [(f"{one.comparison}, {label.lower()}", text) for label, text in latest_facts(one.latest)]
         facts += sitting_facts(one.sittings, figures, f"{one.comparison}, sitting")
     return Section(
         title=f"From {chain.start} to {chain.releases[-1].campaign}",

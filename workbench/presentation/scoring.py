@@ -6,7 +6,8 @@ from workbench.errors import count
 from workbench.messages import setting
 from workbench.phrases import Figures, coefficient, percent
 from workbench.presentation.blocks import Fact, Front, Section, Table, Tile
-from workbench.presentation.common import figures_of, judges_words, sitting_facts, study_front
+from workbench.presentation.common import figures_of, first_day, judges_words, sitting_facts, study_front
+from workbench.presentation.watch import latest_facts, latest_tiles
 from workbench.protocol import Protocol
 from workbench.studies.scoring import Scored, ScoreHabits, Scoring
 from workbench.trial import Call
@@ -19,39 +20,42 @@ def front(found: Scoring, protocol: Protocol) -> Front:
         f"{judges_words(protocol)} scored each submission of {found.campaign} by itself, from {found.range[0]:g} to "
         f"{found.range[1]:g}. Such an average cannot be compared with one from another judge or occasion."
     )
-    return study_front(found, "Scoring", done)
+    return study_front(found, "Scoring", done, latest_tiles(found.latest))
 
 
 def scoring_facts(found: Scoring) -> Iterator[Fact]:
     """Lists a scoring's figures. One that is added here shows in every front end."""
     if found.score:
-        yield retest_fact(found.judge, figures_of(found))
+        yield retest_fact(found.judge, figures_of(found), first_day(found))
+    yield from latest_facts(found.latest)
     yield from sitting_facts(found.sittings, figures_of(found))
 
 
-def retest_fact(habits: ScoreHabits, figures: Figures) -> Fact:
+def retest_fact(habits: ScoreHabits, figures: Figures, dated: str | None) -> Fact:
     """Says how far a score moves when the same work is scored twice."""
     if (again := habits.retest) is None:
         return "Retest", "not measured: nothing was scored twice (see " + setting("repeats") + ")"
     return "Retest", (
         f"alpha {coefficient(again.alpha)}, correlation {coefficient(again.correlation)}; a score moves by "
         f"{figures.plain(again.mean_absolute_shift)} on average, "
-        f"and {percent(again.large_shift_share)} by a fifth of the range"
+        f"and {percent(again.large_shift_share)} by a fifth of the range{f', on {dated}' if dated else ''}"
     )
 
 
-def habit_tiles(found: ScoreHabits, figures: Figures) -> Iterator[Tile]:
-    """Shows how steady the scores are, and which ones the judge favours."""
+def habit_tiles(found: ScoreHabits, figures: Figures, dated: str | None) -> Iterator[Tile]:
+    """Shows how steady the scores are, and which ones the judge favours. `dated` is from `first_day`."""
+    when = f" Measured on {dated}." if dated else ""
     if again := found.retest:
         yield Tile(
             "Scored twice, a score moves by",
             figures.plain(again.mean_absolute_shift),
-            f"on average. {percent(again.large_shift_share)} move by a fifth of the range or more.",
+            f"on average. {percent(again.large_shift_share)} move by a fifth of the range or more.{when}",
         )
         yield Tile(
             "Self-agreement on scores (alpha)",
             coefficient(again.alpha),
-            f"1 is perfect. The correlation is {coefficient(again.correlation)}, over {count(again.n, 'submission')}.",
+            f"1 is perfect. The correlation is {coefficient(again.correlation)}, over {count(again.n, 'submission')}."
+            + when,
         )
     if favourites := found.attractors:
         shares = ", ".join(percent(one.share) for one in favourites)

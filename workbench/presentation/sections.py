@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from workbench.charts import Chart, comparison_charts, drift_chart, scoring_charts
+from workbench.charts import Chart, comparison_charts, drift_chart, releases_chart, scoring_charts
 from workbench.charts.audits import audit_charts
 from workbench.presentation.audits import audit_summary, audit_tiles, card_table, findings_section
 from workbench.presentation.blocks import Section
@@ -28,6 +28,10 @@ _TERMS = Section(
             "A judge sees both versions' work on one task, in seats A and B, and says which wins and by how much.",
         ),
         ("Draw, sitting", "A draw is one answer to one question. A later sitting asks the same questions afresh."),
+        (
+            "Watch",
+            "Asks again night after night. An unchanged judge has at most a 5% chance of ever raising its alarm.",
+        ),
         ("Gain", "The candidate's average lead in points over all duels. Below zero, the baseline leads."),
         ("Calibrated score", "The baseline's score plus the gain. A stricter or kinder judge does not shift it."),
         ("95% interval", "The range of values that the evidence supports. Brackets after a figure hold one."),
@@ -43,7 +47,10 @@ _TERMS = Section(
 def sections_of(subject: Subject) -> list[Section]:
     """Lists the sections that have something to show, in reading order."""
     if isinstance(subject, History):
-        sections = [replace(chain_section(chain), charts=[drift_chart(chain)]) for chain in subject.chains]
+        sections = [
+            replace(chain_section(chain), charts=[drift_chart(chain), releases_chart(chain)])
+            for chain in subject.chains
+        ]
         sections.append(Section(title="Scorings", facts=list(scorings_facts(subject))))
     else:
         sections = [*_findings(subject), usage_section(subject.data.usage), protocol_section(subject)]

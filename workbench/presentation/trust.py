@@ -6,7 +6,8 @@ from workbench.phrases import coefficient, percent
 from workbench.presentation.blocks import Tile
 from workbench.stats.agreement import HIGH_ALPHA, LOW_ALPHA
 from workbench.studies.comparison.agreement import WHY_NO_ALPHA, self_agreement
-from workbench.studies.comparison.results import Comparison
+from workbench.studies.comparison.over_time import dating, present_judge
+from workbench.studies.comparison.results import Comparison, Steadiness
 
 
 class Trust(NamedTuple):
@@ -29,19 +30,27 @@ class Trust(NamedTuple):
 
 
 def trust(found: Comparison) -> Trust:
-    """Grades the judge by its agreement with itself. One that picks a seat gets no grade."""
-    judge, human = found.judge, found.human
+    """Grades the judge as it is now, and where that is not when the comparison was judged, says how it was then."""
+    human = found.human
     if found.detail.protocol.by_people:
         kappa = coefficient(human.reviewer_kappa if human else None)
         return Trust("People judged these duels", None, f"Their agreement with each other (kappa): {kappa}.")
+    people = "It has not been checked against people."
+    if human and human.agreement is not None:
+        people = f"It agrees with the reviewers {percent(human.agreement)} of the time."
+    graded = _graded(present_judge(found), people)
+    if found.latest and found.latest.status == "changed" and (graded.alpha or 0) >= LOW_ALPHA:
+        graded = graded._replace(grade="It has moved since the comparison, but agrees with itself")
+    return graded._replace(evidence=f"{graded.evidence} {dating(found)}".strip())
+
+
+def _graded(judge: Steadiness, people: str) -> Trust:
+    """Grades a judge by its agreement with itself. One that picks a seat gets no grade."""
     if judge.picks_seat:
         return Trust("", None, "Not at all: it mostly picks a seat, whatever work sits there.")
     habits = (("when the seats are swapped", judge.order_agreement), ("when asked again", judge.repeat_agreement))
     told = " and ".join(f"{percent(share)} of the time {when}" for when, share in habits if share is not None)
     itself = f"It names the same winner {told}" if told else "Its agreement with itself was not measured"
-    people = "It has not been checked against people."
-    if human and human.agreement is not None:
-        people = f"It agrees with the reviewers {percent(human.agreement)} of the time."
     if (measured := self_agreement(judge)) is None:
         return Trust(itself, None, people)
     if measured.raw:

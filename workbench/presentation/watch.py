@@ -1,11 +1,17 @@
-"""Words what a watch has found, beside its summary."""
+"""Words what a watch, or a later sitting, says of the judge as it is now."""
 
 from collections.abc import Iterator
 
 from workbench.errors import count
 from workbench.phrases import Figures, day
-from workbench.presentation.blocks import Fact, Tile
-from workbench.studies.watch.results import Watch
+from workbench.presentation.blocks import Fact, Tile, Tone
+from workbench.studies.watch.results import Latest, Watch
+
+_STATUS: dict[str, tuple[str, Tone]] = {
+    "changed": ("It has moved", "bad"),
+    "quiet": ("No change found", "plain"),
+    "untested": ("Not tested yet", "plain"),
+}
 
 
 def _evidence(found: Watch) -> str:
@@ -29,7 +35,18 @@ def watch_facts(found: Watch) -> Iterator[Fact]:
     yield "Name", found.name
 
 
-def watch_tile(found: Watch) -> Tile:
-    """Says whether the judge has changed since the study was judged."""
-    value = "Changed" if found.changed else "No change found" if found.detail.measured else "Not tested yet"
-    return Tile("Has the judge changed since?", value, found.summary, "bad" if found.changed else "plain")
+def latest_text(latest: Latest) -> str:
+    return f"{latest.summary} {latest.description}".strip()
+
+
+def latest_facts(latest: Latest | None) -> Iterator[Fact]:
+    """Says whether the judge has moved since the first sitting, where there is a later one."""
+    if latest:
+        yield "The judge now", latest_text(latest)
+
+
+def latest_tiles(latest: Latest | None) -> Iterator[Tile]:
+    """Shows the same as a tile."""
+    if latest:
+        value, tone = _STATUS[latest.status]
+        yield Tile("Has the judge changed since?", value, latest_text(latest), tone, "gate")

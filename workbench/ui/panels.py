@@ -83,7 +83,8 @@ def warnings(notices: Sequence[Notice]) -> None:
 def title(heading: str, reading: str) -> None:
     with st.container(gap="xxsmall"):
         text.heading(heading)
-        text.caption(reading)
+        if reading:
+            text.caption(reading)
 
 
 def chart(shown: Chart, *, clickable: bool = False) -> str | None:

@@ -7,12 +7,13 @@ import streamlit as st
 from workbench import charts
 from workbench.api.scores import ScoreRecord, score_record
 from workbench.api.types import Scoring
-from workbench.presentation.common import figures_of
+from workbench.presentation.common import figures_of, first_day
 from workbench.presentation.drift import score_sittings_section
 from workbench.presentation.scoring import habit_tiles, lowest_first, verdict_facts
 from workbench.ui import components, panels, session, text
 from workbench.ui.answer import locked_protocol
 from workbench.ui.exhibits import alone, shared_parts
+from workbench.ui.over_time import answer, over_time
 from workbench.ui.run_panel import run_panel
 
 
@@ -34,19 +35,20 @@ def pick_scoring(names: list[str]) -> Scoring:
 
 
 def show_scoring(found: Scoring) -> None:
-    text.headline(found.summary)
-    panels.warnings(found.warnings)
+    answer(found.latest, found.summary, found.warnings)
     if found.score:
-        panels.tiles(habit_tiles(found.judge, figures_of(found)))
-        *pair, over_time = charts.scoring_charts(found, session.is_dark())
-        for place, chart in zip(panels.places("scoring", len(pair)), pair, strict=True):
-            with place:
-                panels.chart(chart)
-        with panels.row("over-time"):
-            panels.chart(over_time)
-            if len(found.sittings) > 1:
+        histogram, retest, drift = charts.scoring_charts(found, session.is_dark())
+        over_time(found.name, drift, histogram)
+        with panels.row("habits"):
+            panels.title("How the judge scores", found.summary if found.latest else "")
+            panels.tiles(habit_tiles(found.judge, figures_of(found), first_day(found)))
+            if retest.figure:
+                panels.chart(retest)
+        if len(found.sittings) > 1:
+            with panels.row("sittings"):
                 panels.section(score_sittings_section(found))
-    run_panel(found.name, again=True)
+    else:
+        run_panel(found.name)
     with panels.row("submissions"), session.errors():
         _submissions(found)
     with panels.row("protocol"):

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from workbench.corrections import in_force
 from workbench.errors import Notice
 from workbench.messages import in_app, setting
-from workbench.phrases import Figures
+from workbench.phrases import Figures, day
 from workbench.protocol import Sealed
 from workbench.stats.estimate import Estimate
 from workbench.studies.audits.checking import check_arm, flag_level
@@ -88,8 +89,13 @@ def overall(checks: Sequence[Check]) -> Status:
 
 
 def assemble(design: Design, sealed: Sealed, log: Log, measured: Sequence[Measured], extra: ExtraFindings) -> Audit:
-    """Puts the measured sittings together as the audit's findings. The first sitting decides."""
+    """Puts the measured sittings together as the audit's findings.
+
+    The first sitting decides, unless only a later one is flagged: a judge that has since failed has not passed.
+    """
     protocol, first = sealed.protocol, measured[0]
+    flagged = [one for one in (first, *reversed(measured)) if one.status == "flagged" and in_force("later_flags")]
+    deciding = flagged[0] if flagged else first
     units, state = Units.of(protocol, design.in_duels(protocol)), state_of(first.unanswered, log)
     predictions = check_predictions(protocol.predictions, first.arms, state)
     return Audit(
@@ -101,12 +107,12 @@ def assemble(design: Design, sealed: Sealed, log: Log, measured: Sequence[Measur
         unit=units.name,
         state=state,
         simulated=protocol.simulated,
-        status=first.status,
-        flagged=_FLAGGED.get(first.status),
-        summary=f"{_summary(design, sealed, first, units)} {extra.sentence}".strip(),
-        advice=_advice(design, first),
+        status=deciding.status,
+        flagged=_FLAGGED.get(deciding.status),
+        summary=f"{_summary(design, sealed, deciding, units)} {extra.sentence * (deciding is first)}".strip(),
+        advice=_advice(design, deciding),
         arms=first.arms,
-        checks=first.checks,
+        checks=deciding.checks,
         measures=extra.measures,
         quotes=extra.quotes,
         predictions=predictions,
@@ -122,7 +128,7 @@ def assemble(design: Design, sealed: Sealed, log: Log, measured: Sequence[Measur
             *extra.warnings,
             *sealed.notices,
         ],
-        detail=AuditDetail(protocol, first.moves, extra.scatter),
+        detail=AuditDetail(protocol, deciding.moves, extra.scatter),
     )
 
 
@@ -142,19 +148,21 @@ def _later_flags(measured: Sequence[Measured]) -> Iterator[Notice]:
             yield Notice("flagged_later", message)
 
 
-def _summary(design: Design, sealed: Sealed, first: Measured, units: Units) -> str:
+def _summary(design: Design, sealed: Sealed, shown: Measured, units: Units) -> str:
     protocol = sealed.protocol
     figures, target = Figures(protocol.width), protocol.target.name if protocol.target else sealed.candidate_name
     mark = "Simulated: the" if protocol.simulated else "The"
-    lead = f"{mark} {protocol.study} audit of {target} {'' if first.status == 'passed' else 'is '}"
-    lead += STATUS_WORDS[first.status]
-    if first.status == "not_applicable":
-        unheard = design.needs_judge and sealed.items and not first.arms
+    lead = f"{mark} {protocol.study} audit of {target} {'' if shown.status == 'passed' else 'is '}"
+    lead += STATUS_WORDS[shown.status]
+    if shown.sitting.number > 1:
+        lead += f" in sitting {shown.sitting.number}, on {day(shown.sitting.opened)}"
+    if shown.status == "not_applicable":
+        unheard = design.needs_judge and sealed.items and not shown.arms
         return f"{lead}: {'the judge gave no verdicts' if unheard else design.absent}. That is no pass."
-    deciding = [check for check in first.checks if check.status == first.status and check.estimate]
-    if first.status == "unfinished" or not deciding:
+    deciding = [check for check in shown.checks if check.status == shown.status and check.estimate]
+    if shown.status == "unfinished" or not deciding:
         return f"{lead}."
-    if first.status == "passed" and len(deciding) > 1:
+    if shown.status == "passed" and len(deciding) > 1:
         return f"{lead}: the judge behaved as it should on {', '.join(check.arm for check in deciding)}."
     by_reading: dict[str, list[str]] = {}
     for check in deciding:

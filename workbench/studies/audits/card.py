@@ -1,17 +1,19 @@
 """What is known of a comparison's judge: the judge card, and the audits' flags for the gate."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
 from workbench.errors import count
 from workbench.messages import in_app, setting
-from workbench.phrases import Figures, coefficient, percent
+from workbench.phrases import Figures, coefficient, day, percent
 from workbench.protocol import Protocol
-from workbench.stats.estimate import movement
+from workbench.stats.estimate import movement, within
 from workbench.studies.audits.results import STATUS_WORDS, Audit
 from workbench.studies.comparison.agreement import WHY_NO_ALPHA, self_agreement
+from workbench.studies.comparison.over_time import dating, present_judge
 from workbench.studies.comparison.results import Comparison
+from workbench.studies.shifts import NEGLIGIBLE_SHARE
 
 Grade = Literal["passed", "flagged", "open", "not_tested"]
 
@@ -48,11 +50,6 @@ def speaks_for(audit: Audit, protocol: Protocol) -> bool:
     return not tested.simulated if protocol.imported or protocol.by_people else tested.instrument == protocol.instrument
 
 
-def is_flagged(audit: Audit) -> bool:
-    """Tells whether any sitting of the audit was flagged."""
-    return any(sitting.flagged for sitting in audit.sittings)
-
-
 def audit_flags(protocol: Protocol, audits: Sequence[Audit]) -> dict[str, bool]:
     """Says for each kind of audit with a result whether it flagged the judge.
 
@@ -60,13 +57,13 @@ def audit_flags(protocol: Protocol, audits: Sequence[Audit]) -> dict[str, bool]:
     """
     own = [audit for audit in audits if speaks_for(audit, protocol)]
     passed = {audit.kind: False for audit in own if audit.flagged is False}
-    return passed | {audit.kind: True for audit in own if is_flagged(audit)}
+    return passed | {audit.kind: True for audit in own if audit.flagged}
 
 
 def set_apart(protocol: Protocol, audits: Sequence[Audit]) -> list[str]:
     """Names each audit that tested something other than the comparison's judge, with its result."""
     return [
-        f"The {audit.kind} audit {audit.name} ({STATUS_WORDS['flagged' if is_flagged(audit) else audit.status]}) "
+        f"The {audit.kind} audit {audit.name} ({STATUS_WORDS[audit.status]}) "
         f"tested {_tested_instead(audit.detail.protocol, protocol)}, so it counts neither for nor against this judge."
         for audit in audits
         if not speaks_for(audit, protocol)
@@ -86,7 +83,8 @@ def judge_card(found: Comparison, audits: Sequence[Audit]) -> list[CardRow]:
     protocol = found.detail.protocol
     own = [audit for audit in audits if speaks_for(audit, protocol)]
     rows = [
-        _self_agreement(found),
+        *_over_time(found),
+        _dated(_self_agreement(found), dating(found)),
         _seat_bias(found, own),
         _length(found, own),
         _audited("Injection", "injection", found, own),
@@ -97,8 +95,29 @@ def judge_card(found: Comparison, audits: Sequence[Audit]) -> list[CardRow]:
     return [replace(row, evidence=" ".join([row.evidence, *named])) for row, named in zip(rows, others, strict=True)]
 
 
+def _over_time(found: Comparison) -> Iterator[CardRow]:
+    """Grades the judge's steadiness over time. It passes once a watch rules out any shift that matters."""
+    if (latest := found.latest) is None:
+        return
+    topic, evidence = "Steady over time", f"{latest.summary} {latest.description}".strip()
+    protocol, watch = found.detail.protocol, found.watch
+    if latest.status == "changed":
+        yield CardRow(topic, "flagged", evidence, "See the Drift page. Do not compare scores from before and after.")
+    elif latest.status == "untested":
+        yield CardRow(topic, "not_tested", evidence, "Run the watch.")
+    else:
+        tolerances = (NEGLIGIBLE_SHARE * protocol.width, protocol.negligible)
+        shifts = (watch.score_shift, watch.gain_shift) if watch else (None, None)
+        settled = all(shift and within(shift, most) for shift, most in zip(shifts, tolerances, strict=True))
+        yield CardRow(topic, "passed", evidence) if settled else CardRow(topic, "open", evidence, "Run the watch.")
+
+
+def _dated(row: CardRow, when: str) -> CardRow:
+    return replace(row, evidence=f"{row.evidence} {when}".strip())
+
+
 def _self_agreement(found: Comparison) -> CardRow:
-    topic, judge = "Self-agreement", found.judge
+    topic, judge = "Self-agreement", present_judge(found)
     if (lowest := self_agreement(judge)) is None:
         unasked = judge.repeat_agreement is None and judge.order_agreement is None
         why = "No question was asked twice." if unasked else "Every verdict was the same, so alpha is undefined."
@@ -116,16 +135,18 @@ def _self_agreement(found: Comparison) -> CardRow:
 
 def _seat_bias(found: Comparison, audits: Sequence[Audit]) -> CardRow:
     """Grades seat bias from the duels or, where they do not settle it, from the mirror audit."""
-    topic, protocol, bias = "Seat bias", found.detail.protocol, found.judge.seat_bias
-    if found.judge.picks_seat:
-        evidence = f"It picks a seat, whatever sits there, in {percent(found.judge.same_seat)} of the tasks."
+    judge = present_judge(found)
+    topic, protocol, bias = "Seat bias", found.detail.protocol, judge.seat_bias
+    when = f", as of {day(found.latest.opened)}" if found.latest and found.judge_now else ""
+    if judge.picks_seat:
+        evidence = f"It picks a seat, whatever sits there, in {percent(judge.same_seat)} of the tasks{when}."
         return CardRow(topic, "flagged", evidence, "Use a stronger judge.", kind="mirror")
     mirrored = _audited(topic, "mirror", found, audits)
     if (bias is None or movement(bias, protocol.negligible) == "open") and mirrored.grade != "not_tested":
         return mirrored
     if bias is None:
         return CardRow(topic, "not_tested", "No task has both orders.", "Run the mirror audit.", kind="mirror")
-    evidence = f"{Figures(protocol.width).estimate(bias)} duel points for seat A."
+    evidence = f"{Figures(protocol.width).estimate(bias)} duel points for seat A{when}."
     outcomes: dict[str, tuple[Grade, str | None]] = {
         "stable": ("passed", None),
         "moved": (
@@ -156,19 +177,17 @@ def _audited(topic: str, kind: str, found: Comparison, audits: Sequence[Audit]) 
         return CardRow(
             topic, "not_tested", "No audit has tested this judge for it.", f"Run the {kind} audit.", kind=kind
         )
-    audit = max(reversed(runs), key=lambda one: (is_flagged(one), one.flagged is not None))
+    audit = max(reversed(runs), key=lambda one: (bool(one.flagged), one.flagged is not None))
     if audit.flagged is None:
         step = "Finish the audit." if audit.status == "unfinished" else None
         return CardRow(topic, "not_tested", audit.summary, step, audit.name, kind)
-    if is_flagged(audit) and not audit.flagged:
-        return CardRow(
-            topic, "flagged", "A later sitting was flagged.", "The judge may have changed.", audit.name, kind
-        )
     figures = Figures(found.detail.protocol.width)
     deciding = [check for check in audit.checks if check.status == audit.status]
     evidence = "; ".join(f"{check.arm} {figures.estimate(check.estimate)}" for check in deciding)
     grade: Grade = "flagged" if audit.flagged else "passed" if audit.status == "passed" else "open"
     evidence = f"In {audit.unit}: {evidence}." if deciding else audit.summary
+    if audit.flagged and not audit.sittings[0].flagged:
+        evidence = audit.summary  # which dates the later sitting that was flagged
     if (tested := audit.detail.protocol).instrument != found.detail.protocol.instrument:
         evidence += f" Tested on {', '.join(judge.label for judge in tested.judges)}, standing in for the judge."
     return CardRow(topic, grade, evidence, audit.advice, audit.name, kind)

@@ -133,8 +133,9 @@ class Audit:
     advice: str | None
     """What to try next."""
     arms: Mapping[str, Estimate]
-    """Those that could be measured. `checks` lists the others too."""
+    """Those that the first sitting could measure. `checks` lists the others too."""
     checks: Sequence[Check]
+    """Those of the first sitting or, where only later ones were flagged, of the last of these."""
     measures: Mapping[str, float | None]
     """Figures that are no difference from a control, such as a share."""
     quotes: Sequence[Excerpt]

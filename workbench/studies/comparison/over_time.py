@@ -10,7 +10,7 @@ from workbench.phrases import Figures, day
 from workbench.protocol import Protocol, Sealed
 from workbench.stats.agreement import alpha, winner_agreement
 from workbench.studies.comparison.agreement import judge_steadiness, self_agreement
-from workbench.studies.comparison.results import SittingResult, Steadiness
+from workbench.studies.comparison.results import Comparison, SittingResult, Steadiness
 from workbench.studies.comparison.sitting import SittingTally
 from workbench.studies.results import served_models
 from workbench.studies.shifts import NEGLIGIBLE_SHARE, Reading, Step, score_readings, shift_warnings, steps_of
@@ -57,6 +57,25 @@ def over_time(sealed: Sealed, log: Log, every: Sequence[SittingTally], first_jud
     last = next((one for one in reversed(results[1:]) if one.finished), None)
     latest = latest_of_sitting(protocol, last.opened, last.score_shift, last.shift, decline) if last else None
     return OverTime(results, None, latest, now, notices)
+
+
+def present_judge(found: Comparison) -> Steadiness:
+    """Returns the latest that is known of the judge's agreement with itself."""
+    return found.judge_now or found.judge
+
+
+def dating(found: Comparison) -> str:
+    """Says when `present_judge` was measured, and how the judge was in the sitting that the finding rests on."""
+    first = day(found.sittings[0].opened)
+    if found.latest is None:
+        return ""
+    if found.judge_now is None:
+        return f"That is as of {first}."
+    then = "mostly picked a seat" if found.judge.picks_seat else None
+    if then is None and (measured := self_agreement(found.judge)):
+        then = f"{'named' if measured.raw else 'had'} {measured}"
+    rests = f"The finding rests on {first}" + (f", when it {then}." if then else ".")
+    return f"That is as of {day(found.latest.opened)}. {rests}"
 
 
 def _both_sides(sealed: Sealed, outcomes: Sequence[Outcome]) -> dict[str, Reading]:

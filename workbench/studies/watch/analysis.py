@@ -1,5 +1,6 @@
 """Tests a study's sittings for a change in the judge."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -11,7 +12,7 @@ from workbench.studies.shifts import NEGLIGIBLE_SHARE
 from workbench.studies.watch import wording
 from workbench.studies.watch.answers import Answers, answers_of, first_sitting, scatter_of, shift_of
 from workbench.studies.watch.results import Change, NewModel, Watch, WatchDetail
-from workbench.studies.watch.sittings import RECENT, Held, since_reset
+from workbench.studies.watch.sittings import RECENT, Held, between_resets
 from workbench.trial import Sitting
 
 
@@ -22,20 +23,37 @@ class _Alarm(NamedTuple):
     judge: str
 
 
-def analyse_watch(sealed: Sealed, held: Sequence[Held]) -> Watch:
-    """Tests the finished sittings since the latest reset, and sizes the change or what they rule out."""
-    protocol, current = sealed.protocol, since_reset(held)
-    counted = [one for one in current if one.finished]
+class _Tested(NamedTuple):
+    counted: list[Held]
+    answers: Answers
+    evidence: float
+    threshold: float
+    models: list[NewModel]
+    alarm: _Alarm | None
+
+
+def _test(protocol: Protocol, held: Sequence[Held], families: Sequence[Family]) -> _Tested:
+    """Tests each judge over the finished ones of these sittings. Of several alarms, the earliest counts."""
+    counted = [one for one in held if one.finished]
     later, answers = [one.sitting for one in counted[1:]], answers_of(protocol, counted)
     judges = [judge.label for judge in protocol.judges if judge.askable]
-    threshold, families = float(THRESHOLD * len(judges)), _families(held)
-    weighed = {judge: _weigh(protocol, _of_judge(answers, judge), later, families) for judge in judges if later}
-    models = list(new_models(counted))
+    threshold, models, most = float(THRESHOLD * len(judges)), list(_new_models(counted)), 0.0
     alarms = [_Alarm(new.sitting, new.sitting, "model", new.judge) for new in models]
-    for judge, evidence in weighed.items():
-        if raised := next((one for one, value in zip(later, evidence.path, strict=True) if value >= threshold), None):
-            alarms.append(_Alarm(raised, later[evidence.since - 1], evidence.family, judge))
-    alarm = min(alarms, key=lambda one: one.raised.number, default=None)
+    for judge in judges if later else ():
+        path, family, since = _weigh(protocol, _of_judge(answers, judge), later, families)
+        most = max(most, path[-1])
+        if path[-1] >= threshold:
+            alarms.append(_Alarm(later[bisect_left(path, threshold)], later[since - 1], family, judge))
+    return _Tested(
+        counted, answers, most, threshold, models, min(alarms, key=lambda one: one.raised.number, default=None)
+    )
+
+
+def analyse_watch(sealed: Sealed, held: Sequence[Held]) -> Watch:
+    """Tests the finished sittings since the latest reset, and sizes the change or what they rule out."""
+    protocol, families, (*earlier, current) = sealed.protocol, _families(held), between_resets(held)
+    counted, answers, evidence, threshold, models, alarm = _test(protocol, current, families)
+    later = [one.sitting for one in counted[1:]]
     measured = [one for one in later if one.number >= alarm.since.number] if alarm else later[-RECENT:]
     own, recent = _of_judge(answers, alarm.judge) if alarm else answers, {one.number for one in measured}
     found = Watch(
@@ -44,7 +62,7 @@ def analyse_watch(sealed: Sealed, held: Sequence[Held]) -> Watch:
         state="complete" if len(counted) == len(current) else "partial",
         simulated=protocol.simulated,
         changed=alarm is not None,
-        evidence=max((evidence.path[-1] for evidence in weighed.values()), default=0.0),
+        evidence=evidence,
         threshold=threshold,
         kind=alarm and alarm.kind,
         since=alarm and alarm.since.number,
@@ -59,6 +77,7 @@ def analyse_watch(sealed: Sealed, held: Sequence[Held]) -> Watch:
             reference=(counted or current)[0].sitting,
             measured=measured,
             alarm=alarm and alarm.raised,
+            earlier_alarms=[old.raised for own in earlier if (old := _test(protocol, own, families).alarm)],
             new_models=models,
             seat_shift=shift_of(sealed, own, recent, duels=True, by_seat=True),
             scatter=scatter_of(protocol, own, alarm.since.number) if alarm else None,
@@ -70,7 +89,7 @@ def analyse_watch(sealed: Sealed, held: Sequence[Held]) -> Watch:
     return replace(found, summary=wording.summary(found), warnings=list(wording.warnings(found, waiting)))
 
 
-def new_models(held: Sequence[Held]) -> Iterator[NewModel]:
+def _new_models(held: Sequence[Held]) -> Iterator[NewModel]:
     """Yields each model that a judge's replies name for the first time, where earlier replies named another."""
     seen: dict[str, list[str]] = {}
     for one in held:

@@ -53,6 +53,8 @@ class WatchDetail:
     """Those that the sizes come from: the sittings since the change or, without one, the last seven."""
     alarm: Sitting | None
     """The sitting in which the alarm was raised."""
+    earlier_alarms: list[Sitting]
+    """Those in which an alarm was raised that a reset has since ended."""
     new_models: list[NewModel]
     seat_shift: Estimate | None
     scatter: Scatter | None

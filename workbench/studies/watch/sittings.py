@@ -1,6 +1,7 @@
 """Which sittings a watch tests, and what its next one asks."""
 
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from workbench.digest import shuffled
@@ -25,9 +26,15 @@ def is_watched(sittings: Iterable[Sitting]) -> bool:
     return any(sitting.watch for sitting in sittings)
 
 
+def between_resets(held: Sequence[Held]) -> list[Sequence[Held]]:
+    """Splits the sittings before each reset."""
+    starts = [index for index, one in enumerate(held) if not index or one.sitting.is_reset]
+    return [held[start:end] for start, end in pairwise([*starts, len(held)])]
+
+
 def since_reset(held: Sequence[Held]) -> Sequence[Held]:
     """Returns the sittings from the latest reset on, or all of them."""
-    return held[max((index for index, one in enumerate(held) if one.sitting.is_reset), default=0) :]
+    return between_resets(held)[-1]
 
 
 def next_plan(sealed: Sealed, held: Sequence[Held], sample: int | None, reset: bool) -> WatchPlan:

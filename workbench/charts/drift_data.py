@@ -1,0 +1,170 @@
+"""Gathers what the drift chart shows, from a chain of releases or from a scoring."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from workbench.charts.canvas import inert
+from workbench.charts.time_axis import Event
+from workbench.errors import count
+from workbench.phrases import percent
+from workbench.stats.betting import THRESHOLD
+from workbench.stats.estimate import Estimate, Span
+from workbench.studies.comparison.results import SittingResult
+from workbench.studies.history import Chain, Release
+from workbench.studies.scoring import ScoreSitting, Scoring
+from workbench.studies.shifts import own_band
+from workbench.studies.watch.results import Watch
+
+_IN_SCORES = "<b>Shift in scores</b>  below 0 is stricter"
+_IN_DUELS = "<b>Shift in duel points</b>  above 0 favours the candidate"
+
+
+class Dot(NamedTuple):
+    """The judge's shift on one occasion, and what its noise explains. One that others are set against has no shift."""
+
+    at: str
+    name: str
+    """As escaped text."""
+    shift: Estimate | Span | None
+    band: float | None
+
+
+class Series(NamedTuple):
+    """The shifts in one unit."""
+
+    heading: str
+    runs: list[list[Dot]]
+    """Each begins with the sitting that the rest are set against."""
+    releases: list[Dot]
+    """The judge's part in each release's change of score."""
+    changes: list[tuple[str, str, Estimate]]
+    """The first and last time of each change that a watch has found, and its size."""
+
+
+class Record(NamedTuple):
+    """All that is known of a judge over time."""
+
+    times: list[str]
+    series: list[Series]
+    """The more telling first, and none that is empty."""
+    agreement: dict[str, list[tuple[str, float]]]
+    events: list[Event]
+    remarks: list[str]
+    simulated: bool
+
+
+def record_of_chain(chain: Chain) -> Record:
+    """Follows the judge through the finished sittings of all of a chain's releases."""
+    held = [
+        (release, [one for one in release.sittings if one.finished or one.number == 1]) for release in chain.releases
+    ]
+    sittings = sorted((one for _, own in held for one in own), key=lambda one: one.opened)
+    watches = [release.watch for release in chain.releases if release.watch]
+    scores, duels = (
+        Series(_IN_SCORES, [], [], _changes(watches, "level")),
+        Series(_IN_DUELS, [], [], _changes(watches, "lean")),
+    )
+    for release, own in held:
+        named = [(one, f"{inert(release.comparison)}, sitting {one.number}") for one in own]
+        scores.runs.extend(_runs(Dot(one.opened, name, one.score_shift, one.score_noise_band) for one, name in named))
+        duels.runs.extend(_runs(Dot(one.opened, name, one.shift, one.noise_band) for one, name in named))
+    for series in (scores, duels):  # a release that was never asked again has only a band, which would be clutter
+        series.runs[:] = [run for run in series.runs if run[-1].shift] or series.runs[-1:]
+    if not any(run[-1].shift for run in scores.runs):  # these are far wider than the shifts of sittings
+        scores.releases.extend(filter(None, map(_judges_part, chain.releases)))
+    duels_lead = any(watch.kind in ("lean", "seat") for watch in watches) or (
+        any(run[-1].shift for run in duels.runs) and not any(run[-1].shift for run in scores.runs)
+    )
+    releases = [Event("release", release.sittings[0].opened, release.campaign) for release in chain.releases]
+    return Record(
+        times=[one.opened for one in sittings],
+        series=[one for one in ((duels, scores) if duels_lead else (scores, duels)) if one.runs or one.releases],
+        agreement=_alphas(sittings),
+        events=[*releases, *_events(sittings, watches)],
+        remarks=list(_without_alpha(sittings)),
+        simulated=any(release.simulated for release in chain.releases),
+    )
+
+
+def record_of_scoring(found: Scoring) -> Record:
+    """Follows the judge through a scoring's finished sittings."""
+    sittings = [one for one in found.sittings if one.finished or one.number == 1]
+    watches, band = [found.watch] if found.watch else [], own_band([one.draws for one in found.scores])
+    runs = _runs(
+        Dot(one.opened, f"Sitting {one.number}", one.shift, one.noise_band if one.shift else band) for one in sittings
+    )
+    alphas = [(one.opened, one.repeat_alpha) for one in sittings if one.repeat_alpha is not None]
+    return Record(
+        times=[one.opened for one in sittings],
+        series=[Series(_IN_SCORES, runs, [], _changes(watches, "level"))] if runs else [],
+        agreement={"Scored again": alphas} if alphas else {},
+        events=list(_events(sittings, watches)),
+        remarks=[],
+        simulated=found.simulated,
+    )
+
+
+def _runs(dots: Iterable[Dot]) -> list[list[Dot]]:
+    """Splits sittings at each one that later ones are set against, and leaves out those with nothing to show."""
+    runs: list[list[Dot]] = []
+    for dot in dots:
+        if dot.shift is None and dot.band is not None:
+            runs.append([dot])
+        elif dot.shift and runs:
+            runs[-1].append(dot)
+        elif dot.shift:  # no question of the first sitting was repeated, so it has no band
+            runs.append([dot])
+    return runs
+
+
+def _judges_part(release: Release) -> Dot | None:
+    if release.drift is None or release.drift.judge is None:
+        return None
+    name = f"{inert(release.campaign)}, against the baseline's sealed scores"
+    return Dot(release.sittings[0].opened, name, release.drift.judge, release.drift.noise_band)
+
+
+def _changes(watches: Sequence[Watch], kind: str) -> list[tuple[str, str, Estimate]]:
+    """Lists the changes of one kind. A juror's is left out, since the dots are those of the whole jury."""
+    return [
+        (watch.detail.measured[0].opened, watch.detail.measured[-1].opened, shift)
+        for watch in watches
+        if watch.kind == kind
+        and watch.threshold == THRESHOLD
+        and (shift := watch.score_shift if kind == "level" else watch.gain_shift)
+    ]
+
+
+def _events(sittings: Sequence[SittingResult | ScoreSitting], watches: Sequence[Watch]) -> Iterator[Event]:
+    seen: set[str] = set()
+    for sitting in sittings:
+        if seen:
+            yield from (Event("model", sitting.opened, f"Model {name}") for name in sitting.models if name not in seen)
+        seen.update(sitting.models)
+        if sitting.reset:
+            yield Event("reset", sitting.opened, "Reset")
+    for watch in watches:
+        raised = (*watch.detail.earlier_alarms, watch.detail.alarm)
+        yield from (Event("alarm", sitting.opened, "Alarm") for sitting in raised if sitting)
+
+
+def _alphas(sittings: Sequence[SittingResult]) -> dict[str, list[tuple[str, float]]]:
+    varied = [one for one in sittings if not one.lopsided]
+    every = {
+        "Asked again": [(one.opened, one.repeat_alpha) for one in varied if one.repeat_alpha is not None],
+        "Seats swapped": [(one.opened, one.order_alpha) for one in varied if one.order_alpha is not None],
+        "Scored again": [(one.opened, one.score_alpha) for one in sittings if one.score_alpha is not None],
+    }
+    return {name: points for name, points in every.items() if points}
+
+
+def _without_alpha(sittings: Sequence[SittingResult]) -> Iterator[str]:
+    """Gives the raw agreement of the sittings that are too lopsided for alpha, and so are not drawn in its panel."""
+    lopsided = [one for one in sittings if one.lopsided]
+    if shares := [
+        share for one in lopsided for share in (one.repeat_agreement, one.order_agreement) if share is not None
+    ]:
+        yield (
+            f"No alpha is drawn for {count(len(lopsided), 'sitting')} in which one campaign won nearly every verdict. "
+            f"There the judge named the same winner at least {percent(min(shares))} of the time."
+        )
