@@ -93,7 +93,7 @@ class Visitor:
 
 
 @contextmanager
-def _chromium() -> Iterator[Page]:
+def chromium() -> Iterator[Page]:
     path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
     if path is None:
         raise SystemExit("The pages benchmark needs chromium on the PATH.")
@@ -128,7 +128,7 @@ def _during_a_run(visitor: Visitor, app: App) -> None:
 
 def main() -> bool:
     seconds: Seconds = defaultdict(lambda: defaultdict(list))
-    with scratch() as folder, _chromium() as page:
+    with scratch() as folder, chromium() as page:
         workspace, visitor = folder / "workspace", Visitor(page, seconds)
         for command in (sealing(write_campaigns(folder, SMALL)), filling(workspace)):
             measure(command, {"WORKBENCH_HOME": str(workspace)})
