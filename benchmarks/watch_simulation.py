@@ -31,7 +31,10 @@ class Schedule(NamedTuple):
 
 
 def _sealed(folder: Path, comparison: bool) -> Sealed:
-    old, new = ([{"task_id": str(task), "output": f"{side} {task}"} for task in range(TASKS)] for side in ("a", "b"))
+    old, new = (
+        [{"task_id": str(task), "prompt": "Answer.", "output": f"{side} {task}"} for task in range(TASKS)]
+        for side in ("a", "b")
+    )
     if comparison:  # its first watch scores the baseline three times
         return comparison_job(old, new, folder, {"judge": "simulated"}).sealed
     return scoring_job(old, folder, {"judge": "simulated", "draws": 3}).sealed

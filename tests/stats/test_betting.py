@@ -83,5 +83,11 @@ def test_the_largest_term_names_the_change_and_its_first_sitting(family, later):
     assert evidence.path[9] < 1 < 20 < evidence.path[10]
 
 
+@pytest.mark.parametrize("nights", range(1, 12))
+def test_the_start_of_a_change_is_not_rounded_to_a_power_of_two(nights):
+    own = [stream(0, *[0.7] * 21, *[0.6] * nights)] * 20
+    assert weigh(own, 20 + nights, SCORES).since == 21
+
+
 def test_overwhelming_evidence_is_capped():
     assert weigh([stream(0, 1, 1, 1, 0)] * 2000, 3, SCORES).path[-1] == 1e300

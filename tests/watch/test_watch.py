@@ -36,6 +36,14 @@ def test_a_judge_that_turns_stricter_is_found_after_that_night_and_not_before(st
     assert "judge_changed" in {warning["code"] for warning in ran.json["warnings"]}
 
 
+def test_the_alarm_shows_at_the_gate_of_a_later_release_with_the_same_judge():
+    scored(judge_option={"noise": 2})
+    assert watched([1, 2], stricter=15)[-1].changed
+    for noise, shown in ((2, True), (1, False)):
+        later = workbench.compare(campaign("new"), campaign("newer"), judge="simulated", judge_option={"noise": noise})
+        assert ("The watch on nightly has raised its alarm" in repr(workbench.gate(later))) == shown
+
+
 def test_a_reset_accepts_the_new_judge(cli, home):
     compared()
     watched([1])

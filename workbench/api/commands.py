@@ -26,6 +26,7 @@ from workbench.api.results import (
     sealed_comparison,
     workspace_of,
 )
+from workbench.api.watching import alarms_elsewhere
 from workbench.campaign import Campaign, Scorer
 from workbench.errors import Notice
 from workbench.importers import Source
@@ -202,7 +203,8 @@ def gate(name: str | Result, *, workspace: Workspace = None, **rule: Unpack[Gate
         chosen = settings.gate_rule(sealed.protocol.gate)
         check_audit_kinds(settings.require_audit, setting("require_audit"))
         audits = audits_of(store, sealed) if chosen and chosen.audits else []
-        return GateResult._of(store.folder, decide(cast(Comparison, findings_of(store, sealed)), audits, chosen))
+        found = cast(Comparison, findings_of(store, sealed, list(alarms_elsewhere(store, sealed))))
+        return GateResult._of(store.folder, decide(found, audits, chosen))
 
 
 def history(*, workspace: Workspace = None) -> HistoryResult:

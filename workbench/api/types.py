@@ -11,6 +11,7 @@ from workbench.studies.audits.results import Audit
 from workbench.studies.comparison.results import Comparison, Human, Probes
 from workbench.studies.results import StudyFindings, plain
 from workbench.studies.scoring import Scoring
+from workbench.studies.watch.results import Latest
 
 __all__ = [
     "PEOPLE",
@@ -23,6 +24,7 @@ __all__ = [
     "Human",
     "Imported",
     "Job",
+    "Latest",
     "Probes",
     "Progress",
     "Quote",

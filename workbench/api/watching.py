@@ -1,6 +1,6 @@
 """The watch: asks a study's questions again, and tests all its sittings for a change in the judge."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Unpack
@@ -17,7 +17,10 @@ from workbench.store import Store
 from workbench.studies import family_of
 from workbench.studies.watch.analysis import analyse_watch
 from workbench.studies.watch.results import Watch
-from workbench.studies.watch.sittings import Held, next_plan, since_reset
+from workbench.studies.watch.sittings import Held, is_watched, next_plan, since_reset
+from workbench.studies.watch.wording import alarm_notice
+
+_WATCHED = ("comparison", "scoring")
 
 
 class WatchJob(Job):
@@ -83,6 +86,20 @@ def watch_of(store: Store, sealed: Sealed) -> Watch:
     return analyse_watch(sealed, _held(store, sealed))
 
 
+def alarms_elsewhere(store: Store, sealed: Sealed) -> Iterator[Notice]:
+    """Yields the alarms that other studies' watches have raised about this study's judges.
+
+    A nightly watch usually stays on one release, while later ones are gated.
+    """
+    identities = [judge.identity for judge in sealed.protocol.judges if judge.askable]
+    for entry in store.studies():
+        shared = [judge.label for judge in entry.protocol.judges if judge.identity in identities]
+        if shared and entry.name != sealed.name and family_of(entry.protocol) in _WATCHED:
+            other = store.sealed(entry.name)
+            if is_watched(store.sittings(other)) and (found := watch_of(store, other)).judge in shared:
+                yield alarm_notice(found, f"The watch on {entry.name} has raised its alarm. ")
+
+
 def _held(store: Store, sealed: Sealed) -> list[Held]:
     answered = ((sitting, store.outcomes(sitting.id)) for sitting in store.sittings(sealed))
     return [Held(sitting, own, not runner.unanswered(sealed, sitting, own)) for sitting, own in answered]
@@ -90,7 +107,7 @@ def _held(store: Store, sealed: Sealed) -> list[Held]:
 
 def _check(store: Store, sealed: Sealed, sample: int | None, reset: bool) -> None:
     """Refuses a watch that could measure nothing."""
-    if family_of(sealed.protocol) not in ("comparison", "scoring"):
+    if family_of(sealed.protocol) not in _WATCHED:
         again = command("run", sealed.name, "--again")
         message = f"Only a comparison or a scoring can be watched. To ask {sealed.name} again: " + again + "."
         raise WorkbenchError("not_a_comparison", message)

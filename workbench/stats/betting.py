@@ -8,7 +8,7 @@ fixed run of sittings. The evidence adds such products with weights that sum to 
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
-from math import exp, log
+from math import exp, log, sqrt
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 if TYPE_CHECKING:
@@ -48,7 +48,7 @@ class Evidence(NamedTuple):
     """The evidence after each later sitting. It never falls."""
     family: Family
     since: int
-    """The place of the largest term's first sitting."""
+    """The place of the sitting, among those of the largest term, at which the change begins."""
 
 
 def weigh(streams: Sequence[Stream], sittings: int, families: Collection[Family]) -> Evidence:
@@ -58,16 +58,26 @@ def weigh(streams: Sequence[Stream], sittings: int, families: Collection[Family]
     u = np.arange(1, sittings + 1)
     weights = np.log(_HALF_LIFE / ((u + _HALF_LIFE - 1.0) * (u + _HALF_LIFE)))
     starts = np.maximum(u[:, None] - np.array(_WINDOWS), 0)
-    terms = {}
+    terms, totals = {}, {}
     for family in families:
-        paid = np.cumsum(_payments(streams, sittings, family), axis=0)
+        totals[family] = paid = np.cumsum(_payments(streams, sittings, family), axis=0)
         shares = len(families) * len(_WINDOWS) * len(_RATES[family])
         terms[family] = paid[1:, None] - paid[starts] + weights[:, None, None] - log(shares)  # sitting, window, bet
     by_sitting = np.logaddexp.reduce(np.hstack([own.reshape(sittings, -1) for own in terms.values()]), axis=1)
     path = [exp(value) if value < log(_CAP) else _CAP for value in np.logaddexp.accumulate(by_sitting)]
     largest = max(terms, key=lambda family: terms[family].max())
-    sitting, window, _ = np.unravel_index(terms[largest].argmax(), terms[largest].shape)
-    return Evidence(path, largest, int(starts[sitting, window]) + 1)
+    sitting, window, bet = np.unravel_index(terms[largest].argmax(), terms[largest].shape)
+    return Evidence(
+        path, largest, _onset(totals[largest][:, bet].tolist(), int(starts[sitting, window]), int(sitting) + 1)
+    )
+
+
+def _onset(paid: Sequence[float], before: int, last: int) -> int:
+    """Finds where the change begins within a window, given a bet's running total of log payments.
+
+    Windows come only in powers of two, so the best may begin with steady sittings, which would dilute its size.
+    """
+    return 1 + max(range(before, last), key=lambda start: (paid[last] - paid[start]) / sqrt(last - start))
 
 
 def _payments(streams: Sequence[Stream], sittings: int, family: Family) -> Floats:

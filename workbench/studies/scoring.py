@@ -23,6 +23,7 @@ from workbench.studies.watch.answers import repeats_of
 from workbench.studies.watch.latest import latest_of_sitting, latest_of_watch
 from workbench.studies.watch.results import Latest, Watch
 from workbench.studies.watch.sittings import Held, is_watched
+from workbench.studies.watch.wording import warnings_elsewhere
 from workbench.trial import Log, Outcome, Sitting, Trial, Usage
 
 SCORE = "score"
@@ -214,7 +215,7 @@ def _over_time(sealed: Sealed, log: Log) -> _OverTime:
     ]
     if is_watched(sittings):
         watch = analyse_watch(sealed, held)
-        return _OverTime(results, watch, latest_of_watch(watch), watch.warnings)
+        return _OverTime(results, watch, latest_of_watch(watch), warnings_elsewhere(watch))
     notices: list[Notice] = []
     for sitting, step in zip(sittings, steps, strict=True):
         notices += shift_warnings(sitting.number, "score points", step, NEGLIGIBLE_SHARE * width, Figures(width))

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import streamlit as st
 
+from workbench.api.types import Latest
 from workbench.charts import Chart
 from workbench.errors import Notice
-from workbench.studies.watch.results import Latest
 from workbench.ui import panels, text
 from workbench.ui.run_panel import run_panel
 

@@ -19,6 +19,7 @@ from workbench.studies.watch.answers import Repeats, repeats_of
 from workbench.studies.watch.latest import latest_of_sitting, latest_of_watch
 from workbench.studies.watch.results import Latest, Watch
 from workbench.studies.watch.sittings import RECENT, Held, is_watched, since_reset
+from workbench.studies.watch.wording import warnings_elsewhere
 from workbench.trial import SIDES, Log, Outcome
 
 _FEWEST_DUELS = 10
@@ -52,7 +53,7 @@ def over_time(sealed: Sealed, log: Log, every: Sequence[SittingTally], first_jud
     now = _steadiness(protocol, [every[i] for i in recent], [repeats[i] for i in recent]) if recent else None
     decline = _decline(first_judge, now, day(sittings[recent[-1]].opened)) if now else None
     if watch:
-        return OverTime(results, watch, latest_of_watch(watch), now, watch.warnings)
+        return OverTime(results, watch, latest_of_watch(watch), now, warnings_elsewhere(watch))
     notices = [*_warnings(sealed, results, duels, scores), *([Notice("judge_unsteady", decline)] if decline else ())]
     last = next((one for one in reversed(results[1:]) if one.finished), None)
     latest = latest_of_sitting(protocol, last.opened, last.score_shift, last.shift, decline) if last else None

@@ -103,17 +103,25 @@ def _quiet(found: Watch) -> list[str]:
     return parts
 
 
-def alarm_notice(found: Watch, subject: str = "") -> Notice:
-    """Words a raised alarm as a warning, with what to do about it."""
+def _advice(found: Watch) -> str:
     reset = command("watch", found.name, "--reset", app="reset the watch on the Drift page")
-    advice = " Do not compare scores from before and after. To accept today's judge as the new normal: " + reset + "."
-    return Notice("judge_changed", subject + " ".join(_change(found)) + advice)
+    return "Do not compare scores from before and after. To accept today's judge as the new normal: " + reset + "."
+
+
+def alarm_notice(found: Watch, lead: str = "") -> Notice:
+    """Words a raised alarm in full, for a result that does not have the watch's summary."""
+    return Notice("judge_changed", f"{lead}{' '.join(_change(found))} " + _advice(found))
+
+
+def warnings_elsewhere(found: Watch) -> list[Notice]:
+    """Returns the watch's warnings for the findings of its study."""
+    return [alarm_notice(found) if one.code == "judge_changed" else one for one in found.warnings]
 
 
 def warnings(found: Watch, waiting: Sequence[Sitting]) -> Iterator[Notice]:
     """Yields the watch's own warnings. `waiting` are the sittings that are unfinished."""
     if found.changed:
-        yield alarm_notice(found)
+        yield Notice("judge_changed", _advice(found))
     for sitting in waiting:
         how = command("watch", found.name, app="the watch on the Drift page")
         message = f"Sitting {sitting.number} is unfinished, and does not count yet. Go on with " + how + "."
