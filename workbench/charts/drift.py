@@ -54,7 +54,7 @@ def _reading(record: Record, lone: bool) -> str:
         parts.append(
             "One sitting cannot show drift. Grey is where the next should land if the judge is unchanged."
             if lone
-            else "Each dot is the same work, judged again. An unchanged judge stays in the grey 19 times out of 20."
+            else "Each dot is the same work, judged again. An unchanged judge stays in the grey about 95% of the time."
         )
     if not lone and any(_is_few(series) and run[-1].shift for series in record.series for run in series.runs):
         parts.append("The lines through the dots are 95% intervals.")

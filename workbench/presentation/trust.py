@@ -38,13 +38,11 @@ def trust(found: Comparison) -> Trust:
     people = "It has not been checked against people."
     if human and human.agreement is not None:
         people = f"It agrees with the reviewers {percent(human.agreement)} of the time."
-    graded = _graded(present_judge(found), people)
-    if found.latest and found.latest.status == "changed" and (graded.alpha or 0) >= LOW_ALPHA:
-        graded = graded._replace(grade="It has moved since the comparison, but agrees with itself")
+    graded = _graded(present_judge(found), people, moved=found.latest is not None and found.latest.status == "changed")
     return graded._replace(evidence=f"{graded.evidence} {dating(found)}".strip())
 
 
-def _graded(judge: Steadiness, people: str) -> Trust:
+def _graded(judge: Steadiness, people: str, moved: bool) -> Trust:
     """Grades a judge by its agreement with itself. One that picks a seat gets no grade."""
     if judge.picks_seat:
         return Trust("", None, "Not at all: it mostly picks a seat, whatever work sits there.")
@@ -57,4 +55,5 @@ def _graded(judge: Steadiness, people: str) -> Trust:
         return Trust(itself, None, f"{WHY_NO_ALPHA} {people}")
     alpha = measured.value
     grade = "low" if alpha < LOW_ALPHA else "moderate" if alpha < HIGH_ALPHA else "high"
-    return Trust(f"Self-agreement is {grade}", alpha, f"{itself}. {people}")
+    lead = "It has moved, though its self-agreement" if moved and alpha >= LOW_ALPHA else "Self-agreement"
+    return Trust(f"{lead} is {grade}", alpha, f"{itself}. {people}")
