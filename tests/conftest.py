@@ -14,14 +14,19 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 ROOT = Path(__file__).parent.parent
+_VENDORS = ("OPENAI", "ANTHROPIC", "AZURE", "OLLAMA", "GEMINI", "GOOGLE", "OPENROUTER", "AWS", "CLOUD_ML")
+_PRIVATE = tuple(f"{name}_" for name in (*_VENDORS, "WORKBENCH"))
 
 
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
     """Every test has a workspace of its own, and none can reach a real key or judge."""
     for name in list(os.environ):
-        if name.startswith(("OPENAI_", "ANTHROPIC_", "AZURE_", "OLLAMA_", "WORKBENCH_")):
+        if name.startswith(_PRIVATE):
             monkeypatch.delenv(name)
+    monkeypatch.setenv("AWS_EC2_METADATA_DISABLED", "true")
+    for name in ("AWS_CONFIG_FILE", "AWS_SHARED_CREDENTIALS_FILE", "BOTO_CONFIG", "GOOGLE_APPLICATION_CREDENTIALS"):
+        monkeypatch.setenv(name, str(tmp_path / "no-credentials"))
     monkeypatch.setenv("WORKBENCH_HOME", str(tmp_path / "workspace"))
     return tmp_path / "workspace"
 

@@ -145,6 +145,9 @@ def _jsonl(rows):
 
 
 class StandIn:
+    tls = None
+    """An SSL context, for a server that speaks https."""
+
     def __init__(self, answer=steady, *, latency=0.0, port=0, record=True):
         self.answer, self.latency, self.port, self.record = answer, latency, port, record
         self.requests = []
@@ -160,7 +163,7 @@ class StandIn:
 
     @property
     def url(self):
-        return f"http://127.0.0.1:{self.port}"
+        return f"{'https' if self.tls else 'http'}://127.0.0.1:{self.port}"
 
     @property
     def base_url(self):
@@ -186,6 +189,9 @@ class StandIn:
         self._thread.join()
         self._loop.close()
 
+    def more_routes(self):
+        return []
+
     async def _start(self):
         app = web.Application(client_max_size=2**29)
         app.add_routes(
@@ -199,11 +205,12 @@ class StandIn:
                 web.get("/v1/{kind:(?:messages/)?batches}", self._list),
                 web.get("/v1/{kind:(?:messages/)?batches}/{id}", self._retrieve),
                 web.get("/v1/messages/batches/{id}/results", self._download),
+                *self.more_routes(),
             ]
         )
         self._runner = web.AppRunner(app, access_log=None, handler_cancellation=True, shutdown_timeout=0.01)
         await self._runner.setup()
-        await web.TCPSite(self._runner, "127.0.0.1", self.port, backlog=1024).start()
+        await web.TCPSite(self._runner, "127.0.0.1", self.port, backlog=1024, ssl_context=self.tls).start()
         self.port = self._runner.addresses[0][1]
 
     def _ask(self, seen):

@@ -74,7 +74,7 @@ class Job:
     def check(self) -> None:
         """Raises where the run could not begin, as for want of a key."""
         if self.pending or self.options.by_file:
-            runner.check_ready(self.sealed, self.options)
+            runner.check_ready(self.sealed, self.options, {trial.judge for trial in self.pending})
 
     def store(self) -> None:
         """Stores the study, or its new sitting, if that is still to do."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, JsonValue
 
 from workbench.corrections import METHOD_VERSION
 from workbench.digest import canonical, digest, digest_text, short
@@ -38,6 +38,33 @@ class Frozen(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
 
 
+_OWN_FIELDS = {"model", "messages", "system", "stream", "n", "truncate", "shift"}
+_CAP_FIELDS = {"max_tokens", "max_completion_tokens", "num_predict"}
+
+
+def _check_extra(fields: dict[str, JsonValue] | None) -> dict[str, JsonValue] | None:
+    """Refuses extra fields that would replace the sealed question, or the output cap on which a budget relies."""
+    options = (fields or {}).get("options", {})
+    if not isinstance(options, dict):
+        raise ValueError("options holds fields of its own, as in extra.options.seed=1")
+    for name in (*(fields or ()), *options):
+        if name in _CAP_FIELDS:
+            raise ValueError(f"{name} is the output cap, which the option max_tokens sets")
+        if name in _OWN_FIELDS:
+            raise ValueError(f"{name} is a field that the workbench sets itself")
+    json.dumps(fields, allow_nan=False)
+    return fields or None
+
+
+def merged(base: Mapping[str, Any], added: Mapping[str, Any]) -> dict[str, Any]:
+    """Adds fields to a JSON object, and merges the objects that both have under one name."""
+    result = dict(base)
+    for name, value in added.items():
+        both = isinstance(value, Mapping) and isinstance(result.get(name), Mapping)
+        result[name] = merged(result[name], value) if both else value
+    return result
+
+
 class JudgeOptions(Frozen):
     """The sealed options of one judge."""
 
@@ -46,6 +73,8 @@ class JudgeOptions(Frozen):
     max_tokens: int = Field(default=4096, ge=1)
     effort: str | None = None
     temperature: float | None = Field(default=None, ge=0)
+    extra: Annotated[dict[str, JsonValue] | None, AfterValidator(_check_extra)] = None
+    """Fields that are added to each request's body."""
     noise: float | None = Field(default=None, ge=0)
     """This and the next two are the simulated judge's, in percent of the range's width."""
     seat_bias: float | None = None

@@ -5,8 +5,8 @@ The command line's help is built from this table, so the module imports nothing 
 
 from typing import Literal, NamedTuple
 
-Dialect = Literal["chat", "messages"]
-"""The form of requests and responses: OpenAI's Chat Completions, or Anthropic's Messages."""
+Dialect = Literal["chat", "messages", "ollama"]
+"""The form of requests and responses: OpenAI's Chat Completions, Anthropic's Messages, or Ollama's own."""
 
 EXAMPLE_ADDRESS = "http://127.0.0.1:8000/v1"
 
@@ -24,17 +24,21 @@ class Provider(NamedTuple):
     """What follows the colon in its spec; None if nothing does."""
     example_model: str = ""
     """Prefills the app's form."""
-    options: tuple[str, ...] = ("effort", "temperature")
+    options: tuple[str, ...] = ("effort", "temperature", "extra")
     """The judge options that it takes, apart from those that every provider does."""
 
     dialect: Dialect = "chat"
-    client: Literal["openai", "azure", "anthropic"] = "openai"
+    client: Literal["openai", "azure", "anthropic", "bedrock", "vertex"] = "openai"
     """The SDK client that signs and sends its requests."""
     cap_field: str = "max_completion_tokens"
     """The field of a chat request that limits the output."""
     cache_breakpoints: bool = False
     """Whether its chat requests can mark where the part worth caching ends."""
+    refuses: frozenset[str] = frozenset()
+    """The optional parts of a request that it is known to refuse."""
     batch_api: Literal["openai", "anthropic"] | None = None
+    concurrency: int = 16
+    """The most calls in flight, unless the user says otherwise."""
 
     address: str | None = None
     """Its usual address, which the first of `address_variables` that is set replaces."""
@@ -42,7 +46,9 @@ class Provider(NamedTuple):
     takes_address: bool = False
     """Whether users run or rent a server of their own, so that `base_url` and `api_key_env` apply."""
     default_port: int | None = None
-    """For a server whose address may be a bare host, to which the scheme, this port and `/v1` are added."""
+    """For a server whose address may be a bare host, to which the scheme and this port are added."""
+    address_path: str = ""
+    """Ends its address, and is added to one that names only the server."""
     key_variables: tuple[str, ...] = ()
 
     free: bool = False
@@ -60,6 +66,11 @@ class Provider(NamedTuple):
         """Whether only the user can say where its server is."""
         return self.takes_address and not (self.address or self.address_variables)
 
+    @property
+    def on_cloud(self) -> bool:
+        """Whether its address follows from a region, and a cloud's own library can sign its requests."""
+        return self.client in ("bedrock", "vertex")
+
     def takes(self, option: str) -> bool:
         return option in self.options or option not in SPECIAL_OPTIONS
 
@@ -74,7 +85,7 @@ _ROWS = (
         "anthropic",
         "Anthropic",
         example_model="claude-haiku-5-5",
-        options=("effort",),
+        options=("effort", "extra"),
         dialect="messages",
         client="anthropic",
         batch_api="anthropic",
@@ -105,13 +116,55 @@ _ROWS = (
         price_list="azure",
     ),
     Provider(
+        "gemini",
+        "Google Gemini",
+        cap_field="max_tokens",
+        refuses=frozenset({"store"}),
+        address="https://generativelanguage.googleapis.com/v1beta/openai",
+        address_variables=("GOOGLE_GEMINI_BASE_URL",),
+        address_path="/v1beta/openai",
+        key_variables=("GEMINI_API_KEY", "GOOGLE_API_KEY"),
+        price_list="google",
+    ),
+    Provider(
+        "openrouter",
+        "OpenRouter",
+        cap_field="max_tokens",
+        address="https://openrouter.ai/api/v1",
+        address_variables=("OPENROUTER_BASE_URL",),
+        key_variables=("OPENROUTER_API_KEY",),
+        price_list="openrouter",
+    ),
+    Provider(
+        "bedrock",
+        "Claude on Amazon Bedrock",
+        options=("effort", "extra"),
+        dialect="messages",
+        client="bedrock",
+        address_variables=("ANTHROPIC_BEDROCK_BASE_URL",),
+        key_variables=("AWS_BEARER_TOKEN_BEDROCK",),
+        price_list="aws",
+    ),
+    Provider(
+        "vertex",
+        "Claude on Google Vertex AI",
+        options=("effort", "extra"),
+        dialect="messages",
+        client="vertex",
+        address_variables=("ANTHROPIC_VERTEX_BASE_URL",),
+        price_list="google",
+    ),
+    Provider(
         "ollama",
         "Ollama",
+        dialect="ollama",
         cap_field="max_tokens",
+        concurrency=1,  # It serves one call at a time by default, and the wait in its queue counts towards the timeout.
         address="http://127.0.0.1:11434/v1",
         address_variables=("OLLAMA_BASE_URL", "OLLAMA_HOST"),
         takes_address=True,
         default_port=11434,
+        address_path="/v1",
         free=True,
     ),
     Provider("openai-compatible", "An OpenAI-compatible server", takes_address=True),

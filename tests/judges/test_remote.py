@@ -13,7 +13,6 @@ from workbench.judges.prices import price_of
 from workbench.judges.remote import Connection
 from workbench.judges.reply import Tokens
 from workbench.protocol import Judge, JudgeOptions
-from workbench.providers import PROVIDERS
 from workbench.question import Request
 
 REQUEST = Request("Be fair.", "Which is better, é or 字?", "margin")
@@ -42,8 +41,8 @@ def ask(server, judge, answer="A_clear", **settings):
     return ask_each(server, judge, [answer], **settings)[0]
 
 
-@pytest.mark.parametrize("provider", [name for name, row in PROVIDERS.items() if row.answers == "server"])
-def test_every_provider_gives_a_verdict(server, provider):
+@pytest.mark.parametrize("provider", ["anthropic", "openai", "azure", "openai-compatible"])
+def test_each_sdk_client_gives_a_verdict(server, provider):
     reply = ask(server, judge_of(provider, server), Reply("A_clear", model="m-2026"))
     assert (reply.verdict.value, reply.served_model) == ("A_clear", "m-2026")
     assert reply.tokens.input > 0
@@ -85,8 +84,8 @@ def test_each_failure_is_told_apart_and_costs_one_call(server, provider):
         (Error(429, "rate_limit_error"), "throttled"),
         (Error(529), "throttled"),
         *((Error(status), "passing") for status in (408, 409, 500, 503)),
-        (Error(400, message="bad temperature"), "rejected"),
-        (Error(400, message="'max_tokens' is too large: the maximum context length is 2048"), "rejected"),
+        (Error(400, message="bad temperature"), "setting"),
+        (Error(400, message="'max_tokens' is too large: the maximum context length is 2048"), "setting"),
         (Error(400, message="bad field in " + "words " * 200 + "my credit balance, your context window"), "rejected"),
         (HTML, "passing"),
         (DROP, "lost"),
@@ -153,7 +152,7 @@ def test_a_part_that_the_server_refuses_is_left_out_from_then_on(server, part, m
     assert set(server.requests[0].body) - set(server.requests[1].body) == {part}
 
 
-@pytest.mark.parametrize("provider", ["openai-compatible", "ollama", "azure"])
+@pytest.mark.parametrize("provider", ["openai-compatible", "azure"])
 def test_openais_credentials_reach_no_other_server(server, provider, monkeypatch):
     for name in ("API_KEY", "ADMIN_KEY", "ORG_ID", "PROJECT_ID"):
         monkeypatch.setenv(f"OPENAI_{name}", "only-for-openai")
@@ -213,7 +212,7 @@ def test_a_missing_key_or_address_names_the_fix(settings, fix, monkeypatch):
         ("openai", "gpt-6-luna", 5000, "prompt_cache_breakpoint"),
         ("openai", "gpt-6-luna", 100, None),
         ("openai", "gpt-5.5", 5000, None),
-        ("ollama", "gpt-6-luna", 5000, None),
+        ("openrouter", "gpt-6-luna", 5000, None),
     ],
 )
 def test_only_a_long_shared_opening_is_cached(provider, model, shared, marker):

@@ -64,8 +64,7 @@ def test_junk_is_kept_and_the_trial_is_asked_again(study, server):
         ("junk", 3, "no JSON object"),
         (Reply(stop="length"), 3, "max_tokens"),
         (Error(503), retry.MOST_FAULTS, "503"),
-        (Error(429), retry.MOST_FAULTS, "429"),
-        (Error(400, message="Bad effort"), 1, "Bad effort"),
+        (Error(400, message="Bad text"), 1, "Bad text"),
     ],
 )
 def test_attempts_are_bounded_and_the_trial_stays_unanswered(study, server, answer, attempts, said):

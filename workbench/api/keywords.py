@@ -30,7 +30,7 @@ class RunKeywords(TypedDict, total=False):
     """The settings of `run`."""
 
     concurrency: int | None
-    """The most calls in flight for each judge. Default: 16."""
+    """The most calls in flight for each judge. Default: 16, and 1 for Ollama."""
     max_calls: int | None
     """Make no more calls than this; retries count."""
     budget: float | None
@@ -51,6 +51,8 @@ class RunKeywords(TypedDict, total=False):
     """The address of an openai-compatible, ollama or azure judge."""
     api_key_env: str | None
     """The environment variable that holds that server's key."""
+    header: str | Sequence[str] | Mapping[str, str] | None
+    """Send the judge's server a header, whose value is in that environment variable."""
     keys: Mapping[str, str] | None
     """API keys by judge. They live only in memory."""
     progress: Callable[[Progress], object] | None
@@ -85,11 +87,11 @@ class ScoreKeywords(RunKeywords, total=False):
     """The settings of `score`."""
 
     judge: Judges | None
-    """anthropic:MODEL, openai:MODEL, azure:DEPLOYMENT, ollama:MODEL, openai-compatible:MODEL, offline:MODEL, simulated,
-    reference or human. Several make a jury."""
+    """anthropic:MODEL, openai:MODEL, azure:DEPLOYMENT, gemini:MODEL, openrouter:MODEL, bedrock:MODEL, vertex:MODEL,
+    ollama:MODEL, openai-compatible:MODEL, offline:MODEL, simulated, reference or human. Several make a jury."""
     judge_option: str | Sequence[str] | Mapping[str, object] | None
-    """effort, max_tokens, temperature, placement (user|system), fence (true|false); for the simulated judge noise,
-    seat_bias, strictness."""
+    """effort, max_tokens, temperature, placement (user|system), fence (true|false), extra.FIELD (added to the request's
+    body); for the simulated judge noise, seat_bias, strictness."""
     rubric: File | None
     """A text file, or one of general, code, support-conversation, summary, agent, grounded. Default: general."""
     rubric_text: str | None
@@ -157,11 +159,11 @@ class AuditKeywords(RunKeywords, total=False):
     """The settings of `audit`."""
 
     judge: Judges | None
-    """anthropic:MODEL, openai:MODEL, azure:DEPLOYMENT, ollama:MODEL, openai-compatible:MODEL, offline:MODEL, simulated,
-    reference or human. Several make a jury."""
+    """anthropic:MODEL, openai:MODEL, azure:DEPLOYMENT, gemini:MODEL, openrouter:MODEL, bedrock:MODEL, vertex:MODEL,
+    ollama:MODEL, openai-compatible:MODEL, offline:MODEL, simulated, reference or human. Several make a jury."""
     judge_option: str | Sequence[str] | Mapping[str, object] | None
-    """effort, max_tokens, temperature, placement (user|system), fence (true|false); for the simulated judge noise,
-    seat_bias, strictness."""
+    """effort, max_tokens, temperature, placement (user|system), fence (true|false), extra.FIELD (added to the request's
+    body); for the simulated judge noise, seat_bias, strictness."""
     rubric: File | None
     """A text file, or one of general, code, support-conversation, summary, agent, grounded. Default: general."""
     rubric_text: str | None

@@ -11,11 +11,7 @@ from workbench.judges.credentials import find_access
 from workbench.protocol import Judge
 from workbench.runner import Quote, RunOptions, RunStatus
 from workbench.settings import run_options
-from workbench.settings.running import MOST_CONCURRENCY
 from workbench.store import Store, workspace_folder
-
-CONCURRENCY = (1, MOST_CONCURRENCY, RunOptions().concurrency)
-"""The fewest calls at a time, the most, and the default."""
 
 keys_from_parent = runner.keys_from_parent
 
@@ -64,11 +60,11 @@ def stop(name: str, workspace: Workspace) -> None:
 def lacks_key(judge: Judge) -> bool:
     """Whether the judge is a paid one for which the environment has no key."""
     try:
-        return judge.paid and find_access(judge).key is None
+        return judge.paid and not judge.traits.on_cloud and find_access(judge).key is None
     except WorkbenchError as error:
         return error.code == "missing_key"
 
 
-def test_connection(judge: Judge, keys: Mapping[str, str]) -> str:
+def test_connection(judge: Judge, keys: Mapping[str, str], header: Mapping[str, str]) -> str:
     """Makes one tiny call to the judge, and says who answered. `keys` are by the judges' labels."""
-    return runner.test_connection(judge, RunOptions(keys=dict(keys)))
+    return runner.test_connection(judge, RunOptions(keys=dict(keys), header=header))

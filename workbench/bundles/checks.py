@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
+from typing import get_args
 
 from workbench.bundles.figures import misstated
 from workbench.errors import WorkbenchError
@@ -10,6 +11,7 @@ from workbench.judges.dialects import read_body
 from workbench.judges.parse_verdict import read_verdict
 from workbench.judges.stored_requests import turns_of
 from workbench.protocol import Sealed
+from workbench.providers import Dialect
 from workbench.runner.requests import RequestBuilder, TrialRequest
 from workbench.sealing.evidence import verdict_record
 from workbench.store import Store
@@ -63,7 +65,7 @@ def _fault(call: Call, sitting: Sitting, pose: Callable[[Trial], TrialRequest]) 
     if call.verdict.status == "valid" and read_verdict(call.reply, form, ends, criteria) != call.verdict:
         return "records a verdict that its reply does not give"
     if call.verdict.status in FINAL and call.raw:
-        readings = [read_body(dialect, call.raw, form, ends, criteria) for dialect in ("chat", "messages")]
+        readings = [read_body(dialect, call.raw, form, ends, criteria) for dialect in get_args(Dialect)]
         answered = [reply for reply in readings if reply.verdict.status == "valid"]
         if answered and all((reply.text, reply.verdict) != (call.reply, call.verdict) for reply in answered):
             return "holds a reply that differs from the server's response"

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from workbench.judges.dialects import CHAT_PATH, read_body, to_json
+from workbench.judges.failures import error_message, read_error
 from workbench.judges.remote import Connection
-from workbench.judges.reply import Reply, error_message, fault, read_error
+from workbench.judges.reply import Reply, fault
 from workbench.question import Form
 
 _CLOCK_SKEW = 600  # Seconds by which our clock may differ from the vendor's.

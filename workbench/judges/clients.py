@@ -7,7 +7,9 @@ from types import ModuleType
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
+from workbench.judges import clouds
 from workbench.judges.credentials import Access
+from workbench.judges.network import trusted_certificates
 from workbench.protocol import Judge
 
 if TYPE_CHECKING:
@@ -28,13 +30,19 @@ def load_sdk(name: str) -> ModuleType:
             gc.enable()
 
 
-def anthropic_client(access: Access, timeout: float) -> "anthropic.AsyncAnthropic":
+def anthropic_client(
+    judge: Judge, access: Access, timeout: float
+) -> "anthropic.AsyncAnthropic | anthropic.AsyncAnthropicBedrock | anthropic.AsyncAnthropicVertex":
+    """Makes the client for Claude at Anthropic, on Bedrock or on Vertex."""
     import anthropic
 
-    credential: dict[str, Any] = {
-        "auth_token" if access.key_variable == "ANTHROPIC_AUTH_TOKEN" else "api_key": access.key
-    }
-    return anthropic.AsyncAnthropic(base_url=access.base_url, **credential, **_transport(anthropic, timeout))
+    settings = _transport(anthropic, access, timeout) | {"base_url": access.base_url, "default_headers": access.headers}
+    if judge.traits.client == "bedrock":
+        return anthropic.AsyncAnthropicBedrock(api_key=access.key, **clouds.client_settings(judge), **settings)
+    if judge.traits.client == "vertex":
+        return anthropic.AsyncAnthropicVertex(access_token=access.key, **clouds.client_settings(judge), **settings)
+    settings["auth_token" if access.key_variable == "ANTHROPIC_AUTH_TOKEN" else "api_key"] = access.key
+    return anthropic.AsyncAnthropic(**settings)
 
 
 def openai_client(judge: Judge, access: Access, timeout: float) -> "openai.AsyncOpenAI":
@@ -42,7 +50,7 @@ def openai_client(judge: Judge, access: Access, timeout: float) -> "openai.Async
     import openai
 
     azure = judge.traits.client == "azure"
-    settings: dict[str, Any] = _transport(openai, timeout) | {"admin_api_key": ""}
+    settings: dict[str, Any] = _transport(openai, access, timeout) | {"admin_api_key": "", "default_headers": {}}
     if "OPENAI_API_KEY" not in judge.traits.key_variables or judge.base_url:
         # The SDK takes these from the environment and would send them to any server.
         custom = [line.partition(":")[0].strip() for line in os.environ.get("OPENAI_CUSTOM_HEADERS", "").splitlines()]
@@ -54,6 +62,9 @@ def openai_client(judge: Judge, access: Access, timeout: float) -> "openai.Async
             settings["default_headers"]["Authorization"] = f"Bearer {access.key}"
         elif access.key_variable != "AZURE_OPENAI_AD_TOKEN":
             settings["default_headers"]["Authorization"] = openai.omit
+    given = {name.lower() for name in access.headers}
+    kept = {name: value for name, value in settings["default_headers"].items() if name.lower() not in given}
+    settings["default_headers"] = kept | dict(access.headers)
     if not azure:
         return openai.AsyncOpenAI(base_url=access.base_url, api_key=access.key or "none", **settings)
     settings["azure_ad_token" if access.key_variable == "AZURE_OPENAI_AD_TOKEN" else "api_key"] = access.key
@@ -63,12 +74,14 @@ def openai_client(judge: Judge, access: Access, timeout: float) -> "openai.Async
     return openai.AsyncAzureOpenAI(base_url=f"{endpoint}/openai/{route}", api_version=version, **settings)
 
 
-def _transport(sdk: ModuleType, timeout: float) -> dict[str, Any]:
+def _transport(sdk: ModuleType, access: Access, timeout: float) -> dict[str, Any]:
     """Returns the HTTP settings that both SDKs take."""
     # The runner bounds the calls in flight; zero lifts aiohttp's own bound.
     limits = type(sdk.DEFAULT_CONNECTION_LIMITS)(max_connections=0, keepalive_expiry=4)
     return {
         "max_retries": 0,
         "timeout": sdk.Timeout(timeout, connect=min(timeout, _CONNECT_SECONDS)),
-        "http_client": sdk.DefaultAioHttpClient(follow_redirects=False, limits=limits),
+        "http_client": sdk.DefaultAioHttpClient(
+            follow_redirects=False, limits=limits, trust_env=False, proxy=access.proxy, verify=trusted_certificates()
+        ),
     }

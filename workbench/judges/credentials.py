@@ -1,9 +1,14 @@
 """Finds a judge's address and key. A vendor's usual key goes only to that vendor's usual address."""
 
 import os
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
+from urllib.parse import urlsplit
 
 from workbench.errors import WorkbenchError
+from workbench.judges import clouds
+from workbench.judges.network import proxy_for
 from workbench.messages import in_app, setting
 from workbench.protocol import Judge
 from workbench.providers import EXAMPLE_ADDRESS
@@ -20,16 +25,28 @@ class Access:
     key: str | None = field(default=None, repr=False)
     key_variable: str | None = None
     """Where the key came from; None for one that was typed."""
+    headers: Mapping[str, str] = field(default_factory=dict, repr=False)
+    proxy: str | None = field(default=None, repr=False)
+
+    @cached_property
+    def _secrets(self) -> list[str]:
+        # A header's last word too, since a server would quote the token of `Bearer TOKEN` alone.
+        values = [self.key or "", *(part for value in self.headers.values() for part in (value, value.split()[-1]))]
+        long = [value for value in values if len(value) >= _SHORTEST_SECRET]
+        return list(dict.fromkeys(form for value in long for form in (value, value.replace("/", "\\/"))))
 
     def scrub(self, text: str) -> str:
-        """Blanks the key in a server's text, since servers quote keys back in their errors."""
-        if not self.key or len(self.key) < _SHORTEST_SECRET:
-            return text
-        return text.replace(self.key, "[key]").replace(self.key.replace("/", "\\/"), "[key]")
+        """Blanks the key and the headers' values in a server's text, since servers quote them back in their errors."""
+        for secret in self._secrets:
+            text = text.replace(secret, "[key]")
+        return text
 
 
-def find_access(judge: Judge, typed_key: str | None = None) -> Access:
-    """Finds the address and key from the judge, the environment and a typed key, or says what is missing."""
+def find_access(judge: Judge, typed_key: str | None = None, headers: Mapping[str, str] | None = None) -> Access:
+    """Finds the address, key, proxy and headers of a judge, or says what is missing.
+
+    `headers` gives the variable that holds each header's value.
+    """
     usual = judge.traits
     address = _address(judge)
     # A provider with no usual address gives each customer their own, and its key is meant for that.
@@ -37,7 +54,11 @@ def find_access(judge: Judge, typed_key: str | None = None) -> Access:
     variables = (judge.api_key_env,) if judge.api_key_env else () if elsewhere else usual.key_variables
     variable = None if typed_key else _first_set(variables)
     key = (os.environ[variable] if variable else typed_key or "").strip()
-    if not key and variables:
+    if usual.on_cloud:
+        if not key:
+            clouds.check_installed(judge)
+        clouds.client_settings(judge)
+    elif not key and variables:
         raise WorkbenchError(
             "missing_key",
             f"The judge {judge.label} needs a key: set the environment variable {' or '.join(variables)}. "
@@ -45,7 +66,7 @@ def find_access(judge: Judge, typed_key: str | None = None) -> Access:
             + in_app("use " + setting("judge", "simulated"), "choose the simulated judge")
             + ".",
         )
-    if not key and usual.key_variables:
+    elif not key and usual.key_variables:
         raise WorkbenchError(
             "missing_key",
             f"The judge {judge.label} has an address of its own, and {usual.key_variables[0]} is not sent there "
@@ -56,7 +77,22 @@ def find_access(judge: Judge, typed_key: str | None = None) -> Access:
             "bad_key",
             f"The key for {judge.label} holds a line break or another character that no key has. Copy it again.",
         )
-    return Access(address, key or None, variable)
+    values = {name: _header_value(name, holder) for name, holder in (headers or {}).items()}
+    return Access(address, key or None, variable, values, proxy_for(address))
+
+
+def _header_value(name: str, variable: str) -> str:
+    value = os.environ.get(variable, "").strip()
+    if not (value and value.isascii() and value.isprintable()):
+        problem = "holds a line break or another character that no header may have" if value else "is not set"
+        raise WorkbenchError("bad_header", setting("header") + f" {name}: the variable {variable} {problem}.")
+    return value
+
+
+def own_address(judge: Judge) -> str | None:
+    """Returns the address that the user gave for a judge, in its settings or in the environment."""
+    variable = _first_set(judge.traits.address_variables)
+    return judge.base_url or (os.environ[variable].strip() if variable else None)
 
 
 def unconfirmed_address(study: str, address: str) -> WorkbenchError:
@@ -77,21 +113,31 @@ def _address(judge: Judge) -> str:
     """Picks the judge's own address, else the environment's, else the provider's usual one."""
     usual = judge.traits
     variable = None if judge.base_url else _first_set(usual.address_variables)
-    address = os.environ[variable].strip() if variable else judge.base_url or usual.address
+    address = own_address(judge) or (clouds.usual_address(judge) if usual.on_cloud else usual.address)
     if address is None:
         fix = f"set {usual.address_variables[0]}" if usual.address_variables else "give " + setting("base_url")
         raise WorkbenchError("missing_address", f"The judge {judge.label} needs its server's address: " + fix + ".")
     address = address.rstrip("/")
-    if usual.default_port:
-        if "://" not in address:  # OLLAMA_HOST is usually a bare host, with or without a port.
-            address = f"http://{address}" if ":" in address else f"http://{address}:{usual.default_port}"
-        address = address.removesuffix("/v1") + "/v1"
     try:
+        if usual.default_port:
+            address = _dialled(address, usual.default_port)
+        address = address.removesuffix(usual.address_path) + usual.address_path
         check_address(address)
-    except WorkbenchError:
+    except (WorkbenchError, ValueError):
         raise WorkbenchError(
             "bad_address",
             (variable or setting("base_url"))
             + f" must be a web address with no password or query, such as {EXAMPLE_ADDRESS}.",
         ) from None
     return address
+
+
+def _dialled(address: str, port: int) -> str:
+    """Completes an address such as OLLAMA_HOST, which is often a bare host, or says where the server listens."""
+    bare = "://" not in address
+    parts = urlsplit(f"http://{'[::]' if address == '::' else address}" if bare else address)
+    netloc = f"{parts.netloc}:{port}" if bare and parts.port is None else parts.netloc
+    if parts.hostname in (None, "0.0.0.0", "::"):  # Every interface, which Windows cannot dial.
+        loopback = "[::1]" if parts.hostname == "::" else "127.0.0.1"
+        netloc = f"{loopback}:{parts.port or port}"
+    return parts._replace(netloc=netloc).geturl()

@@ -1,13 +1,16 @@
-"""Writes requests and reads responses in the two dialects, as plain JSON and with no SDK."""
+"""Writes requests and reads responses in each dialect, as plain JSON and with no SDK."""
 
 import json
 import re
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from typing import Any
 
+from workbench.judges import ollama
+from workbench.judges.failures import read_error
 from workbench.judges.parse_verdict import read_verdict, storable
-from workbench.judges.reply import CAPPED, OVERLONG, REFUSED, Reply, Tokens, fault, read_error, token_count
-from workbench.protocol import Judge
+from workbench.judges.reply import CAPPED, OVERLONG, REFUSED, Reply, Tokens, fault, token_count
+from workbench.protocol import Judge, merged
 from workbench.providers import Dialect
 from workbench.question import MARGINS, Form, Request
 from workbench.trial import Verdict
@@ -15,18 +18,6 @@ from workbench.trial import Verdict
 CHAT_PATH = "/v1/chat/completions"
 LEAST_CACHED_CHARS = 2000
 """Neither vendor caches a prefix of fewer than some hundreds of tokens."""
-
-OPTIONAL_PARTS = {
-    "schema": re.compile(
-        r"response_format|json_schema|output_config\.format|output.format|structured.output|grammar", re.IGNORECASE
-    ),
-    "store": re.compile(r"""["'`]store\\?["'`]|: store\b"""),
-    "max_completion_tokens": re.compile(
-        r"(?=.*max_completion_tokens).*(?:unrecognized|unknown|unsupported|extra|not permitted)", re.IGNORECASE
-    ),
-    "cache": re.compile(r"prompt_cache|cache_control"),
-}
-"""Parts of a request that some servers refuse and that a judge can do without, and how a refusal names each."""
 
 
 def _schema(**properties: Any) -> dict[str, Any]:
@@ -71,8 +62,17 @@ def write_body(
     schema = SCHEMAS[request.form]
     if criteria:
         schema = _schema(justification=_TEXT, criteria=_schema(**dict.fromkeys(criteria, _MARGIN)), verdict=_MARGIN)
-    write = _messages_body if dialect == "messages" else _chat_body
-    return write(judge, request, schema, shared if request.user[shared:].strip() else 0, without)
+    if spoken(dialect, without) == "ollama":
+        body = ollama.write_request(judge, request, None if "schema" in without else schema)
+    else:
+        write = _messages_body if dialect == "messages" else _chat_body
+        body = write(judge, request, schema, shared if request.user[shared:].strip() else 0, without)
+    return merged(body, judge.options.extra) if judge.options.extra else body
+
+
+def spoken(dialect: Dialect, without: Collection[str]) -> Dialect:
+    """Returns the dialect to use. A gateway in front of Ollama may offer only its OpenAI-compatible API."""
+    return "chat" if dialect in without else dialect
 
 
 def _user_turn(text: str, shared: int, marker: dict[str, Any]) -> dict[str, Any]:
@@ -110,7 +110,7 @@ def _chat_body(judge: Judge, request: Request, schema: object, shared: int, with
     if "schema" not in without:
         named = {"name": request.form, "strict": True, "schema": schema}
         body["response_format"] = {"type": "json_schema", "json_schema": named}
-    if "store" not in without:
+    if "store" not in without and "store" not in judge.traits.refuses:
         body["store"] = False
     if options.temperature is not None:
         body["temperature"] = options.temperature
@@ -136,11 +136,13 @@ def read_body(
     """Reads the body of a response with a successful status, which may still hold an error."""
     try:
         body = json.loads(raw)
-        if body.get("error"):  # Gateways pass on a failure behind a 200.
-            code = body["error"].get("code") if isinstance(body["error"], dict) else None
-            return read_error(code if isinstance(code, int) and code >= 400 else 502, raw)
-        text, stop, tokens = _read_message(body) if dialect == "messages" else _read_completion(body)
-        verdict = _STOPS.get(stop) or read_verdict(text, form, range, criteria)
+        # Gateways pass on a failure behind a 200, OpenRouter also inside the choice.
+        if error := body.get("error") or (body.get("choices") or [{}])[0].get("error"):
+            code = error.get("code") if isinstance(error, dict) else None
+            failed = read_error(code if isinstance(code, int) and code >= 400 else 502, to_json({"error": error}))
+            return replace(failed, raw=raw)
+        text, stop, tokens = _READERS[dialect](body)
+        verdict = _STOPS.get(stop.partition(":")[0]) or read_verdict(text, form, range, criteria)
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         return fault("passing", "The server's answer was not a model's reply. Is the address right?", raw)
     model = body.get("model")
@@ -175,3 +177,6 @@ def _read_completion(body: dict[str, Any]) -> tuple[str, str, Tokens | None]:
     if message.get("refusal"):
         return str(message["refusal"]), "refusal", tokens
     return _text_of(message.get("content")), choice.get("finish_reason") or "", tokens
+
+
+_READERS = {"chat": _read_completion, "messages": _read_message, "ollama": ollama.read_response}

@@ -12,6 +12,7 @@ from typing import TypeVar
 from workbench.errors import Notice, count
 from workbench.judges.batches import BATCH_APIS, Ended, read_result
 from workbench.judges.dialects import to_json
+from workbench.judges.failures import checked_against
 from workbench.judges.remote import Connection
 from workbench.judges.reply import FATAL, Reply, fault
 from workbench.messages import setting
@@ -199,10 +200,12 @@ class BatchTransport:
             except (ValueError, LookupError, TypeError):
                 continue  # The trial of a missing or garbled row stays unanswered.
             reply = read_result(row, asked.question.form, asked.question.range, asked.question.criterion_names)
+            reply = checked_against(reply, asked.request)
             cost = state.record(asked, row["custom_id"], to_json(asked.body(batch.without)), reply, "batch")
             if (held := self._held.pop(asked.trial, None)) is not None:
                 state.budget.settle(held, held if cost is None else cost)
             connection.learn_from(reply)
+            reply = connection.unless_lasting(reply, batch.without)
             if reply.verdict.status not in FINAL:
                 state.give_up(asked.trial, reply)
             if reply.trouble in FATAL:

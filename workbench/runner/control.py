@@ -19,6 +19,7 @@ from workbench.output_files import atomic_write
 from workbench.progress import Progress
 from workbench.protocol import Sealed
 from workbench.runner.preflight import check_ready
+from workbench.runner.requests import unanswered
 from workbench.settings import RunOptions
 from workbench.store import Store
 from workbench.store.database import explained
@@ -118,7 +119,9 @@ def start_detached(
     store: Store, sealed: Sealed, options: RunOptions, again: bool = False, sample: int | None = None
 ) -> None:
     """Starts the command that a user would type, in a process that outlives this one."""
-    check_ready(sealed, options)
+    sittings = () if again else store.sittings(sealed)
+    left = {trial.judge for sitting in sittings for trial in unanswered(sealed, sitting, store.outcomes(sitting.id))}
+    check_ready(sealed, options, None if again else left)
     files = RunFiles(store, sealed)
     command = [sys.executable, "-m", "workbench", "run", "--yes", "--workspace", str(store.folder)]
     command += [*_flags(options, again, sample), "--", sealed.name]
@@ -166,4 +169,5 @@ def _flags(options: RunOptions, again: bool, sample: int | None) -> list[str]:
     values |= {"price": options.price and f"{options.price[0]},{options.price[1]}", "sample": sample}
     switches = {"batch": options.batch, "no_wait": not options.wait, "again": again}
     flags = [f"{flag_of(name)}={value}" for name, value in values.items() if value is not None]
+    flags += [f"{flag_of('header')}={name}={variable}" for name, variable in options.header.items()]
     return flags + [flag_of(name) for name, on in switches.items() if on]

@@ -9,6 +9,7 @@ from workbench.decoding import open_text
 from workbench.errors import Notice, WorkbenchError, count, some
 from workbench.judges.batches import read_result, request_row
 from workbench.judges.dialects import to_json
+from workbench.judges.failures import checked_against
 from workbench.messages import setting
 from workbench.output_files import atomic_write
 from workbench.runner.requests import by_task
@@ -57,6 +58,10 @@ def import_replies(state: RunState, path: Path) -> None:
             continue
         asked = state.request_for(trials[key])
         reply = read_result(row, asked.question.form, asked.question.range, asked.question.criterion_names)
+        reply = checked_against(reply, asked.request)
+        if reply.trouble == "setting":
+            said = f"Some replies in {path} hold no verdict. " + reply.reason.rstrip(".") + ". "
+            state.tell(Notice("judge_setting", said + reply.advice))
         if reply.verdict.status in FINAL:
             answered.add(key)
         else:

@@ -11,6 +11,7 @@ from workbench.digest import seeded
 from workbench.errors import Notice
 from workbench.judges import judge_locally
 from workbench.judges.dialects import to_json
+from workbench.judges.failures import checked_against, error_message
 from workbench.judges.reply import FATAL, Reply
 from workbench.runner.requests import TrialRequest, by_task
 from workbench.runner.retry import LONGEST_WAIT, Attempts, Throttle
@@ -29,7 +30,10 @@ class LiveTransport:
 
     def __init__(self, state: RunState, connections: Mapping[str, "Connection"]) -> None:
         self._state, self._connections = state, connections
-        self._throttles = {label: Throttle(state.options.concurrency) for label in state.judges}
+        self._throttles = {
+            label: Throttle(state.options.concurrency or judge.traits.concurrency)
+            for label, judge in state.judges.items()
+        }
         self._open: Counter[int] = Counter()
         """The unsettled trials of each begun task, by the task's place in the order of asking."""
         self._changed = asyncio.Event()
@@ -68,7 +72,9 @@ class LiveTransport:
             paused = [
                 (label, throttle.paused_for) for label, throttle in self._throttles.items() if throttle.paused_for > 1
             ]
-            self._state.note = "; ".join(f"{label} asked for a pause of {wait:.0f} s" for label, wait in paused)
+            self._state.note = "; ".join(
+                f"waiting {wait:.0f} s for the rate limit of {label}" for label, wait in paused
+            )
             await asyncio.sleep(_TICK)
         self._halted.set()
         self._changed.set()
@@ -78,7 +84,7 @@ class LiveTransport:
         state = self._state
         throttles = {trial.judge: self._throttles[trial.judge] for trial in task}
         # While the evidence waits for one slow task, the rest must not run far ahead of it.
-        lead = max(_LEAST_LEAD, 2 * state.options.concurrency) if state.early_stop else None
+        lead = max(_LEAST_LEAD, *(2 * one.most for one in throttles.values())) if state.early_stop else None
         while not state.halted:
             for label, throttle in throttles.items():
                 if throttle.suspect and not throttle.open_trials:
@@ -128,9 +134,11 @@ class LiveTransport:
     async def _call(self, asked: TrialRequest, held: float, without: frozenset[str], again: bool) -> Reply:
         """Makes and stores one call, and halts the run if its reply calls for that."""
         state, trial, question, throttle = self._state, asked.trial, asked.question, self._throttles[asked.trial.judge]
-        connection, body, began = self._connections.get(trial.judge), to_json(asked.body(without)), time.monotonic()
+        connection, began = self._connections.get(trial.judge), time.monotonic()
+        body = (connection.encode if connection else to_json)(asked.body(without))
         if connection:
             reply = await connection.ask(body, question.form, question.range, question.criterion_names)
+            reply = checked_against(reply, asked.request)
         else:
             # Without the seats or the sitting's id: the same blind question gets the same answer in any comparison.
             protocol = state.sealed.protocol
@@ -140,6 +148,8 @@ class LiveTransport:
         throttle.observe(trial.item, reply, began, again=again)
         if connection and reply.trouble in FATAL:
             state.halt(fatal_notice(connection, reply))
+        elif reply.trouble == "throttled" and throttle.shut_out:
+            state.halt(_shut_out(trial.judge, reply))
         elif reply.trouble and throttle.silent_for(2 * max(state.options.timeout, LONGEST_WAIT)):
             state.give_up(trial, reply)
             state.halt(_down(trial.judge), grace=0)
@@ -182,10 +192,22 @@ def fatal_notice(connection: "Connection", reply: Reply) -> Notice:
 
 
 def note_fallback(state: RunState, connection: "Connection") -> None:
-    """Tells the user if a judge is being asked without the reply schema."""
+    """Tells the user if a judge is being asked without the reply schema, or without control of its context."""
+    if "ollama" in connection.without:
+        message = (
+            f"The server of {connection.judge.label} lacks Ollama's /api/chat, so the context length cannot be set. "
+            "Make sure that OLLAMA_CONTEXT_LENGTH on the server is above your longest request."
+        )
+        state.tell(Notice("context_not_set", message))
     if "schema" in connection.without:
         message = f"{connection.judge.label} refused the reply schema, so it was asked for plain JSON."
         state.tell(Notice("schema_refused", message))
+
+
+def _shut_out(label: str, reply: Reply) -> Notice:
+    said = error_message(reply.raw).rstrip(".")
+    fix = "Check the account's limits, or run again later."
+    return Notice("judge_limit", f"Stopped, because the rate limit of {label} did not pass: {said}. {fix}")
 
 
 def _down(label: str) -> Notice:

@@ -1,12 +1,12 @@
 """Finds out before anything is stored or spent whether a run can begin."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 from workbench.errors import WorkbenchError
-from workbench.judges.credentials import Access, find_access, unconfirmed_address
-from workbench.judges.dialects import to_json, write_body
+from workbench.judges.credentials import Access, find_access, own_address, unconfirmed_address
+from workbench.judges.dialects import write_body
 from workbench.judges.prices import WITH_PRICE
 from workbench.judges.remote import Connection
 from workbench.judges.reply import FATAL
@@ -24,13 +24,18 @@ _TEST_SECONDS = 60.0
 _BASE_URL, _KEY_VARIABLE, _EXPORT = setting("base_url"), setting("api_key_env"), setting("export_requests")
 
 
-def check_ready(sealed: Sealed, options: RunOptions) -> None:
-    """Raises if a run lacks a key, an address, a price, a batch API or a usable file."""
+def check_ready(sealed: Sealed, options: RunOptions, asking: Collection[str] | None = None) -> None:
+    """Raises if a run lacks a key, an address, a price, a batch API or a usable file.
+
+    `asking` names the judges that have calls to make, where not all have. The others need nothing.
+    """
     judges = [judge for judge in sealed.protocol.judges if judge.askable]
+    asking = [judge.label for judge in judges] if asking is None else asking
     if options.by_file:
         _check_files(judges, options)
     else:
-        resolve_servers(judges, options, loaded=sealed.loaded)
+        resolve_servers(judges, options, loaded=sealed.loaded, asking=asking)
+    judges = [judge for judge in judges if judge.label in asking]
     for judge in judges:
         if options.batch and not judge.traits.batch_api:
             names = listed([name for name, row in PROVIDERS.items() if row.batch_api], "and")
@@ -56,22 +61,41 @@ def _check_files(judges: list[Judge], options: RunOptions) -> None:
         check_output(target, _EXPORT, own_mark=b'"url"')
 
 
-def resolve_servers(jury: Sequence[Judge], options: RunOptions, *, loaded: bool = False) -> list[tuple[Judge, Access]]:
-    """Returns the remote judges, each with the address and the key that hold for this run."""
+def resolve_servers(
+    jury: Sequence[Judge], options: RunOptions, *, asking: Collection[str], loaded: bool = False
+) -> list[tuple[Judge, Access]]:
+    """Returns the remote judges that are being asked, each with the address and the key that hold for this run."""
     remote = [judge for judge in jury if judge.remote]
     named = _named_server(remote) if remote and (options.base_url or options.api_key_env) else []
-    reached = []
+    moved = []
     for judge in remote:
         address, variable = (options.base_url, options.api_key_env) if judge in named else (None, None)
-        if loaded and judge.base_url and not address:
+        if loaded and judge.base_url and not address and judge.label in asking:
             raise unconfirmed_address("This study", judge.base_url)
         address = address or judge.base_url
         # The sealed key variable was meant for the sealed address.
         if not loaded and (address or "").rstrip("/") == (judge.base_url or "").rstrip("/"):
             variable = variable or judge.api_key_env
-        here = judge.model_copy(update={"base_url": address, "api_key_env": variable})
-        reached.append((here, find_access(here, options.keys.get(judge.label))))
-    return reached
+        moved.append(judge.model_copy(update={"base_url": address, "api_key_env": variable}))
+    gated = _behind_gateway(moved) if options.header else []
+    return [
+        (judge, find_access(judge, options.keys.get(judge.label), options.header if judge in gated else None))
+        for judge in moved
+        if judge.label in asking
+    ]
+
+
+def _behind_gateway(jury: list[Judge]) -> list[Judge]:
+    """Picks the judges that the run's headers are for: those at an address that the user gave, or else all.
+
+    They must be on one server, or a secret could go astray.
+    """
+    gated = [judge for judge in jury if own_address(judge)] or jury
+    servers = {(own_address(judge) or judge.provider).split("://")[-1].partition("/")[0] for judge in gated}
+    if len(servers) > 1:
+        problem = "This jury is on several servers, so one " + setting("header") + " cannot stand for them."
+        raise WorkbenchError("bad_option", problem)
+    return gated
 
 
 def _named_server(jury: list[Judge]) -> list[Judge]:
@@ -97,7 +121,7 @@ def test_connection(judge: Judge, options: RunOptions) -> str:
     """Makes one tiny call, and says what answered."""
     if not judge.remote:
         return f"{judge.label} needs no connection."
-    ((judge, access),) = resolve_servers([judge], options)
+    ((judge, access),) = resolve_servers([judge], options, asking=[judge.label])
     with ThreadPoolExecutor(1) as pool:  # The caller's thread may have an event loop already.
         return pool.submit(asyncio.run, _test_call(judge, access, min(options.timeout, _TEST_SECONDS))).result()
 
@@ -108,7 +132,7 @@ async def _test_call(judge: Judge, access: Access, timeout: float) -> str:
     try:
         while without != connection.without:
             without = connection.without
-            body = to_json(write_body(judge, connection.dialect, _TEST_REQUEST, without=without))
+            body = connection.encode(write_body(judge, connection.dialect, _TEST_REQUEST, without=without))
             reply = await connection.ask(body, "margin", (0, 1))
     finally:
         await connection.close()

@@ -35,7 +35,7 @@ def run(store: Store, sealed: Sealed, sitting: Sitting, options: RunOptions) -> 
     with files.exclusive():
         state = RunState(store, sealed, sitting, options)
         if options.by_file or not state.finished:
-            check_ready(sealed, options)
+            check_ready(sealed, options, _judges_needed(state))
         try:
             with ThreadPoolExecutor(1, "workbench-run") as pool:
                 _supervise(state, files, pool.submit(asyncio.run, _until_deadline(state)))
@@ -49,6 +49,12 @@ def run(store: Store, sealed: Sealed, sitting: Sitting, options: RunOptions) -> 
     if options.progress:
         options.progress(state.progress())
     return result
+
+
+def _judges_needed(state: RunState) -> set[str]:
+    """Names the judges that have calls to make or batches to collect."""
+    batches = open_batches(state.store, state.sitting.id)
+    return {trial.judge for trial in state.unanswered} | {batch.judge for batch in batches}
 
 
 def _supervise(state: RunState, files: RunFiles, work: Future[None]) -> None:
@@ -99,7 +105,9 @@ async def _answer(state: RunState) -> None:
         async with AsyncExitStack() as stack:
             connections = {}
             jury = () if options.by_file else state.sealed.protocol.judges
-            for judge, access in resolve_servers(jury, options, loaded=state.sealed.loaded):
+            for judge, access in resolve_servers(
+                jury, options, loaded=state.sealed.loaded, asking=_judges_needed(state)
+            ):
                 connections[judge.label] = Connection(judge, access, options.timeout)
                 stack.push_async_callback(connections[judge.label].close)
             if connections:

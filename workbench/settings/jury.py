@@ -1,13 +1,15 @@
 """Builds a protocol's judges from the specs and options that the user gave."""
 
+import json
 import os
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from urllib.parse import urlsplit
 
 from workbench.errors import WorkbenchError
 from workbench.messages import in_app, setting
-from workbench.protocol import Judge, JudgeOptions
+from workbench.protocol import Judge, JudgeOptions, merged
 from workbench.providers import EXAMPLE_ADDRESS, PROVIDERS, SELECTABLE, SPECIAL_OPTIONS, SPECS, Provider, listed
 from workbench.settings.model import JudgeSetting, Settings
 from workbench.settings.options import validated
@@ -63,9 +65,28 @@ def _parse(spec: str, named_by: str) -> tuple[Provider, str | None]:
 
 
 def _options(given: Mapping[str, object]) -> dict[str, object]:
-    """Gives judge options the names that the protocol uses."""
-    named = {key.replace("-", "_"): value for key, value in given.items()}
-    return {_OTHER_NAMES.get(key, key): value for key, value in named.items()}
+    """Gives judge options the names that the protocol uses, and gathers the `extra.FIELD` ones into one mapping."""
+    options: dict[str, object] = {}
+    for key, value in given.items():
+        if not key.startswith("extra."):
+            name = key.replace("-", "_")
+            options = merged(options, {_OTHER_NAMES.get(name, name): value})
+            continue
+        if not all(path := key.split(".")):
+            raise _bad(setting("judge_option") + f" {key} needs a field's name, as in extra.top_k=20.")
+        value = _as_json(value)
+        for name in reversed(path[1:]):
+            value = {name: value}
+        options = merged(options, {"extra": value})
+    return options
+
+
+def _as_json(value: object) -> object:
+    """Reads a text as JSON where it is JSON."""
+    if isinstance(value, str):
+        with suppress(ValueError, RecursionError):
+            return json.loads(value, parse_constant=str)
+    return value
 
 
 def _judge(one: JudgeSetting, shared: dict[str, object], server: Settings | None, named_by: str) -> Judge:
@@ -87,7 +108,7 @@ def _judge(one: JudgeSetting, shared: dict[str, object], server: Settings | None
         model=model,
         base_url=base_url,
         api_key_env=key_variable,
-        options=validated(JudgeOptions, options | _options(one.options), setting("judge_option")),
+        options=validated(JudgeOptions, merged(options, _options(one.options)), setting("judge_option")),
     )
 
 
@@ -107,8 +128,13 @@ def check_address(url: str) -> None:
         )
 
 
+def is_variable_name(name: str) -> bool:
+    """Whether a value looks like the name of an environment variable, and not like a key."""
+    like_a_key = re.search("[A-Za-z0-9]{20}", name) and name not in os.environ
+    return not like_a_key and re.fullmatch("[A-Za-z_][A-Za-z0-9_]{0,63}", name) is not None
+
+
 def check_key_variable(name: str) -> None:
     """Refuses a value that looks like a key, not a variable's name. The error never repeats the value."""
-    like_a_key = re.search("[A-Za-z0-9]{20}", name) and name not in os.environ
-    if like_a_key or not re.fullmatch("[A-Za-z_][A-Za-z0-9_]{0,63}", name):
+    if not is_variable_name(name):
         raise _bad(_KEY_VARIABLE + " takes the name of an environment variable, such as MY_SERVER_KEY, never a key.")

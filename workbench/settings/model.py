@@ -117,8 +117,8 @@ class Settings(Frozen):
         Option(
             STUDIES,
             "KEY=VALUE",
-            "effort, max_tokens, temperature, placement (user|system), fence (true|false); for the simulated judge "
-            "noise, seat_bias, strictness.",
+            "effort, max_tokens, temperature, placement (user|system), fence (true|false), extra.FIELD (added to the "
+            "request's body); for the simulated judge noise, seat_bias, strictness.",
             "Options",
             f"{_TEXTS} | Mapping[str, object]",
         ),

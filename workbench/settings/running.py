@@ -1,7 +1,9 @@
 """How a study is run, and where its probes run. None of this is sealed, and no protocol file can set it."""
 
 import os
+import re
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, Self
 
@@ -11,9 +13,9 @@ from workbench.errors import WorkbenchError
 from workbench.messages import setting
 from workbench.progress import Progress
 from workbench.protocol import Frozen
-from workbench.settings.jury import check_address, check_key_variable
+from workbench.settings.jury import check_address, check_key_variable, is_variable_name
 from workbench.settings.model import SERVER_ADDRESS, SERVER_KEY
-from workbench.settings.options import PROBED, RUNS, STUDIES, Option, numbers_like
+from workbench.settings.options import PROBED, RUNS, STUDIES, Option, as_mapping, numbers_like
 
 MOST_CONCURRENCY = 1024
 
@@ -23,12 +25,22 @@ _SANDBOXED = (*PROBED, "app")
 _UserPath = Annotated[Path, AfterValidator(Path.expanduser)]
 
 
+def _headers(value: Any) -> Any:
+    """Reads `NAME=VARIABLE` texts. The error never repeats one, since a user may have given the secret itself."""
+    with suppress(ValueError, TypeError):
+        headers = dict(as_mapping(value))
+        if all(re.fullmatch(r"[\w-]+", name, re.ASCII) and is_variable_name(one) for name, one in headers.items()):
+            return headers
+    raise ValueError("it takes NAME=VARIABLE, as in X-Api-Key=GATEWAY_KEY, where the variable holds the header's value")
+
+
 class RunOptions(Frozen):
     """The limits of one run, and the way that its requests travel."""
 
-    concurrency: Annotated[int, Option(RUNS, "N", "The most calls in flight for each judge.", "Calls at a time")] = (
-        Field(default=16, ge=1, le=MOST_CONCURRENCY, strict=True)
-    )
+    concurrency: Annotated[
+        int | None,
+        Option(RUNS, "N", "The most calls in flight for each judge. Default: 16, and 1 for Ollama.", "Calls at a time"),
+    ] = Field(default=None, ge=1, le=MOST_CONCURRENCY, strict=True)
     max_calls: Annotated[
         int | None, Option(RUNS, "N", "Make no more calls than this; retries count.", "Most calls")
     ] = Field(default=None, ge=0, strict=True)
@@ -61,6 +73,16 @@ class RunOptions(Frozen):
     ] = None
     base_url: Annotated[str | None, Option(_LATER, "URL", SERVER_ADDRESS, "Address")] = None
     api_key_env: Annotated[str | None, Option(_LATER, "VAR", SERVER_KEY, "Environment variable with the key")] = None
+    header: Annotated[
+        Mapping[str, str],
+        BeforeValidator(_headers),
+        Option(
+            (*RUNS, "app"),
+            "NAME=VARIABLE",
+            "Send the judge's server a header, whose value is in that environment variable.",
+            accepts="str | Sequence[str] | Mapping[str, str]",
+        ),
+    ] = Field(default_factory=dict)
     keys: Annotated[
         Mapping[str, str],
         Option(RUNS, None, "API keys by judge. They live only in memory.", None, "Mapping[str, str]", python_only=True),

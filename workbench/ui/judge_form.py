@@ -1,5 +1,6 @@
 """Choosing the judges of a study."""
 
+import json
 from collections.abc import Sequence
 from typing import Unpack
 
@@ -91,7 +92,7 @@ def _with_options(
             tried = judge.remote and st.button("Test the connection", key=f"{key} test", help="Makes one tiny call.")
         if tried:
             with st.spinner("Asking the judge"):
-                said = running.test_connection(judge, keys.typed_keys([judge]))
+                said = running.test_connection(judge, keys.typed_keys([judge]), setup.headers)
             text.notice(said, "success")
         return setting
     return None
@@ -151,4 +152,14 @@ def _options(key: str, provider: Provider, judge: Judge | None) -> dict[str, obj
             early = st.checkbox("Put the rules in the system prompt", "placement" in start, key=f"{key} placement")
             chosen["placement"] = "system" if early else "user"
             chosen["fence"] = st.checkbox("Fence the submissions", start.get("fence", True), key=f"{key} fence")
+            chosen |= _extra_fields(key, start.pop("extra", {}))
     return {name: value for name, value in (start | chosen).items() if value is not None}
+
+
+def _extra_fields(key: str, start: dict[str, object]) -> dict[str, object]:
+    """Asks for the fields to add to each request, and returns them as judge options."""
+    before = "\n".join(f"{name}={json.dumps(value)}" for name, value in start.items())
+    title = "Extra fields of the request, one FIELD=VALUE a line"
+    lines = st.text_area(title, before, key=f"{key} extra", placeholder="top_k=20").splitlines()
+    options = [f"extra.{line.strip()}" for line in lines if line.strip()]
+    return validated(Settings, {"judge_option": options}).judge_option

@@ -16,6 +16,7 @@ from workbench.protocol import Protocol, Sealed
 from workbench.settings import for_app, label
 from workbench.ui import keys, panels, session, text
 from workbench.ui.inputs import optional_number
+from workbench.ui.sharing import setup
 
 
 def run_panel(name: str, *, again: bool = False) -> None:
@@ -96,6 +97,7 @@ def _offer(sealed: Sealed, revision: tuple[int, ...], *, again: bool) -> None:
     action = "Start a new sitting" if again else "Resume the run" if ahead.begun else "Start the run"
     if start.button(action, type="primary", icon=":material/play_arrow:", disabled=not agreed, key=f"{key} start"):
         values["keys"] = keys.typed_keys(protocol.judges)
+        values["header"] = setup.headers
         running.start(name, session.workspace(), values, again=again, sample=sample)
         st.rerun()
 
@@ -122,7 +124,9 @@ def _limits(key: str, protocol: Protocol) -> dict[str, object]:
         values["price"] = None if None in price else price
         if price.count(None) == 1:
             text.notice("Give both prices, or the list price is used.")
-    values["concurrency"] = st.number_input(label("concurrency"), *running.CONCURRENCY, key=f"{key} concurrency")
+    values["concurrency"] = optional_number(
+        label("concurrency"), None, f"{key} concurrency", min_value=1, placeholder="What suits the judge"
+    )
     if all(judge.traits.batch_api for judge in protocol.judges):
         values["batch"] = st.checkbox(f"{label('batch')}: half the price, within a day", key=f"{key} batch")
     return values

@@ -35,6 +35,8 @@ class Setup:
     probes: tuple[Probe, ...] = ()
     sandbox: dict[str, object] = field(default_factory=dict)
     """The sandbox flags, under their names in the API."""
+    headers: Mapping[str, str] = field(default_factory=dict)
+    """The headers that its runs send, each with the variable that holds its value."""
     defaults: dict[str, object] = field(default_factory=dict)
     """The protocol file's other settings, with which a new comparison begins."""
 
@@ -44,9 +46,11 @@ setup = Setup()
 
 def configure(flags: Mapping[str, object]) -> None:
     """Sets the app up from the flags of `workbench app`: the protocol file, its probes and the sandbox."""
-    settings = sort_choices("compare", Path(), flags).settings
+    choices = sort_choices("compare", Path(), flags)
+    settings, setup.headers = choices.settings, choices.options.header
     setup.judges, setup.probes = build_jury(settings), settings.probe
-    setup.sandbox = {name: value for name, value in given(flags).items() if name not in ("protocol", "allow_probes")}
+    others = ("protocol", "allow_probes", "header")
+    setup.sandbox = {name: value for name, value in given(flags).items() if name not in others}
     setup.defaults = {name: getattr(settings, name) for name in settings.model_fields_set}
     if settings.rubric:
         setup.defaults["rubric_text"] = rubric_text(settings.rubric)
