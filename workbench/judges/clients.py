@@ -36,7 +36,8 @@ def anthropic_client(
     """Makes the client for Claude at Anthropic, on Bedrock or on Vertex."""
     import anthropic
 
-    settings = _transport(anthropic, access, timeout) | {"base_url": access.base_url, "default_headers": access.headers}
+    settings = _transport(anthropic, access, timeout)
+    settings.update(base_url=access.base_url, default_headers=access.headers)
     if judge.traits.client == "bedrock":
         return anthropic.AsyncAnthropicBedrock(api_key=access.key, **clouds.client_settings(judge), **settings)
     if judge.traits.client == "vertex":
