@@ -145,20 +145,20 @@ def test_a_scoring_shows_its_attractors_and_its_sittings():
     histogram, retest, sittings = charts.scoring_charts(found)
     assert [line.x0 for line in histogram.figure.layout.shapes] == [one.value for one in found.judge.attractors] != []
     assert sum(dots(retest, "x").values()) == 24
-    assert named(sittings, "Judge's shift")[0].y == (0,)
+    assert [trace.y for trace in sittings.figure.data if trace.error_y.array] == [(0,)]
 
 
 def test_without_evidence_a_chart_says_what_would_supply_it():
     found = workbench.seal(campaign("old"), campaign("new"), judge="simulated", stop_early=True)
     assert [chart.key for chart in every_chart(found) if chart.figure or not chart.reading] == []
     missing = {chart.key: chart.reading for chart in every_chart(judged([0])) if chart.figure is None}
-    assert missing.keys() == {"slices", "waterfall", "histogram"}
+    assert missing.keys() == {"slices", "drift", "waterfall", "histogram"}
     assert "--save-as" in missing["waterfall"]
 
 
 def test_simulated_data_is_marked_on_every_chart_and_real_data_on_none():
     made_up = [chart for chart in every_chart(simulated(rescore=True)) if chart.figure]
-    assert len(made_up) == 9 and all("SIMULATED" in notes(chart) for chart in made_up)
+    assert len(made_up) == 10 and all("SIMULATED" in notes(chart) for chart in made_up)
     assert not any("SIMULATED" in notes(chart) for chart in every_chart(scored()) if chart.figure)
 
 
