@@ -77,7 +77,10 @@ def mu_for(judge: SyntheticJudge, gain: float) -> float:
 def sealed_for(tasks: int, **settings: Any) -> Sealed:
     """Sealed by the product itself, with its defaults but for the settings."""
     score = settings.pop("score", 50)
-    old, new = ([{"task_id": n, "prompt": "?", "output": word, "score": score} for n in range(tasks)] for word in "ab")
+    kinds = settings.pop("categories", 1)
+    rows = [{"task_id": n, "prompt": "?", "score": score} for n in range(tasks)]
+    rows = [row | {"category": f"kind {n % kinds}"} for n, row in enumerate(rows)] if kinds > 1 else rows
+    old, new = ([row | {"output": word} for row in rows] for word in "ab")
     rescored = {"rescored": old} if settings.pop("rescored", False) else {}
     with TemporaryDirectory() as folder:
         return comparison_job(old, new, Path(folder), {"judge": "offline:synthetic"} | rescored | settings).sealed
@@ -91,14 +94,21 @@ def with_scores(sealed: Sealed, baseline: Numbers, candidate: Numbers, *rescored
     )
 
 
-def findings(sealed: Sealed, steps: Numbers, failed: Numbers | None = None, labels: Sequence[Label] = ()) -> Comparison:
-    """`failed` has the shape of `steps`, and marks the calls that gave no verdict."""
+def findings(
+    sealed: Sealed,
+    steps: Numbers,
+    failed: Numbers | None = None,
+    labels: Sequence[Label] = (),
+    criteria: Sequence[Numbers] = (),
+) -> Comparison:
+    """`failed` has the shape of `steps`, and marks the calls that gave no verdict. So has each of `criteria`."""
     table, lost = steps.tolist(), None if failed is None else failed.tolist()
-    outcomes = []
+    others, outcomes = [one.tolist() for one in criteria], []
     for trial in plan(sealed, _SITTING):
         task, order, draw = int(trial.item), int(trial.first == "candidate"), trial.draw - 1
         margin = margin_for(trial, table[task][order][draw])
-        outcomes.append(Outcome(*trial, None if lost and lost[task][order][draw] else margin))
+        margins = tuple(margin_for(trial, one[task][order][draw]) for one in others)
+        outcomes.append(Outcome(*trial, None if lost and lost[task][order][draw] else margin, criteria=margins))
     return analyse(sealed, _log(outcomes, labels))
 
 

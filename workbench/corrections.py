@@ -40,6 +40,11 @@ CORRECTIONS = {
         "An audit flagged a sound judge where the tasks were few, were at the bottom of the scale, or were tested in "
         "many ways at once. It now flags only what the evidence shows.",
     ),
+    "tasks_for_the_rule": Correction(
+        2,
+        "Where a gate's rule is sealed, the findings and the gate asked for different numbers of tasks. Both now give "
+        "the number that settles the rule.",
+    ),
 }
 
 METHOD_VERSION = max(correction.since for correction in CORRECTIONS.values())

@@ -13,16 +13,31 @@ from workbench.protocol import Sealed
 from workbench.runner import Quote, RunOptions
 from workbench.runner.control import RunFiles
 from workbench.sealing import Draft, store_draft
+from workbench.sealing.surroundings import with_surroundings
 from workbench.settings import Choices
 from workbench.store import Store
 from workbench.studies import study_of
+from workbench.studies.audits.card import audits_bearing_on
+from workbench.studies.audits.results import Audit
+from workbench.studies.comparison.results import Comparison
 from workbench.studies.results import StudyFindings
 from workbench.trial import Outcome, Sitting, Trial
 
 
+def own_findings(store: Store, sealed: Sealed) -> StudyFindings:
+    """Computes a study's findings from its own calls alone, which is enough for a list of many."""
+    return study_of(sealed).analyse(sealed, store.log(sealed))
+
+
+def audits_of(store: Store, found: Comparison) -> list[Audit]:
+    """Returns the findings of the audits that bear on a comparison, oldest first."""
+    studies = [(entry.name, entry.protocol) for entry in store.studies()]
+    return audits_bearing_on(found, studies, lambda name: own_findings(store, store.sealed(name)))
+
+
 def findings_of(store: Store, sealed: Sealed, notices: Sequence[Notice] = ()) -> StudyFindings:
     """Computes a stored study's findings. `notices` say how a run has just ended, and lead its warnings."""
-    found = study_of(sealed).analyse(sealed, store.log(sealed))
+    found = with_surroundings(store, sealed, own_findings(store, sealed))
     return replace(found, warnings=[*notices, *found.warnings]) if notices else found
 
 

@@ -174,6 +174,7 @@ KINDS: dict[str, Kind] = {
     "preferred_failing": _GRAVE,
     "probes_broken": _GRAVE_AT_GATE,
     "scale_sensitive": _PLAIN,
+    "seal_answered": Kind("grave", ("gate",), may_quote=False, mark="Not pre-registered"),
     "seat_bias": Kind("grave", ("drift", "anchor"), may_quote=False),
     "seat_preference": Kind(topics=("drift",), may_quote=False, folded=True),
     "sitting_unfinished": _DRIFT,

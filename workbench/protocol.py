@@ -157,7 +157,7 @@ class Link(Frozen):
 
 
 class Amendment(Link):
-    """The study that this one amends, and whether any of its verdicts were in by then."""
+    """The study that this one amends, and whether it or any study that it amends had verdicts by then."""
 
     had_verdicts: bool
 
@@ -198,10 +198,19 @@ class Probe(Frozen):
 class GateRule(Frozen):
     """What a comparison must show for the gate to pass."""
 
-    require: Literal["not-worse", "better"] = "not-worse"
+    require: Literal["not-worse", "better", "no-regression"] = "not-worse"
+    tolerance: float | None = Field(default=None, ge=0)
+    """How many points worse is acceptable. None stands for half of a slight margin."""
+    max_decisive_losses: float | None = Field(default=None, ge=0, lt=1)
+    """The largest share of the tasks that may be lost decisively."""
     min_self_agreement: float | None = Field(default=None, ge=0, le=1)
     audits: tuple[str, ...] = ()
     """Kinds of audit that must have run on the comparison and not be flagged."""
+
+    @property
+    def strict(self) -> bool:
+        """Whether criteria, categories, decisive losses and earlier attempts count too."""
+        return self.require == "no-regression"
 
 
 class Protocol(Frozen):

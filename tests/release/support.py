@@ -29,6 +29,7 @@ PROSE = {
 """Keys that must stay, but whose sentences may be reworded."""
 
 CORRECTED = {
+    r"(first|amended)\.tasks_needed": "tasks_for_the_rule",
     r"drift\.judge\.(low|high)": "coarse_scores",
     r"warnings\.steady_but_seat_biased": "lopsided_agreement",
     r"[\w-]*(damage|scaffolding)[\w-]*\.((checks|sittings)\[\d\]\.)?(status|flagged)": "small_audits",

@@ -95,7 +95,7 @@ def test_the_report_uses_the_sealed_rule_as_the_gate_does(tmp_path):
     found = workbench.compare(old, new, judge="reference", name="demo", **rule)
     for _ in ("before the audit", "after it"):
         gate, said = workbench.gate("demo"), found.report(tmp_path / "r.md").read_text()
-        assert "the sealed rule better" in said and all(reason in said for reason in gate.reasons)
+        assert "by the sealed rule" in said and "(better)" in said and all(reason in said for reason in gate.reasons)
         audit = workbench.audit("archive", "demo")
     assert audit.summary in said
 
@@ -105,7 +105,7 @@ def test_the_report_states_the_gate_that_was_asked_for(tmp_path):
     run_command(["report", "demo", "-o", str(tmp_path / "cli.md"), "--min-self-agreement", "0.99"])
     gate = workbench.gate("demo", min_self_agreement=0.99)
     assert gate.decision == "fail"
-    assert "**Release gate:** Failed" in (tmp_path / "cli.md").read_text()
+    assert "**Failed (not-worse): the judge disagrees with itself" in (tmp_path / "cli.md").read_text()
     assert gate.report(tmp_path / "api.md").read_bytes() == (tmp_path / "cli.md").read_bytes()
 
 

@@ -45,7 +45,10 @@ def test_it_leads_with_the_answer_and_the_gate():
     found = plain_comparison()
     lines = written("demo", ".md").decode().splitlines()
     assert lines[0] == f"### {found.summary}"
-    assert next(line for line in lines if line.startswith("- ")).startswith("- **Release gate:** Passed")
+    assert lines[lines.index("#### Release gate") + 2].startswith("✅ **Passed (not-worse): ")
+    assert next(line for line in lines if line.startswith("- ")).startswith(
+        "- ✅ **Met:** It must not be worse overall."
+    )
 
 
 def test_it_fits_a_comment_however_long_the_names_are():

@@ -63,7 +63,7 @@ def test_missing_tasks_and_amendments_are_listed():
     workbench.compare(campaign("old", 4), campaign("new", 4), verdicts=rows, name="second", amends="first", seed=1)
     said = words(written("second", ".html"))
     assert "1 task without a result, never counted as ties: t2." in said
-    assert f"Amends first ({first.seal}), after it had verdicts" in said
+    assert f"Amends first ({first.seal}), after verdicts were in" in said
     assert "Amended by second" in words(written("first", ".html"))
 
 

@@ -78,7 +78,7 @@ def test_a_name_is_free_until_it_has_a_verdict_and_then_refused_with_the_differe
     seal(name="release", draws=3)
     seal(name="release", draws=2)
     workbench.run("release")
-    with pytest.raises(workbench.WorkbenchError, match=r"draws was 2, now 4.*amends=.release"):
+    with pytest.raises(workbench.WorkbenchError, match=r"draws, from 2 to 4.*amends=.release"):
         seal(name="release", draws=4)
     assert seal(name="release", draws=2).state == "complete"
 
@@ -94,7 +94,7 @@ def test_an_amendment_names_its_parent_and_keeps_verdicts_on_the_same_requests()
         assert len(server.requests) == 16 + 4 + 16
     assert (parent.preregistered, early.preregistered, late.preregistered) == (True, True, False)
     assert late.gain.mean == 3
-    assert any("parent, after it had verdicts" in notice.message for notice in late.warnings)
+    assert any("parent, after verdicts were in" in notice.message for notice in late.warnings)
     assert workbench.verify(late.name).verified
 
 

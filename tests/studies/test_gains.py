@@ -64,7 +64,7 @@ def test_the_calibrated_score_is_the_judged_tasks_mean_plus_the_gain_and_is_not_
 def test_a_small_real_gain_is_better_by_less_than_matters():
     found = judged([2, 0, 0, 0] * 100)
     assert found.verdict == "candidate_better"
-    assert "by less than matters" in found.summary
+    assert "which is inside the tolerance of 1" in found.summary
 
 
 def test_an_inconclusive_result_says_how_it_leans_and_how_many_tasks_would_settle_it():

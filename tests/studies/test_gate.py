@@ -59,7 +59,7 @@ def test_a_sealed_rule_holds_and_a_changed_one_is_named():
     assert (workbench.gate(name).decision, workbench.gate(name).sealed_rule) == ("undecided", True)
     loosened = workbench.gate(name, require="not-worse")
     assert (loosened.decision, loosened.sealed_rule) == ("pass", False)
-    assert "This is not the rule that was sealed." in loosened.reasons
+    assert "This is not the rule that was sealed, which is: better." in loosened.reasons
 
 
 def test_a_rule_chosen_after_the_verdicts_is_not_called_sealed(tmp_path):

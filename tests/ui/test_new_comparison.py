@@ -25,11 +25,12 @@ def test_the_page_seals_what_the_command_would_and_stores_nothing_before(visit, 
     assert "5 tasks pair up, with 1 left over" in screen.text
     assert "To ask 20 calls, at no cost." in screen.text
     assert "With 5 tasks, a true difference of about" in screen.text
+    assert "About 111 tasks usually let a candidate as good as the baseline pass no-regression" in screen.text
     assert not home.exists()
 
     screen.click("Seal the comparison")
     files = write_jsonl(tmp_path / "old.jsonl", OLD), write_jsonl(tmp_path / "new.jsonl", NEW[:5])
-    same = workbench.seal(*files, judge="simulated", workspace=tmp_path / "other")
+    same = workbench.seal(*files, judge="simulated", require="no-regression", workspace=tmp_path / "other")
     assert [(one.name, one.seal) for one in sealed_in(home)] == [(same.name, same.seal)]
     assert "can no longer be changed" in screen.text
     assert not screen.app.file_uploader and not screen.app.text_area

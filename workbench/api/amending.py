@@ -9,6 +9,7 @@ from workbench.sealing.assembly import SEALED_AS_GIVEN
 from workbench.sealing.scale import usual_scale
 from workbench.sealing.terms import users_terms
 from workbench.settings import Settings
+from workbench.settings.model import GATE_SETTINGS
 from workbench.store import CampaignEntry, Store
 
 _AS_SEALED = (*SEALED_AS_GIVEN, "range", "target_role", "repeats")
@@ -66,7 +67,7 @@ def _settings_of(protocol: Protocol) -> dict[str, object]:
         "predict": protocol.predictions,
     }
     if gate:
-        values |= {"require": gate.require, "min_self_agreement": gate.min_self_agreement, "require_audit": gate.audits}
+        values |= {name: getattr(gate, field) for field, name in GATE_SETTINGS.items()}
     if protocol.imported or protocol.by_people or not protocol.judges:  # these were not the user's choices
         values = {name: value for name, value in values.items() if name not in ("orders", "draws", "repeats")}
     return values

@@ -1,7 +1,7 @@
 """Testing the judge."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, Unpack, cast, overload
+from typing import TYPE_CHECKING, Literal, Unpack, overload
 
 from workbench.api.keywords import AuditKeywords, AuditKind
 from workbench.api.results import (
@@ -14,16 +14,11 @@ from workbench.api.results import (
     workspace_of,
 )
 from workbench.importers import Source
-from workbench.jobs import findings_of
-from workbench.protocol import Sealed
 from workbench.sealing.sources import CampaignSource
 from workbench.settings import Keywords
-from workbench.store import Store
-from workbench.studies import is_audit_of
 
 if TYPE_CHECKING:
     from workbench.auditing.runs import AuditRun
-    from workbench.studies.audits.results import Audit
 
 
 @overload
@@ -62,12 +57,3 @@ def audit_run(kind: str, target: CampaignSource, folder: Path, values: Keywords)
     from workbench.auditing.runs import AuditRun
 
     return AuditRun(plan_audits(kind, target, folder, values), together=kind == ALL)
-
-
-def audits_of(store: Store, comparison: Sealed) -> list["Audit"]:
-    """Returns the findings of a comparison's audits, oldest first."""
-    return [
-        cast("Audit", findings_of(store, store.sealed(entry.name)))
-        for entry in store.studies()
-        if is_audit_of(entry.protocol, comparison.seal)
-    ]

@@ -6,7 +6,7 @@ from typing import Any, TypedDict
 from workbench.api.results import Workspace
 from workbench.campaign import DEFAULT_TARGET_ROLE, Submission, is_role
 from workbench.errors import Notice
-from workbench.jobs import findings_of
+from workbench.jobs import own_findings
 from workbench.sealing.sources import CampaignSource, read_options, read_source
 from workbench.settings import Settings, given, validated
 from workbench.store import Store, workspace_folder
@@ -100,7 +100,7 @@ def listing(workspace: Workspace = None) -> Listing:
     groups["helper"] = groups["audit"]  # each row names its kind
     with Store(workspace_folder(workspace), create=False) as store:
         for entry in store.studies():
-            kind, result = entry.protocol.study, findings_of(store, store.sealed(entry.name))
+            kind, result = entry.protocol.study, own_findings(store, store.sealed(entry.name))
             listed = Listed(entry.name, kind, entry.seal, entry.created, result.state, result.simulated, result.summary)
             groups[family_of(entry.protocol)].append(listed)
         campaigns: list[ListedCampaign] = [

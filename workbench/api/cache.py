@@ -9,8 +9,9 @@ from pathlib import Path
 
 from workbench import runner
 from workbench.errors import WorkbenchError
-from workbench.jobs import findings_of
+from workbench.jobs import own_findings
 from workbench.protocol import Sealed
+from workbench.sealing.surroundings import with_surroundings
 from workbench.store import Store
 from workbench.studies import family_of
 from workbench.studies.comparison.analysis import Analysis, analyse_verdicts
@@ -26,6 +27,9 @@ class _Entry:
     revision: tuple[object, ...] = ()
     own_revision: tuple[object, ...] = ()
     data: StudyFindings | None = None
+    """From the study's own calls."""
+    whole: StudyFindings | None = None
+    """With what the rest of the workspace adds."""
     analysis: Analysis | None = None
     """Kept so that a vote costs only the part on people."""
     good_until: float = 0
@@ -50,8 +54,8 @@ def analysed(folder: Path, name: str) -> StudyFindings:
         # A workspace that was deleted and filled again can reach the same revision.
         born = [study.created for study in store.studies() if study.name == name]
         revision = (born, *store.revision())
-        if entry.data is not None and revision == entry.revision:
-            return entry.data
+        if entry.whole is not None and revision == entry.revision:
+            return entry.whole
         sealed, began = store.sealed(name), time.monotonic()
         _, studies, sittings, _, labels = revision
         calls = store.usage([sitting.id for sitting in store.sittings(sealed)]).calls
@@ -62,20 +66,20 @@ def analysed(folder: Path, name: str) -> StudyFindings:
                 entry.data, entry.own_revision = entry.analysis.with_labels(store.labels(sealed)), own
         elif own != entry.own_revision:
             running = runner.status(store, sealed).running
-            if entry.data is not None and running and began < entry.good_until:
-                return entry.data
+            if entry.whole is not None and running and began < entry.good_until:
+                return entry.whole
             (entry.data, entry.analysis), entry.own_revision = _afresh(store, sealed), own
             now = time.monotonic()
             entry.good_until = now + _STALE_SECONDS + 3 * (now - began) if running else 0
         assert entry.data is not None
-        entry.revision = revision
-        return entry.data
+        entry.whole, entry.revision = with_surroundings(store, sealed, entry.data), revision
+        return entry.whole
 
 
 def _afresh(store: Store, sealed: Sealed) -> tuple[StudyFindings, Analysis | None]:
     """Computes the findings and, where a model judges a comparison, the part of them that no vote changes."""
     if family_of(sealed.protocol) != "comparison" or sealed.protocol.by_people:
-        return findings_of(store, sealed), None
+        return own_findings(store, sealed), None
     log = store.log(sealed)
     analysis = analyse_verdicts(sealed, log)
     return analysis.with_labels(log.labels), analysis

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import cast
 
-from workbench.jobs import findings_of
+from workbench.jobs import own_findings
 from workbench.store import Store
 from workbench.studies import family_of
 from workbench.studies.comparison.results import Comparison
@@ -20,7 +20,7 @@ def chain_ending_in(folder: Path, found: Comparison, findings: Callable[[str], C
     links = [found]
     with Store(folder, create=False) as store:
         seals = {entry.name: entry.seal for entry in store.studies()}
-        findings = findings or (lambda name: cast(Comparison, findings_of(store, store.sealed(name))))
+        findings = findings or (lambda name: cast(Comparison, own_findings(store, store.sealed(name))))
         while parent := parent_of(links[0], seals, findings):
             links.insert(0, parent)
     return chain_of(links)
@@ -43,6 +43,6 @@ def chain_through(folder: Path, found: Comparison, findings: Callable[[str], Com
 def history_in(store: Store) -> History:
     """Analyses every comparison and scoring in the workspace, and arranges them as a history."""
     names = [one.name for one in store.studies() if family_of(one.protocol) in ("comparison", "scoring")]
-    found = [findings_of(store, store.sealed(name)) for name in names]
+    found = [own_findings(store, store.sealed(name)) for name in names]
     comparisons = [one for one in found if isinstance(one, Comparison)]
     return history_of(comparisons, [one for one in found if isinstance(one, Scoring)])

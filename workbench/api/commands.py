@@ -7,7 +7,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar, Unpack, cast, overload
 
-from workbench.api.auditing import audits_of
 from workbench.api.chains import history_in
 from workbench.api.jobs import comparison_job, scoring_job, sitting_job
 from workbench.api.keywords import CompareKeywords, GateKeywords, LabelsKeywords, RunKeywords, ScoreKeywords
@@ -30,7 +29,7 @@ from workbench.api.watching import alarms_elsewhere
 from workbench.campaign import Campaign, Scorer
 from workbench.errors import Notice
 from workbench.importers import Source
-from workbench.jobs import findings_of
+from workbench.jobs import audits_of, findings_of
 from workbench.messages import setting
 from workbench.sealing.comparison import labels_from
 from workbench.sealing.draft import add_new_labels
@@ -200,11 +199,10 @@ def gate(name: str | Result, *, workspace: Workspace = None, **rule: Unpack[Gate
     settings = validated(Settings, given(rule, "gate"))
     with Store(workspace_of(name, workspace), create=False) as store:
         sealed = sealed_comparison(store, name_of(name))
-        chosen = settings.gate_rule(sealed.protocol.gate)
+        chosen = settings.gate_rule(sealed.protocol.max_points, sealed.protocol.gate)
         check_audit_kinds(settings.require_audit, setting("require_audit"))
-        audits = audits_of(store, sealed) if chosen and chosen.audits else []
         found = cast(Comparison, findings_of(store, sealed, list(alarms_elsewhere(store, sealed))))
-        return GateResult._of(store.folder, decide(found, audits, chosen))
+        return GateResult._of(store.folder, decide(found, audits_of(store, found), chosen))
 
 
 def history(*, workspace: Workspace = None) -> HistoryResult:

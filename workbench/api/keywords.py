@@ -62,8 +62,12 @@ class RunKeywords(TypedDict, total=False):
 class GateKeywords(TypedDict, total=False):
     """The settings of `gate`."""
 
-    require: Literal["not-worse", "better"] | None
-    """The gate's rule. Default: not-worse."""
+    require: Literal["no-regression", "not-worse", "better"] | None
+    """The gate's rule: no-regression (the strict one), not-worse or better. Default: not-worse."""
+    tolerance: float | None
+    """How much worse is acceptable. Default: half of slight."""
+    max_decisive_losses: float | str | None
+    """The largest share of tasks that may be lost decisively, such as 0.02 or 2%."""
     min_self_agreement: float | None
     """The gate fails on a lower alpha, or raw agreement where one side wins 90%."""
     require_audit: str | Sequence[str] | None

@@ -1,21 +1,22 @@
 """What gain a number of tasks can detect, and at what price."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import sqrt
 from typing import cast
 
 from workbench.api.jobs import comparison_job
 from workbench.api.results import Workspace, sealed_comparison
-from workbench.errors import WorkbenchError
-from workbench.jobs import Job, findings_of
+from workbench.errors import WorkbenchError, count
+from workbench.jobs import Job, own_findings
 from workbench.messages import setting
 from workbench.settings import Keywords, given, run_options
 from workbench.stats.interval import detectable_gain
 from workbench.store import Store, workspace_folder
-from workbench.studies.comparison.analysis import TYPICAL_SPREAD
 from workbench.studies.comparison.results import Comparison
+from workbench.studies.comparison.rule import TYPICAL_SPREAD
 from workbench.studies.duel import plan as plan_duels
+from workbench.studies.gate.wording import tasks_words
 
 SIZES = (20, 50, 100, 200, 500, 1000)
 _FEWEST_TO_MEASURE = 10
@@ -36,6 +37,10 @@ class Plan:
     summary: str
     range: tuple[float, float]
     rows: list[PlanRow]
+    tasks_needed: int | None = None
+    """The tasks in all that the gate's rule needs, if there is one and more tasks can settle it."""
+    for_gate: str | None = None
+    """The same as a sentence."""
 
 
 def plan(
@@ -51,9 +56,18 @@ def plan(
     with Store(folder, create=False) as store:
         sealed = sealed_comparison(store, name)
         job = Job(folder, sealed, store.sittings(sealed)[0], run_options(_prices(settings)))
-        gain = cast(Comparison, findings_of(store, sealed)).gain
+        found = cast(Comparison, own_findings(store, sealed))
+    gain, rule = found.gain, sealed.protocol.gate
     deviation = gain.se * sqrt(gain.n) if gain and gain.se is not None and gain.n >= _FEWEST_TO_MEASURE else None
-    return plan_for(job, sizes, f"the tasks of {name}", deviation)
+    planned = plan_for(job, sizes, f"the tasks of {name}", deviation)
+    if rule is None or found.state in ("sealed", "partial"):
+        return planned
+    if needed := found.tasks_needed:
+        told = f"About {count(needed.more, 'more task')}, {needed.total:,} in all, should settle {rule.require}."
+        return replace(planned, tasks_needed=needed.total, for_gate=told)
+    return replace(
+        planned, tasks_needed=None, for_gate=f"More tasks are not needed for {rule.require}, or would not help."
+    )
 
 
 def plan_for(job: Job, sizes: Sequence[int], priced_by: str, deviation: float | None = None) -> Plan:
@@ -62,7 +76,8 @@ def plan_for(job: Job, sizes: Sequence[int], priced_by: str, deviation: float | 
         raise WorkbenchError("bad_setting", setting("sizes", flag="--size") + " must be 1 or more.")
     protocol = job.sealed.protocol
     items = [item for item in job.sealed.items.values() if item.candidate is not None]
-    tasks_a_cluster = len(items) / len({item.cluster for item in items})
+    clusters = len({item.cluster for item in items})
+    tasks_a_cluster = len(items) / clusters
     spread = (TYPICAL_SPREAD * protocol.max_points if deviation is None else deviation) ** 2
     first_draws = [trial for trial in plan_duels(job.sealed, job.sitting) if trial.draw <= protocol.draws]
     whole = job.quote(first_draws)
@@ -83,7 +98,8 @@ def plan_for(job: Job, sizes: Sequence[int], priced_by: str, deviation: float | 
         f"The gain that each number of tasks detects 80% of the time, from {source} spread of gains, "
         f"priced by {priced_by}."
     )
-    return Plan(summary, protocol.range, rows)
+    needed = tasks_words(protocol, protocol.gate, len(items), clusters) if protocol.gate else (None, None)
+    return Plan(summary, protocol.range, rows, *needed)
 
 
 def _prices(settings: Keywords) -> Keywords:

@@ -21,8 +21,7 @@ from workbench.presentation.report import facts_of, front_of, summary_rows
 from workbench.presentation.shortening import encoded
 from workbench.reports.recognition import IS_REPORT
 from workbench.store import Store
-from workbench.studies import is_audit_of
-from workbench.studies.audits.results import Audit
+from workbench.studies.audits.card import audits_bearing_on
 from workbench.studies.comparison.results import Comparison
 from workbench.studies.gate import Gate
 from workbench.studies.history import History
@@ -168,9 +167,6 @@ def _in_full(store: Store, subject: Subject, decided: Gate | None) -> Subject:
     """Adds a comparison's chain and audits, and the gate's decision where one was made."""
     if isinstance(subject, History) or not isinstance(found := subject.data, Comparison):
         return subject
-    names = [name for name, _, protocol in subject.studies if is_audit_of(protocol, found.seal)]
-    audits = [one for name in names if isinstance(one := _context(store, name, subject.text).data, Audit)]
-    if decided is not None:  # its reasons may repeat a warning that has lost its text here
-        quoting = {notice.message for notice in subject.sealed.notices}
-        decided = replace(decided, reasons=[reason for reason in decided.reasons if reason not in quoting])
+    studies = [(name, protocol) for name, _, protocol in subject.studies]
+    audits = audits_bearing_on(found, studies, lambda name: _context(store, name, subject.text).data)
     return replace(subject, gate=decided, chain=chain_ending_in(store.folder, found), audits=audits)

@@ -5,8 +5,7 @@ from workbench.jobs import Job
 from workbench.runner import Progress, Quote
 from workbench.sealing.sources import CampaignSource
 from workbench.store import CampaignEntry, StudyEntry
-from workbench.studies import is_audit_of
-from workbench.studies.audits.card import PEOPLE, CardRow
+from workbench.studies.audits.card import PEOPLE, CardRow, audits_bearing_on
 from workbench.studies.audits.results import Audit
 from workbench.studies.comparison.results import Comparison, Human, Probes
 from workbench.studies.results import StudyFindings, plain
@@ -34,6 +33,6 @@ __all__ = [
     "StudyEntry",
     "StudyFindings",
     "Upload",
-    "is_audit_of",
+    "audits_bearing_on",
     "plain",
 ]

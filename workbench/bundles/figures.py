@@ -38,6 +38,9 @@ class CorrectedFigure:
 
 def misstated(sealed: Sealed, log: Log, claimed: object) -> list[tuple[str, object, object]]:
     """Lists the stated figures that the calls do not give, by the methods of the release that stated them."""
+    if isinstance(claimed, dict):  # these came from the sender's workspace, which can also undo a pre-registration
+        elsewhere = {"attempts", "changes", *["preregistered"] * (claimed.get("preregistered") is False)}
+        claimed = {key: value for key, value in claimed.items() if key not in elsewhere}
     return list(differences(claimed, _findings(sealed, log, made_after(sealed.method_version)), ""))
 
 

@@ -12,6 +12,7 @@ from workbench.digest import SCHEME, digest, short
 from workbench.messages import Part
 from workbench.protocol import Frozen
 from workbench.settings.model import StudyName
+from workbench.studies.comparison.attempts import AttemptRecord
 from workbench.trial import Call, Label, Sitting
 
 BUNDLE_FORMAT = 2
@@ -50,6 +51,10 @@ class StudyHead(Frozen):
     unpaired: int
     notices: tuple[StoredNotice, ...]
     sittings: tuple[Sitting, ...] = Field(min_length=1)
+    attempts: tuple[AttemptRecord, ...] = ()
+    """The other comparisons of its campaigns, as the sender's workspace states them. They cannot be verified."""
+    ancestors: tuple[str, ...] = ()
+    """The protocols of the studies that it amends, which its own seal vouches for."""
 
     def path(self, file_name: str) -> str:
         return f"{self.folder}/{file_name}"

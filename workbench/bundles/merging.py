@@ -23,6 +23,10 @@ def load_bundle(source: BundleSource, folder: Path) -> tuple[Sealed, list[Notice
         with Store(folder) as store, store.transaction():
             for head in unpacked.manifest.campaigns:
                 store.add_campaign(scratch.campaign(head.digest, head.name))
+            for study in unpacked.manifest.studies:
+                store.add_ancestors(study.ancestors)
+                for record in study.attempts:
+                    store.add_attempt(record)
             subject, *others = unpacked.claimed
             # The subject comes last, which makes it the newest, and so the one that the app opens on.
             studies = [_copy(scratch, scratch.sealed(name), store, notices) for name in (*others, subject)]

@@ -13,6 +13,7 @@ from workbench.bundles.figures import CorrectedFigure, corrected_figures, correc
 from workbench.bundles.reading import Unpacked, unpack
 from workbench.errors import Notice, WorkbenchError, count
 from workbench.importers import Upload
+from workbench.phrases import CONCLUSIONS
 from workbench.store import Store
 from workbench.studies import study_of
 
@@ -66,6 +67,10 @@ def verify_target(store: Store, target: BundleSource) -> Verification:
         return _verification(store, [target], list(_check_stored(store, target)), [])
     with checked_bundle(target) as (scratch, unpacked):
         left_out = list(unpacked.manifest.left_out) if unpacked.manifest else []
+        for head in unpacked.manifest.studies if unpacked.manifest else ():
+            left_out += [
+                f"the comparison {one.name} of the same campaigns ({CONCLUSIONS[one.verdict]})" for one in head.attempts
+            ]
         return _verification(scratch, list(unpacked.claimed), unpacked.problems, left_out)
 
 

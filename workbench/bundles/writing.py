@@ -19,10 +19,14 @@ from workbench.bundles.layout import (
 from workbench.corrections import METHOD_VERSION
 from workbench.digest import SCHEME, canonical
 from workbench.errors import Notice, WorkbenchError
+from workbench.jobs import audits_of, findings_of
 from workbench.messages import setting
 from workbench.protocol import Sealed
+from workbench.sealing.amendment import ancestry
+from workbench.sealing.surroundings import other_attempts
 from workbench.store import Store
-from workbench.studies import is_audit_of, study_of
+from workbench.studies import is_audit_of
+from workbench.studies.comparison.results import Comparison
 from workbench.studies.results import plain
 
 _SENDS_TRACES = "trace"
@@ -37,6 +41,9 @@ def write_bundle(store: Store, sealed: Sealed, file: BinaryIO, withheld: bool) -
             "holds_traces", f"The requests of {sealed.name} hold the traces. Add " + switch + " to bundle them."
         )
     audits = [entry for entry in store.studies() if is_audit_of(entry.protocol, sealed.seal)]
+    if sealed.protocol.amends and isinstance(found := findings_of(store, sealed), Comparison):
+        names = {audit.name for audit in audits_of(store, found)}  # with the flagged ones that it inherits
+        audits = [entry for entry in store.studies() if entry.name in names]
     left_out = [entry.name for entry in audits if entry.protocol.study == _SENDS_TRACES and not withheld]
     others = [store.sealed(entry.name) for entry in audits if entry.name not in left_out]
     write_studies(store, [sealed, *others], file, withheld, [f"the audit {name}" for name in left_out])
@@ -78,6 +85,10 @@ def _head(store: Store, sealed: Sealed, folder: str) -> StudyHead:
         folder=folder,
         notices=notices,
         sittings=tuple(store.sittings(sealed)),
+        attempts=tuple(one.for_elsewhere() for one in other_attempts(store, sealed)),
+        ancestors=tuple(
+            filter(None, (store.protocol_text(link.seal) for link, _ in ancestry(store, sealed.protocol.amends)))
+        ),
         **{name: getattr(sealed, name) for name in copied},
     )
 
@@ -102,7 +113,7 @@ def _study_files(store: Store, sealed: Sealed, head: StudyHead) -> Iterator[tupl
         yield f"{part}.json", [canonical(sealed.attachments[part])]
     yield "calls.jsonl", _lines(call_record(call) for sitting in head.sittings for call in store.calls(sitting.id))
     yield "labels.jsonl", _lines(map(label_record, store.labels(sealed)))
-    yield "findings.json", [json.dumps(plain(study_of(sealed).analyse(sealed, store.log(sealed))), indent=1)]
+    yield "findings.json", [json.dumps(plain(findings_of(store, sealed)), indent=1)]
 
 
 def _lines(records: Iterable[object]) -> Iterator[str]:

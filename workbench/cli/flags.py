@@ -40,7 +40,7 @@ def _flag(declared: "Declared") -> Flag:
     if declared.repeatable:
         return Flag(name, list[str], option.metavar, f"{declared.help} Repeatable.")
     kinds = set(get_args(field.annotation) or [field.annotation]) - {type(None)}
-    is_number = kinds in ({int}, {float}) and "," not in (option.metavar or "")
+    is_number = kinds in ({int}, {float}) and "," not in (option.metavar or "") and not option.accepts
     return Flag(name, kinds.pop() if is_number else str, option.metavar, declared.help)
 
 

@@ -40,6 +40,7 @@ class Invocation:
     def draft(self, make: Callable[[dict[str, Any]], "Job"]) -> "Job":
         """Makes a job that has yet to be sealed, and says what would be."""
         from workbench.presentation.facts import aligned
+        from workbench.presentation.gate import lineage_facts
         from workbench.presentation.protocol import draft_facts, held_facts
 
         with Meter("Probing") as meter:
@@ -47,6 +48,7 @@ class Invocation:
             job = make(self.values | {"allow_probes": allow, "probe_progress": meter.count})
         if job.draft and not job.draft.stored:
             facts = draft_facts(job.sealed, job.draft.redactions) + held_facts(job.sealed.protocol, job.draft.held)
+            facts += lineage_facts(job.sealed, job.draft.changes, job.draft.attempts)
             say("\n".join(aligned(facts)))
         return job
 

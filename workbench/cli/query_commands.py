@@ -111,6 +111,8 @@ def plan(
     for row in planned.rows:
         price = "unknown" if row.cost is None else dollars(row.cost)
         out(f"{row.tasks:>8,}{figures.plain(row.detectable_gain):>10}{row.calls:>10,}{price:>12}")
+    if planned.for_gate:
+        out(f"\n{planned.for_gate}")
 
 
 COMMANDS = (preview, show, list_, history, gate, plan)

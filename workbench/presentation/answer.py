@@ -4,38 +4,34 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from workbench.errors import count
-from workbench.messages import joined
 from workbench.presentation.audits import audit_summary, overview_tile
-from workbench.presentation.blocks import Front, Tile, Tone
+from workbench.presentation.blocks import Front, Tile
 from workbench.presentation.common import figures_of, first_day, judges_words, prediction_tiles, study_front
 from workbench.presentation.criteria import breakdown_tiles
+from workbench.presentation.gate import checklist
 from workbench.presentation.trust import trust
 from workbench.presentation.watch import latest_tiles
 from workbench.studies.audits.results import Audit
 from workbench.studies.comparison.results import Comparison
 from workbench.studies.gate import Gate, decide
 
-_DECISIONS: dict[str, tuple[str, Tone]] = {
-    "pass": ("Passed", "good"),
-    "fail": ("Failed", "bad"),
-    "undecided": ("Cannot decide", "doubt"),
-}
 _MOVEMENTS = {"moved": "changed", "stable": "steady", "open": "unclear", None: "unknown"}
 
 
 def front(found: Comparison, audits: Sequence[Audit], gate: Gate | None = None) -> Front:
-    """Builds the first screen. `audits` are the comparison's own, and the gate is the sealed one unless given."""
+    """Builds the first screen. `audits` are those that bear on it, and the gate is the sealed one unless given."""
     tiles = [*_score_tiles(found), *_drift_tiles(found)]
     if found.gain:
         tiles.append(trust(found).tile)
     tiles += latest_tiles(found.latest)
+    decided = None
     if found.detail.protocol.judges:
-        tiles.append(_gate_tile(found, decide(found, audits) if gate is None else gate))
+        decided = checklist(decide(found, audits) if gate is None else gate)
     tiles += [*breakdown_tiles(found), *prediction_tiles(found)]
     if audits:
         tiles.append(overview_tile(found, audits))
     summaries = [(audit.name, audit_summary(audit, found)) for audit in audits]
-    return replace(study_front(found, "Comparison", _what_was_done(found), tiles), audits=summaries)
+    return replace(study_front(found, "Comparison", _what_was_done(found), tiles), gate=decided, audits=summaries)
 
 
 def _what_was_done(found: Comparison) -> str:
@@ -83,15 +79,3 @@ def _drift_tiles(found: Comparison) -> Iterator[Tile]:
     elif found.gain:
         text = "That takes both versions' earlier scores. The duels measure the system alone."
         yield Tile("Did the system change, or the judge?", "Not measured", text)
-
-
-def _gate_tile(found: Comparison, gate: Gate) -> Tile:
-    """Gives the gate's decision, without the reasons that only repeat a warning."""
-    figures, warnings = figures_of(found), {notice.message for notice in found.warnings}
-    reasons = joined(" ", (reason for reason in gate.reasons if reason not in warnings))
-    word, tone = _DECISIONS[gate.decision]
-    aim = f"less than {figures.plain(-gate.threshold)} points worse, if at all" if gate.threshold else "better"
-    rule = f"the {'sealed ' if gate.sealed_rule else ''}rule {gate.require}"
-    return Tile(
-        "Release gate", word, f"To pass {rule}, the candidate must be shown to be {aim}. " + reasons, tone, "gate"
-    )

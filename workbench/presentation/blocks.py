@@ -42,7 +42,7 @@ class Tile(NamedTuple):
     text: str
     tone: Tone = "plain"
     group: Literal["answer", "gate", "tests"] = "answer"
-    """A page gives each group a row, and Markdown leads with the gate."""
+    """A page gives each group a row. That of `gate` stands above the checklist."""
     deck: str = ""
     """The title of the group of duels that it links to in an HTML report."""
 
@@ -50,6 +50,29 @@ class Tile(NamedTuple):
     def line(self) -> str:
         """The value and the text, for formats without tiles."""
         return f"{self.value}.{' ' * bool(self.text)}" + self.text if self.value else self.text
+
+
+class CheckLine(NamedTuple):
+    """One condition of a checklist."""
+
+    status: str
+    condition: str
+    text: str
+    tone: Tone
+
+
+class Checklist(NamedTuple):
+    """A decision, and the conditions that it follows from."""
+
+    label: str
+    summary: str
+    tone: Tone
+    lines: Sequence[CheckLine]
+
+    @property
+    def facts(self) -> list[Fact]:
+        """The conditions under their statuses, for formats without tables."""
+        return [(line.status, f"{line.condition}. " + line.text) for line in self.lines]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -62,6 +85,7 @@ class Front:
     setting: str
     """What was done, for a reader who never saw the app."""
     marks: Sequence[Mark] = ()
+    gate: Checklist | None = None
     tiles: Sequence[Tile] = ()
     warnings: Sequence[Notice] = ()
     audits: Sequence[Fact] = ()

@@ -11,6 +11,7 @@ from workbench.protocol import Protocol
 from workbench.studies.audits.results import Audit
 from workbench.studies.comparison.results import Comparison, SittingResult
 from workbench.studies.history import Chain, ScoringEntry
+from workbench.studies.results import PredictionResult
 from workbench.studies.scoring import ScoreSitting, Scoring
 
 IN_JSON = Message.of([Mention("--json", "to_dict()", "the JSON report")]) + " lists them all"
@@ -61,17 +62,20 @@ def held_word(held: bool | None) -> str:
     return {True: "held", False: "FAILED", None: "not decided"}[held]
 
 
+def _measured(found: Comparison | Audit, result: PredictionResult) -> str:
+    thresholds = [one.threshold for one in found.detail.protocol.predictions if str(one) == result.name]
+    return figures_of(found).against(*thresholds).estimate(result.estimate)
+
+
 def prediction_facts(found: Comparison | Audit) -> Iterator[Fact]:
     for one in found.predictions:
-        measured = f", with {figures_of(found).estimate(one.estimate)}" if one.estimate else ""
+        measured = f", with {_measured(found, one)}" if one.estimate else ""
         yield "Prediction", f"{one.name}: {held_word(one.held)}{measured}"
 
 
 def prediction_tiles(found: Comparison | Audit) -> Iterator[Tile]:
     for one in found.predictions:
-        text = (
-            f"Measured: {figures_of(found).estimate(one.estimate)}. It is decided by the mean, whatever the interval."
-        )
+        text = f"Measured: {_measured(found, one)}. It is decided by the mean, whatever the interval."
         yield Tile(f"Prediction {one.name}", held_word(one.held).capitalize(), text, _HELD[one.held], "tests")
 
 

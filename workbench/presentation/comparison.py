@@ -15,6 +15,7 @@ from workbench.presentation.common import (
 )
 from workbench.presentation.context import ReportContext
 from workbench.presentation.criteria import criteria_facts, harm_counts, harm_facts
+from workbench.presentation.gate import attempt_facts, settling_facts
 from workbench.presentation.scoring import retest_fact
 from workbench.presentation.trust import trust
 from workbench.presentation.watch import latest_facts
@@ -81,11 +82,8 @@ def _duel_facts(found: Comparison, figures: Figures) -> Iterator[Fact]:
         )
         yield "Duels", f"{duels.wins:,} won ({won}); {duels.ties:,} tied; {duels.losses:,} lost ({lost})"
         yield "Win rate", f"{percent(duels.win_rate)} of the verdicts, a tie counting half; {duels.disputed:,} disputed"
-    if (needed := found.tasks_needed) and found.state != "partial":
-        yield (
-            "To settle it",
-            f"about {count(needed.more, 'more task')}, for a difference of {figures.plain(needed.gain)} points",
-        )
+    yield from settling_facts(found)
+    yield from attempt_facts(found)
     yield from prediction_facts(found)
 
 
@@ -245,11 +243,7 @@ def robustness_section(found: Comparison) -> Section:
                 "any real gain that comes with length."
             )
         facts.append(("Length", f"The candidate's work is typically {length.ratio:.2f} times as long. " + level))
-    if (needed := found.tasks_needed) and found.state != "partial":
-        more = count(needed.more, "more task")
-        facts.append(
-            ("To settle it", f"About {more} would detect a difference of {figures.plain(needed.gain)} points.")
-        )
+    facts += settling_facts(found)
     return Section(
         title="Does the verdict hold?",
         lead="The same duels under other points for tie, slight, clear and decisive. A gain shown to be within half a "

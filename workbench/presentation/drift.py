@@ -84,7 +84,7 @@ def open_questions(found: Comparison) -> Iterator[Fact]:
             "The baseline scored again by the candidate's own jury " + _RESCORED if drift.assumption else "More tasks"
         )
         yield "Did the judge move?", advice + " would narrow its interval."
-    if (needed := found.tasks_needed) and found.state != "partial":
+    if (needed := found.tasks_needed) and found.state != "partial" and not protocol.gate:
         yield "Did the system move?", f"About {count(needed.more, 'more task')} should tell."
     if not protocol.judges:
         yield "How steady is the judge?", "Scores alone cannot say. Compare the campaigns with a judge."

@@ -12,6 +12,7 @@ from workbench.presentation.blocks import Fact, indented
 from workbench.presentation.common import points_words
 from workbench.presentation.comparison import comparison_facts
 from workbench.presentation.context import Study
+from workbench.presentation.gate import checklist
 from workbench.presentation.history import chain_facts, scorings_facts
 from workbench.presentation.scoring import scoring_facts
 from workbench.presentation.watch import watch_facts
@@ -42,7 +43,7 @@ def facts(data: Summarised) -> list[Fact]:
         case Audits():
             return list(overview_facts(data))
         case Gate():
-            return [*(("Also", reason) for reason in data.reasons[1:]), ("Name", data.name)]
+            return [*checklist(data).facts, ("Name", data.name)]
         case Watch():
             return list(watch_facts(data))
         case History():

@@ -9,10 +9,12 @@ from workbench.presentation.blocks import Fact, Passage, Section
 from workbench.presentation.context import ReportContext
 from workbench.presentation.redaction import redaction_facts
 from workbench.presentation.shortening import shortened
-from workbench.protocol import GateRule, Judge, Protocol, Sealed
+from workbench.protocol import Judge, Protocol, Sealed
 from workbench.question import PARTS, Part
 from workbench.redaction import Tally, sealed_terms
+from workbench.studies.changes import changes_words
 from workbench.studies.comparison.results import Comparison
+from workbench.studies.gate.wording import rule_words, tasks_words
 from workbench.trial import Usage
 
 _MOST_CHARACTERS = 20_000
@@ -31,6 +33,9 @@ def draft_facts(sealed: Sealed, redactions: Mapping[str, Tally]) -> list[Fact]:
         tasks = f"{len(paired):,} paired ({kinds}), {sealed.unpaired:,} unpaired"
         facts = [("Baseline", sealed.baseline_name), ("Candidate", sealed.candidate_name), ("Tasks", tasks)]
     facts += [*_method(protocol), *redaction_facts(sealed_terms(protocol, sealed.attachments), redactions)]
+    if protocol.gate and protocol.judges and not protocol.imported:
+        _, told = tasks_words(protocol, protocol.gate, len(paired), len({item.cluster for item in paired}))
+        facts.append(("Tasks needed", told))
     return [*facts, ("Amends", protocol.amends.name)] if protocol.amends else facts
 
 
@@ -75,6 +80,8 @@ def _identity(context: ReportContext) -> Iterator[Fact]:
 def _preregistered(context: ReportContext) -> str:
     if not context.sealed.protocol.preregistered:
         return "no: verdicts came first"
+    if isinstance(context.data, Comparison) and not context.data.preregistered:
+        return "no: this very seal had been answered before"
     if isinstance(context.data, Comparison) and context.data.detail.imported:
         return "sealed before the votes were imported, but they may have been cast earlier"
     return "yes: sealed before any verdict"
@@ -107,7 +114,7 @@ def _method(protocol: Protocol) -> Iterator[Fact]:
     if protocol.predictions:
         yield "Predictions", ", ".join(map(str, protocol.predictions))
     if protocol.gate:
-        yield "Gate", _gate(protocol.gate)
+        yield "Gate", rule_words(protocol, protocol.gate)
     if protocol.probes:
         yield "Probes", some(list(dict.fromkeys(f"{probe.name}: {probe.command}" for probe in protocol.probes)))
     if protocol.judges and not protocol.imported:
@@ -122,22 +129,17 @@ def _judge(judge: Judge) -> str:
     return "; ".join([judge.label, *(f"{name} {json.dumps(value)}" for name, value in options.items())])
 
 
-def _gate(gate: GateRule) -> str:
-    parts = [gate.require.replace("-", " ")]
-    if gate.min_self_agreement is not None:
-        parts.append(f"self-agreement of {gate.min_self_agreement:g} or more")
-    return "; ".join([*parts, *(f"an unflagged {kind} audit" for kind in gate.audits)])
-
-
 def _amendments(context: ReportContext) -> Iterator[Fact]:
     """Lists the studies that this one corrects, and those that correct it."""
     by_seal = {seal: protocol for _, seal, protocol in context.studies}
     parent, rows = context.sealed.protocol.amends, list[Fact]()
     while parent:
-        when = "after it had verdicts" if parent.had_verdicts else "before any verdict"
+        when = "after verdicts were in" if parent.had_verdicts else "before any verdict"
         rows.append(("Which amends" if rows else "Amends", f"{parent.name} ({parent.seal}), {when}"))
         parent = by_seal[parent.seal].amends if parent.seal in by_seal else None
     later = [name for name, _, one in context.studies if one.amends and one.amends.seal == context.sealed.seal]
+    if isinstance(context.data, Comparison) and context.data.changes:
+        rows.insert(1, ("What changed", changes_words(context.data.changes)))
     if later:
         rows.append(("Amended by", some(sorted(later))))
     yield from rows or [("Amendments", "none")]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from workbench.presentation import answer, audits, history, scoring
-from workbench.presentation.blocks import Fact, Front, indented
+from workbench.presentation.blocks import Fact, Front, Subfact, indented
 from workbench.presentation.context import Subject
 from workbench.presentation.facts import facts
 from workbench.studies.comparison.results import Comparison
@@ -31,6 +31,9 @@ def summary_rows(subject: Subject) -> Iterator[Fact]:
     front = front_of(subject)
     yield "Answer", front.summary
     yield from front.marks
+    if front.gate:
+        yield front.gate.label, front.gate.summary
+        yield from indented(map(Subfact._make, front.gate.facts))
     yield "What was done", front.setting
     yield from ((tile.label, tile.line) for tile in front.tiles)
     yield from indented(facts_of(subject))

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from workbench.presentation.blocks import Fact, Front, Subfact
+from workbench.presentation.blocks import Checklist, Fact, Front, Subfact
 from workbench.presentation.shortening import shortened
 
 _MOST_CHARACTERS = 600
 _MOST_LINES = 30
 _BUDGET = 9_000
-"""Characters in each of the five lists. GitHub takes 65,536 in a comment."""
+"""Characters in each of the six lists. GitHub takes 65,536 in a comment."""
+_SIGNS = {"good": "✅", "bad": "❌", "doubt": "⚠️", "plain": "📝"}
 
 _BLANKS = re.compile(r"[\s\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]+")
 # Words that no renderer gives a meaning. GitHub finds mentions, references and addresses after it has undone
@@ -53,10 +54,15 @@ def _labelled(rows: Iterable[Fact]) -> Iterator[str]:
         yield f"{indent}**{inert(label.rstrip('?'))}{'?' if label.endswith('?') else ':'}** {inert(text)}"
 
 
+def _checklist(gate: Checklist) -> list[list[str]]:
+    """Writes the decision, then a list. In a table, a bar in users' text would start a new cell."""
+    lines = (f"{_SIGNS[one.tone]} **{one.status}:** {inert(one.condition)}. {inert(one.text)}" for one in gate.lines)
+    return [[f"#### {gate.label}"], [f"{_SIGNS[gate.tone]} **{inert(gate.summary)}**"], _listed(lines)]
+
+
 def as_markdown(front: Front, facts: Iterable[Fact]) -> str:
     """Writes the report. It is read in CI, so settings keep their flags."""
-    tiles = sorted(front.tiles, key=lambda tile: tile.group != "gate")
-    headline = ((tile.label, tile.line) for tile in tiles)
+    headline = ((tile.label, tile.line) for tile in sorted(front.tiles, key=lambda tile: tile.group != "gate"))
     marks = _listed(_labelled(front.marks))
     figures = _listed(_labelled(facts))
     audits = _listed(_labelled(front.audits))
@@ -64,6 +70,7 @@ def as_markdown(front: Front, facts: Iterable[Fact]) -> str:
     blocks = [
         [f"### {inert(front.summary)}"],
         [f"> {line.removeprefix('- ')}\n>" for line in marks],
+        *(_checklist(front.gate) if front.gate else ()),
         [inert(front.setting)],
         _listed(_labelled(headline)) + audits + warnings,
         ["<details><summary>All figures</summary>", "", *figures, "", "</details>"] if front.name else figures,

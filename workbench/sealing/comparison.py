@@ -193,7 +193,7 @@ def _as_comparison(
         rescore=settings.rescore or settings.rescore_sample is not None,
         same_scorer=settings.same_judge or (scorer is not None and scorer.instrument == protocol.instrument),
         simulated_scores=any(campaign.scorer and campaign.scorer.simulated for campaign in campaigns),
-        gate=settings.gate_rule(),
+        gate=settings.gate_rule(calibration.scale[3]),
     )
 
 

@@ -1,21 +1,23 @@
 """A study that is ready to be stored, and the rules for its name."""
 
-import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from workbench.campaign import Campaign, Submission
-from workbench.digest import digest, short
+from workbench.digest import digest, digest_text, short
 from workbench.errors import Notice, WorkbenchError
 from workbench.messages import setting
 from workbench.protocol import Item, Protocol, Sealed
 from workbench.question import Part, ProbeResult
 from workbench.redaction import Tally
-from workbench.sealing.amendment import kept_calls, kept_labels
+from workbench.sealing.amendment import kept_calls, kept_labels, stored_ancestors, with_ancestors_verdicts
 from workbench.sealing.assembly import revised
 from workbench.sealing.earlier import find_earlier
+from workbench.sealing.surroundings import other_attempts
 from workbench.store import Store
+from workbench.studies.changes import Change, changes_between, changes_words
+from workbench.studies.comparison.attempts import OtherAttempt
 from workbench.studies.comparison.review import standing
 from workbench.trial import Call, Label, Sitting, now
 
@@ -30,10 +32,13 @@ class Draft:
     stored: bool
     """The workspace has this very study already, so sealing it again resumes it."""
     calls: Sequence[Call] = ()
-    """Verdicts that it starts with: imported, or kept from the comparison that it amends."""
+    """Verdicts that it starts with: imported, or kept from the comparisons that it amends."""
     labels: Sequence[Label] = ()
     kept_labels: Sequence[Label] = ()
-    """The record of reviews, from the comparison that it amends."""
+    """The record of reviews, from the comparisons that it amends."""
+    changes: Sequence[Change] = ()
+    """How it differs from the study that it amends."""
+    attempts: Sequence[OtherAttempt] = ()
     redactions: Mapping[str, Tally] = field(default_factory=dict)
     """By campaign name."""
     held: Mapping[Part, int] = field(default_factory=dict)
@@ -64,6 +69,7 @@ def new_draft(
     """
     attachments = {"items": [item.to_record() for item in items], **attachments}
     protocol = revised(protocol, attachments={part: digest(value) for part, value in attachments.items()})
+    protocol = with_ancestors_verdicts(store, protocol)
     paired = protocol.baseline is not None
     sealed = Sealed(
         name="",
@@ -77,7 +83,10 @@ def new_draft(
     )
     # Letters, digits and a few marks, so that the name needs no quoting in a shell or a URL.
     plain = re.sub(r"[^\w.]+", "-", stem).strip("-")[:100]
-    sealed = replace(sealed, name=name or f"{plain}-{short(sealed.seal)}")
+    forms = [
+        replace(sealed, text=text, name=name or f"{plain}-{short(digest_text(text))}") for text in _texts(protocol)
+    ]
+    sealed = next((one for one in forms if store.seal_of(one.name) == one.seal), forms[0])
     if store.seal_of(sealed.name) != sealed.seal:
         old, as_stored, said = find_earlier(store, sealed, campaigns, named, None if name else plain)
         if old:
@@ -89,12 +98,21 @@ def new_draft(
         stored = store.sealed(sealed.name)
         return Draft(sealed=stored, campaigns=campaigns, sitting=store.sittings(stored)[0], stored=True)
     draft = Draft(sealed=sealed, campaigns=campaigns, sitting=store.new_sitting(1), stored=False)
-    if protocol.amends is None:
+    draft = replace(draft, attempts=other_attempts(store, sealed, stored=False))
+    if not (ancestors := stored_ancestors(store, protocol.amends)):
         return draft
-    parent = store.sealed(protocol.amends.name)
-    labels, said = kept_labels(store, parent, sealed, draft.lookup)
-    calls = list(kept_calls(store, parent, sealed, draft.sitting, draft.lookup))
+    labels, said = kept_labels(store, ancestors, sealed, draft.lookup)
+    calls = list(kept_calls(store, ancestors, sealed, draft.sitting, draft.lookup))
+    draft = replace(draft, changes=changes_between(ancestors[0].protocol, protocol))
     return replace(draft, sealed=replace(sealed, notices=(*sealed.notices, *said)), calls=calls, kept_labels=labels)
+
+
+def _texts(protocol: Protocol) -> Iterator[str]:
+    """Yields a protocol's text, then those that the same command gave before the amended study had verdicts."""
+    yield protocol.text
+    if protocol.amends and protocol.amends.had_verdicts:
+        before = protocol.amends.model_copy(update={"had_verdicts": False})
+        yield from (revised(protocol, amends=before, preregistered=either).text for either in (True, False))
 
 
 def _is_stored(store: Store, sealed: Sealed) -> bool:
@@ -103,38 +121,18 @@ def _is_stored(store: Store, sealed: Sealed) -> bool:
     if seal is None or seal == sealed.seal:
         return seal is not None
     other = store.sealed(sealed.name)
-    amends = sealed.protocol.amends
+    amends, changes = sealed.protocol.amends, changes_between(other.protocol, sealed.protocol)
     if store.has_verdicts(other) or store.has_batches(other) or (amends and amends.name == other.name):
         raise WorkbenchError(
             "name_taken",
             f"{sealed.name} is sealed with other settings and is in use, so it cannot change. The differences: "
-            f"{'; '.join(differences(other.text, sealed.text))}. Give another "
+            f"{changes_words(changes) if changes else 'what it amends'}. Give another "
             + setting("name")
             + ", with "
             + setting("amends", sealed.name)
             + " if this corrects it.",
         )
     return False
-
-
-def differences(old_text: str, new_text: str) -> list[str]:
-    """Describes how two protocols' texts differ."""
-    old, new = json.loads(old_text), json.loads(new_text)
-    changed = [key for key in sorted({*old, *new}) if old.get(key) != new.get(key)]
-    found = []
-    for key in [key for key in changed if key != "attachments"] or changed:
-        before, after = (_setting(side.get(key)) for side in (old, new))
-        if key in ("baseline", "candidate", "rescored"):
-            found.append(f"the {key} has other content")
-        elif key == "attachments":
-            found += [f"the {part} differ" for part in new[key] if old[key].get(part) != new[key][part]]
-        else:
-            found.append(f"{key} was {before}, now {after}" if len(before + after) < 400 else f"the {key} changed")
-    return found
-
-
-def _setting(value: object) -> str:
-    return "unset" if value is None else json.dumps(value, ensure_ascii=False)
 
 
 def store_draft(store: Store, draft: Draft) -> None:

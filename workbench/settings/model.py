@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from workbench.messages import flag_of
+from workbench.errors import WorkbenchError
+from workbench.messages import flag_of, setting
 from workbench.protocol import Frozen, GateRule, Prediction, Probe
 from workbench.providers import SPECS
 from workbench.question import PARTS, Criterion, Part
@@ -63,6 +65,17 @@ def _parts(value: Any) -> Any:
         never = " Reasoning is never shown." if name in ("reasoning", "thinking", "trace") else ""
         raise ValueError(f"there is no part {name!r}.{never} The parts are {', '.join(PARTS)}")
     return [part for part in PARTS if part in names]
+
+
+def _share(value: object) -> float | None:
+    """Reads `0.02` or `2%`. Both give the same number, and so the same seal."""
+    if value is None:
+        return None
+    text = str(value).strip()
+    with suppress(ValueError):
+        if 0 <= (share := float(text[:-1].strip() + "e-2" if text.endswith("%") else text)) < 1:
+            return share
+    raise ValueError(f"{value!r} should be a share of the tasks under 100%, such as 0.02 or 2%")
 
 
 def _usable_name(name: str) -> str:
@@ -203,7 +216,7 @@ class Settings(Frozen):
         tuple[Criterion, ...],
         BeforeValidator(as_criteria),
         Option(
-            COMPARISONS,
+            (*COMPARISONS, "plan"),
             "NAME=TEXT",
             f"A quality that gets a margin of its own in each duel, in the same call. Up to {MOST_CRITERIA}.",
             "Criteria",
@@ -310,8 +323,28 @@ class Settings(Frozen):
 
     # The gate
     require: Annotated[
-        Literal["not-worse", "better"] | None,
-        Option(_GATED, "not-worse|better", "The gate's rule. Default: not-worse.", "Rule for the release gate"),
+        Literal["no-regression", "not-worse", "better"] | None,
+        Option(
+            (*_GATED, "plan"),
+            "RULE",
+            "The gate's rule: no-regression (the strict one), not-worse or better. Default: not-worse.",
+            "Rule for the release gate",
+        ),
+    ] = None
+    tolerance: Annotated[
+        float | None,
+        Option((*_GATED, "plan"), "POINTS", "How much worse is acceptable. Default: half of slight.", "Tolerance"),
+    ] = Field(default=None, ge=0)
+    max_decisive_losses: Annotated[
+        float | None,
+        BeforeValidator(_share),
+        Option(
+            (*_GATED, "plan"),
+            "SHARE",
+            "The largest share of tasks that may be lost decisively, such as 0.02 or 2%.",
+            "Most decisive losses",
+            "float | str",
+        ),
     ] = None
     min_self_agreement: Annotated[
         float | None,
@@ -369,11 +402,24 @@ class Settings(Frozen):
         default=200_000, ge=1000
     )
 
-    def gate_rule(self, sealed: GateRule | None = None) -> GateRule | None:
-        """Returns the gate's rule: what is given here, on top of a sealed rule."""
-        given = {"require": self.require, "min_self_agreement": self.min_self_agreement, "audits": self.require_audit}
-        chosen = {name: value for name, value in given.items() if value not in (None, ())}
-        return (sealed or GateRule()).model_copy(update=chosen) if chosen else sealed
+    def gate_rule(self, max_points: float, sealed: GateRule | None = None) -> GateRule | None:
+        """Returns the gate's rule: what is given here, on top of a sealed rule. `max_points` is a decisive margin's."""
+        given = {field: getattr(self, name) for field, name in GATE_SETTINGS.items()}
+        chosen = {field: value for field, value in given.items() if value not in (None, ())}
+        if not chosen:
+            return sealed
+        rule = (sealed or GateRule()).model_copy(update=chosen)
+        if self.tolerance is not None and rule.require == "better":
+            message = " does not go with the rule better, which accepts no loss. Leave it out, or choose another "
+            raise WorkbenchError("bad_setting", setting("tolerance") + message + setting("require") + ".")
+        if self.tolerance is not None and self.tolerance >= max_points:
+            message = f" is in duel points, and a decisive margin is worth {max_points:g} here, so anything would pass."
+            raise WorkbenchError("bad_setting", setting("tolerance") + message + " Give a smaller one.")
+        return rule
+
+
+GATE_SETTINGS = {field: "require_audit" if field == "audits" else field for field in GateRule.model_fields}
+"""The setting for each field of the gate's rule."""
 
 
 _AUDIT = ("audit",)

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 from math import ceil, fsum, sqrt
+from statistics import NormalDist
 
 from workbench.stats.estimate import Estimate, Span
 
 ALPHA = 0.05
+POWER = 0.8
 _POWER = 7.85
 """(1.96 + 0.84)², for 80% power at the 5% level."""
 
@@ -81,10 +83,11 @@ def hull(
     return Span(None, None, min(end.low for end in ends), max(end.high for end in ends), ends[0].n)
 
 
-def tasks_needed(spread: float, gain: float, most: float) -> int:
-    """Returns how many tasks detect this gain 80% of the time, where gains have the variance `spread`."""
-    b = _POWER * spread
-    return ceil((b + sqrt(b * b + 8 * _POWER * most**2 * gain**2)) / (2 * gain**2))
+def tasks_needed(spread: float, gain: float, most: float, power: float = POWER) -> int:
+    """Returns how many tasks detect this gain with the chance `power`, where gains have the variance `spread`."""
+    factor = _POWER if power == POWER else sum(map(NormalDist().inv_cdf, (1 - ALPHA / 2, power))) ** 2
+    b = factor * spread
+    return ceil((b + sqrt(b * b + 8 * factor * most**2 * gain**2)) / (2 * gain**2))
 
 
 def detectable_gain(spread: float, tasks: float, most: float) -> float:

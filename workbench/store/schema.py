@@ -118,6 +118,14 @@ CREATE INDEX call_figures ON calls (
     criteria
 );
 ALTER TABLE studies ADD COLUMN method_version INTEGER NOT NULL DEFAULT 1;
+-- What other comparisons of the same campaigns need to know of one. The row outlives its study, and travels in bundles.
+CREATE TABLE attempts (
+    sitting TEXT PRIMARY KEY,
+    campaigns TEXT NOT NULL,
+    record TEXT NOT NULL,
+    stamp TEXT  -- the state of the study that the record was computed from; NULL where a bundle stated it
+);
+CREATE TABLE ancestors (seal TEXT PRIMARY KEY, protocol TEXT NOT NULL);  -- amended studies that stayed behind
 """
 
 MIGRATIONS = (_FIRST + "".join(map(_append_only, ("calls", "labels", "sittings", "attachments"))), _SECOND)

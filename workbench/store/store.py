@@ -12,6 +12,7 @@ from workbench.digest import canonical, digest_text
 from workbench.errors import Notice, WorkbenchError, some
 from workbench.messages import command
 from workbench.protocol import Protocol, Sealed, parse_protocol
+from workbench.store.attempts import Attempts
 from workbench.store.calls import Calls
 from workbench.store.campaigns import Campaigns
 from workbench.store.database import storage_error
@@ -50,7 +51,7 @@ class _Attachments(Mapping[str, Any]):
         return len(self._texts)
 
 
-class Store(Campaigns, Calls):
+class Store(Attempts, Campaigns, Calls):
     """An open workspace."""
 
     def __enter__(self) -> Self:

@@ -121,6 +121,6 @@ def common_warnings(sealed: Sealed, log: Log, unanswered: int) -> list[Notice]:
             message = f"The replies of {judge} name more than one model: {some(models)}. The judge may have changed."
             notices.append(Notice("model_changed", message))
     if parent := protocol.amends:
-        after = "after it had verdicts, so this is not pre-registered" if parent.had_verdicts else "before any verdict"
+        after = "after verdicts were in, so this is not pre-registered" if parent.had_verdicts else "before any verdict"
         notices.append(Notice("amended", f"This amends {parent.name}, {after}."))
     return notices

@@ -3,20 +3,23 @@
 import streamlit as st
 
 from workbench.api.reporting import sealed_settings
-from workbench.api.types import Audit, Comparison, StudyFindings, is_audit_of
+from workbench.api.types import Audit, Comparison, StudyFindings, audits_bearing_on
 from workbench.presentation.answer import front
 from workbench.presentation.drift import part_tiles
 from workbench.presentation.facts import facts
+from workbench.presentation.gate import changes_sentence
 from workbench.ui import panels, session, text
 
 
 def audits_of(found: Comparison) -> list[Audit]:
-    """Returns a comparison's audits, oldest first."""
-    names = [entry.name for entry in reversed(session.studies()) if is_audit_of(entry.protocol, found.seal)]
-    return [audit for audit in map(session.study_findings, names) if isinstance(audit, Audit)]
+    """Returns the audits that bear on a comparison, oldest first."""
+    studies = [(entry.name, entry.protocol) for entry in reversed(session.studies())]
+    return audits_bearing_on(found, studies, session.study_findings)
 
 
 def answer_tiles(found: Comparison) -> None:
+    if changed := changes_sentence(found):
+        text.caption(changed)
     if found.gain is None and found.drift is None:
         return
     answer = front(found, audits_of(found))
@@ -25,8 +28,11 @@ def answer_tiles(found: Comparison) -> None:
         if found.gain is None:
             panels.tiles(part_tiles(found))
         else:
-            for group in ("answer", "gate", "tests"):
+            for group in ("answer", "gate"):
                 panels.tiles(tile for tile in answer.tiles if tile.group == group)
+            if answer.gate:
+                panels.checklist(answer.gate)
+            panels.tiles(tile for tile in answer.tiles if tile.group == "tests")
 
 
 def locked_protocol(found: StudyFindings) -> None:

@@ -9,6 +9,7 @@ from workbench.api.types import Comparison, StudyEntry, StudyFindings, Upload
 from workbench.errors import count
 from workbench.messages import joined
 from workbench.phrases import Figures
+from workbench.presentation.gate import changes_sentence
 from workbench.studies.comparison.wording import decisive_counts
 from workbench.ui import session, text
 
@@ -77,8 +78,9 @@ def _detail(found: Comparison) -> str:
         score and f"Calibrated score {figures.estimate(score, signed=False)}.",
         found.harm and f"{decisive_counts([found.harm])}.",
         found.gain and found.drift and found.drift.summary,
+        changes_sentence(found),
     )
-    return joined(" ", (part for part in parts if isinstance(part, str)))
+    return joined(" ", (part for part in parts if part and isinstance(part, str)))
 
 
 def _next_steps(found: Comparison, busy: bool) -> dict[str, str]:

@@ -11,7 +11,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from workbench.charts import Chart
 from workbench.errors import Notice, count
-from workbench.presentation.blocks import Section, Tile
+from workbench.presentation.blocks import Checklist, Section, Tile
 from workbench.settings import for_app
 from workbench.ui import text
 
@@ -32,6 +32,18 @@ def tiles(shown: Iterable[Tile]) -> None:
         )
     if cards:
         st.html(f'<div class="wb-tiles">{cards}</div>')
+
+
+def checklist(shown: Checklist) -> None:
+    rows = "".join(
+        f'<tr class="{tone}"><th scope="row"><span>{status}</span></th>'
+        f"<td><strong>{escape(condition)}.</strong> {escape(for_app(words))}</td></tr>"
+        for status, condition, words, tone in shown.lines
+    )
+    st.html(
+        f'<section class="wb-tile wb-checklist {shown.tone}"><p class="label">{shown.label}</p>'
+        f'<p class="value">{escape(for_app(shown.summary))}</p><table>{rows}</table></section>'
+    )
 
 
 def table(columns: Sequence[str], rows: Iterable[Sequence[str]]) -> None:

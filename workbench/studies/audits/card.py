@@ -1,6 +1,6 @@
 """What is known of a comparison's judge: the judge card, and the audits' flags for the gate."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -9,10 +9,12 @@ from workbench.messages import in_app, setting
 from workbench.phrases import Figures, coefficient, day, percent
 from workbench.protocol import Protocol
 from workbench.stats.estimate import movement, within
+from workbench.studies import is_audit_of
 from workbench.studies.audits.results import STATUS_WORDS, Audit
 from workbench.studies.comparison.agreement import WHY_NO_ALPHA, self_agreement
 from workbench.studies.comparison.over_time import dating, present_judge
 from workbench.studies.comparison.results import Comparison
+from workbench.studies.results import StudyFindings
 from workbench.studies.shifts import NEGLIGIBLE_SHARE
 
 Grade = Literal["passed", "flagged", "open", "not_tested"]
@@ -20,7 +22,7 @@ Grade = Literal["passed", "flagged", "open", "not_tested"]
 GRADE_WORDS: dict[Grade, str] = {"passed": "Passed", "flagged": "Flagged", "open": "Open", "not_tested": "Not tested"}
 PEOPLE = "Agreement with people"
 _LOW_KAPPA = 0.4
-_FEWEST_LABELS = 20
+FEWEST_LABELS = 20
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,26 @@ def speaks_for(audit: Audit, protocol: Protocol) -> bool:
     if not tested.judges:
         return True
     return not tested.simulated if protocol.imported or protocol.by_people else tested.instrument == protocol.instrument
+
+
+def audits_bearing_on(
+    found: Comparison, studies: Iterable[tuple[str, Protocol]], findings: Callable[[str], StudyFindings]
+) -> list[Audit]:
+    """Picks a comparison's audits from the named protocols, with the flagged audits of those that it amends.
+
+    Otherwise an amendment that changed nothing would shed a flag.
+    """
+    protocol, audits = found.detail.protocol, []
+    ancestors = [ancestor.link.seal for ancestor in found.detail.surroundings.ancestors]
+    for name, tested in studies:
+        own = is_audit_of(tested, found.seal)
+        # One without a judge tested only the work.
+        applies = tested.judges or (tested.baseline, tested.candidate) == (protocol.baseline, protocol.candidate)
+        if own or (applies and any(is_audit_of(tested, seal) for seal in ancestors)):
+            audit = findings(name)
+            if isinstance(audit, Audit) and (own or audit.flagged):
+                audits.append(audit)
+    return audits
 
 
 def audit_flags(protocol: Protocol, audits: Sequence[Audit]) -> dict[str, bool]:
@@ -195,14 +217,14 @@ def _audited(topic: str, kind: str, found: Comparison, audits: Sequence[Audit]) 
 
 def _people(found: Comparison) -> CardRow:
     topic, human = PEOPLE, found.human
-    review = f"Label at least {_FEWEST_LABELS} duels of a random sample on the Review page."
+    review = f"Label at least {FEWEST_LABELS} duels of a random sample on the Review page."
     if human is None or human.agreement is None:
         return CardRow(topic, "not_tested", "Nobody has checked its verdicts.", review)
     evidence = (
-        f"The same winner {percent(human.agreement)} of the time, kappa {coefficient(human.kappa)}, on "
+        f"The same winner {percent(human.agreement)} of the time, kappa {coefficient(human.kappa, _LOW_KAPPA)}, on "
         f"{count(human.labelled, 'duel')}."
     )
-    if human.kappa is None or human.labelled < _FEWEST_LABELS:
+    if human.kappa is None or human.labelled < FEWEST_LABELS:
         return CardRow(topic, "open", evidence, review)
     if human.kappa < _LOW_KAPPA:
         step = (

@@ -39,6 +39,7 @@ def by_rule(
     moved, strict = movement(estimate, negligible) == "moved", strict or estimate
     rose, fell = moved and estimate.low > arm.allowance, moved and estimate.high < 0
     limit = max(negligible, arm.allowance)
+    figures = figures.against(limit)
     if arm.rule == "describes":
         return None, "rose" if rose else "fell" if fell else "no clear change"
     watch_rise, watch_fall = arm.rule != "must_not_fall", arm.rule != "must_not_rise"

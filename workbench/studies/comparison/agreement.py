@@ -34,7 +34,13 @@ class SelfAgreement(NamedTuple):
         return not self.raw and self.value < LOW_ALPHA
 
     def __str__(self) -> str:
-        return f"the same winner {percent(self.value)} of the time" if self.raw else f"alpha {coefficient(self.value)}"
+        return self.against() if self.raw else self.against(LOW_ALPHA)
+
+    def against(self, *thresholds: float) -> str:
+        """Writes it with enough digits to show on which side of each threshold it lies."""
+        if self.raw:
+            return f"the same winner {percent(self.value, *thresholds)} of the time"
+        return f"alpha {coefficient(self.value, *thresholds)}"
 
 
 def self_agreement(judge: Steadiness) -> SelfAgreement | None:

@@ -3,13 +3,14 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from math import ceil, hypot
+from math import hypot
 
+from workbench.corrections import in_force
 from workbench.errors import Notice
 from workbench.phrases import day
 from workbench.protocol import Item, Protocol, Sealed
 from workbench.stats.estimate import Estimate
-from workbench.stats.interval import mean, mean_of_known, tasks_needed
+from workbench.stats.interval import mean, mean_of_known
 from workbench.studies.comparison import sensitivity, wording
 from workbench.studies.comparison.agreement import judge_steadiness
 from workbench.studies.comparison.criteria import criteria_findings
@@ -29,6 +30,7 @@ from workbench.studies.comparison.results import (
     TasksNeeded,
 )
 from workbench.studies.comparison.review import votes_by_item
+from workbench.studies.comparison.rule import tasks_to_detect, tasks_to_settle
 from workbench.studies.comparison.sitting import SittingTally, tally_sitting, verdict_of
 from workbench.studies.comparison.warnings import comparison_warnings
 from workbench.studies.results import State, check_predictions, common_warnings, state_of
@@ -39,9 +41,6 @@ from workbench.studies.shifts import (
 )
 from workbench.studies.tally import Scale, sign
 from workbench.trial import SIDES, Label, Log
-
-TYPICAL_SPREAD = 0.35
-"""The standard deviation of gains, as a share of the largest point value, to assume until it is measured."""
 
 
 @dataclass(frozen=True)
@@ -147,6 +146,8 @@ def analyse_verdicts(sealed: Sealed, log: Log) -> Analysis:
             evidence=tallied.watch.evidence.path if tallied.watch else [],
         ),
     )
+    if protocol.gate and in_force("tasks_for_the_rule"):
+        found = replace(found, tasks_needed=tasks_to_settle(found, protocol.gate))
     last_notices = [*(habit_warnings(habits) if habits else ()), *sealed.notices]
     return Analysis(found, tallied, common_warnings(sealed, log, tallied.unanswered), later.notices, last_notices)
 
@@ -193,13 +194,6 @@ def _duels(tallied: SittingTally) -> Duels | None:
         disputed=sum(result.disputed for result in results),
         margins={name: margins[steps] for steps, name in MARGIN_KEYS.items()},
     )
-
-
-def tasks_to_detect(protocol: Protocol, gain: Estimate, judged: int, distance: float) -> TasksNeeded:
-    """Estimates how many tasks would detect a gain of `distance` 80% of the time, at the spread seen so far."""
-    spread = (TYPICAL_SPREAD * protocol.max_points) ** 2 if gain.se is None else gain.se**2 * gain.n
-    total = max(ceil(tasks_needed(spread, distance, protocol.max_points) * judged / gain.n), judged + 1)
-    return TasksNeeded(total, total - judged, distance)
 
 
 def _needed(protocol: Protocol, gain: Estimate, judged: int) -> TasksNeeded:

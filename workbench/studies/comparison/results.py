@@ -1,12 +1,14 @@
 """The shape of a comparison's findings. Every field but `detail` is a key of the JSON."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from workbench.errors import Notice
 from workbench.protocol import Item, Protocol
 from workbench.stats.estimate import Conclusion, Estimate, Movement, Span
 from workbench.stats.noise import Reshuffle
+from workbench.studies.changes import Change
+from workbench.studies.comparison.attempts import Attempt, Surroundings
 from workbench.studies.comparison.harm import Harm
 from workbench.studies.results import PredictionResult, State
 from workbench.studies.scoring import ScoreHabits
@@ -405,6 +407,7 @@ class Detail:
     """Disputed duels, most conflicted first, then those that go against the probes."""
     evidence: list[tuple[float, float]]
     """With early stopping: the evidence for the candidate and for the baseline after each task."""
+    surroundings: Surroundings = field(default_factory=Surroundings)
 
     @property
     def imported(self) -> bool:
@@ -458,7 +461,7 @@ class Comparison:
     bounds: Bounds | None
     """How far the missing tasks could move the gain. None where none are missing."""
     tasks_needed: TasksNeeded | None
-    """How many tasks should settle the result, where it is inconclusive."""
+    """How many tasks should settle the sealed rule of the gate or, without one, an inconclusive verdict."""
     score: Score
     """The raw averages, and the candidate's calibrated score."""
     judge: Steadiness
@@ -489,6 +492,10 @@ class Comparison:
     """The results of the probes, where any were run."""
     predictions: list[PredictionResult]
     """Whether each prediction that was sealed held."""
+    attempts: list[Attempt] = field(default_factory=list)
+    """The workspace's other comparisons of these two campaigns that have verdicts, in the order in which they began."""
+    changes: list[Change] = field(default_factory=list)
+    """For an amendment, how it differs from the comparison that it amends."""
     usage: Usage
     """The calls, tokens and cost of all the sittings."""
     warnings: list[Notice]

@@ -2,9 +2,11 @@
 
 from workbench.errors import count, some
 from workbench.phrases import CONCLUSIONS, Figures
+from workbench.protocol import GateRule
 from workbench.stats.estimate import Conclusion, Estimate, within
 from workbench.studies.comparison.harm import Harm
 from workbench.studies.comparison.results import Comparison
+from workbench.studies.comparison.rule import tolerance_of
 
 
 def summary(found: Comparison) -> str:
@@ -69,13 +71,15 @@ def _nothing_yet(found: Comparison) -> str:
 
 def _answer(found: Comparison, gain: Estimate, *, mean_hides: bool) -> str:
     protocol = found.detail.protocol
-    figures = Figures(protocol.width)
+    tolerance = tolerance_of(protocol, protocol.gate or GateRule())
+    inside = within(gain, tolerance) and not mean_hides
+    figures = Figures(protocol.width).against(*(-tolerance, tolerance) if inside else ())
     span = f"95% interval {figures.span(gain)}"
     if found.verdict in ("candidate_better", "baseline_better"):
         way = "better" if found.verdict == "candidate_better" else "worse"
-        small = "less than matters: " if within(gain, protocol.negligible) and not mean_hides else ""
+        small = f", which is inside the tolerance of {tolerance:.12g}" if inside else ""
         amount = figures.plain(abs(gain.mean))
-        return f"{found.candidate} is {way} than {found.baseline} by {small}{amount} points ({span})"
+        return f"{found.candidate} is {way} than {found.baseline} by {amount} points ({span}){small}"
     figure = f"gain {figures.signed(gain.mean)}, {span}"
     if found.verdict == "equivalent":
         return f"{found.candidate} and {found.baseline} are equivalent{' on average' * mean_hides} ({figure})"

@@ -9,6 +9,7 @@ from workbench.api import workspace
 from workbench.api.drafts import Drafted, draft_comparison
 from workbench.errors import count
 from workbench.phrases import Figures, dollars
+from workbench.presentation.gate import lineage_facts
 from workbench.presentation.protocol import draft_facts, held_facts
 from workbench.settings import label
 from workbench.ui import panels, session, text
@@ -72,6 +73,7 @@ def _describe(drafted: Drafted) -> None:
     summary, request, sizes = st.tabs(["What is sealed", "The blind request", "How many tasks?"], key="draft view")
     with summary:
         rows = draft_facts(sealed, draft.redactions) + held_facts(sealed.protocol, draft.held)
+        rows += () if draft.stored else lineage_facts(sealed, draft.changes, draft.attempts)
         if sealed.protocol.amends and draft.calls:
             rows.append(("Kept", f"{count(len(draft.calls), 'verdict')} on the very same questions"))
         if drafted.kept_votes:
@@ -86,7 +88,7 @@ def _describe(drafted: Drafted) -> None:
     said = st.session_state.get("said of the campaigns", ())
     text.notices(one for one in sealed.notices if one not in said and one.code != "anchor_suggested")
     if sealed.protocol.amends and sealed.protocol.amends.had_verdicts:
-        text.notice("The amended comparison has verdicts, so this one is marked as not pre-registered.", "info")
+        text.notice("Verdicts are in already, so this one is marked as not pre-registered.", "info")
 
 
 def _request(drafted: Drafted) -> None:
@@ -115,6 +117,8 @@ def _planner(drafted: Drafted) -> None:
         f"With {count(paired, 'task')}, a true difference of about {figures.plain(own.detectable_gain)} points is "
         "likely to be found, if this judge is as steady as a typical one. A smaller one may end as inconclusive."
     )
+    if plan.for_gate:
+        text.body(plan.for_gate)
     rows = [
         (
             f"{row.tasks:,}" + " (yours)" * (row is own),

@@ -10,6 +10,7 @@ from workbench.ui import session, text
 from workbench.ui.inputs import NumberOptions, optional_number
 from workbench.ui.new_comparison.campaigns import Chosen
 from workbench.ui.new_comparison.criteria import choose_criteria
+from workbench.ui.new_comparison.gate import choose_gate
 from workbench.ui.new_comparison.start import Start
 from workbench.ui.parts import choose_parts
 
@@ -18,11 +19,6 @@ _MEAN, _NUMBER, _CHAIN = "The baseline's mean score", "A number", "An earlier co
 _ORDERS: dict[str | None, str] = {
     "both": "Both orders, which cancels seat bias",
     "random": "One order a task, at half the calls",
-}
-_RULES: dict[str | None, str] = {
-    None: "None sealed: results show whether it is not worse",
-    "not-worse": "The candidate is not worse",
-    "better": "The candidate is better",
 }
 _WITHOUT_CONTROL = [one.name for one in declared(Settings) if one.option.label is None]
 _PASSED_ON = (*_WITHOUT_CONTROL, "encoding", "sheet", "decimal")
@@ -51,8 +47,9 @@ def choose_rules(start: Start, chosen: Chosen | None) -> dict[str, object] | Non
         way = _CHAIN
         if "anchor" not in values:
             way, values["anchor"] = _anchor(key, own.anchor)
-    with st.expander("Blinding, draws, predictions and the release gate", key=f"{key} design"):
+    with st.expander("Blinding, draws and predictions", key=f"{key} design"):
         values |= _design(start)
+    values |= choose_gate(start)
     with session.errors():
         if way == _NUMBER and values["anchor"] is None:
             raise WorkbenchError("bad_setting", "Under Scale and anchor, give the number that the gain is added to.")
@@ -133,7 +130,7 @@ def _anchor(key: str, before: float | str | None) -> tuple[str, float | str | No
 
 
 def _design(start: Start) -> dict[str, object]:
-    """Draws the settings for blinding, draws, predictions and the release gate."""
+    """Draws the settings for blinding, draws and predictions."""
     key, own = start.key, start.settings
     left, right = st.columns(2)
     redact = left.text_area(
@@ -160,12 +157,11 @@ def _design(start: Start) -> dict[str, object]:
         name: [line.strip() for line in lines.splitlines() if line.strip()]
         for name, lines in (("redact", redact), ("no_redact", no_redact), ("predict", predict))
     }
-    left, right = st.columns(2)
-    for column, name, options in ((left, "orders", _ORDERS), (right, "require", _RULES)):
-        place = list(options).index(getattr(own, name))
-        values[name] = column.selectbox(
-            label(name), options, place, format_func=options.__getitem__, key=f"{key} {name}"
-        )
+    left, _ = st.columns(2)
+    place = list(_ORDERS).index(own.orders)
+    values["orders"] = left.selectbox(
+        label("orders"), _ORDERS, place, format_func=_ORDERS.__getitem__, key=f"{key} orders"
+    )
     numbers = (
         ("draws", 1, "How often each question is asked."),
         ("repeats", 0, "With one draw, this many tasks are asked twice, to measure the judge's noise."),

@@ -1,0 +1,68 @@
+"""Words the gate as a checklist, and the tasks that its rule needs."""
+
+from collections.abc import Iterator, Sequence
+
+from workbench.errors import count, some
+from workbench.messages import in_app, setting
+from workbench.phrases import CONCLUSIONS
+from workbench.presentation.blocks import CheckLine, Checklist, Fact, Tone
+from workbench.protocol import Sealed
+from workbench.studies.changes import Change, changes_words
+from workbench.studies.comparison.attempts import OtherAttempt
+from workbench.studies.comparison.results import Comparison
+from workbench.studies.gate import Gate, GateCheck
+from workbench.studies.gate.record import attempts_words
+
+_STATUSES: dict[str, tuple[str, Tone]] = {
+    "pass": ("Met", "good"),
+    "fail": ("Not met", "bad"),
+    "undecided": ("In doubt", "doubt"),
+    "note": ("Note", "plain"),
+}
+
+
+def checklist(gate: Gate) -> Checklist:
+    """Words a decision for every front end."""
+    label = "Release gate, by the sealed rule" if gate.sealed_rule else "Release gate"
+    doubted = gate and any(check.problem for check in gate.checks)
+    tone = "doubt" if doubted else _STATUSES[gate.decision][1]
+    return Checklist(label, gate.summary, tone, [_line(check) for check in gate.checks])
+
+
+def _line(check: GateCheck) -> CheckLine:
+    status, tone = _STATUSES[check.status]
+    optional = " (not required by this rule)" if check.problem and not check.required else ""
+    return CheckLine(status, check.condition + optional, check.text, tone)
+
+
+def changes_sentence(found: Comparison) -> str:
+    """Says what an amendment changed. It is empty for any other comparison."""
+    if (parent := found.detail.protocol.amends) is None:
+        return ""
+    known = any(ancestor.protocol for ancestor in found.detail.surroundings.ancestors)
+    return f"This amends {parent.name}." + (f" What changed: {changes_words(found.changes)}." if known else "")
+
+
+def attempt_facts(found: Comparison) -> Iterator[Fact]:
+    if found.attempts:
+        yield "Other attempts", attempts_words(found)
+
+
+def lineage_facts(sealed: Sealed, changes: Sequence[Change], attempts: Sequence[OtherAttempt]) -> Iterator[Fact]:
+    """Tells whoever seals a study what it changes, and what has been tried on its campaigns."""
+    if sealed.protocol.amends:
+        yield "What changes", changes_words(changes)
+    if afresh := [one.record for one in reversed(attempts) if not one.continued]:
+        told = some([f"{one.name} ({CONCLUSIONS[one.verdict]})" for one in afresh])
+        how = in_app("use " + setting("amends", "NAME"), "amend it")
+        yield "Earlier attempts", told + ". The gate will name them. To go on from one with its verdicts, " + how + "."
+    if twins := [one.record.name for one in attempts if one.record.seal == sealed.seal]:
+        yield "Pre-registered", "no: this very seal was answered before, as " + some(twins, 5)
+
+
+def settling_facts(found: Comparison) -> Iterator[Fact]:
+    """Gives the further tasks that would settle the sealed rule or, without one, the verdict."""
+    if (needed := found.tasks_needed) and found.state != "partial":
+        rule = found.detail.protocol.gate
+        what = f"the gate's rule, {rule.require}" if rule else "whether the two differ"
+        yield "To settle it", f"About {count(needed.more, 'more task')} should settle {what}."

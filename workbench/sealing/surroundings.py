@@ -1,0 +1,110 @@
+"""Adds to a comparison's findings what only its workspace knows: the other attempts, and what an amendment changed."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+from workbench.corrections import METHOD_VERSION
+from workbench.errors import Notice, some
+from workbench.protocol import Sealed
+from workbench.sealing.amendment import ancestry
+from workbench.stats.estimate import Conclusion
+from workbench.store import Store, StudyEntry
+from workbench.studies import family_of
+from workbench.studies.changes import changes_between, changes_words
+from workbench.studies.comparison.analysis import analyse_comparison
+from workbench.studies.comparison.attempts import Ancestor, Attempt, AttemptRecord, OtherAttempt, Surroundings
+from workbench.studies.comparison.results import Comparison
+from workbench.studies.gate.record import record_of
+from workbench.studies.results import StudyFindings
+
+Found = TypeVar("Found", bound=StudyFindings)
+
+_TURNED: dict[Conclusion | None, Conclusion] = {
+    "candidate_better": "baseline_better",
+    "baseline_better": "candidate_better",
+}
+
+
+def with_surroundings(store: Store, sealed: Sealed, found: Found) -> Found:
+    """Completes the findings that a study's own calls give. Only a comparison has attempts."""
+    ancestors = tuple(ancestry(store, sealed.protocol.amends))
+    parent = ancestors[0].protocol if ancestors else None
+    changes = changes_between(parent, sealed.protocol) if parent else []
+    warnings = [
+        Notice(one.code, one.message + f" What changed: {changes_words(changes)}.")
+        if parent and one.code == "amended"
+        else one
+        for one in found.warnings
+    ]
+    if not isinstance(found, Comparison):
+        return replace(found, warnings=warnings)
+    others = other_attempts(store, sealed)
+    if twins := [one.record.name for one in others if one.earlier and one.record.seal == sealed.seal]:
+        message = f"This very seal was answered before, as {some(twins, 5)}, so this is not pre-registered."
+        warnings.append(Notice("seal_answered", message))
+    size = next((one.size for one in store.campaigns() if one.digest == sealed.protocol.baseline), None)
+    return replace(
+        found,
+        preregistered=found.preregistered and not twins,
+        attempts=[_as_attempt(one.record, sealed) for one in others],
+        changes=changes,
+        warnings=warnings,
+        detail=replace(found.detail, surroundings=Surroundings(tuple(others), ancestors, size)),
+    )
+
+
+def other_attempts(store: Store, sealed: Sealed, *, stored: bool = True) -> list[OtherAttempt]:
+    """Lists the other comparisons of a comparison's campaigns that have verdicts, in the order in which they began.
+
+    Each is analysed once, and again only after it has changed. `stored=False` is for a draft.
+    """
+    protocol = sealed.protocol
+    if family_of(protocol) != "comparison":
+        return []
+    known = store.attempt_records(protocol.baseline or "", protocol.candidate)
+    records = {sitting: record for sitting, (record, _) in known.items()}
+    for entry in _same_campaigns(store, sealed):
+        if not (stored and entry.name == sealed.name) and (record := attempt_record(store, entry, known)):
+            records[record.sitting] = record
+    own = store.activity(sealed.name, by_people=protocol.by_people) if stored else None
+    records.pop(own.sitting if own else "", None)
+    ordered = sorted(records.values(), key=lambda record: record.began)
+    continued = _continued(ordered, list(ancestry(store, protocol.amends)))
+    return [OtherAttempt(one, own is None or one.began < own.last, one.sitting in continued) for one in ordered]
+
+
+def attempt_record(
+    store: Store, entry: StudyEntry, known: dict[str, tuple[AttemptRecord, str | None]]
+) -> AttemptRecord | None:
+    """Brings a comparison's record up to date, unless `known` has it so. None where it has no verdicts."""
+    if (activity := store.activity(entry.name, by_people=entry.protocol.by_people)) is None:
+        return None
+    stamp = f"{METHOD_VERSION} {activity.stamp} {entry.name}"
+    record, stamped = known.get(activity.sitting, (None, None))
+    if stamped != stamp:
+        sealed = store.sealed(entry.name)
+        record = record_of(analyse_comparison(sealed, store.log(sealed)), activity.sitting, activity.first)
+        store.cache_attempt(record, stamp)
+    return record
+
+
+def _same_campaigns(store: Store, sealed: Sealed) -> Iterator[StudyEntry]:
+    pair = {sealed.protocol.baseline, sealed.protocol.candidate}
+    for entry in store.studies():
+        if family_of(entry.protocol) == "comparison" and {entry.protocol.baseline, entry.protocol.candidate} == pair:
+            yield entry
+
+
+def _continued(records: Sequence[AttemptRecord], ancestors: Sequence[Ancestor]) -> set[str]:
+    """Returns the sittings of the ancestors. An amendment sealed before any verdict took none over, and has none."""
+    sittings = set()
+    for link, _ in ancestors if ancestors and ancestors[0].link.had_verdicts else ():
+        same = [record for record in records if record.seal == link.seal]
+        sittings |= {record.sitting for record in [one for one in same if one.name == link.name] or same[:1]}
+    return sittings
+
+
+def _as_attempt(record: AttemptRecord, sealed: Sealed) -> Attempt:
+    swapped = record.baseline != sealed.protocol.baseline
+    return Attempt(record.name, _TURNED.get(record.verdict, record.verdict) if swapped else record.verdict)
