@@ -31,6 +31,6 @@ def test_a_detached_run_gets_a_typed_key_is_watched_and_stops_on_request(study, 
 
 def test_a_detached_run_that_cannot_begin_says_why(study):
     made = study("simulated")
-    runner.start_detached(made.store, made.sealed, RunOptions(), again=True, sample=2)
+    runner.start_detached(made.store, made.sealed, RunOptions(), "again", sample=2)
     wait_until(lambda: not runner.status(made.store, made.sealed).running)
     assert "no verdicts yet" in " ".join(runner.status(made.store, made.sealed).messages)

@@ -65,7 +65,7 @@ def test_drift_offers_the_missing_evidence_until_it_is_there(visit):
     workbench.compare(OLD, NEW, judge="simulated", name="first")
     screen = visit("drift")
     assert "Duels alone give only a range" in screen.text and "Does the judge drift over time?" in screen.text
-    assert screen.all("button", "Start a new sitting") and screen.all("page_link", "Re-score")
+    assert screen.all("button", "Watch now") and screen.all("page_link", "Re-score")
     workbench.compare(
         NEW, campaign("newer", scores=[80] * 24), judge="simulated", anchor="first", rescore=True, name="next"
     )

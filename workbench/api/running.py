@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from workbench import runner
 from workbench.api.jobs import sitting_job
 from workbench.api.results import Workspace
+from workbench.api.watching import watch_job
 from workbench.errors import WorkbenchError
 from workbench.judges.credentials import find_access
 from workbench.protocol import Judge
 from workbench.runner import Quote, RunOptions, RunStatus
+from workbench.runner.control import Opening as Opening
 from workbench.settings import run_options
 from workbench.store import Store, workspace_folder
 
@@ -27,10 +29,19 @@ class NextRun:
 
 
 def next_run(
-    name: str, workspace: Workspace, values: Mapping[str, object], *, again: bool = False, sample: int | None = None
+    name: str,
+    workspace: Workspace,
+    values: Mapping[str, object],
+    opening: Opening | None = None,
+    sample: int | None = None,
 ) -> NextRun | None:
     """Quotes what a run with these options would ask, or returns None where nothing is left."""
-    job = sitting_job(name, workspace_folder(workspace), values, again=again, sample=sample)
+    folder = workspace_folder(workspace)
+    job = (
+        watch_job(name, folder, values, sample=sample, reset=opening == "reset")
+        if opening in ("watch", "reset")
+        else sitting_job(name, folder, values, again=opening == "again", sample=sample)
+    )
     if not job.pending:
         return None
     with Store(job.folder, create=False) as store:
@@ -39,11 +50,15 @@ def next_run(
 
 
 def start(
-    name: str, workspace: Workspace, values: Mapping[str, object], *, again: bool = False, sample: int | None = None
+    name: str,
+    workspace: Workspace,
+    values: Mapping[str, object],
+    opening: Opening | None = None,
+    sample: int | None = None,
 ) -> None:
-    """Starts a run in the background. `again` opens a new sitting, of `sample` tasks."""
+    """Starts a run in the background. With an `opening` it is a new sitting, of `sample` tasks."""
     with Store(workspace_folder(workspace), create=False) as store:
-        runner.start_detached(store, store.sealed(name), run_options(values), again, sample)
+        runner.start_detached(store, store.sealed(name), run_options(values), opening, sample)
 
 
 def status(name: str, workspace: Workspace) -> RunStatus:

@@ -40,6 +40,11 @@ class Series(NamedTuple):
     changes: list[tuple[str, str, Estimate]]
     """The first and last time of each change that a watch has found, and its size."""
 
+    @property
+    def followed(self) -> bool:
+        """Whether any sitting has been set against an earlier one."""
+        return any(run[-1].shift for run in self.runs)
+
 
 class Record(NamedTuple):
     """All that is known of a judge over time."""
@@ -55,26 +60,13 @@ class Record(NamedTuple):
 
 def record_of_chain(chain: Chain) -> Record:
     """Follows the judge through the finished sittings of all of a chain's releases."""
-    held = [
-        (release, [one for one in release.sittings if one.finished or one.number == 1]) for release in chain.releases
-    ]
-    sittings = sorted((one for _, own in held for one in own), key=lambda one: one.opened)
+    sittings = sorted((one for release in chain.releases for one in _shown(release)), key=lambda one: one.opened)
     watches = [release.watch for release in chain.releases if release.watch]
-    scores, duels = (
-        Series(_IN_SCORES, [], [], _changes(watches, "level")),
-        Series(_IN_DUELS, [], [], _changes(watches, "lean")),
-    )
-    for release, own in held:
-        named = [(one, f"{inert(release.comparison)}, sitting {one.number}") for one in own]
-        scores.runs.extend(_runs(Dot(one.opened, name, one.score_shift, one.score_noise_band) for one, name in named))
-        duels.runs.extend(_runs(Dot(one.opened, name, one.shift, one.noise_band) for one, name in named))
-    for series in (scores, duels):  # a release that was never asked again has only a band, which would be clutter
-        series.runs[:] = [run for run in series.runs if run[-1].shift] or series.runs[-1:]
-    if not any(run[-1].shift for run in scores.runs):  # these are far wider than the shifts of sittings
+    scores = Series(_IN_SCORES, _chain_runs(chain, duels=False), [], _changes(watches, "level"))
+    duels = Series(_IN_DUELS, _chain_runs(chain, duels=True), [], _changes(watches, "lean"))
+    if not scores.followed:  # these are far wider than the shifts of sittings, and would flatten them
         scores.releases.extend(filter(None, map(_judges_part, chain.releases)))
-    duels_lead = any(watch.kind in ("lean", "seat") for watch in watches) or (
-        any(run[-1].shift for run in duels.runs) and not any(run[-1].shift for run in scores.runs)
-    )
+    duels_lead = any(watch.kind in ("lean", "seat") for watch in watches) or (duels.followed and not scores.followed)
     releases = [Event("release", release.sittings[0].opened, release.campaign) for release in chain.releases]
     return Record(
         times=[one.opened for one in sittings],
@@ -84,6 +76,22 @@ def record_of_chain(chain: Chain) -> Record:
         remarks=list(_without_alpha(sittings)),
         simulated=any(release.simulated for release in chain.releases),
     )
+
+
+def _shown(release: Release) -> list[SittingResult]:
+    return [one for one in release.sittings if one.finished or one.number == 1]
+
+
+def _chain_runs(chain: Chain, *, duels: bool) -> list[list[Dot]]:
+    """Returns the runs that have a later sitting or, where none has, the last one's band."""
+    runs = []
+    for release in chain.releases:
+        dots = []
+        for one in _shown(release):
+            shift, band = (one.shift, one.noise_band) if duels else (one.score_shift, one.score_noise_band)
+            dots.append(Dot(one.opened, f"{inert(release.comparison)}, sitting {one.number}", shift, band))
+        runs += _runs(dots)
+    return [run for run in runs if run[-1].shift] or runs[-1:]
 
 
 def record_of_scoring(found: Scoring) -> Record:

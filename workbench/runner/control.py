@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Literal
 
 from filelock import FileLock, Timeout
 
@@ -23,6 +24,9 @@ from workbench.runner.requests import unanswered
 from workbench.settings import RunOptions
 from workbench.store import Store
 from workbench.store.database import explained
+
+Opening = Literal["again", "watch", "reset"]
+"""How a new sitting is opened: plainly, by the watch, or by resetting the watch."""
 
 _KEYS_ON_STDIN = "WORKBENCH_KEYS_ON_STDIN"
 _LOCK_WAIT = 0.5  # `status` takes a free lock for an instant, to see that it is free.
@@ -116,15 +120,23 @@ def request_stop(store: Store, sealed: Sealed) -> None:
 
 
 def start_detached(
-    store: Store, sealed: Sealed, options: RunOptions, again: bool = False, sample: int | None = None
+    store: Store, sealed: Sealed, options: RunOptions, opening: Opening | None = None, sample: int | None = None
 ) -> None:
     """Starts the command that a user would type, in a process that outlives this one."""
-    sittings = () if again else store.sittings(sealed)
+    sittings = () if opening else store.sittings(sealed)
     left = {trial.judge for sitting in sittings for trial in unanswered(sealed, sitting, store.outcomes(sitting.id))}
-    check_ready(sealed, options, None if again else left)
+    check_ready(sealed, options, None if opening else left)
     files = RunFiles(store, sealed)
-    command = [sys.executable, "-m", "workbench", "run", "--yes", "--workspace", str(store.folder)]
-    command += [*_flags(options, again, sample), "--", sealed.name]
+    command = [
+        sys.executable,
+        "-m",
+        "workbench",
+        "watch" if opening in ("watch", "reset") else "run",
+        "--yes",
+        "--workspace",
+        str(store.folder),
+    ]
+    command += [*_flags(options, opening, sample), "--", sealed.name]
     # Held for as long as the child lives, since the child needs a moment to take the run's own lock.
     launch = files.take(files.launch)
     try:
@@ -162,12 +174,17 @@ def keys_from_parent() -> dict[str, str]:
     return dict(json.loads(sys.stdin.read() or "{}"))
 
 
-def _flags(options: RunOptions, again: bool, sample: int | None) -> list[str]:
-    """Writes the options as arguments of `workbench run`."""
+def _flags(options: RunOptions, opening: Opening | None, sample: int | None) -> list[str]:
+    """Writes the options as arguments of `workbench run` or `workbench watch`."""
     names = ("concurrency", "max_calls", "budget", "timeout", "base_url", "api_key_env")
     values = {name: getattr(options, name) for name in (*names, "export_requests", "import_replies")}
     values |= {"price": options.price and f"{options.price[0]},{options.price[1]}", "sample": sample}
-    switches = {"batch": options.batch, "no_wait": not options.wait, "again": again}
+    switches = {
+        "batch": options.batch,
+        "no_wait": not options.wait,
+        "again": opening == "again",
+        "reset": opening == "reset",
+    }
     flags = [f"{flag_of(name)}={value}" for name, value in values.items() if value is not None]
     flags += [f"{flag_of('header')}={name}={variable}" for name, variable in options.header.items()]
     return flags + [flag_of(name) for name, on in switches.items() if on]

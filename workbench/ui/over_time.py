@@ -30,4 +30,4 @@ def over_time(name: str, drift: Chart, beside: Chart) -> None:
     with side:
         if beside.figure:
             panels.chart(beside)
-        run_panel(name, again=True)
+        run_panel(name, "watch")

@@ -7,6 +7,7 @@ from pathlib import Path
 import streamlit as st
 
 from workbench.api import cache, running, workspace
+from workbench.api.running import Opening
 from workbench.api.types import Progress, Quote
 from workbench.charts import evidence_chart
 from workbench.errors import count
@@ -18,11 +19,19 @@ from workbench.ui import keys, panels, session, text
 from workbench.ui.inputs import optional_number
 from workbench.ui.sharing import setup
 
+_OFFERS = {
+    "again": ("Ask the judge again", "Start a new sitting"),
+    "watch": ("Watch the judge", "Watch now"),
+    "reset": ("Watch the judge", "Reset the watch"),
+}
+"""The heading and the button for each way to open a sitting."""
+_RESET = "Accepts today's judge as the new normal, and asks it three times to learn what that is."
 
-def run_panel(name: str, *, again: bool = False) -> None:
+
+def run_panel(name: str, opening: Opening | None = None) -> None:
     """Draws a study's run: its progress, or the offer to start or resume it.
 
-    Where nothing is left to ask it draws nothing, or with `again` offers a new sitting.
+    Where nothing is left to ask it draws nothing, or with an `opening` offers a new sitting.
     """
     with session.errors():
         sealed = workspace.sealed(session.workspace(), name)
@@ -34,29 +43,38 @@ def run_panel(name: str, *, again: bool = False) -> None:
         elif cache.drop_if_overtaken(session.workspace(), name):
             st.rerun()
         elif any(judge.askable for judge in protocol.judges):
-            left = _next_run(session.workspace(), name, revision, {}, False, None)
-            if left or again:
+            left = _next_run(session.workspace(), name, revision, {}, None, None)
+            if left or opening:
                 with st.container(border=True):
                     for message in status.messages if left or not status.progress else ():
                         text.notice(message)
-                    if not _offer_commands(sealed, again=left is None):
-                        _offer(sealed, revision, again=left is None)
+                    if not _offer_commands(sealed, None if left else opening):
+                        _offer(sealed, revision, None if left else opening)
 
 
 @st.cache_resource(max_entries=64, show_spinner=False)
 def _next_run(
-    folder: Path, name: str, revision: tuple[int, ...], pricing: dict[str, object], again: bool, sample: int | None
+    folder: Path,
+    name: str,
+    revision: tuple[int, ...],
+    pricing: dict[str, object],
+    opening: Opening | None,
+    sample: int | None,
 ) -> running.NextRun | None:
-    return running.next_run(name, folder, pricing, again=again, sample=sample)
+    return running.next_run(name, folder, pricing, opening, sample)
 
 
 def quote_sentence(quote: Quote) -> str:
     return for_app(str(quote))
 
 
-def _offer_commands(sealed: Sealed, *, again: bool) -> bool:
+def _offer_commands(sealed: Sealed, opening: Opening | None) -> bool:
     """Shows the commands for a run that the app cannot start, and returns whether this is one."""
-    judges, run = sealed.protocol.judges, f"workbench run {shlex.quote(sealed.name)}"
+    judges, run = (
+        sealed.protocol.judges,
+        f"workbench {'watch' if opening == 'watch' else 'run'} {shlex.quote(sealed.name)}",
+    )
+    again = opening == "again"
     if any(judge.traits.answers == "files" for judge in judges):
         text.body("This judge answers through files. Write its requests, run them, then bring the replies back:")
         st.code(f"{run}{' --again' * again} --export-requests requests.jsonl", language=None)
@@ -69,10 +87,10 @@ def _offer_commands(sealed: Sealed, *, again: bool) -> bool:
     return False
 
 
-def _offer(sealed: Sealed, revision: tuple[int, ...], *, again: bool) -> None:
+def _offer(sealed: Sealed, revision: tuple[int, ...], opening: Opening | None) -> None:
     """Draws the quote, the limits, the consent and the button that starts the run."""
     name, protocol = sealed.name, sealed.protocol
-    key, judges = f"run {name} {again}", list(protocol.judges)
+    key, judges = f"run {name} {opening}", list(protocol.judges)
     if sealed.loaded:
         judges = [judge.model_copy(update={"api_key_env": None}) for judge in judges]  # the run ignores it too
     top = st.container()
@@ -82,23 +100,30 @@ def _offer(sealed: Sealed, revision: tuple[int, ...], *, again: bool) -> None:
     start = row.container(width="content")
     with row.popover("Limits", icon=":material/tune:", key=f"{key} limits"):
         values = _limits(key, protocol)
-        most = again and optional_number("Tasks to ask again", None, f"{key} sample", min_value=1, placeholder="All")
+        most = opening and optional_number("Tasks to ask again", None, f"{key} sample", min_value=1, placeholder="All")
+    if (
+        opening == "watch"
+        and getattr(session.study_findings(name), "watch", None)
+        and row.toggle("Reset", key=f"{key} reset", help=_RESET)
+    ):
+        opening = "reset"
     sample = int(most) if most else None
     pricing = {option: values[option] for option in ("price", "batch") if values.get(option)}
-    ahead = _next_run(session.workspace(), name, revision, pricing, again, sample)
+    ahead = _next_run(session.workspace(), name, revision, pricing, opening, sample)
     if ahead is None:
         return
+    first = ("The run is unfinished", "Resume the run") if ahead.begun else ("Ready to run", "Start the run")
+    heading, action = _OFFERS[opening] if opening else first
     with top:
-        text.heading("Ask the judge again" if again else "The run is unfinished" if ahead.begun else "Ready to run")
+        text.heading(heading)
         text.body(("Still to ask: " if ahead.begun else "To ask: ") + quote_sentence(ahead.quote))
     agreed = not ahead.quote.paid or consent.checkbox(
         "I agree to these calls, which may cost money", key=f"{key} consent {ahead}"
     )
-    action = "Start a new sitting" if again else "Resume the run" if ahead.begun else "Start the run"
     if start.button(action, type="primary", icon=":material/play_arrow:", disabled=not agreed, key=f"{key} start"):
         values["keys"] = keys.typed_keys(protocol.judges)
         values["header"] = setup.headers
-        running.start(name, session.workspace(), values, again=again, sample=sample)
+        running.start(name, session.workspace(), values, opening, sample)
         st.rerun()
 
 

@@ -23,7 +23,7 @@ def show_card(found: Comparison, audits: Sequence[Audit]) -> None:
     headline, rows = card_tiles(found, audits)
     text.headline(headline)
     for start in range(0, len(rows), _ABREAST):
-        for place, (row, tile) in zip(st.columns(_ABREAST), rows[start : start + _ABREAST], strict=True):
+        for place, (row, tile) in zip(st.columns(_ABREAST), rows[start : start + _ABREAST], strict=False):
             with place, st.container(gap="xxsmall", key=f"wb-card-{row.topic}"):
                 panels.tiles([tile])
                 _evidence_link(found, row)

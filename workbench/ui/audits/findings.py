@@ -43,7 +43,7 @@ def show_audit(audit: Audit) -> None:
         with panels.row("words"):
             _judges_words(audit)
     if judged and audit.state == "complete":
-        run_panel(audit.name, again=True)
+        run_panel(audit.name, "again")
     with panels.row("protocol"):
         locked_protocol(audit)
 
