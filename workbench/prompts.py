@@ -212,10 +212,23 @@ def _result(probe: ProbeResult) -> str:
 
 def _rules(question: Question, tag: str | None) -> Iterator[str]:
     """Yields the sealed rules that apply to this question, with their blanks filled."""
+    role = next((step.speaker for one in question.exhibits if one.turns for step in one.steps if step.scored), None)
+    low, high = question.range
+    blanks = {"{low}": f"{low:g}", "{high}": f"{high:g}", "{tag}": tag or "", "{role}": _quoted(role or "")}
+    if question.criteria:
+        blanks["{criteria}"] = json.dumps(dict.fromkeys(question.criterion_names, "<margin>"), ensure_ascii=False)
+    for key, wanted in _applicable(question, tag, role).items():
+        if wanted and (text := question.prompts.get(key)):
+            for blank, value in blanks.items():
+                text = text.replace(blank, value)
+            yield text
+
+
+def _applicable(question: Question, tag: str | None, role: str | None) -> dict[str, bool]:
+    """Says which rules apply to a question, in the order in which they are given."""
     exhibits = question.exhibits
-    role = next((step.speaker for one in exhibits if one.turns for step in one.steps if step.scored), None)
     judging = question.form != "text"
-    applies = {
+    return {
         "duel": question.form == "margin",
         "rubric_scores": question.form == "margin" and _speaks_of_scores(question),
         "score": question.form == "score",
@@ -234,15 +247,6 @@ def _rules(question: Question, tag: str | None) -> Iterator[str]:
         "score_reply": question.form == "score",
         "text_reply": question.form == "text",
     }
-    low, high = question.range
-    blanks = {"{low}": f"{low:g}", "{high}": f"{high:g}", "{tag}": tag or "", "{role}": _quoted(role or "")}
-    if question.criteria:
-        blanks["{criteria}"] = json.dumps(dict.fromkeys(question.criterion_names, "<margin>"), ensure_ascii=False)
-    for key, wanted in applies.items():
-        if wanted and (text := question.prompts.get(key)):
-            for blank, value in blanks.items():
-                text = text.replace(blank, value)
-            yield text
 
 
 def _backgrounds(question: Question) -> list[Background]:

@@ -57,11 +57,7 @@ def new_protocol(
     An audit or an amendment must ask what its parent asked, so it keeps the parent's rules and wording. The next link
     of a chain keeps the wording, so that its gain adds to the earlier ones.
     """
-    if settings.rubric_text is not None and not settings.rubric_text.strip():
-        raise WorkbenchError("bad_setting", "The rubric is empty. Write one, or pick a ready one.")
-    if both := [part for part in settings.show or () if part in (settings.withhold or ())]:
-        message = f" both name {', '.join(both)}. Keep one of them."
-        raise WorkbenchError("bad_setting", setting("show") + " and " + setting("withhold") + message)
+    _check(settings)
     amends, amended = None, None
     if settings.amends:
         parent = store.sealed(settings.amends)
@@ -92,6 +88,15 @@ def new_protocol(
         preregistered=not (amends and amends.had_verdicts),
         **{name: getattr(settings, name) for name in SEALED_AS_GIVEN},
     )
+
+
+def _check(settings: Settings) -> None:
+    """Refuses an empty rubric, and a part that is both shown and withheld."""
+    if settings.rubric_text is not None and not settings.rubric_text.strip():
+        raise WorkbenchError("bad_setting", "The rubric is empty. Write one, or pick a ready one.")
+    if both := [part for part in settings.show or () if part in (settings.withhold or ())]:
+        message = f" both name {', '.join(both)}. Keep one of them."
+        raise WorkbenchError("bad_setting", setting("show") + " and " + setting("withhold") + message)
 
 
 def _criteria(

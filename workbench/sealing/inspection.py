@@ -12,6 +12,7 @@ from workbench.errors import Notice, WorkbenchError, count, some
 from workbench.importers.submissions import WITH_TARGET_ROLE
 from workbench.messages import in_app, setting
 from workbench.protocol import Item, Judge, Protocol
+from workbench.question import Exhibit
 from workbench.redaction import Tally, redactor_for, sealed_terms
 from workbench.sealing.pairing import cluster_name
 from workbench.studies.questions import blinder, probe_results
@@ -104,21 +105,25 @@ def inspect(
 
 def _warning_codes(submissions: Sequence[Submission], material: Material, role: str) -> Iterator[str]:
     exhibits = material.exhibits
-    # Work that is only tool calls, and a pair that failed on both sides, have warnings of their own.
-    excused = [any(is_role(call, role) for call in one.tool_calls) for one in submissions]
-    failed = len(submissions) > 1 and all(one.failed for one in submissions)
-    empty = any(not (exhibit.work.strip() or called) for exhibit, called in zip(exhibits, excused, strict=True))
-    unscored = all(exhibit.turns and not any(turn.scored for turn in exhibit.turns) for exhibit in exhibits)
     holds = {
         "briefs_differ": len(distinct(submission.prompt for submission in submissions)) > 1,
         "references_differ": len(distinct(submission.reference for submission in submissions)) > 1,
         "no_brief": not material.brief and not any(exhibit.revised_brief or exhibit.turns for exhibit in exhibits),
         "no_reference": not material.reference,
-        "empty_outputs": empty and not failed,
-        "unscored": unscored and not (failed or any(excused)),
+        **_without_work(submissions, exhibits, role),
         "project_trimmed": any(file.cut for exhibit in exhibits for file in exhibit.files),
     }
     return (code for code, true in holds.items() if true)
+
+
+def _without_work(submissions: Sequence[Submission], exhibits: Sequence[Exhibit], role: str) -> dict[str, bool]:
+    """Says whether an exhibit is empty, and whether the scored role speaks in none."""
+    # Work that is only tool calls, and a pair that failed on both sides, have warnings of their own.
+    excused = [any(is_role(call, role) for call in one.tool_calls) for one in submissions]
+    failed = len(submissions) > 1 and all(one.failed for one in submissions)
+    empty = any(not (exhibit.work.strip() or called) for exhibit, called in zip(exhibits, excused, strict=True))
+    unscored = all(exhibit.turns and not any(turn.scored for turn in exhibit.turns) for exhibit in exhibits)
+    return {"empty_outputs": empty and not failed, "unscored": unscored and not (failed or any(excused))}
 
 
 def _notices(
