@@ -155,6 +155,20 @@ def test_no_call_waits_in_ollamas_queue_unless_the_user_asks_for_more_at_once(st
     assert (study("ollama:m").run(**options).finished, server.most_in_flight) == (True, most)
 
 
+def test_a_study_begun_on_ollamas_openai_api_resumes_with_the_same_sampling_and_verifies(compare, server, monkeypatch):
+    with monkeypatch.context() as released:
+        released.setitem(PROVIDERS, "ollama", PROVIDERS["ollama"]._replace(dialect="chat"))
+        begun = compare(judge="ollama:m", max_calls=0)
+        answers = iter(["tie", Error(401)])
+        server.answer = lambda *_: next(answers)
+        workbench.run(begun.name)
+    server.answer = new_wins
+    assert workbench.run(begun.name).state == "complete"
+    assert [seen.path for seen in server.requests] == ["/v1/chat/completions"] * 2 + ["/api/chat"]
+    assert server.requests[-1].body["options"].items() >= {"temperature": 1, "top_p": 1}.items()
+    assert workbench.verify(begun.name).problems == []
+
+
 def test_a_model_that_ollama_lacks_is_named_with_the_command(study, server):
     server.answer = lambda *_: servers.raw(404, {"error": "model 'm' not found"})
     assert "ollama pull m" in study("ollama:m").run().notices[0].message
@@ -341,7 +355,7 @@ def test_extra_fields_are_sent_sealed_and_verified(compare, server):
     found = compare(judge="ollama:m", judge_option=options)
     body = server.requests[0].body
     assert (body["tags"], body["x-Team"], body["none"]) == (["a"], "evals", None)
-    assert body["options"] == {"num_predict": 4096, "temperature": 0, "seed": 7, "num_ctx": 8192}
+    assert body["options"] == {"num_predict": 4096, "temperature": 0, "top_p": 1, "seed": 7, "num_ctx": 8192}
     assert workbench.verify(found.name).problems == []
     assert compare(judge="ollama:m", judge_option=options[::-1]).seal == found.seal
     assert compare(judge="ollama:m", judge_option=options[1:]).seal != found.seal

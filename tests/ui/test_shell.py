@@ -76,6 +76,21 @@ def test_a_typed_key_goes_only_to_the_server_that_it_was_typed_for(visit):
     assert "typed-secret" not in str(second.requests[0].headers)
 
 
+def test_the_apps_headers_and_a_judges_extra_fields_are_sent(visit, configure, monkeypatch):
+    started = []
+    monkeypatch.setattr(running, "start", lambda name, _, values, **__: started.append(values))
+    monkeypatch.setenv("GATE", "gate-secret")
+    configure(header=["X-Gate=GATE"])
+    with StandIn() as server:
+        screen = visit("new").set("selectbox", "Judge", "openai-compatible")
+        screen.set("text_input", "Model", "m", run=False).set("text_input", "Address", server.base_url)
+        screen.set("text_area", "Extra fields", "top_k=20", run=False).click("Test the connection")
+    assert (server.requests[0].headers["x-gate"], server.requests[0].body["top_k"]) == ("gate-secret", 20)
+    workbench.seal(campaign("old"), campaign("new"), judge="ollama:m", name="gated")
+    visit("new", comparison="gated").click("Start the run")
+    assert [(one["header"], one["concurrency"]) for one in started] == [({"X-Gate": "GATE"}, None)]
+
+
 def test_a_csv_that_would_be_empty_is_not_offered(visit):
     workbench.score(campaign("new"), judge="simulated")
     for subject, disabled in (("history", True), ("scoring", False)):

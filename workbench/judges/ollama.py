@@ -19,14 +19,15 @@ _STEP = 4096
 def write_request(judge: Judge, request: Request, schema: object | None) -> dict[str, Any]:
     """Writes the body for `/api/chat`, all but the context length, which `Context` adds."""
     turns = (("system", request.system), ("user", request.user))
-    options = {"num_predict": judge.options.max_tokens, "temperature": judge.options.temperature}
+    # The sampling of Ollama's OpenAI-compatible API, so that a judge that was sealed on it stays the same judge.
+    temperature = 1.0 if judge.options.temperature is None else judge.options.temperature
     effort = judge.options.effort
     body = {
         "model": judge.model,
         "messages": [{"role": role, "content": text} for role, text in turns if text],
         "format": schema,
         "think": False if effort == "none" else effort,
-        "options": {name: value for name, value in options.items() if value is not None},
+        "options": {"num_predict": judge.options.max_tokens, "temperature": temperature, "top_p": 1.0},
         "stream": False,
         "truncate": False,
         "shift": False,  # Or a long answer would push the rubric out of the context.
