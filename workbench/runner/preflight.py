@@ -72,17 +72,22 @@ def resolve_servers(
         address, variable = (options.base_url, options.api_key_env) if judge in named else (None, None)
         if loaded and judge.base_url and not address and judge.label in asking:
             raise unconfirmed_address("This study", judge.base_url)
-        address = address or judge.base_url
-        # The sealed key variable was meant for the sealed address.
-        if not loaded and (address or "").rstrip("/") == (judge.base_url or "").rstrip("/"):
-            variable = variable or judge.api_key_env
-        moved.append(judge.model_copy(update={"base_url": address, "api_key_env": variable}))
+        moved.append(_at_server(judge, address, variable, loaded=loaded))
     gated = _behind_gateway(moved) if options.header else []
     return [
         (judge, find_access(judge, options.keys.get(judge.label), options.header if judge in gated else None))
         for judge in moved
         if judge.label in asking
     ]
+
+
+def _at_server(judge: Judge, address: str | None, variable: str | None, *, loaded: bool) -> Judge:
+    """Returns the judge with the run's address and key variable in place of the sealed ones, where they are given."""
+    address = address or judge.base_url
+    # The sealed key variable was meant for the sealed address.
+    if not loaded and (address or "").rstrip("/") == (judge.base_url or "").rstrip("/"):
+        variable = variable or judge.api_key_env
+    return judge.model_copy(update={"base_url": address, "api_key_env": variable})
 
 
 def _behind_gateway(jury: list[Judge]) -> list[Judge]:
