@@ -9,6 +9,7 @@ from workbench.presentation.common import figures_of
 from workbench.presentation.shortening import shortened
 from workbench.studies.comparison.harm import Harm, decisive_gain
 from workbench.studies.comparison.results import Comparison, CriterionResult
+from workbench.studies.comparison.wording import conclusion_words, decisive_counts
 
 LARGEST_LOSSES = "Largest losses"
 """The title of the report's group of duels that holds the decisive losses."""
@@ -18,6 +19,14 @@ _MOST_CHARACTERS = 600
 
 def harm_counts(harm: Harm) -> str:
     return f"{harm.decisive_losses:,} lost, {harm.decisive_wins:,} won"
+
+
+def harm_sentence(harm: Harm) -> str:
+    return f"{decisive_counts([harm])}."
+
+
+def verdict_sentence(found: Comparison) -> str:
+    return f"Verdict: {conclusion_words(found.verdict, found.any_excess)}."
 
 
 def _harm_words(found: Comparison, harm: Harm) -> str:

@@ -9,8 +9,8 @@ from workbench.api.types import Comparison, StudyEntry, StudyFindings, Upload
 from workbench.errors import count
 from workbench.messages import joined
 from workbench.phrases import Figures
+from workbench.presentation.criteria import harm_sentence
 from workbench.presentation.gate import changes_sentence
-from workbench.studies.comparison.wording import decisive_counts
 from workbench.ui import session, text
 
 _SHOWN_AT_ONCE = 6
@@ -76,7 +76,7 @@ def _detail(found: Comparison) -> str:
     figures, score = Figures(found.detail.protocol.width), found.score.calibrated
     parts = (
         score and f"Calibrated score {figures.estimate(score, signed=False)}.",
-        found.harm and f"{decisive_counts([found.harm])}.",
+        found.harm and harm_sentence(found.harm),
         found.gain and found.drift and found.drift.summary,
         changes_sentence(found),
     )

@@ -9,8 +9,8 @@ from workbench.api.review import reviewer_pairs
 from workbench.api.types import Comparison, Human, Upload
 from workbench.errors import count
 from workbench.phrases import Figures
+from workbench.presentation.criteria import verdict_sentence
 from workbench.settings import label
-from workbench.studies.comparison.wording import conclusion_words
 from workbench.ui import components, session, text
 from workbench.ui.duels.table import table_of
 
@@ -46,7 +46,7 @@ def show_agreement(found: Comparison) -> None:
 def _gains(found: Comparison, human: Human) -> None:
     """Draws the sealed gain beside the one that people's votes correct."""
     figures = Figures(found.detail.protocol.width)
-    cards = [("Sealed finding: the gain", found.gain, f"Verdict: {conclusion_words(found.verdict, found.any_excess)}.")]
+    cards = [("Sealed finding: the gain", found.gain, verdict_sentence(found))]
     if not found.detail.protocol.by_people:
         cards.append(("Gain corrected by people", human.corrected_gain, human.basis + " The finding stays as sealed."))
     *columns, last = st.columns(len(cards) + 1, border=True)
