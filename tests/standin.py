@@ -38,6 +38,8 @@ class Reply:
     refusal: str | None = None
     usage: dict | None = None
     delay: float = 0
+    more: dict = field(default_factory=dict)
+    """Further fields of a chat completion's message."""
 
 
 @dataclass
@@ -113,7 +115,7 @@ def response_body(seen, answer):
             "usage": {"input_tokens": read, "output_tokens": written} if reply.usage is None else reply.usage,
         }
     usage = {"prompt_tokens": read, "completion_tokens": written, "total_tokens": read + written}
-    message = {"role": "assistant", "content": text or None, "refusal": reply.refusal}
+    message = {"role": "assistant", "content": text or None, "refusal": reply.refusal, **reply.more}
     return {
         "id": "chatcmpl-standin",
         "object": "chat.completion",
@@ -156,8 +158,12 @@ class StandIn:
         """An `Error` for requests whose body has the key, such as `response_format`."""
         self.in_flight = self.most_in_flight = 0
         self.batches, self.files = {}, {}
+        self._files_made = 0
+        self.queue_limit = None
+        """The most prompt tokens in an OpenAI batch. A larger one is accepted, and then fails."""
         self.hold_batches = False
-        """While true, batches stay in progress."""
+        """While true, batches stay in progress, apart from those whose ids are in `released`."""
+        self.released = set()
         self.on_submit = None
         """An `Error` that refuses the next batch, or DROP or HTML: it is accepted, and the answer is lost."""
 
@@ -200,6 +206,7 @@ class StandIn:
                 web.post("/{prefix:v1|openai/v1|openai/deployments/[^/]+}/chat/completions", self._live),
                 web.post("/v1/files", self._upload),
                 web.get("/v1/files/{id}/content", self._download),
+                web.delete("/v1/files/{id}", self._delete),
                 web.post("/v1/batches", self._submit_openai),
                 web.post("/v1/messages/batches", self._submit_anthropic),
                 web.get("/v1/{kind:(?:messages/)?batches}", self._list),
@@ -243,7 +250,8 @@ class StandIn:
         return None
 
     def _keep(self, text):
-        self.files[name := f"file-{len(self.files)}"] = text
+        self._files_made += 1
+        self.files[name := f"file-{self._files_made}"] = text
         return name
 
     async def _upload(self, request):
@@ -257,19 +265,27 @@ class StandIn:
             return self._failure(request, Error(404, "not_found_error"))
         return web.Response(body=self.files[request.match_info["id"]].encode(), content_type="application/binary")
 
+    async def _delete(self, request):
+        if self.files.pop(name := request.match_info["id"], None) is None:
+            return self._failure(request, Error(404, "not_found_error"))
+        return web.json_response({"id": name, "object": "file", "deleted": True})
+
     async def _submit_openai(self, request):
         order = await request.json()
         if isinstance(self.on_submit, Error):
             return self._submitted(request, None)
         lines = self.files[order["input_file_id"]].splitlines()
-        answers = iter([self._ask(_see(order["endpoint"], {}, json.loads(line)["body"])) for line in lines])
+        asked = [_see(order["endpoint"], {}, json.loads(line)["body"]) for line in lines]
+        order |= {"id": f"batch_{len(self.batches)}", "object": "batch", "created_at": int(time.time())}
+        if self.queue_limit and sum(len(seen.system + seen.user) // 4 for seen in asked) > self.queue_limit:
+            message = f"Enqueued token limit reached for m. Limit: {self.queue_limit:,} enqueued tokens."
+            errors = {"data": [{"code": "token_limit_exceeded", "message": message}]}
+            return self._submitted(request, order | {"status": "failed", "errors": errors})
+        answers = iter([self._ask(seen) for seen in asked])
         rows = answer_file(lines, lambda *_: next(answers))
         good = [row for row in rows if row["response"] and row["response"]["status_code"] == 200]
         bad = [row for row in rows if not row["response"] or row["response"]["status_code"] != 200]
         batch = order | {
-            "id": f"batch_{len(self.batches)}",
-            "object": "batch",
-            "created_at": int(time.time()),
             "status": "expired" if any(row["error"] for row in bad) else "completed",
             "output_file_id": self._keep(_jsonl(good)) if good else None,
             "error_file_id": self._keep(_jsonl(bad)) if bad else None,
@@ -314,7 +330,7 @@ class StandIn:
         return web.json_response(self._shown(batch, running=True)) if failure is None else failure
 
     def _shown(self, batch, running=False):
-        if not (running or self.hold_batches):
+        if not (running or self.hold_batches) or batch["id"] in self.released:
             return batch
         if "status" in batch:
             return batch | {"status": "in_progress", "output_file_id": None, "error_file_id": None}

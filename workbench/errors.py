@@ -7,6 +7,10 @@ from workbench.messages import for_python, joined
 from workbench.notices import Notice as Notice
 
 
+class Terminated(KeyboardInterrupt):
+    """Raised by the command line on SIGTERM. It unwinds as Ctrl-C does, but waits less, since a kill may follow."""
+
+
 class WorkbenchError(Exception):
     """A fault that the user can mend.
 

@@ -115,10 +115,12 @@ KINDS: dict[str, Kind] = {
     "votes_not_kept": _GRAVE_AT_GATE,
     # Running
     "batch_failed": _PASSING,
+    "batch_files_kept": Kind(may_quote=False, stops_audits=False),
     "batch_not_found": _PLAIN,
     "batch_pending": Kind(may_quote=False, stops_audits=False),
     "budget": Kind(topics=("limit",), may_quote=False),
     "context_not_set": _PASSING,
+    "cap_ignored": Kind(may_quote=False),
     "disk_full": _PLAIN,
     "interrupted": Kind("info", may_quote=False),
     "judge_address": _MAY_QUOTE,

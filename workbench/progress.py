@@ -16,3 +16,5 @@ class Progress:
     calls: int = 0
     note: str = ""
     """What the run is waiting for, if anything."""
+    stopping: bool = False
+    """It was asked to stop, and only waits for the calls in flight."""

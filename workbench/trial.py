@@ -84,9 +84,11 @@ class Call:
     input_tokens: int | None = None
     output_tokens: int | None = None
     cost: float | None = None
-    """US dollars; None where unknown."""
+    """US dollars; None where unknown. With no tokens, it is an estimate for a call that was sent and lost."""
     source: Literal["live", "batch", "file", "imported", "inherited"] = "live"
     """`file` answers an exported request; `imported` was made before the seal; `inherited` is from a parent."""
+    reading: int = 1
+    """The version of the rules by which the reply was read."""
     at: str
 
 
@@ -173,6 +175,8 @@ class Usage:
     """The tokens received, where the provider reported them."""
     cost: float | None = None
     """US dollars; None unless every call that used tokens has a known price."""
+    lost_calls: int = 0
+    """The calls that were sent and never answered, whose share of `cost` is an estimate."""
 
 
 @dataclass(frozen=True)

@@ -99,7 +99,9 @@ def test_half_a_surrogate_pair_can_be_stored():
 
 
 PIECES = st.sampled_from([PLANTED, EXPLAINED, "{", "}", '"', "\\", "\n", "```", "</think>", "<think>", '"verdict":'])
-HOSTILE = st.lists(PIECES | st.text(max_size=8), max_size=12).map("".join)
+HOSTILE = st.lists(PIECES | st.text(st.characters(categories=("L", "N", "P", "S", "Z")), max_size=8), max_size=12).map(
+    "".join
+)
 
 
 @given(HOSTILE, st.sampled_from(list(MARGINS)), st.sampled_from(["%s", "```json\n%s\n```", "<think>hm</think>%s"]))

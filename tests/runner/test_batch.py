@@ -132,3 +132,40 @@ def test_a_batch_that_failed_whole_says_why(study, server):
 def test_other_providers_have_no_batches(study, server):
     with pytest.raises(WorkbenchError, match="export_requests"):
         study("ollama:m").run(batch=True)
+
+
+@pytest.mark.parametrize("wait", [True, False])
+def test_batches_are_cut_to_the_queues_limit_and_their_files_are_deleted(study, server, wait):
+    made, server.queue_limit = study("openai:m", tasks=12), 3000
+    for _ in range(30):
+        server.hold_batches = not wait
+        result = made.run(batch=True, wait=wait, max_calls=24)
+        if result.finished:
+            break
+        assert codes(result) == ["batch_pending"]
+        server.released = set(server.batches)
+    statuses = [one["status"] for one in server.batches.values()]
+    assert (result.finished, result.notices, len(server.requests), server.files) == (True, [], 24, {})
+    assert statuses.count("failed") == 1 and statuses.count("completed") > 3
+
+
+def test_a_queue_without_room_for_one_request_stops_the_run(study, server):
+    made, server.queue_limit = study("openai:m"), 10
+    result = made.run(batch=True)
+    assert (codes(result), len(server.batches), server.files) == (["batch_failed"], 2, {})
+    assert "Limit: 10 enqueued tokens" in result.notices[0].message
+
+
+def test_the_file_of_a_refused_submission_is_deleted(study, server):
+    server.on_submit = Error(400)
+    assert (codes(study("openai:m").run(batch=True)), server.files) == (["batch_failed"], {})
+
+
+def test_a_file_that_cannot_be_deleted_costs_only_a_warning(study, server, monkeypatch):
+    async def refuse(*_):
+        raise ConnectionResetError
+
+    monkeypatch.setattr(BATCH_APIS["openai"], "delete", refuse)
+    result = study("openai:m").run(batch=True)
+    assert (result.finished, codes(result)) == (True, ["batch_files_kept"])
+    assert "file-1" in result.notices[0].message

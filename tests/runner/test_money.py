@@ -89,3 +89,47 @@ def test_a_budget_needs_a_price(study, server):
     with pytest.raises(WorkbenchError, match="price="):
         study("openai:no-such-model").run(budget=5)
     assert server.requests == []
+
+
+def billed(completion, total=None):
+    usage = {"prompt_tokens": 300, "completion_tokens": completion, "total_tokens": total or 300 + completion}
+    return lambda *_: Reply("tie", usage=usage)
+
+
+def test_thinking_that_shows_only_in_the_total_is_counted(study, server):
+    server.answer, made = billed(50, total=3350), study("openai:m", tasks=30)
+    result = made.run(budget=0.1, price=(1, 2))
+    assert result.spend == pytest.approx(len(server.requests) * (300 + 2 * 3050) / 1e6)
+    assert (codes(result), 0.07 < result.spend <= 0.1) == (["budget"], True)
+
+
+@pytest.mark.parametrize("answer", [billed(18_000), billed(50, total=18_300)])
+def test_a_reply_that_passes_the_cap_stops_a_budgeted_run_at_its_first_call(study, server, answer):
+    server.answer, made = answer, study("openai:m", tasks=30)
+    result = made.run(budget=0.1, price=(1, 2))
+    assert (codes(result), len(server.requests), len(made.outcomes)) == (["cap_ignored"], 1, 1)
+    assert result.spend == pytest.approx(0.0363)
+    unlimited = made.run(price=(1, 2))
+    assert (unlimited.finished, codes(unlimited)) == (True, ["cap_ignored"])
+
+
+def test_deepseek_is_sent_the_cap_that_it_honours(study):
+    made = study(judge("openai-compatible:m", base_url="https://api.deepseek.com/v1"))
+    body = runner.request_body(made.sealed, made.unanswered[0], made.store.submission)
+    assert (body["max_tokens"], "max_completion_tokens" in body) == (4096, False)
+
+
+def test_a_small_budget_is_mostly_spent_and_the_stop_says_how_to_reserve_less(study, server):
+    server.answer, made = billed(100), study("openai:m", tasks=100, draws=2)
+    result = made.run(budget=0.01, price=(0.1, 0.5))
+    assert (codes(result), begun_tasks(made)) == (["budget"], {4})
+    assert 0.007 < result.spend <= 0.01
+    assert "reserved" in result.notices[0].message and "max_tokens" in result.notices[0].message
+
+
+def test_a_lost_call_costs_what_the_others_did(study, server):
+    server.answer = lambda *_: DROP if len(server.requests) == 3 else billed(1000)()
+    made = study("openai:m", tasks=2)
+    result, usage = made.run(price=(0, 10), concurrency=1), made.store.usage([made.sitting.id])
+    assert (usage.calls, usage.lost_calls, usage.output_tokens) == (5, 1, 4000)
+    assert usage.cost == pytest.approx(result.spend) == 0.05

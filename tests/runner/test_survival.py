@@ -14,7 +14,7 @@ from tests.runner.conftest import codes
 from tests.standin import DROP, HANG, HTML, Error, Reply, steady
 from workbench import runner
 from workbench.errors import WorkbenchError
-from workbench.runner import RunOptions, running
+from workbench.runner import RunOptions
 from workbench.store import Store
 
 RUN = """
@@ -71,8 +71,7 @@ def test_ctrl_c_keeps_the_replies_that_were_on_their_way(study, server):
     assert 6 <= len(made.outcomes) == len(server.requests) < 400
 
 
-def test_a_second_runner_is_refused_and_a_stop_does_not_wait_for_a_hang(study, server, home, monkeypatch):
-    monkeypatch.setattr(running, "STOP_GRACE", 0.01)
+def test_a_second_runner_is_refused_and_a_second_stop_does_not_wait_for_a_hang(study, server, home):
     server.answer, made = lambda *_: HANG, study("openai:m")
     seen = []
 
@@ -82,6 +81,7 @@ def test_a_second_runner_is_refused_and_a_stop_does_not_wait_for_a_hang(study, s
                 seen.append(runner.status(other, made.sealed))
                 with pytest.raises(WorkbenchError, match="being run already"):
                     runner.run(other, made.sealed, made.sitting, RunOptions())
+                runner.request_stop(other, made.sealed)
                 runner.request_stop(other, made.sealed)
 
     assert codes(made.run(progress=meddle)) == ["interrupted"]

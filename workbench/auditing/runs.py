@@ -141,7 +141,7 @@ class _Series:
             posed = map(RequestBuilder(job.sealed, store.submission), out)
             prices = ((price_for(job.options, one.judge, batch=True), one) for one in posed if one.judge.remote)
             held = sum(price(one.most_tokens) for price, one in prices if price)
-            spent = self._money if outcome.spend is None else 0 if job.options.by_file else outcome.spend
+            spent = 0 if job.options.by_file else max(outcome.charged, outcome.spend or 0)
             self._money = max(self._money - held - spent, 0)
 
     def close(self) -> list[Notice]:

@@ -62,10 +62,10 @@ def _fault(call: Call, sitting: Sitting, pose: Callable[[Trial], TrialRequest]) 
     if call.key != posed.key(sitting) or _sent(call.request) != (posed.request.system or "") + posed.request.user:
         return "holds a request that the sealed protocol does not give"
     form, ends, criteria = posed.question.form, posed.question.range, posed.question.criterion_names
-    if call.verdict.status == "valid" and read_verdict(call.reply, form, ends, criteria) != call.verdict:
+    if call.verdict.status == "valid" and read_verdict(call.reply, form, ends, criteria, call.reading) != call.verdict:
         return "records a verdict that its reply does not give"
     if call.verdict.status in FINAL and call.raw:
-        readings = [read_body(dialect, call.raw, form, ends, criteria) for dialect in get_args(Dialect)]
+        readings = [read_body(dialect, call.raw, form, ends, criteria, call.reading) for dialect in get_args(Dialect)]
         answered = [reply for reply in readings if reply.verdict.status == "valid"]
         if answered and all((reply.text, reply.verdict) != (call.reply, call.verdict) for reply in answered):
             return "holds a reply that differs from the server's response"

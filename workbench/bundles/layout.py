@@ -80,7 +80,7 @@ def with_digest(record: Mapping[str, object]) -> dict[str, object]:
 
 
 def call_record(call: Call) -> dict[str, object]:
-    record = {name: getattr(call, name) for name in call.__slots__}
+    record = {name: getattr(call, name) for name in call.__slots__ if name != "reading" or call.reading != 1}
     verdict = {name: value for name, value in asdict(call.verdict).items() if value or name != "criteria"}
     return with_digest(record | {"trial": call.trial._asdict(), "verdict": verdict})
 

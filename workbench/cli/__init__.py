@@ -2,6 +2,7 @@
 
 import gc
 import os
+import signal
 import sys
 import traceback
 from collections.abc import Container, Sequence
@@ -11,7 +12,7 @@ import typer
 from workbench.cli import app_commands, audit_commands, bundle_commands, query_commands, report_commands, study_commands
 from workbench.cli.flags import Command, with_flags
 from workbench.cli.terminal import BAD_INPUT, FAILED, UNFINISHED, discard, fail, say
-from workbench.errors import WorkbenchError
+from workbench.errors import Terminated, WorkbenchError
 
 _STATUS_OF_ERROR = {
     "not_verified": FAILED,
@@ -83,13 +84,28 @@ def run_command(arguments: Sequence[str]) -> int:
         return BAD_INPUT
 
 
-def main() -> None:
+def _terminate(*_: object) -> None:
+    signal.signal(
+        signal.SIGTERM, lambda *_: None
+    )  # `timeout` sends two, and the second must not cut the findings short.
+    raise Terminated
+
+
+def prepare_streams() -> None:
+    """Makes printing safe, and writes UTF-8 to pipes and files, where Windows would use a code page."""
     for name in ("stdout", "stderr"):
         if getattr(sys, name) is None:  # it was closed, as by `>&-`
             setattr(sys, name, open(os.devnull, "w", encoding="utf-8"))  # noqa: PTH123, SIM115 (open until exit)
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
-            stream.reconfigure(errors="replace")  # an old console cannot write every sign
+            keep = stream.isatty() or os.environ.get("PYTHONIOENCODING")
+            # An old console cannot write every sign.
+            stream.reconfigure(encoding=None if keep else "utf-8", errors="replace")
+
+
+def main() -> None:
+    prepare_streams()
+    signal.signal(signal.SIGTERM, _terminate)
     # Imports and large studies make millions of objects and few cycles: at the usual threshold, a third of the time
     # goes on looking for those.
     gc.set_threshold(100_000)

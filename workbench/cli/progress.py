@@ -1,5 +1,6 @@
 """Progress on stderr: a bar in a terminal, and a line now and then in a log."""
 
+import math
 import sys
 import time
 from datetime import timedelta
@@ -22,6 +23,7 @@ class Meter:
         self._label = label
         self._bar: rich.progress.Progress | None = None
         self._last_line = time.monotonic()
+        self._stopping = False
 
     def __enter__(self) -> Self:
         return self
@@ -43,6 +45,8 @@ class Meter:
     def __call__(self, progress: "Progress") -> None:
         from workbench.phrases import dollars
 
+        if progress.stopping and not self._stopping:
+            self._stopping, self._last_line = True, -math.inf  # A log says so at once.
         notes = (
             progress.failed and f"{progress.failed:,} failed",
             progress.spend and f"{dollars(progress.spend)} spent",

@@ -1,6 +1,7 @@
 """Talks to the vendors' batch APIs, and writes and reads the rows of their files."""
 
 import json
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -31,6 +32,10 @@ class Ended(NamedTuple):
     """One JSON row a line, in any order."""
     failure: str | None = None
     """Why the vendor ran none of it."""
+    queue_limit: int | None = None
+    """The most tokens that may be enqueued, where that is why."""
+    files: tuple[str, ...] = ()
+    """The ids of the requests and results that the vendor keeps until they are deleted."""
 
 
 def request_row(custom_id: str, body: str) -> str:
@@ -67,6 +72,8 @@ class BatchApi(ABC):
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
         self._client = connection.client
+        self.uploads: dict[str, str] = {}
+        """The file that was uploaded for each submission, by its tag."""
 
     @abstractmethod
     async def submit(self, bodies: dict[str, str], tag: str) -> str:
@@ -80,6 +87,10 @@ class BatchApi(ABC):
     async def collect(self, batch_id: str) -> Ended | None:
         """Downloads a batch's results, or returns None while it is still running."""
 
+    async def delete(self, file_id: str) -> None:
+        """Deletes one of a batch's files."""
+        await self._client.files.delete(file_id)
+
 
 class OpenAIBatches(BatchApi):
     most_requests, most_bytes = 50_000, 190_000_000
@@ -89,6 +100,7 @@ class OpenAIBatches(BatchApi):
         file = await self._client.files.create(
             file=("requests.jsonl", content), purpose="batch", timeout=_TRANSFER_SECONDS
         )
+        self.uploads[tag] = file.id
         batch = await self._client.batches.create(
             input_file_id=file.id, endpoint=CHAT_PATH, completion_window="24h", metadata={"workbench": tag}
         )
@@ -104,13 +116,16 @@ class OpenAIBatches(BatchApi):
 
     async def collect(self, batch_id: str) -> Ended | None:
         batch = await self._client.batches.retrieve(batch_id)
+        names = [name for name in (batch.output_file_id, batch.error_file_id) if name]
+        files = (batch.input_file_id, *names)
         if batch.status == "failed":
             said = [error.message for error in (batch.errors and batch.errors.data) or () if error.message]
-            return Ended(b"", error_message(self._connection.access.scrub(said[0])) if said else "no reason was given")
+            why = error_message(self._connection.access.scrub(said[0])) if said else "no reason was given"
+            limit = re.search(r"Limit: (\d[\d,]*) enqueued tokens", why)
+            return Ended(b"", why, int(limit[1].replace(",", "")) if limit else None, files)
         if batch.status not in ("completed", "expired", "cancelled"):
             return None
-        names = [name for name in (batch.output_file_id, batch.error_file_id) if name]
-        return Ended(b"\n".join([(await self._client.files.content(name)).content for name in names]))
+        return Ended(b"\n".join([(await self._client.files.content(name)).content for name in names]), files=files)
 
 
 class AnthropicBatches(BatchApi):

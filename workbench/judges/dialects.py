@@ -8,7 +8,7 @@ from typing import Any
 
 from workbench.judges import ollama
 from workbench.judges.failures import read_error
-from workbench.judges.parse_verdict import read_verdict, storable
+from workbench.judges.parse_verdict import READING, is_only_answer, read_verdict, storable
 from workbench.judges.reply import CAPPED, OVERLONG, REFUSED, Reply, Tokens, fault, token_count
 from workbench.protocol import Judge, merged
 from workbench.providers import Dialect
@@ -102,10 +102,12 @@ def _chat_body(judge: Judge, request: Request, schema: object, shared: int, with
     messages = [{"role": "system", "content": request.system}] if request.system else []
     marker = {"prompt_cache_breakpoint": {"mode": "explicit"}}
     messages.append(_user_turn(request.user, shared if explicit_cache else 0, marker))
+    # DeepSeek accepts the newer name for the cap, and ignores it.
+    older_cap = "max_completion_tokens" in without or "//api.deepseek.com" in (judge.base_url or "")
     body: dict[str, Any] = {
         "model": judge.model,
         "messages": messages,
-        "max_tokens" if "max_completion_tokens" in without else judge.traits.cap_field: options.max_tokens,
+        "max_tokens" if older_cap else judge.traits.cap_field: options.max_tokens,
     }
     if "schema" not in without:
         named = {"name": request.form, "strict": True, "schema": schema}
@@ -131,7 +133,12 @@ def _charges_for_cache_writes(judge: Judge) -> bool:
 
 
 def read_body(
-    dialect: Dialect, raw: str, form: Form, range: tuple[float, float], criteria: Sequence[str] = ()
+    dialect: Dialect,
+    raw: str,
+    form: Form,
+    range: tuple[float, float],
+    criteria: Sequence[str] = (),
+    reading: int = READING,
 ) -> Reply:
     """Reads the body of a response with a successful status, which may still hold an error."""
     try:
@@ -142,11 +149,23 @@ def read_body(
             failed = read_error(code if isinstance(code, int) and code >= 400 else 502, to_json({"error": error}))
             return replace(failed, raw=raw)
         text, stop, tokens = _READERS[dialect](body)
-        verdict = _STOPS.get(stop.partition(":")[0]) or read_verdict(text, form, range, criteria)
+        if reading > 1 and stop == "stop" and not text.strip():
+            text = _answer_filed_as_reasoning(body, form) or text
+        verdict = _STOPS.get(stop.partition(":")[0]) or read_verdict(text, form, range, criteria, reading)
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         return fault("passing", "The server's answer was not a model's reply. Is the address right?", raw)
     model = body.get("model")
     return Reply(verdict, storable(text), raw, storable(model) if model and isinstance(model, str) else None, tokens)
+
+
+def _answer_filed_as_reasoning(body: dict[str, Any], form: Form) -> str | None:
+    """Returns the reasoning if it is an answer and nothing else. An answer among thoughts is only a draft.
+
+    A schema can keep a model from closing its thoughts, and some servers then take all that it wrote for reasoning.
+    """
+    message = body.get("message") or (body.get("choices") or [{}])[0].get("message") or {}
+    texts = (message.get(name) for name in ("reasoning_content", "reasoning", "thinking"))
+    return next((text for text in texts if isinstance(text, str) and is_only_answer(text, form)), None)
 
 
 def _text_of(content: Any) -> str:
@@ -171,6 +190,8 @@ def _read_completion(body: dict[str, Any]) -> tuple[str, str, Tokens | None]:
     prompt, output = token_count(usage, "prompt_tokens"), token_count(usage, "completion_tokens")
     tokens = None
     if usage and prompt is not None and output is not None:
+        # Gemini's thinking is billed as output, but shows only in the total.
+        output = max(output, (token_count(usage, "total_tokens") or 0) - prompt)
         details = usage.get("prompt_tokens_details")
         read = min(prompt, token_count(details, "cached_tokens") or 0)
         tokens = Tokens(prompt, output, read, min(prompt - read, token_count(details, "cache_write_tokens") or 0))

@@ -22,6 +22,7 @@ from workbench.studies.gate import Gate
 from workbench.studies.history import History
 from workbench.studies.scoring import Scoring
 from workbench.studies.watch.results import Watch
+from workbench.trial import Usage
 
 
 class Summarised(typing.Protocol):
@@ -51,10 +52,16 @@ def facts(data: Summarised) -> list[Fact]:
     return []
 
 
+def cost_words(usage: Usage) -> str:
+    """Words a known cost, and says how much of it is estimated."""
+    lost = f", with an estimate for {count(usage.lost_calls, 'call')} sent and never answered"
+    return dollars(usage.cost or 0) + (lost if usage.lost_calls else "")
+
+
 def _closing_facts(found: Study) -> Iterator[Fact]:
-    if (usage := found.usage).input_tokens:
-        tokens = f"{usage.input_tokens:,} tokens in, {usage.output_tokens or 0:,} out"
-        cost = "cost unknown" if usage.cost is None else dollars(usage.cost)
+    if (usage := found.usage).input_tokens or usage.lost_calls:
+        tokens = f"{usage.input_tokens or 0:,} tokens in, {usage.output_tokens or 0:,} out"
+        cost = "cost unknown" if usage.cost is None else cost_words(usage)
         yield "Used", f"{count(usage.calls, 'call')}, {tokens}; {cost}"
     if not isinstance(found, Audit):
         points = (

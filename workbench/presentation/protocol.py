@@ -4,9 +4,9 @@ import json
 from collections.abc import Iterator, Mapping
 
 from workbench.errors import count, some
-from workbench.phrases import dollars
 from workbench.presentation.blocks import Fact, Passage, Section
 from workbench.presentation.context import ReportContext
+from workbench.presentation.facts import cost_words
 from workbench.presentation.redaction import redaction_facts
 from workbench.presentation.shortening import shortened
 from workbench.protocol import Judge, Protocol, Sealed
@@ -149,6 +149,6 @@ def usage_section(usage: Usage) -> Section:
     if not usage.calls:
         return Section(title="Tokens and cost", points=["No judge was called from this workspace."])
     tokens = f"{usage.input_tokens:,} in, {usage.output_tokens or 0:,} out" if usage.input_tokens else "none recorded"
-    cost = "not known" if usage.cost is None else dollars(usage.cost)
+    cost = "not known" if usage.cost is None else cost_words(usage)
     calls = f"{usage.calls:,}, with retries and later sittings"
     return Section(title="Tokens and cost", facts=[("Calls", calls), ("Tokens", tokens), ("Cost", cost)])

@@ -2,11 +2,14 @@
 
 import asyncio
 import json
+import math
 import secrets
-from collections import defaultdict
-from collections.abc import Awaitable, Callable, Iterable, Mapping
+import time
+from collections import Counter, defaultdict
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from datetime import datetime
+from functools import partial
 from typing import TypeVar
 
 from workbench.errors import Notice, count
@@ -17,7 +20,7 @@ from workbench.judges.remote import Connection
 from workbench.judges.reply import FATAL, Reply, fault
 from workbench.messages import setting
 from workbench.runner.live import fatal_notice, note_fallback
-from workbench.runner.requests import by_task
+from workbench.runner.requests import TrialRequest, by_task
 from workbench.runner.retry import MOST_UNREADABLE, Attempts
 from workbench.runner.state import RunState
 from workbench.store.batches import Batch, known_batch_ids, open_batches, save_batch
@@ -25,6 +28,8 @@ from workbench.trial import FINAL, Trial, now
 
 FIRST_POLL, LONGEST_POLL = 0.5, 60.0
 _ROW_BYTES = 150  # Around each body.
+_BYTES_A_TOKEN = 3  # Fewer than in English, so that a batch seldom has to be cut twice.
+_TICK = 0.05
 
 T = TypeVar("T")
 
@@ -47,6 +52,11 @@ async def _attempt(connection: Connection, request: Awaitable[T]) -> T:
         raise _Failed(connection, fault("passing", "Its answer could not be read.")) from error
 
 
+def _queue_tokens(asked: TrialRequest) -> int:
+    """Estimates what a request takes up of a vendor's limit on enqueued tokens."""
+    return asked.most_tokens.input // _BYTES_A_TOKEN
+
+
 class BatchTransport:
     """Submits a run's trials as batches, and collects their results."""
 
@@ -59,6 +69,9 @@ class BatchTransport:
         }
         self._held: dict[Trial, float] = {}
         self._rejected: set[Trial] = set()
+        self._submissions: Counter[Trial] = Counter()
+        self._queue_room: dict[str, int] = {}
+        """The estimated tokens that a judge's queue takes at a time, once it has refused a batch."""
 
     async def answer(self) -> None:
         """Collects the open batches and then, in a batch run, submits the rest.
@@ -68,9 +81,7 @@ class BatchTransport:
         state = self._state
         try:
             await self._collect_all()
-            for _ in range(MOST_UNREADABLE if state.options.batch else 0):
-                if state.halted or state.finished or not await self._submit_all():
-                    break
+            while state.options.batch and not state.halted and not state.finished and await self._submit_all():
                 await self._collect_all()
         except _Failed as failure:
             connection, reply = failure.connection, failure.reply
@@ -83,13 +94,12 @@ class BatchTransport:
             state.note = ""
 
     async def _submit_all(self) -> bool:
-        """Submits the unanswered trials that fit the budget, and returns whether there were any."""
+        """Submits the unanswered trials that fit the budget and the queues, and returns whether there were any."""
         state = self._state
         trials: dict[str, dict[str, Trial]] = defaultdict(dict)
         bodies: dict[str, dict[str, str]] = defaultdict(dict)
         sizes: dict[str, int] = defaultdict(int)
-        for task in by_task(state.sealed, [trial for trial in state.unanswered if trial not in self._rejected]):
-            asked = [state.request_for(trial) for trial in task]
+        for asked in self._next_tasks():
             if state.halted or not state.hold_task(asked, "batch"):
                 break
             for one in asked:
@@ -102,9 +112,27 @@ class BatchTransport:
                 trials[label][key], bodies[label][key] = one.trial, body
                 sizes[label] += size
                 self._held[one.trial] = state.max_cost(one, "batch")
+                self._submissions[one.trial] += 1
         for label in trials:
             await self._submit(label, trials[label], bodies[label])
         return bool(trials)
+
+    def _next_tasks(self) -> Iterator[list[TrialRequest]]:
+        """Yields the requests that are still worth submitting, task by task, until a queue is full."""
+        state, queued = self._state, Counter[str]()
+        left = [
+            one for one in state.unanswered if one not in self._rejected and self._submissions[one] < MOST_UNREADABLE
+        ]
+        for task in by_task(state.sealed, left):
+            asked: list[TrialRequest] = []
+            for one in map(state.request_for, task):
+                label, tokens = one.trial.judge, _queue_tokens(one)
+                if queued[label] and queued[label] + tokens > self._queue_room.get(label, math.inf):
+                    yield asked
+                    return
+                queued[label] += tokens
+                asked.append(one)
+            yield asked
 
     async def _submit(self, label: str, trials: dict[str, Trial], bodies: dict[str, str]) -> None:
         """Submits one batch. It is stored first, so that an interrupted submission is never paid for twice."""
@@ -112,7 +140,13 @@ class BatchTransport:
         while not state.halted:
             token, sitting = secrets.token_hex(12), state.sitting.id
             batch = Batch(
-                token=token, sitting=sitting, judge=label, trials=trials, without=connection.without, at=now()
+                token=token,
+                sitting=sitting,
+                judge=label,
+                trials=trials,
+                without=connection.without,
+                at=now(),
+                queue_room=self._queue_room.get(label),
             )
             save_batch(state.store, batch)
             try:
@@ -123,11 +157,13 @@ class BatchTransport:
                 save_batch(state.store, replace(batch, remote_id=remote_id))
                 return
             wait = attempts.wait_after(reply) if reply.trouble else None
-            await asyncio.sleep(wait or 0)
+            await self._rest(wait or 0)
             if reply.trouble not in ("lost", "passing"):
                 save_batch(state.store, replace(batch, state="closed"))
             elif await self._recover(batch):
                 return
+            if upload := self._apis[label].uploads.get(token):
+                await self._delete(label, [upload])
             if wait is None:
                 raise _Failed(connection, reply)
 
@@ -135,7 +171,7 @@ class BatchTransport:
         """Asks the vendor whether a submission that was cut off arrived after all."""
         store, since = self._state.store, datetime.fromisoformat(batch.at).timestamp()
         alike = await self._with_retries(
-            batch, lambda: self._apis[batch.judge].find(batch.token, len(batch.trials), since)
+            batch.judge, lambda: self._apis[batch.judge].find(batch.token, len(batch.trials), since)
         )
         # A batch that only looks like ours holds none of our ids, and collecting it adds nothing.
         names = sorted(set(alike) - known_batch_ids(store))
@@ -150,6 +186,8 @@ class BatchTransport:
         state, pause = self._state, FIRST_POLL
         out: list[Batch] = []
         for batch in open_batches(state.store, state.sitting.id):
+            if batch.queue_room:
+                self._queue_room[batch.judge] = batch.queue_room
             out += [batch] if batch.remote_id else await self._recover(batch)
         while out := [batch for batch in out if not await self._collect(batch)]:
             size = f"{count(len(out), 'batch', 'batches')} of {count(sum(len(one.trials) for one in out), 'request')}"
@@ -159,14 +197,14 @@ class BatchTransport:
                 state.halt(Notice("batch_pending", message))
                 return
             state.note = f"Waiting for {size}. You can stop, and run again later to collect."
-            await asyncio.sleep(pause)
+            await self._rest(pause)
             pause = min(LONGEST_POLL, pause * 1.5)
 
     async def _collect(self, batch: Batch) -> bool:
         """Stores a batch's results if it has ended, and returns whether the wait for it is over."""
         state = self._state
         try:
-            ended = await self._with_retries(batch, lambda: self._apis[batch.judge].collect(str(batch.remote_id)))
+            ended = await self._with_retries(batch.judge, lambda: self._apis[batch.judge].collect(str(batch.remote_id)))
         except _Failed as failure:
             if failure.reply.trouble != "model":
                 raise
@@ -182,13 +220,50 @@ class BatchTransport:
         if ended is None:
             return False
         with state.store.transaction():
-            self._record(batch, ended.results.splitlines())
+            if not ended.queue_limit:
+                self._record(batch, ended.results.splitlines())
             save_batch(state.store, replace(batch, state="closed"))
-        if ended.failure:
+        await self._delete(batch.judge, ended.files)
+        if ended.queue_limit:
+            self._fit_queue(batch, ended.queue_limit, ended.failure or "")
+        elif ended.failure:
             message = f"The batch {batch.remote_id} failed: {ended.failure.rstrip('.')}. Mend that and run again; "
             limit = setting("max_calls", app="Most calls, under Limits,")
             state.halt(Notice("batch_failed", message + limit + " makes a batch smaller."))
         return True
+
+    def _fit_queue(self, refused: Batch, limit: int, why: str) -> None:
+        """Makes the next batches smaller than one that the queue refused, or halts if its size was not the cause."""
+        state = self._state
+        for trial in refused.trials.values():
+            if (held := self._held.pop(trial, None)) is not None:
+                state.budget.release(held)
+                self._submissions[trial] -= 1
+        tokens = sum(_queue_tokens(state.request_for(trial)) for trial in refused.trials.values())
+        if len(refused.trials) > 1 and 4 * tokens > limit:
+            self._queue_room[refused.judge] = limit if tokens > limit else tokens // 2
+            return
+        message = f"The batch queue of {refused.judge} has no room even for {count(len(refused.trials), 'request')}: "
+        fix = ". Run again when the account's other batches have ended, or without " + setting("batch") + "."
+        state.halt(Notice("batch_failed", message + why.rstrip(".") + fix))
+
+    async def _delete(self, label: str, files: Iterable[str]) -> None:
+        """Deletes files at the vendor, which hold the users' work. A failure costs only a warning."""
+        for name in files:
+            try:
+                await self._with_retries(label, partial(self._apis[label].delete, name))
+            except _Failed as failure:
+                if failure.reply.trouble != "model":  # A 404: it is gone already.
+                    said = (
+                        f"Batch files such as {name} could not be deleted at the vendor of {label}. Delete them there. "
+                    )
+                    self._state.tell(Notice("batch_files_kept", said + failure.reply.reason))
+
+    async def _rest(self, seconds: float) -> None:
+        """Sleeps, but wakes if the run halts."""
+        end = time.monotonic() + seconds
+        while not self._state.halted and (left := end - time.monotonic()) > 0:
+            await asyncio.sleep(min(left, _TICK))
 
     def _record(self, batch: Batch, lines: Iterable[bytes]) -> None:
         """Stores each row of a batch's results as a call."""
@@ -219,13 +294,13 @@ class BatchTransport:
             if trial in state.unanswered:
                 state.given_up[trial] = "The batch's results had no row for this request."
 
-    async def _with_retries(self, batch: Batch, action: Callable[[], Awaitable[T]]) -> T:
+    async def _with_retries(self, label: str, action: Callable[[], Awaitable[T]]) -> T:
         """Makes a request that is safe to repeat, under the retry policy."""
-        connection, attempts = self._connections[batch.judge], Attempts()
+        connection, attempts = self._connections[label], Attempts()
         while True:
             try:
                 return await _attempt(connection, action())
             except _Failed as failure:
-                if (wait := attempts.wait_after(failure.reply)) is None:
+                if (wait := attempts.wait_after(failure.reply)) is None or self._state.halted:
                     raise
-            await asyncio.sleep(wait)
+            await self._rest(wait)

@@ -31,6 +31,8 @@ Opening = Literal["again", "watch", "reset"]
 _KEYS_ON_STDIN = "WORKBENCH_KEYS_ON_STDIN"
 _LOCK_WAIT = 0.5  # `status` takes a free lock for an instant, to see that it is free.
 _LAST_LINES = 10
+_WINDOWS_DETACHED = 0x00000200 | 0x08000000
+"""CREATE_NEW_PROCESS_GROUP and CREATE_NO_WINDOW: neither Ctrl-C nor closing the app's console reaches the run."""
 
 
 @dataclass(frozen=True)
@@ -62,6 +64,13 @@ class RunFiles:
                 lock.acquire(timeout=_LOCK_WAIT)
                 return lock
         raise self.busy()
+
+    def stop_requests(self) -> int:
+        """Counts the requests to stop, each of which adds a byte to a file."""
+        try:
+            return self.stop.stat().st_size
+        except FileNotFoundError:
+            return 0
 
     def busy(self) -> WorkbenchError:
         return WorkbenchError("already_running", f"{self._name} is being run already. Wait for that run, or stop it.")
@@ -113,10 +122,10 @@ def status(store: Store, sealed: Sealed) -> RunStatus:
 
 
 def request_stop(store: Store, sealed: Sealed) -> None:
-    """Asks a run to stop, and returns at once. The run ends within a few seconds."""
+    """Asks a run to stop, and returns at once. The run waits for its calls in flight, unless it is asked twice."""
     if status(store, sealed).running:
-        with explained(store.folder):
-            RunFiles(store, sealed).stop.touch()
+        with explained(store.folder), RunFiles(store, sealed).stop.open("ab") as file:
+            file.write(b".")
 
 
 def start_detached(
@@ -152,6 +161,7 @@ def start_detached(
                 stderr=log,
                 env=os.environ | {_KEYS_ON_STDIN: "1"},
                 start_new_session=True,
+                creationflags=_WINDOWS_DETACHED if sys.platform == "win32" else 0,
             )
         assert child.stdin is not None
         with suppress(BrokenPipeError), child.stdin:

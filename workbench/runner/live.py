@@ -5,14 +5,14 @@ import time
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from workbench.digest import seeded
 from workbench.errors import Notice
 from workbench.judges import judge_locally
 from workbench.judges.dialects import to_json
 from workbench.judges.failures import checked_against, error_message
-from workbench.judges.reply import FATAL, Reply
+from workbench.judges.reply import FATAL, Reply, fault
 from workbench.runner.requests import TrialRequest, by_task
 from workbench.runner.retry import LONGEST_WAIT, Attempts, Throttle
 from workbench.runner.state import RunState
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 _LEAST_LEAD = 16
 _TICK = 0.05
+_GIVEN_UP = fault("lost", "The run was stopped before the reply came.")
 
 
 class LiveTransport:
@@ -30,8 +31,10 @@ class LiveTransport:
 
     def __init__(self, state: RunState, connections: Mapping[str, "Connection"]) -> None:
         self._state, self._connections = state, connections
+        # A server that ignores the output cap should be found out by one call, not by all that fit in flight.
+        budgeted = state.options.budget is not None
         self._throttles = {
-            label: Throttle(state.options.concurrency or judge.traits.concurrency)
+            label: Throttle(state.options.concurrency or judge.traits.concurrency, slow_start=budgeted and judge.paid)
             for label, judge in state.judges.items()
         }
         self._open: Counter[int] = Counter()
@@ -52,10 +55,12 @@ class LiveTransport:
                 for place, task in enumerate(tasks):
                     asked = [state.request_for(trial) for trial in task]
                     holds = [state.max_cost(one, "live") for one in asked]
-                    if not await self._admit(place, task, sum(holds)):
+                    if not (way := await self._admit(place, task, holds)):
                         break
-                    self._open[place] = len(task)
                     for one, held in zip(asked, holds, strict=True):
+                        if way == "in turn" and not await self._hold_again(held):
+                            return
+                        self._open[place] += 1
                         throttle = self._throttles[one.trial.judge]
                         throttle.open_trials += 1
                         throttle.queued += 1
@@ -79,9 +84,12 @@ class LiveTransport:
         self._halted.set()
         self._changed.set()
 
-    async def _admit(self, place: int, task: list[Trial], money: float) -> bool:
-        """Waits until a task may begin and reserves its cost. Returns False if no more tasks may begin."""
-        state = self._state
+    async def _admit(self, place: int, task: list[Trial], holds: list[float]) -> Literal["at once", "in turn"] | None:
+        """Waits until a task may begin, and returns how its calls are reserved, or None if no more tasks may begin.
+
+        `at once`, they have been. Near the end of a budget, each must be reserved `in turn`.
+        """
+        state, money = self._state, sum(holds)
         throttles = {trial.judge: self._throttles[trial.judge] for trial in task}
         # While the evidence waits for one slow task, the rest must not run far ahead of it.
         lead = max(_LEAST_LEAD, *(2 * one.most for one in throttles.values())) if state.early_stop else None
@@ -89,16 +97,18 @@ class LiveTransport:
             for label, throttle in throttles.items():
                 if throttle.suspect and not throttle.open_trials:
                     state.halt(_down(label))
-                    return False
+                    return None
             busy = any(throttle.suspect or throttle.queued >= throttle.most for throttle in throttles.values())
             if not busy and not (lead and place - next(iter(self._open), place) > lead):
                 if state.budget.hold(len(task), money, spare=True):
-                    return True
+                    return "at once"
                 if not self._open:
+                    if state.budget.fits_in_turn(holds):
+                        return "in turn"
                     state.tell(state.budget.refusal(len(task), money))
-                    return False
+                    return None
             await self._change()
-        return False
+        return None
 
     async def _answer_trial(self, place: int, asked: TrialRequest, held: float, throttle: Throttle) -> None:
         """Asks until the trial has a final answer or the policy gives up."""
@@ -137,7 +147,15 @@ class LiveTransport:
         connection, began = self._connections.get(trial.judge), time.monotonic()
         body = (connection.encode if connection else to_json)(asked.body(without))
         if connection:
-            reply = await connection.ask(body, question.form, question.range, question.criterion_names)
+            state.in_flight += 1
+            try:
+                reply = await connection.ask(body, question.form, question.range, question.criterion_names)
+            except asyncio.CancelledError:
+                state.record(asked, asked.key(state.sitting), body, _GIVEN_UP, "live")
+                state.budget.settle(held, held)
+                raise
+            finally:
+                state.in_flight -= 1
             reply = checked_against(reply, asked.request)
         else:
             # Without the seats or the sitting's id: the same blind question gets the same answer in any comparison.
@@ -162,7 +180,7 @@ class LiveTransport:
         return reply
 
     async def _hold_again(self, money: float) -> bool:
-        """Waits to reserve the cost of a retry, and returns whether it fits."""
+        """Waits to reserve the cost of one more call, and returns whether it fits."""
         budget = self._state.budget
         while not self._state.halted:
             if budget.hold(1, money):

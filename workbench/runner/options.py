@@ -14,6 +14,8 @@ class RunResult:
     notices: list[Notice]
     calls: int
     spend: float | None
+    charged: float
+    """What counts against a budget, where a call of unknown cost is taken at its highest."""
 
     @property
     def interrupted(self) -> bool:

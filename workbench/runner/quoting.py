@@ -62,7 +62,7 @@ def quote(sealed: Sealed, trials: Sequence[Trial], lookup: SubmissionLookup, opt
         judge = request_for.judges[label]
         if judge.local:
             continue
-        sample = [_likely_tokens(request_for(trial)) for trial in _sample(own)]
+        sample = [likely_tokens(request_for(trial)) for trial in _sample(own)]
         weight = len(own) / len(sample)
         input_tokens += weight * sum(tokens.input for tokens in sample)
         output_tokens += weight * sum(tokens.output for tokens in sample)
@@ -81,7 +81,8 @@ def _sample(trials: list[Trial]) -> list[Trial]:
     return [trials[(part * len(trials) + seeded("quote", part) % len(trials)) // _SAMPLE] for part in range(_SAMPLE)]
 
 
-def _likely_tokens(asked: TrialRequest) -> Tokens:
+def likely_tokens(asked: TrialRequest) -> Tokens:
+    """Estimates one call's tokens from its request alone."""
     criteria = len(asked.question.criteria)
     schema = _SCHEMA_TOKENS + criteria * _CRITERION_SCHEMA_TOKENS
     output = _VERDICT_TOKENS + criteria * _CRITERION_VERDICT_TOKENS

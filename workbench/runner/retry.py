@@ -63,9 +63,10 @@ class Attempts:
 class Throttle:
     """Limits one judge's calls in flight: fewer after a 429, and more again with each verdict."""
 
-    def __init__(self, most: int) -> None:
+    def __init__(self, most: int, *, slow_start: bool = False) -> None:
+        """With `slow_start`, one call goes first, and each verdict adds another."""
         self.most = most
-        self.limit = float(most)
+        self.limit = 1.0 if slow_start else float(most)
         self.verdicts = 0
         self.open_trials = 0
         self.queued = 0
@@ -114,7 +115,7 @@ class Throttle:
         if reply.verdict.status in ("valid", "declined"):
             self.verdicts += 1
             self._last_verdict, self._failures, self._pauses = time.monotonic(), 0, 0
-            self.limit = min(self.most, self.limit + _GROWTH)
+            self.limit = min(self.most, self.limit + (_GROWTH if self._last_cut > -math.inf else 1))
             self._failing.clear()
             return
         self._failures += 1

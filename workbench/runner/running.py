@@ -1,12 +1,13 @@
 """Runs a study: a thread with its own event loop asks the judges, while the caller's thread reports progress."""
 
 import asyncio
+import math
 import time
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import AsyncExitStack
 from importlib import import_module
 
-from workbench.errors import Notice, WorkbenchError, count
+from workbench.errors import Notice, Terminated, WorkbenchError, count
 from workbench.judges.remote import Connection
 from workbench.messages import setting
 from workbench.protocol import Sealed
@@ -22,7 +23,8 @@ from workbench.store import Store
 from workbench.store.batches import open_batches
 from workbench.trial import Sitting
 
-STOP_GRACE = 3.0
+TERMINATION_GRACE = 3.0
+"""The seconds that calls in flight get after SIGTERM. Docker kills a process ten seconds after it."""
 _REPORT_EVERY = 0.2
 _FIRST_CALLS_SENT = 0.15
 _STORAGE_FAULTS = ("disk_full", "workspace_busy", "workspace_unusable")
@@ -58,21 +60,25 @@ def _judges_needed(state: RunState) -> set[str]:
 
 
 def _supervise(state: RunState, files: RunFiles, work: Future[None]) -> None:
-    """Publishes progress until the work ends, and halts it on Ctrl-C or a request to stop."""
-    grace = STOP_GRACE
+    """Publishes progress until the work ends, and halts it on Ctrl-C or a request to stop.
+
+    The calls in flight are paid for, so the first request waits for them. A second one does not.
+    """
+    interrupts, grace = 0, math.inf
     try:
         while not work.done():
             try:
-                if files.stop.exists():
-                    state.halt(_INTERRUPTED, grace)
+                if requests := interrupts + files.stop_requests():
+                    state.halt(_INTERRUPTED, grace if requests == 1 else 0)
                 progress = state.progress()
                 files.publish(progress)
                 if state.options.progress:
                     state.options.progress(progress)
                 wait([work], _REPORT_EVERY)
-            except KeyboardInterrupt:
+            except KeyboardInterrupt as interrupt:
+                interrupts += 1
+                grace = TERMINATION_GRACE if isinstance(interrupt, Terminated) else grace
                 state.halt(_INTERRUPTED, grace)
-                grace = 0  # A second Ctrl-C does not wait.
     finally:
         state.halt(None, 0)
     work.result()

@@ -1,5 +1,6 @@
 """The state of one run, which every transport shares: what is unanswered, what came back and what it cost."""
 
+import math
 import time
 from collections import Counter
 from collections.abc import Collection
@@ -7,13 +8,15 @@ from functools import cache
 from typing import Literal
 
 from workbench.errors import Notice, count
+from workbench.judges.parse_verdict import READING
 from workbench.judges.prices import Price
-from workbench.judges.reply import Reply
-from workbench.messages import joined
+from workbench.judges.reply import Reply, Tokens
+from workbench.messages import joined, setting
 from workbench.progress import Progress
 from workbench.protocol import Sealed
 from workbench.runner.budget import Budget
 from workbench.runner.options import RunResult, price_for
+from workbench.runner.quoting import likely_tokens
 from workbench.runner.requests import RequestBuilder, TrialRequest, early_stop_of
 from workbench.settings import RunOptions
 from workbench.store import Store
@@ -23,6 +26,7 @@ from workbench.trial import FINAL, Call, Outcome, Sitting, Trial, now
 Source = Literal["live", "batch", "file"]
 
 _MOST_UNSAVED = 500
+_CAP_SLACK = 16  # Tokens, since some servers count their own markers on top of the cap.
 
 
 class RunState:
@@ -49,6 +53,9 @@ class RunState:
         """No further call may begin."""
         self.deadline = float("inf")
         """When calls in flight are no longer waited for."""
+        self.in_flight = 0
+        self._outputs: Counter[str] = Counter()
+        self._replies: Counter[str] = Counter()
         self._notices: dict[str, Notice] = {}
         self._total, self._at_start, self._began = len(planned), len(self.unanswered), time.monotonic()
         self._calls, self._spend, self._spend_known = 0, 0.0, True
@@ -89,9 +96,12 @@ class RunState:
         """
         if len(self._unsaved) >= _MOST_UNSAVED:
             self.save()
-        tokens = reply.tokens
-        price = self._price(asked.judge.label, source) if tokens else None
-        cost = price(tokens) if price and tokens else None
+        tokens, lost = reply.tokens, reply.trouble == "lost"
+        if tokens:
+            self._observe(asked, tokens, source)
+        priced = self._lost_tokens(asked) if lost else tokens
+        price = self._price(asked.judge.label, source) if priced else None
+        cost = price(priced) if price and priced else None
         self._calls += 1
         self._spend += cost or 0.0
         billed = asked.judge.paid and (tokens is not None or reply.verdict.status in ("valid", "invalid"))
@@ -110,10 +120,32 @@ class RunState:
                 output_tokens=tokens.output if tokens else None,
                 cost=cost,
                 source=source,
+                reading=READING,
                 at=now(),
             )
         )
-        return None if (billed and cost is None) or reply.trouble == "lost" else cost or 0.0
+        return None if (billed and cost is None) or lost else cost or 0.0
+
+    def _observe(self, asked: TrialRequest, tokens: Tokens, source: Source) -> None:
+        """Notes a reply's length. One that passes the output cap voids the reservations, and so ends a budgeted run."""
+        label, cap = asked.judge.label, asked.judge.options.max_tokens
+        self._outputs[label] += tokens.output
+        self._replies[label] += 1
+        if tokens.output <= cap + _CAP_SLACK or not asked.judge.paid or source == "file":
+            return
+        said = f"{label} billed {tokens.output:,} output tokens for one reply, though its cap is {cap:,}. "
+        if self.options.budget is None:
+            self.tell(Notice("cap_ignored", said + "All are counted, but the cap does not limit what a call costs."))
+        else:
+            fix = "Run again with " + setting("max_calls", "N") + " as the limit, and no budget."
+            self.halt(
+                Notice("cap_ignored", said + "The run stopped, since the budget relies on that cap. " + fix), math.inf
+            )
+
+    def _lost_tokens(self, asked: TrialRequest) -> Tokens:
+        """Estimates the tokens of a call that was sent and never answered, which the vendor may bill all the same."""
+        likely, label = likely_tokens(asked), asked.judge.label
+        return likely._replace(output=self._outputs[label] // self._replies[label]) if self._replies[label] else likely
 
     def save(self) -> None:
         """Stores the queued calls, and marks the trials that they answer."""
@@ -138,7 +170,12 @@ class RunState:
         each = (time.monotonic() - self._began) / settled if settled and not self.note else None
         seconds = 0.0 if self.finished else each and each * max(0, left - failed)
         spend = self._spend if self._spend_known else None
-        return Progress(self._total - left, self._total, failed, spend, seconds, self._calls, self.note)
+        stopping = "interrupted" in self._notices and self.in_flight > 0
+        note = self.note
+        if stopping:
+            seconds = None
+            note = f"waiting for {count(self.in_flight, 'call')} in flight; stop again to give them up"
+        return Progress(self._total - left, self._total, failed, spend, seconds, self._calls, note, stopping)
 
     def result(self) -> RunResult:
         """Sums up the run, with a notice for the trials that got no verdict."""
@@ -150,7 +187,8 @@ class RunState:
         if self.finished:
             for code in ("max_calls", "budget"):
                 self._notices.pop(code, None)
-        return RunResult(self.finished, list(self._notices.values()), self._calls, self.progress().spend)
+        notices = list(self._notices.values())
+        return RunResult(self.finished, notices, self._calls, self.progress().spend, self.budget.charged)
 
     def _find_price(self, label: str, source: Source) -> Price | None:
         judge = self.judges[label]

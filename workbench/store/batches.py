@@ -22,11 +22,13 @@ class Batch:
     at: str
     remote_id: str | None = None
     """None until the vendor is known to have it."""
+    queue_room: int | None = None
+    """The estimated tokens that it was cut to, after the vendor's queue refused a larger one."""
     state: Literal["open", "not_found", "closed"] = "open"
 
 
 def save_batch(store: Database, batch: Batch) -> None:
-    contents = json.dumps({"trials": batch.trials, "without": sorted(batch.without)})
+    contents = json.dumps({"trials": batch.trials, "without": sorted(batch.without), "queue_room": batch.queue_room})
     with store.transaction() as db:
         db.execute(
             "INSERT INTO batches VALUES (?, ?, ?, ?, ?, ?, ?) "
@@ -53,6 +55,7 @@ def open_batches(store: Database, sitting_id: str) -> list[Batch]:
                 without=frozenset(contents["without"]),
                 at=at,
                 remote_id=remote_id,
+                queue_room=contents.get("queue_room"),
                 state=state,
             )
         )

@@ -12,9 +12,9 @@ from workbench.trial import SIDES, Call, Margins, Outcome, Side, Trial, Usage, V
 
 _COLUMNS = (
     "sitting, key, item, arm, first, judge, draw, status, value, justification, faults, reason, criteria, "
-    "request, reply, raw, served_model, input_tokens, output_tokens, cost, source, at"
+    "request, reply, raw, served_model, input_tokens, output_tokens, cost, source, at, reading"
 )
-_INSERT = f"INSERT INTO calls ({_COLUMNS}) VALUES ({', '.join('?' * 22)}) ON CONFLICT DO NOTHING"
+_INSERT = f"INSERT INTO calls ({_COLUMNS}) VALUES ({', '.join('?' * 23)}) ON CONFLICT DO NOTHING"
 _SIDES: dict[str | None, Side | None] = {None: None, **{side: side for side in SIDES}}
 _MARGINS = {margin: margin for margin in MARGINS}
 
@@ -61,14 +61,15 @@ class Calls(Database):
 
     def usage(self, sitting_ids: Sequence[str]) -> Usage:
         """Adds up what was asked and paid for here. Imported and inherited calls are not counted."""
-        calls, input_tokens, output_tokens, cost, unpriced = self.db.execute(
+        calls, input_tokens, output_tokens, cost, unpriced, lost = self.db.execute(
             "SELECT count(*), sum(input_tokens), sum(output_tokens), sum(cost), "
-            "count(*) FILTER (WHERE cost IS NULL AND input_tokens > 0) FROM calls INDEXED BY call_figures "
+            "count(*) FILTER (WHERE cost IS NULL AND input_tokens > 0), "
+            "count(*) FILTER (WHERE cost > 0 AND input_tokens IS NULL) FROM calls INDEXED BY call_figures "
             f"WHERE sitting IN ({', '.join('?' * len(sitting_ids))}) AND source NOT IN ('imported', 'inherited')",
             sitting_ids,
         ).fetchone()
         # Rounded, because the last digits of a sum depend on the order of its terms.
-        return Usage(calls, input_tokens, output_tokens, None if unpriced or cost is None else round(cost, 9))
+        return Usage(calls, input_tokens, output_tokens, None if unpriced or cost is None else round(cost, 9), lost)
 
     def problems(self, sitting_id: str, outcomes: Iterable[Outcome]) -> dict[str, int]:
         """Counts the trials that have been tried and have no value, by their last reason."""
@@ -92,7 +93,16 @@ def _row(call: Call) -> tuple[object, ...]:
     said = (verdict.status, verdict.value, verdict.justification, faults, verdict.reason, criteria)
     texts = (call.request, call.reply, call.raw, call.served_model)
     bill = (call.input_tokens, call.output_tokens, call.cost)
-    return (call.sitting, call.key, *call.trial, *map(_storable, said + texts), *bill, call.source, call.at)
+    return (
+        call.sitting,
+        call.key,
+        *call.trial,
+        *map(_storable, said + texts),
+        *bill,
+        call.source,
+        call.at,
+        call.reading,
+    )
 
 
 def _margins(stored: str | None) -> Margins:
@@ -114,5 +124,6 @@ def _call(row: Sequence[Any]) -> Call:
         key=row[1],
         trial=Trial(*row[2:7]),
         verdict=Verdict(status, value, justification, tuple(json.loads(faults)), reason, _margins(criteria)),
-        **dict(zip(names, row[13:], strict=True)),
+        reading=row[-1],
+        **dict(zip(names, row[13:-1], strict=True)),
     )

@@ -112,6 +112,7 @@ _SECOND = """
 -- A message in studies.notices may now be a list of parts, which a reader of format 1 would misread.
 ALTER TABLE sittings ADD COLUMN watch TEXT;  -- a WatchPlan, as JSON
 ALTER TABLE calls ADD COLUMN criteria TEXT;  -- the margins in the sealed order, with commas between them
+ALTER TABLE calls ADD COLUMN reading INTEGER NOT NULL DEFAULT 1;
 DROP INDEX call_figures;
 CREATE INDEX call_figures ON calls (
     sitting, item, arm, judge, first, draw, status, value, served_model, source, input_tokens, output_tokens, cost,

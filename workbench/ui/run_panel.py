@@ -169,7 +169,11 @@ def _watch(name: str, with_evidence: bool) -> None:
         st.progress(progress.done / progress.total if progress and progress.total else 0.0)
         with st.container(horizontal=True, vertical_alignment="center"):
             text.body(progress_sentence(progress) if progress else "Starting")
-            if st.button("Stop the run", icon=":material/stop:", key=f"stop {name}"):
+            if st.button(
+                "Stop without waiting" if progress and progress.stopping else "Stop the run",
+                icon=":material/stop:",
+                key=f"stop {name}",
+            ):
                 running.stop(name, session.workspace())
                 st.toast("Stopping. Every reply so far is kept.")
         st.caption("You can close this tab: the run goes on, and each reply is stored as it arrives.")
