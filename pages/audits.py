@@ -3,6 +3,7 @@
 import streamlit as st
 
 from workbench.api import workspace
+from workbench.api.types import Audit
 from workbench.ui import panels, session, text
 from workbench.ui.answer import audits_of
 from workbench.ui.audits.card import audits_in, list_audits, show_card
@@ -13,7 +14,7 @@ from workbench.ui.new_comparison.memory import upload
 panels.style()
 title = st.container(horizontal=True, vertical_alignment="center")
 title.title("Audits")
-entries = session.studies("audit", "helper")
+entries = [one for one in session.studies("audit", "helper") if isinstance(session.study_findings(one.name), Audit)]
 comparisons = session.comparisons()
 
 if asked := st.query_params.get("audit"):

@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from workbench.api import (
         AuditResult,
         AuditsResult,
+        DuelResult,
+        ExplainResult,
         Findings,
         GateResult,
         HistoryResult,
@@ -22,6 +24,7 @@ if TYPE_CHECKING:
         audit,
         compare,
         example,
+        explain,
         gate,
         history,
         labels,
@@ -37,6 +40,8 @@ if TYPE_CHECKING:
 __all__ = [
     "AuditResult",
     "AuditsResult",
+    "DuelResult",
+    "ExplainResult",
     "Findings",
     "GateResult",
     "HistoryResult",
@@ -48,6 +53,7 @@ __all__ = [
     "audit",
     "compare",
     "example",
+    "explain",
     "gate",
     "history",
     "labels",

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from workbench import runner
 from workbench.campaign import SubmissionLookup
@@ -54,7 +54,7 @@ class Job:
     finished: bool = False
 
     @classmethod
-    def of(cls, draft: Draft, choices: Choices) -> "Job":
+    def of(cls, draft: Draft, choices: Choices) -> Self:
         options, settings = choices.options, choices.settings
         if draft.sealed.loaded:  # the same study came in a bundle, and the user has now named its server
             options = options.model_copy(update={"base_url": settings.base_url, "api_key_env": settings.api_key_env})

@@ -196,6 +196,15 @@ KINDS: dict[str, Kind] = {
     "variant_briefs": _MAY_QUOTE,
     "variants_unmatched": _MAY_QUOTE,
     "variants_written": _PLAIN,
+    # Explanations
+    "duels_passed_over": _PLAIN,
+    "explained_early": _PLAIN,
+    "justifications_shortened": _REMARK,
+    "model_labelled": Kind("info", may_quote=False, mark="Model-labelled"),
+    "no_justification": _PLAIN,
+    "no_themes": _PLAIN,
+    "tags_left_out": _PLAIN,
+    "themes_left_out": _REMARK,
     # Loading a bundle
     "figure_corrected": _MAY_QUOTE,
     "renamed": _REMARK,

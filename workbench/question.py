@@ -178,6 +178,8 @@ class Question:
     """Set only by studies of the layout; otherwise the judge's own holds."""
     criteria: tuple[Criterion, ...] = ()
     """Only in duels."""
+    reply_tokens: int | None = None
+    """The likely length of a text reply, for the quote. By default it is that of the exhibit."""
 
     @property
     def criterion_names(self) -> list[str]:

@@ -3,9 +3,12 @@
 from workbench.api.auditing import audit
 from workbench.api.bundles import example, load, verify
 from workbench.api.commands import compare, gate, history, labels, run, score, seal, show
+from workbench.api.explaining import explain
 from workbench.api.results import (
     AuditResult,
     AuditsResult,
+    DuelResult,
+    ExplainResult,
     Findings,
     GateResult,
     HistoryResult,
@@ -19,6 +22,8 @@ from workbench.api.watching import watch
 __all__ = [
     "AuditResult",
     "AuditsResult",
+    "DuelResult",
+    "ExplainResult",
     "Findings",
     "GateResult",
     "HistoryResult",
@@ -29,6 +34,7 @@ __all__ = [
     "audit",
     "compare",
     "example",
+    "explain",
     "gate",
     "history",
     "labels",

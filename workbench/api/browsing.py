@@ -11,6 +11,7 @@ from workbench.sealing.sources import CampaignSource, read_options, read_source
 from workbench.settings import Settings, given, validated
 from workbench.store import Store, workspace_folder
 from workbench.studies import Family, family_of
+from workbench.studies.explain.asking import PROPOSAL, TAGGING
 
 
 class PreviewedCampaign(TypedDict):
@@ -51,6 +52,7 @@ class Listing:
     comparisons: list[Listed]
     scorings: list[Listed]
     audits: list[Listed]
+    explanations: list[Listed]
     campaigns: list[ListedCampaign]
 
 
@@ -98,12 +100,13 @@ def listing(workspace: Workspace = None) -> Listing:
     """Lists the workspace's studies, each with its summary, and its campaigns."""
     groups: dict[Family, list[Listed]] = {"comparison": [], "scoring": [], "audit": []}
     groups["helper"] = groups["audit"]  # each row names its kind
+    explanations: list[Listed] = []
     with Store(workspace_folder(workspace), create=False) as store:
         for entry in store.studies():
             kind, result = entry.protocol.study, own_findings(store, store.sealed(entry.name))
             listed = Listed(entry.name, kind, entry.seal, entry.created, result.state, result.simulated, result.summary)
-            groups[family_of(entry.protocol)].append(listed)
+            (explanations if kind in (PROPOSAL, TAGGING) else groups[family_of(entry.protocol)]).append(listed)
         campaigns: list[ListedCampaign] = [
             {"name": one.reference, "digest": one.digest, "submissions": one.size} for one in store.campaigns()
         ]
-    return Listing(groups["comparison"], groups["scoring"], groups["audit"], campaigns)
+    return Listing(groups["comparison"], groups["scoring"], groups["audit"], explanations, campaigns)

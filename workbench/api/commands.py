@@ -8,9 +8,11 @@ from pathlib import Path
 from typing import TypeVar, Unpack, cast, overload
 
 from workbench.api.chains import history_in
+from workbench.api.duels import DuelTable, Texts
 from workbench.api.jobs import comparison_job, scoring_job, sitting_job
 from workbench.api.keywords import CompareKeywords, GateKeywords, LabelsKeywords, RunKeywords, ScoreKeywords
 from workbench.api.results import (
+    DuelResult,
     Findings,
     GateResult,
     HistoryResult,
@@ -29,7 +31,7 @@ from workbench.api.watching import alarms_elsewhere
 from workbench.campaign import Campaign, Scorer
 from workbench.errors import Notice
 from workbench.importers import Source
-from workbench.jobs import audits_of, findings_of
+from workbench.jobs import audits_of, findings_of, own_findings
 from workbench.messages import setting
 from workbench.sealing.comparison import labels_from
 from workbench.sealing.draft import add_new_labels
@@ -125,13 +127,25 @@ def run(
 
 
 @overload
+def show(name: str | Result, *, duel: str, workspace: Workspace = None) -> DuelResult: ...
+@overload
 def show(name: Same, *, workspace: Workspace = None) -> Same: ...
 @overload
 def show(name: str | Result, *, workspace: Workspace = None) -> StudyResult: ...
-def show(name: str | Result, *, workspace: Workspace = None) -> StudyResult:
-    """Returns the findings of a comparison, a scoring or an audit as they stand. `isinstance` tells which it is."""
+def show(name: str | Result, *, duel: str | None = None, workspace: Workspace = None) -> StudyResult | DuelResult:
+    """Returns a study's findings as they stand. `isinstance` tells which kind it is.
+
+    Args:
+        name: The study's name, or its result.
+        duel: The key of one of a comparison's duels, which is then returned in full.
+        workspace: The folder that holds all state.
+    """
     with Store(workspace_of(name, workspace), create=False) as store:
-        return result_of(store, store.sealed(name_of(name)))
+        if duel is None:
+            return result_of(store, store.sealed(name_of(name)))
+        sealed = sealed_comparison(store, name_of(name))
+        table = DuelTable(cast(Comparison, own_findings(store, sealed)), Texts(store.folder, sealed))
+    return DuelResult._of(table.texts.folder, table.in_full(str(duel)))
 
 
 def score(

@@ -1,7 +1,7 @@
 """A comparison's duels: the table with its filters, and one duel in full. Nothing here is blind."""
 
 import json
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -9,9 +9,12 @@ from typing import NamedTuple
 
 from workbench.api.results import sealed_comparison
 from workbench.blinding import Material
-from workbench.errors import WorkbenchError
+from workbench.errors import WorkbenchError, some
 from workbench.judges.stored_requests import turns_of
+from workbench.messages import in_app
 from workbench.presentation.material import withheld_texts
+from workbench.presentation.one_duel import FullDuel, full_duel
+from workbench.presentation.rows import id_order
 from workbench.protocol import Item, Sealed
 from workbench.store import Store
 from workbench.studies.audits.patterns import Match, matches
@@ -59,6 +62,8 @@ class Filters(NamedTuple):
     search: str = ""
     criterion: str | None = None
     """Keeps the duels that have a result on it, and puts those with the lowest gain on it first."""
+    theme: str | None = None
+    """The title of a theme of the comparison's explanation."""
 
 
 class Glimpse(NamedTuple):
@@ -193,6 +198,8 @@ class DuelTable:
 
     found: Comparison
     texts: Texts
+    themes: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """The duels of each theme of the comparison's explanation, by its title."""
 
     @cached_property
     def duels(self) -> dict[str, Duel]:
@@ -238,11 +245,11 @@ class DuelTable:
 
     def select(self, filters: Filters) -> list[str]:
         """Returns the keys of the duels that pass the filters, in order. Wins and losses come largest first."""
-        show, margin, category, search, criterion = filters
+        show, margin, category, search, criterion, theme = filters
         for name, value, known in (("show", show, SHOWS), ("margin", margin, MARGIN_FILTERS)):
             if value is not None and value not in known:
                 raise WorkbenchError("bad_filter", f"{name} cannot be {value!r}. It is one of: {', '.join(known)}.")
-        chosen = self.groups.get(show, self.groups["all"])
+        chosen = self._of_theme(self.groups.get(show, self.groups["all"]), theme)
         if search.strip():
             chosen = chosen & self.texts.holding(search.strip())
         duels = [duel for key, duel in self.duels.items() if key in chosen and category in (None, _category(duel))]
@@ -256,6 +263,11 @@ class DuelTable:
         if show == "addressed":
             return [key for key, glimpse in self.texts.glimpses(keys).items() if glimpse.addressed]
         return keys
+
+    def _of_theme(self, keys: set[str], theme: str | None) -> set[str]:
+        if theme is not None and theme not in self.themes:
+            raise WorkbenchError("bad_filter", f"{self.found.name} has no theme {theme!r}.")
+        return keys if theme is None else keys.intersection(self.themes[theme])
 
     def _by_criterion(self, keys: list[str], criterion: str | None) -> list[str]:
         if criterion is None:
@@ -279,7 +291,8 @@ class DuelTable:
         """Reads one duel in full."""
         sealed = self.texts.sealed
         if key not in sealed.items:
-            raise WorkbenchError("unknown_duel", f"{sealed.name} has no duel {key!r}. Pick one from the table.")
+            known = in_app(f"Its duels are: {some(sorted(sealed.items, key=id_order))}.", "Pick one from the table.")
+            raise WorkbenchError("unknown_duel", f"{sealed.name} has no duel {key!r}. " + known)
         item = sealed.items[key]
         with Store(self.texts.folder, create=False) as store:
             own = {side: submission_of(sealed, item, side, store.submission) for side in _sides(item)}
@@ -290,6 +303,12 @@ class DuelTable:
                 sittings=[(one, _attempts(store.calls(one.id, key))) for one in store.sittings(sealed)],
                 labels=[label for label in store.labels(sealed) if label.item == key],
             )
+
+    def in_full(self, key: str) -> FullDuel:
+        """Reads one duel as plain data."""
+        record = self.record(key)
+        calls = [(sitting, one.call) for sitting, attempts in record.sittings for one in attempts]
+        return full_duel(self.found, record.row.duel, record.row.steps, record.material, calls)
 
 
 def _attempts(calls: Iterable[Call]) -> list[Attempt]:

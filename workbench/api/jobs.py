@@ -3,6 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
+from workbench.api.explaining import ExplainJob
 from workbench.errors import WorkbenchError
 from workbench.jobs import Job
 from workbench.messages import setting
@@ -12,6 +13,7 @@ from workbench.sealing import draft_comparison, draft_scoring
 from workbench.sealing.sources import CampaignSource
 from workbench.settings import Keywords, run_options, sort_choices
 from workbench.store import Store
+from workbench.studies.explain.asking import PROPOSAL, TAGGING
 
 
 def comparison_job(baseline: CampaignSource, candidate: CampaignSource, folder: Path, values: Keywords) -> Job:
@@ -54,6 +56,8 @@ def sitting_job(
         raise WorkbenchError(
             "bad_setting", setting("sitting", sitting) + f": those of {name} run from 1 to {len(sittings)}."
         )
+    if sealed.protocol.study == PROPOSAL:
+        return ExplainJob(folder, sealed, sittings[0], options)
     first = Job(folder, sealed, sittings[(sitting or 1) - 1], options)
     return first if sitting or len(sittings) == 1 or first.pending else replace(first, sitting=sittings[-1])
 
@@ -62,6 +66,8 @@ def _check_again(store: Store, sealed: Sealed, options: RunOptions, sample: int 
     """Refuses a new sitting where it could measure nothing."""
     again = setting("again", app="A new sitting")
     refusals = {
+        "an explanation is asked once. For another, explain with a new " + setting("seed") + ".": sealed.protocol.study
+        in (PROPOSAL, TAGGING),
         f"{sealed.name} has no judge that could be asked again.": all(
             not judge.askable for judge in sealed.protocol.judges
         ),

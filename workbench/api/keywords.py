@@ -87,8 +87,8 @@ class LabelsKeywords(TypedDict, total=False):
     """The sheet of a workbook."""
 
 
-class ScoreKeywords(RunKeywords, total=False):
-    """The settings of `score`."""
+class ExplainKeywords(RunKeywords, total=False):
+    """The settings of `explain`."""
 
     judge: Judges | None
     """anthropic:MODEL, openai:MODEL, azure:DEPLOYMENT, gemini:MODEL, openrouter:MODEL, bedrock:MODEL, vertex:MODEL,
@@ -96,6 +96,13 @@ class ScoreKeywords(RunKeywords, total=False):
     judge_option: str | Sequence[str] | Mapping[str, object] | None
     """effort, max_tokens, temperature, placement (user|system), fence (true|false), extra.FIELD (added to the request's
     body); for the simulated judge noise, seat_bias, strictness."""
+    seed: int | None
+    """Settles the sample, the seats and the order of asking. Default: 0."""
+
+
+class ScoreKeywords(ExplainKeywords, total=False):
+    """The settings of `score`."""
+
     rubric: File | None
     """A text file, or one of general, code, support-conversation, summary, agent, grounded. Default: general."""
     rubric_text: str | None
@@ -123,8 +130,6 @@ class ScoreKeywords(RunKeywords, total=False):
     """How draws combine. Default: mean."""
     repeats: int | None
     """With one draw, this many tasks are asked twice, to measure the noise. Default: 30."""
-    seed: int | None
-    """Settles the sample, the seats and the order of asking. Default: 0."""
     field: str | Sequence[str] | Mapping[str, str] | None
     """Read a field from another column or dotted path."""
     tasks: Source | None
@@ -159,15 +164,9 @@ class ScoreKeywords(RunKeywords, total=False):
     """Called with the number of submissions probed, and their total."""
 
 
-class AuditKeywords(RunKeywords, total=False):
+class AuditKeywords(ExplainKeywords, total=False):
     """The settings of `audit`."""
 
-    judge: Judges | None
-    """anthropic:MODEL, openai:MODEL, azure:DEPLOYMENT, gemini:MODEL, openrouter:MODEL, bedrock:MODEL, vertex:MODEL,
-    ollama:MODEL, openai-compatible:MODEL, offline:MODEL, simulated, reference or human. Several make a jury."""
-    judge_option: str | Sequence[str] | Mapping[str, object] | None
-    """effort, max_tokens, temperature, placement (user|system), fence (true|false), extra.FIELD (added to the request's
-    body); for the simulated judge noise, seat_bias, strictness."""
     rubric: File | None
     """A text file, or one of general, code, support-conversation, summary, agent, grounded. Default: general."""
     rubric_text: str | None
@@ -195,8 +194,6 @@ class AuditKeywords(RunKeywords, total=False):
     """How draws combine. Default: mean."""
     repeats: int | None
     """With one draw, this many tasks are asked twice, to measure the noise. Default: 30."""
-    seed: int | None
-    """Settles the sample, the seats and the order of asking. Default: 0."""
     scale: str | Sequence[float] | None
     """Points for tie, slight, clear, decisive. Default: 0, 2, 5 and 10% of the range."""
     orders: Literal["both", "random"] | None

@@ -13,16 +13,20 @@ from workbench.jobs import findings_of
 from workbench.messages import setting
 from workbench.output_files import atomic_write, check_output
 from workbench.presentation.blocks import Section
-from workbench.presentation.context import ReportContext, Study, Subject
+from workbench.presentation.context import ReportContext, Subject
 from workbench.presentation.grids import csv_rows, grids_of
 from workbench.presentation.no_text import without_text
 from workbench.presentation.protocol import protocol_section, usage_section
 from workbench.presentation.report import facts_of, front_of, summary_rows
 from workbench.presentation.shortening import encoded
+from workbench.protocol import Sealed
 from workbench.reports.recognition import IS_REPORT
+from workbench.sealing.explanation import steps_of
 from workbench.store import Store
 from workbench.studies.audits.card import audits_bearing_on
 from workbench.studies.comparison.results import Comparison
+from workbench.studies.explain.asking import TAGGING
+from workbench.studies.explain.results import Explanation
 from workbench.studies.gate import Gate
 from workbench.studies.history import History
 from workbench.studies.results import StudyFindings, plain
@@ -87,7 +91,7 @@ def sealed_settings(folder: Path, found: StudyFindings) -> list[Section]:
     """Returns the sections of a study's report that say how it was done and what it used."""
     with Store(folder, create=False) as store:
         context = _context(store, found.name, True, found)
-        return [protocol_section(context), usage_section(context.data.usage)]
+        return [protocol_section(context), usage_section(context.usage)]
 
 
 def _check(name: str | None, suffix: str, text: bool, withheld: bool) -> None:
@@ -160,13 +164,22 @@ def _context(store: Store, name: str, text: bool, data: StudyFindings | None = N
     text = text and sealed.protocol.study != "trace"  # its judge has read the traces, and may quote them
     studies = [(one.name, one.seal, one.protocol) for one in store.studies()]
     data = data if text else without_text(data, sealed)
-    return ReportContext(data=cast(Study, data), sealed=sealed, records=store, studies=studies, text=text)
+    return ReportContext(data=data, sealed=sealed, records=store, studies=studies, text=text)
+
+
+def _explanation_of(store: Store, comparison: Sealed) -> Explanation | None:
+    """Returns a comparison's latest finished explanation, if it has one."""
+    found = (findings_of(store, store.sealed(name)) for name in reversed(steps_of(store, comparison, TAGGING)))
+    return cast(Explanation | None, next((one for one in found if one.state == "complete"), None))
 
 
 def _in_full(store: Store, subject: Subject, decided: Gate | None) -> Subject:
-    """Adds a comparison's chain and audits, and the gate's decision where one was made."""
+    """Adds a comparison's chain, audits and explanation, and the gate's decision where one was made."""
     if isinstance(subject, History) or not isinstance(found := subject.data, Comparison):
         return subject
     studies = [(name, protocol) for name, _, protocol in subject.studies]
     audits = audits_bearing_on(found, studies, lambda name: _context(store, name, subject.text).data)
-    return replace(subject, gate=decided, chain=chain_ending_in(store.folder, found), audits=audits)
+    explanation = _explanation_of(store, subject.sealed) if subject.text else None
+    return replace(
+        subject, explanation=explanation, gate=decided, chain=chain_ending_in(store.folder, found), audits=audits
+    )

@@ -10,11 +10,13 @@ from workbench.bundles import Verification
 from workbench.errors import Notice, WorkbenchError, some
 from workbench.jobs import findings_of
 from workbench.messages import for_python
+from workbench.presentation.one_duel import FullDuel, justifications
 from workbench.protocol import Sealed
 from workbench.store import Store, workspace_folder
 from workbench.studies import family_of
 from workbench.studies.audits.results import Audit, Audits
 from workbench.studies.comparison.results import Comparison
+from workbench.studies.explain.results import Explanation
 from workbench.studies.gate import Gate
 from workbench.studies.history import History
 from workbench.studies.results import StudyFindings, plain
@@ -85,12 +87,34 @@ class Findings(Result, Comparison):
     """The result of a comparison."""
 
     def duels_frame(self) -> "pandas.DataFrame":
-        """Returns a row for each duel; in a comparison by scores alone, a row for each task's three scores."""
+        """Returns a row for each duel; in a comparison by scores alone, a row for each task's three scores.
+
+        `justifications` holds the judge's reasons, each after a line that says who sat in seat A.
+        """
         import pandas
 
         from workbench.presentation.rows import duel_rows
 
-        return pandas.DataFrame(duel_rows(self))
+        rows = duel_rows(self)
+        if self.detail.protocol.judges:
+            written = self._justifications()
+            rows = [{**row, "justifications": written.get(str(row["duel"]), "")} for row in rows]
+        return pandas.DataFrame(rows)
+
+    def _justifications(self) -> Mapping[str, str]:
+        with Store(self._folder, create=False) as store:
+            if store.seal_of(self.name) != self.seal:  # the result has outlived its workspace
+                return {}
+            first = store.sittings(store.sealed(self.name))[0]
+            return justifications(first, store.calls(first.id))
+
+
+class DuelResult(Result, FullDuel):
+    """One duel in full."""
+
+
+class ExplainResult(Result, Explanation):
+    """Why a comparison's duels were won and lost: see `themes`."""
 
 
 class ScoringResult(Result, Scoring):
@@ -121,7 +145,7 @@ class VerificationResult(Result, Verification):
     """The outcome of verifying. It is true only if everything holds, so `assert` is safe on it."""
 
 
-StudyResult: TypeAlias = Findings | ScoringResult | AuditResult
+StudyResult: TypeAlias = Findings | ScoringResult | AuditResult | ExplainResult
 
 
 def as_result(folder: Path, found: StudyFindings) -> StudyResult:

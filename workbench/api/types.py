@@ -8,6 +8,7 @@ from workbench.store import CampaignEntry, StudyEntry
 from workbench.studies.audits.card import PEOPLE, CardRow, audits_bearing_on
 from workbench.studies.audits.results import Audit
 from workbench.studies.comparison.results import Comparison, Human, Probes
+from workbench.studies.explain.results import Explanation, Theme
 from workbench.studies.results import StudyFindings, plain
 from workbench.studies.scoring import Scoring
 from workbench.studies.watch.results import Latest
@@ -20,6 +21,7 @@ __all__ = [
     "CardRow",
     "Comparison",
     "Description",
+    "Explanation",
     "Human",
     "Imported",
     "Job",
@@ -32,6 +34,7 @@ __all__ = [
     "Source",
     "StudyEntry",
     "StudyFindings",
+    "Theme",
     "Upload",
     "audits_bearing_on",
     "plain",

@@ -14,6 +14,7 @@ from workbench.bundles.reading import Unpacked, unpack
 from workbench.errors import Notice, WorkbenchError, count
 from workbench.importers import Upload
 from workbench.phrases import CONCLUSIONS
+from workbench.sealing.explanation import unfounded_reasons
 from workbench.store import Store
 from workbench.studies import study_of
 
@@ -86,6 +87,7 @@ def _check_stored(store: Store, name: str) -> Iterator[str]:
         if (digest := getattr(sealed.protocol, role)) and store.campaign(digest, role).digest != digest:
             yield f"The {role} campaign of {name} is not the one that was sealed."
     yield from check_study(store, sealed)
+    yield from unfounded_reasons(store, sealed)
 
 
 def _verification(store: Store, names: list[str], problems: list[str], left_out: list[str]) -> Verification:
@@ -115,4 +117,5 @@ def checked_bundle(source: BundleSource) -> Iterator[tuple[Store, Unpacked]]:
         for name, claimed in unpacked.claimed.items():
             if scratch.seal_of(name):  # damage further on rolls everything back
                 unpacked.problems += check_study(scratch, scratch.sealed(name), claimed)
+                unpacked.problems += unfounded_reasons(scratch, scratch.sealed(name))
         yield scratch, unpacked

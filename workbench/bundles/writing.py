@@ -23,6 +23,7 @@ from workbench.jobs import audits_of, findings_of
 from workbench.messages import setting
 from workbench.protocol import Sealed
 from workbench.sealing.amendment import ancestry
+from workbench.sealing.explanation import steps_of
 from workbench.sealing.surroundings import other_attempts
 from workbench.store import Store
 from workbench.studies import is_audit_of
@@ -34,7 +35,7 @@ _encode = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def write_bundle(store: Store, sealed: Sealed, file: BinaryIO, withheld: bool) -> None:
-    """Writes a bundle of a study and the audits of it. `withheld` includes traces and other withheld fields."""
+    """Writes a bundle of a study with its audits and explanations. `withheld` includes traces and the like."""
     if sealed.protocol.study == _SENDS_TRACES and not withheld:
         switch = setting("withheld", True, flag="--include-withheld")
         raise WorkbenchError(
@@ -46,6 +47,7 @@ def write_bundle(store: Store, sealed: Sealed, file: BinaryIO, withheld: bool) -
         audits = [entry for entry in store.studies() if entry.name in names]
     left_out = [entry.name for entry in audits if entry.protocol.study == _SENDS_TRACES and not withheld]
     others = [store.sealed(entry.name) for entry in audits if entry.name not in left_out]
+    others += map(store.sealed, steps_of(store, sealed))
     write_studies(store, [sealed, *others], file, withheld, [f"the audit {name}" for name in left_out])
 
 

@@ -48,11 +48,17 @@ def _short(value: Any) -> str:
     return text if len(text) <= 90 else f"{text[:89]}…"
 
 
-def show(name: Name, **flags: Any) -> None:
+def show(
+    name: Name,
+    duel: Annotated[str | None, typer.Option(metavar="KEY", help="Show this duel of a comparison in full.")] = None,
+    **flags: Any,
+) -> None:
     """Show the findings of a comparison, a scoring or an audit."""
     from workbench import api
 
-    show_result(api.show(name, workspace=flags["workspace"]), flags["json"])
+    workspace = flags["workspace"]
+    found = api.show(name, workspace=workspace) if duel is None else api.show(name, duel=duel, workspace=workspace)
+    show_result(found, flags["json"])
 
 
 def list_(**flags: Any) -> None:
@@ -67,7 +73,8 @@ def list_(**flags: Any) -> None:
     if not held.campaigns:
         out("The workspace is empty. Try `workbench example`, or `workbench compare` with your own files.")
         return
-    for title, studies in (("Comparisons", held.comparisons), ("Scorings", held.scorings), ("Audits", held.audits)):
+    groups = {"Comparisons": held.comparisons, "Scorings": held.scorings, "Audits": held.audits}
+    for title, studies in (groups | {"Explanations": held.explanations}).items():
         if studies:
             lines = (f"  {one.name} ({one.state}, sealed {one.sealed[:10]})\n      {one.summary}" for one in studies)
             out("\n".join([title, *lines, ""]))

@@ -79,6 +79,19 @@ def watch(
     return FAILED if found.changed else DONE if found.state == "complete" else UNFINISHED
 
 
+def explain(name: Name, **flags: Any) -> int:
+    """Find themes in the judge's reasons for the wins and the losses. The same command again resumes."""
+    from workbench.api.explaining import explain_job
+    from workbench.cli.invocation import Invocation
+
+    call = Invocation(flags)
+    job = explain_job(name, call.folder, call.values)
+    status = call.finish(job, call.run(job))
+    if job.finished and not call.as_json:
+        say(f"\nTo read a duel: `workbench show {shlex.quote(name)} --duel KEY`. --json lists each theme's duels.")
+    return status
+
+
 def score(
     campaign: Annotated[str, typer.Argument(metavar="CAMPAIGN", help="A file, a folder, or a stored campaign.")],
     save_as: Annotated[
@@ -110,4 +123,4 @@ def labels(name: Name, file: Annotated[str, typer.Argument(metavar="FILE")], **f
     show_result(api.labels(name, file, **flags), as_json)
 
 
-COMMANDS = (compare, seal, run, watch, score, labels)
+COMMANDS = (compare, seal, run, watch, explain, score, labels)

@@ -90,6 +90,8 @@ class Front:
     warnings: Sequence[Notice] = ()
     audits: Sequence[Fact] = ()
     """The name and summary of each audit, for formats that have no sections."""
+    themes: Sequence[Fact] = ()
+    """The top themes of a comparison's explanation, for the same formats."""
 
 
 class Table(NamedTuple):

@@ -11,7 +11,7 @@ from workbench.protocol import Protocol
 from workbench.studies.audits.results import Audit
 from workbench.studies.comparison.results import Comparison, SittingResult
 from workbench.studies.history import Chain, ScoringEntry
-from workbench.studies.results import PredictionResult
+from workbench.studies.results import PredictionResult, StudyFindings
 from workbench.studies.scoring import ScoreSitting, Scoring
 
 IN_JSON = Message.of([Mention("--json", "to_dict()", "the JSON report")]) + " lists them all"
@@ -25,7 +25,7 @@ def figures_of(found: Study | Chain | ScoringEntry) -> Figures:
     return Figures(high - low)
 
 
-def study_front(found: Study, kind: str, setting: str, tiles: Iterable[Tile] = ()) -> Front:
+def study_front(found: StudyFindings, kind: str, setting: str, tiles: Iterable[Tile] = ()) -> Front:
     """Builds a study's first screen, with its warnings split into marks and the rest."""
     return Front(
         kind=kind,

@@ -8,10 +8,12 @@ from workbench.campaign import Submission
 from workbench.protocol import Protocol, Sealed
 from workbench.studies.audits.results import Audit
 from workbench.studies.comparison.results import Comparison
+from workbench.studies.explain.results import Explanation
 from workbench.studies.gate import Gate
 from workbench.studies.history import Chain, History
+from workbench.studies.results import StudyFindings
 from workbench.studies.scoring import Scoring
-from workbench.trial import Call, Sitting
+from workbench.trial import Call, Sitting, Usage
 
 Study = Comparison | Scoring | Audit
 
@@ -21,6 +23,7 @@ class Records(typing.Protocol):
 
     def submission(self, digest: str, key: str) -> Submission: ...
     def sittings(self, sealed: Sealed) -> list[Sitting]: ...
+    def usage(self, sitting_ids: Sequence[str]) -> Usage: ...
     def calls(self, sitting_id: str, item: str | None = None) -> Iterator[Call]: ...
 
 
@@ -28,7 +31,7 @@ class Records(typing.Protocol):
 class ReportContext:
     """A study's findings, with what its report needs besides."""
 
-    data: Study
+    data: StudyFindings
     sealed: Sealed
     records: Records
     studies: Sequence[tuple[str, str, Protocol]]
@@ -39,6 +42,11 @@ class ReportContext:
     """A decision to show in place of the sealed rule's."""
     chain: Chain | None = None
     audits: Sequence[Audit] = ()
+    explanation: Explanation | None = None
+
+    @property
+    def usage(self) -> Usage:
+        return self.records.usage([sitting.id for sitting in self.records.sittings(self.sealed)])
 
 
 Subject = ReportContext | History

@@ -8,16 +8,19 @@ from workbench.errors import count
 from workbench.messages import for_python
 from workbench.phrases import dollars
 from workbench.presentation.audits import audit_facts, overview_facts
-from workbench.presentation.blocks import Fact, indented
+from workbench.presentation.blocks import Fact, Passage, indented
 from workbench.presentation.common import points_words
 from workbench.presentation.comparison import comparison_facts
 from workbench.presentation.context import Study
 from workbench.presentation.gate import checklist
 from workbench.presentation.history import chain_facts, scorings_facts
+from workbench.presentation.one_duel import FullDuel, duel_facts, duel_passages
 from workbench.presentation.scoring import scoring_facts
+from workbench.presentation.themes import explanation_facts
 from workbench.presentation.watch import watch_facts
 from workbench.studies.audits.results import Audit, Audits
 from workbench.studies.comparison.results import Comparison
+from workbench.studies.explain.results import Explanation, Proposal
 from workbench.studies.gate import Gate
 from workbench.studies.history import History
 from workbench.studies.scoring import Scoring
@@ -47,6 +50,12 @@ def facts(data: Summarised) -> list[Fact]:
             return [*checklist(data).facts, ("Name", data.name)]
         case Watch():
             return list(watch_facts(data))
+        case Explanation():
+            return [*explanation_facts(data), *_closing_facts(data)]
+        case Proposal():
+            return [*(("Theme", f"{title}: {meaning}") for title, meaning in data.proposed), *_closing_facts(data)]
+        case FullDuel():
+            return list(duel_facts(data))
         case History():
             return [*(fact for chain in data.chains for fact in chain_facts(chain)), *scorings_facts(data)]
     return []
@@ -58,12 +67,17 @@ def cost_words(usage: Usage) -> str:
     return dollars(usage.cost or 0) + (lost if usage.lost_calls else "")
 
 
-def _closing_facts(found: Study) -> Iterator[Fact]:
+def _passages(data: Summarised) -> list[Passage]:
+    """Lists the texts of a result that are too long for a fact."""
+    return list(duel_passages(data)) if isinstance(data, FullDuel) else []
+
+
+def _closing_facts(found: Study | Explanation | Proposal) -> Iterator[Fact]:
     if (usage := found.usage).input_tokens or usage.lost_calls:
         tokens = f"{usage.input_tokens or 0:,} tokens in, {usage.output_tokens or 0:,} out"
         cost = "cost unknown" if usage.cost is None else cost_words(usage)
         yield "Used", f"{count(usage.calls, 'call')}, {tokens}; {cost}"
-    if not isinstance(found, Audit):
+    if isinstance(found, Comparison | Scoring):
         points = (
             f"; points {points_words(found.scale)} for tie/slight/clear/decisive"
             if isinstance(found, Comparison)
@@ -84,7 +98,8 @@ def aligned(rows: Iterable[Fact]) -> list[str]:
 def as_text(data: Summarised, word: Callable[[str], str] = str) -> str:
     """Writes a result as plain text. Settings are named by their flags, or by their keywords with `word=for_python`."""
     warnings = ["! " + notice.message for notice in getattr(data, "warnings", ())]
-    parts = ([data.summary], aligned(facts(data)), warnings)
+    texts = ([label, *(f"    {line}" for line in text.splitlines())] for label, text, *_ in _passages(data))
+    parts = ([data.summary], aligned(facts(data)), *texts, warnings)
     return "\n\n".join("\n".join(map(word, lines)) for lines in parts if lines)
 
 
@@ -96,7 +111,11 @@ def as_html(data: Summarised) -> str:
         for label, text in indented(facts(data))
     )
     warnings = "".join(f"<li>{_html(notice.message)}</li>" for notice in getattr(data, "warnings", ()))
-    body = f"<p><strong>{_html(data.summary)}</strong></p><table>{rows}</table><ul>{warnings}</ul>"
+    texts = "".join(
+        f'<h4>{escape(one.label)}</h4><pre style="white-space:pre-wrap">{escape(one.text)}</pre>'
+        for one in _passages(data)
+    )
+    body = f"<p><strong>{_html(data.summary)}</strong></p><table>{rows}</table>{texts}<ul>{warnings}</ul>"
     return f'<div class="tex2jax_ignore mathjax_ignore">{body}</div>'
 
 

@@ -12,6 +12,7 @@ from workbench.presentation.rows import Row, duel_rows, id_order
 from workbench.question import MARGINS, Exhibit
 from workbench.studies.audits.results import Audit
 from workbench.studies.comparison.results import MARGIN_KEYS, WINNERS, Comparison, SittingResult
+from workbench.studies.explain.results import Explanation
 from workbench.studies.history import History
 from workbench.studies.questions import material_of
 from workbench.studies.scoring import ScoreSitting, Scoring
@@ -34,7 +35,11 @@ def grids_of(context: Subject) -> list[Grid]:
     if isinstance(data, Comparison):
         title = "Duels" if data.detail.protocol.judges else "Scores"
         return [Grid(title, _duels(data, context)), draws, Grid("Labels", _labels(data, context))]
-    return [Grid("Scores", _scores(data, context)) if isinstance(data, Scoring) else Grid("Arms", _arms(data)), draws]
+    if isinstance(data, Scoring):
+        return [Grid("Scores", _scores(data, context)), draws]
+    if isinstance(data, Explanation):
+        return [Grid("Themes", _themes(data))]
+    return [Grid("Arms", _arms(data)), draws] if isinstance(data, Audit) else [draws]
 
 
 def csv_rows(subject: Subject) -> Iterator[Row]:
@@ -79,6 +84,15 @@ def _scores(found: Scoring, context: ReportContext) -> Iterator[Row]:
     for one in sorted(found.scores, key=lambda one: id_order(one.item)):
         row = {"item": one.item, "task_id": one.task_id, "score": one.score, "draws": len(one.draws)}
         yield {**row, "simulated": found.simulated, **_texts(context, one.item, ("candidate",))}
+
+
+def _themes(found: Explanation) -> Iterator[Row]:
+    for theme in found.themes:
+        quotes = {quote.duel: quote.text for quote in theme.quotes}
+        counts = {"baseline_wins": theme.baseline_wins, "candidate_wins": theme.candidate_wins}
+        for key in theme.duels:
+            marks: Row = {"labelled_by": found.model, "simulated": found.simulated}
+            yield {"theme": theme.title, **counts, "duel": key, "quote": quotes.get(key), **marks}
 
 
 def _draws(context: ReportContext) -> Iterator[Row]:

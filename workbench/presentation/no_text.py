@@ -5,6 +5,7 @@ from dataclasses import replace
 from workbench.errors import Notice
 from workbench.protocol import Sealed
 from workbench.studies.audits.results import Audit
+from workbench.studies.explain.results import Explanation, Proposal
 from workbench.studies.results import StudyFindings
 
 
@@ -13,6 +14,12 @@ def without_text(data: StudyFindings, sealed: Sealed) -> StudyFindings:
     data = replace(data, warnings=[_discreet(notice, sealed) for notice in data.warnings])
     if isinstance(data, Audit):
         return replace(data, quotes=[replace(quote, quote="(left out)") for quote in data.quotes])
+    if isinstance(data, Explanation):
+        return replace(
+            data, summary="The themes come from the judge's reasons, and are left out with the text.", themes=[]
+        )
+    if isinstance(data, Proposal):
+        return replace(data, proposed=[])
     return data
 
 

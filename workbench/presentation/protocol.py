@@ -12,6 +12,7 @@ from workbench.presentation.shortening import shortened
 from workbench.protocol import Judge, Protocol, Sealed
 from workbench.question import PARTS, Part
 from workbench.redaction import Tally, sealed_terms
+from workbench.studies import family_of
 from workbench.studies.changes import changes_words
 from workbench.studies.comparison.results import Comparison
 from workbench.studies.gate.wording import rule_words, tasks_words
@@ -74,7 +75,10 @@ def _identity(context: ReportContext) -> Iterator[Fact]:
         yield "Baseline", f"{sealed.baseline_name} ({protocol.baseline})"
     yield "Candidate" if protocol.baseline else "Campaign", f"{sealed.candidate_name} ({protocol.candidate})"
     if protocol.target:
-        yield "Tests the judge of", f"{protocol.target.name} ({protocol.target.seal})"
+        yield (
+            "Tests the judge of" if family_of(protocol) == "audit" else "Serves",
+            f"{protocol.target.name} ({protocol.target.seal})",
+        )
 
 
 def _preregistered(context: ReportContext) -> str:
@@ -92,6 +96,9 @@ def _method(protocol: Protocol) -> Iterator[Fact]:
     yield from (("Judge", _judge(judge)) for judge in protocol.judges)
     if not protocol.judges:
         yield "Judge", "none: scores only"
+    if family_of(protocol) == "helper":  # it judges nothing
+        yield "Seed", str(protocol.seed)
+        return
     yield "Scale", f"scores from {protocol.range[0]:g} to {protocol.range[1]:g}"
     if protocol.baseline and protocol.judges:
         yield "Points", "tie {:g}, slight {:g}, clear {:g}, decisive {:g}".format(*protocol.scale)

@@ -1,11 +1,15 @@
 """Puts blocks in the order of a report: its first screen, and its figures in brief."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from workbench.presentation import answer, audits, history, scoring
 from workbench.presentation.blocks import Fact, Front, Subfact, indented
+from workbench.presentation.common import study_front
 from workbench.presentation.context import Subject
 from workbench.presentation.facts import facts
+from workbench.presentation.themes import top_theme_facts
+from workbench.studies.audits.results import Audit
 from workbench.studies.comparison.results import Comparison
 from workbench.studies.history import History
 from workbench.studies.scoring import Scoring
@@ -16,10 +20,16 @@ def front_of(subject: Subject) -> Front:
     if isinstance(subject, History):
         return history.front(subject)
     if isinstance(found := subject.data, Comparison):
-        return answer.front(found, subject.audits, subject.gate)
+        return replace(
+            answer.front(found, subject.audits, subject.gate), themes=list(top_theme_facts(subject.explanation))
+        )
     if isinstance(found, Scoring):
         return scoring.front(found, subject.sealed.protocol)
-    return audits.front(found, subject.sealed)
+    if isinstance(found, Audit):
+        return audits.front(found, subject.sealed)
+    protocol = subject.sealed.protocol
+    served = f"the comparison {protocol.target.name}" if protocol.target else subject.sealed.candidate_name
+    return study_front(found, "Study", f"This study serves {served}, and counts in no gate or history.")
 
 
 def facts_of(subject: Subject) -> list[Fact]:
@@ -36,6 +46,6 @@ def summary_rows(subject: Subject) -> Iterator[Fact]:
         yield from indented(map(Subfact._make, front.gate.facts))
     yield "What was done", front.setting
     yield from ((tile.label, tile.line) for tile in front.tiles)
-    yield from indented(facts_of(subject))
+    yield from indented([*front.themes, *facts_of(subject)])
     yield from ((f"Audit {name}", summary) for name, summary in front.audits)
     yield from (("Warning", notice.message) for notice in front.warnings)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from workbench.charts import Chart, comparison_charts, drift_chart, releases_chart, scoring_charts
 from workbench.charts.audits import audit_charts
 from workbench.presentation.audits import audit_summary, audit_tiles, card_table, findings_section
-from workbench.presentation.blocks import Section
+from workbench.presentation.blocks import Section, indented
 from workbench.presentation.comparison import comparison_facts, left_out, probes_section, slices_section
 from workbench.presentation.context import ReportContext, Subject
 from workbench.presentation.criteria import criteria_section
@@ -14,6 +14,7 @@ from workbench.presentation.facts import facts
 from workbench.presentation.history import chain_section, scorings_facts
 from workbench.presentation.protocol import protocol_section, usage_section
 from workbench.presentation.scoring import scores_section
+from workbench.presentation.themes import themes_section
 from workbench.studies.audits.results import Audit
 from workbench.studies.comparison.results import Comparison
 from workbench.studies.history import History
@@ -53,7 +54,7 @@ def sections_of(subject: Subject) -> list[Section]:
         ]
         sections.append(Section(title="Scorings", facts=list(scorings_facts(subject))))
     else:
-        sections = [*_findings(subject), usage_section(subject.data.usage), protocol_section(subject)]
+        sections = [*_findings(subject), usage_section(subject.usage), protocol_section(subject)]
     return [section for section in (*sections, _TERMS) if section]
 
 
@@ -62,6 +63,8 @@ def _findings(context: ReportContext) -> list[Section]:
         return [_audit(found)]
     if isinstance(found, Scoring):
         return [_charts(scoring_charts(found)), Section(title="Figures", facts=facts(found)), scores_section(found)]
+    if not isinstance(found, Comparison):
+        return [Section(title="Findings", facts=indented(facts(found)))]
     return [
         _charts(comparison_charts(found, context.chain) if context.chain else []),
         Section(
@@ -69,6 +72,7 @@ def _findings(context: ReportContext) -> list[Section]:
             lead="Brackets after a figure hold its 95% interval.",
             facts=list(comparison_facts(found, tables=False)),
         ),
+        themes_section(context.explanation),
         criteria_section(found),
         slices_section(found),
         duels_section(found, context),

@@ -9,7 +9,7 @@ from workbench.presentation.shortening import shortened
 _MOST_CHARACTERS = 600
 _MOST_LINES = 30
 _BUDGET = 9_000
-"""Characters in each of the six lists. GitHub takes 65,536 in a comment."""
+"""Characters in each of the seven lists. GitHub takes 65,536 in a comment."""
 _SIGNS = {"good": "✅", "bad": "❌", "doubt": "⚠️", "plain": "📝"}
 
 _BLANKS = re.compile(r"[\s\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]+")
@@ -73,6 +73,7 @@ def as_markdown(front: Front, facts: Iterable[Fact]) -> str:
         *(_checklist(front.gate) if front.gate else ()),
         [inert(front.setting)],
         _listed(_labelled(headline)) + audits + warnings,
+        _listed(_labelled(front.themes)),
         ["<details><summary>All figures</summary>", "", *figures, "", "</details>"] if front.name else figures,
     ]
     return "\n\n".join("\n".join(block).removesuffix("\n>") for block in blocks if block) + "\n"

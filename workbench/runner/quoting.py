@@ -87,7 +87,8 @@ def likely_tokens(asked: TrialRequest) -> Tokens:
     schema = _SCHEMA_TOKENS + criteria * _CRITERION_SCHEMA_TOKENS
     output = _VERDICT_TOKENS + criteria * _CRITERION_VERDICT_TOKENS
     if asked.question.form == "text":
-        output = len(asked.question.exhibits[0].work.encode("utf-8", "replace")) // _BYTES_A_TOKEN
+        work = asked.question.exhibits[0].work
+        output = asked.question.reply_tokens or len(work.encode("utf-8", "replace")) // _BYTES_A_TOKEN
     return Tokens(asked.size // _BYTES_A_TOKEN + schema, min(output, asked.judge.options.max_tokens))
 
 

@@ -17,6 +17,7 @@ from workbench.question import PARTS, Criterion, Part
 from workbench.settings.criteria import MOST_CRITERIA, as_criteria
 from workbench.settings.options import (
     COMPARISONS,
+    JUDGED,
     PROBED,
     STUDIES,
     Option,
@@ -120,15 +121,15 @@ class Settings(Frozen):
             Annotated[JudgeSetting, BeforeValidator(lambda one: {"spec": one} if isinstance(one, str) else one)], ...
         ],
         BeforeValidator(as_list),
-        Option((*STUDIES, "plan"), "SPEC", f"{SPECS}. Several make a jury.", "Judge", "Judges"),
+        Option((*JUDGED, "plan"), "SPEC", f"{SPECS}. Several make a jury.", "Judge", "Judges"),
     ] = ()
-    base_url: Annotated[str | None, Option((*STUDIES, "plan"), "URL", SERVER_ADDRESS, "Address")] = None
-    api_key_env: Annotated[str | None, Option(STUDIES, "VAR", SERVER_KEY, "Environment variable with the key")] = None
+    base_url: Annotated[str | None, Option((*JUDGED, "plan"), "URL", SERVER_ADDRESS, "Address")] = None
+    api_key_env: Annotated[str | None, Option(JUDGED, "VAR", SERVER_KEY, "Environment variable with the key")] = None
     judge_option: Annotated[
         dict[str, Any],
         BeforeValidator(as_mapping),
         Option(
-            STUDIES,
+            JUDGED,
             "KEY=VALUE",
             "effort, max_tokens, temperature, placement (user|system), fence (true|false), extra.FIELD (added to the "
             "request's body); for the simulated judge noise, seat_bias, strictness.",
@@ -209,7 +210,7 @@ class Settings(Frozen):
         int,
         Option(STUDIES, "N", "With one draw, this many tasks are asked twice, to measure the noise.", "Repeats"),
     ] = Field(default=30, ge=0)
-    seed: Annotated[int, Option(STUDIES, "N", "Settles the sample, the seats and the order of asking.", "Seed")] = 0
+    seed: Annotated[int, Option(JUDGED, "N", "Settles the sample, the seats and the order of asking.", "Seed")] = 0
 
     # Duels
     criterion: Annotated[

@@ -17,7 +17,8 @@ Model = TypeVar("Model", bound=BaseModel)
 COMPARISONS = ("compare", "seal")
 PROBED = (*COMPARISONS, "score")
 STUDIES = (*PROBED, "audit")
-RUNS = ("compare", "score", "audit", "run", "watch")
+JUDGED = (*STUDIES, "explain")
+RUNS = ("compare", "score", "audit", "run", "watch", "explain")
 
 
 @dataclass(frozen=True)

@@ -43,6 +43,8 @@ REGISTRY = {
     "mirror": Registered("audit", "audits.mirror"),
     "archive": Registered("audit", "audits.archive"),
     "rewrite": Registered("helper", "audits.rewrite"),
+    "themes": Registered("helper", "explain.proposing"),
+    "explain": Registered("helper", "explain.tagging"),
 }
 """By the name that is sealed as `Protocol.study`."""
 
