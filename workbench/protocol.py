@@ -162,6 +162,16 @@ class Amendment(Link):
     had_verdicts: bool
 
 
+class Bridged(Link):
+    """The comparison whose questions a bridge asks again. Its gains are in the attachment `bridged`."""
+
+    judges: tuple[str, ...]
+    """The labels of its judges."""
+    changes: tuple[str, ...]
+    """What the bridge changes, in words, such as `another rubric`."""
+    simulated: bool
+
+
 class Anchor(Frozen):
     """A score to add the gain to: a given number, or where a chain of comparisons has got to."""
 
@@ -173,6 +183,10 @@ class Anchor(Frozen):
     """How far the chain's interval reaches under the value."""
     above: float = 0
     simulated: bool = False
+    start: float | None = None
+    """The chain's first score, where the parent is a direct duel whose gain was added to that."""
+    replaces: Link | None = None
+    """The link whose summed score this comparison replaces, as a direct duel against the chain's first release."""
 
 
 class Prediction(Frozen):
@@ -229,7 +243,7 @@ class Protocol(Frozen):
     candidate: str
     rescored: str | None = None
     attachments: dict[str, str]
-    """Digests of the prepared material: `items`, and any of `redactions`, `probes`, `verdicts` and `variants`."""
+    """Digests of the prepared material: `items`, and others such as `redactions`, `probes` and `verdicts`."""
 
     judges: tuple[Judge, ...]
     rubric: str
@@ -270,6 +284,7 @@ class Protocol(Frozen):
     gate: GateRule | None = None
     amends: Amendment | None = None
     preregistered: bool = True
+    bridge: Bridged | None = None
 
     target: Link | None = None
     """The comparison that an audit tests."""
@@ -308,7 +323,7 @@ class Protocol(Frozen):
     @property
     def simulated(self) -> bool:
         """Whether any verdict, score or anchor behind it is simulated."""
-        inherited = self.simulated_scores or (self.anchor is not None and self.anchor.simulated)
+        inherited = self.simulated_scores or any(one and one.simulated for one in (self.anchor, self.bridge))
         return inherited or any(judge.label.partition(":")[0] == "simulated" for judge in self.judges)
 
     @property

@@ -101,6 +101,16 @@ def test_a_chain_keeps_its_wording_or_warns_that_it_does_not():
     assert [len(own) for own in doubts] == [0, 1]
 
 
+def test_a_comparison_of_the_first_release_can_be_bridged(server):
+    server.answer = lambda system, user, form: 3 if form == "score" else "tie"
+    bridge = workbench.bridge("chained", judge="openai:successor")
+    assert (protocol(bridge).rules, protocol(bridge).prompts) == (None, protocol("chained").prompts)
+    assert (bridge.state, bridge.bridge.tasks) == ("complete", workbench.show("chained").tasks.judged)
+    assert workbench.verify(bridge.name)
+    later = workbench.seal("answers-3.jsonl", ANSWERS[0], anchor=bridge)
+    assert protocol(later).anchor.value == workbench.show("chained").score.calibrated.mean
+
+
 def test_scores_saved_under_the_earlier_wording_do_not_pass_for_todays():
     found = workbench.seal(ANSWERS[0], "marked", judge="openai:stand-in")
     assert not protocol(found).same_scorer

@@ -1,6 +1,7 @@
 """What `import workbench` offers. The CLI and the pages are built on this package too."""
 
 from workbench.api.auditing import audit
+from workbench.api.bridging import bridge
 from workbench.api.bundles import example, load, verify
 from workbench.api.commands import compare, gate, history, labels, run, score, seal, show
 from workbench.api.explaining import explain
@@ -32,6 +33,7 @@ __all__ = [
     "VerificationResult",
     "WatchResult",
     "audit",
+    "bridge",
     "compare",
     "example",
     "explain",

@@ -58,12 +58,13 @@ def settings_to_amend(folder: Path, name: str, *, rescore: bool = False) -> Amen
 
 def _settings_of(protocol: Protocol) -> dict[str, object]:
     anchor, gate = protocol.anchor, protocol.gate
+    link = anchor and (anchor.parent or anchor.replaces)
     values: dict[str, object] = {name: getattr(protocol, name) for name in _AS_SEALED} | {
         "rubric_text": protocol.rubric,
         "criterion": protocol.criteria or (),
         # The usual points follow the range, if that is what gets corrected.
         "scale": None if protocol.scale == usual_scale(protocol.range) else protocol.scale,
-        "anchor": anchor and (anchor.parent.name if anchor.parent else anchor.value),
+        "anchor": None if protocol.bridge else link.name if link else anchor and anchor.value,
         "predict": protocol.predictions,
     }
     if gate:

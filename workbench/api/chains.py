@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import cast
 
 from workbench.jobs import own_findings
+from workbench.sealing.chains import comparison_entries, lineage_in
 from workbench.store import Store
 from workbench.studies import family_of
 from workbench.studies.comparison.results import Comparison
-from workbench.studies.history import Chain, History, chain_of, history_of, parent_of
+from workbench.studies.history import Chain, History, chain_of, history_of
+from workbench.studies.lineage import Lineage, parent_link
 from workbench.studies.scoring import Scoring
 
 
@@ -17,27 +18,22 @@ def chain_ending_in(folder: Path, found: Comparison, findings: Callable[[str], C
 
     Only the comparisons that it may continue are analysed. `findings` can supply them by name, as from a cache.
     """
-    links = [found]
     with Store(folder, create=False) as store:
-        seals = {entry.name: entry.seal for entry in store.studies()}
-        findings = findings or (lambda name: cast(Comparison, own_findings(store, store.sealed(name))))
-        while parent := parent_of(links[0], seals, findings):
-            links.insert(0, parent)
-    return chain_of(links)
+        lineage = Lineage(comparison_entries(store), findings) if findings else lineage_in(store)
+        return chain_of(lineage.links_to(found), lineage)
 
 
 def chain_through(folder: Path, found: Comparison, findings: Callable[[str], Comparison]) -> Chain:
     """Returns a comparison's chain, carried on through the newest of the releases that continue it."""
     with Store(folder, create=False) as store:
-        studies = store.studies()
-    name, seal = found.name, found.seal
-    # A chain's seals cannot form a loop, and later entries win.
-    following = {link.seal: one for one in studies if one.protocol.anchor and (link := one.protocol.anchor.parent)}
-    while seal in following:
-        name, seal = following[seal].name, following[seal].seal
-    chain = chain_ending_in(folder, findings(name), findings)
-    holds_it = any(release.comparison == found.name for release in chain.releases)
-    return chain if holds_it else chain_ending_in(folder, found, findings)
+        lineage = Lineage(comparison_entries(store), findings)
+    reached = {found.name: found.seal}
+    for entry in lineage.entries.values():
+        link = parent_link(entry.protocol)
+        if (link and link.seal in reached.values()) or lineage.replaced_link(entry.name) in reached:
+            reached[entry.name] = entry.seal
+    every = (lineage.links_to(findings(name)) for name in reversed(reached))
+    return chain_of(next(links for links in every if any(link.name == found.name for link in links)), lineage)
 
 
 def history_in(store: Store) -> History:

@@ -39,6 +39,7 @@ SHOWS = {
     "missing": "Missing",
     "failed": "Failed calls",
     "split": "Judges split",
+    "bridge": "Differ across the bridge",
     "probes": "Against the probes",
     "reviewers-differ": "Reviewers differ",
     "addressed": "Addresses the judge",
@@ -228,6 +229,7 @@ class DuelTable:
             "missing": self._where(lambda duel: duel.tally is None),
             "failed": troubled & self.duels.keys(),
             "split": self._where(lambda duel: judges_split(protocol, duel)) if found.jury else set(),
+            "bridge": {one.item for one in found.bridge.differing} if found.bridge else set(),
             "probes": set(found.probes.preferred_failing if found.probes else ()),
             "reviewers-differ": {key for key in votes if key in self.duels and reviewers_differ(votes[key])},
         }

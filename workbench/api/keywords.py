@@ -100,15 +100,26 @@ class ExplainKeywords(RunKeywords, total=False):
     """Settles the sample, the seats and the order of asking. Default: 0."""
 
 
-class ScoreKeywords(ExplainKeywords, total=False):
-    """The settings of `score`."""
+class BridgeKeywords(RunKeywords, total=False):
+    """The settings of `bridge`."""
 
+    judge: Judges | None
+    """anthropic:MODEL, openai:MODEL, azure:DEPLOYMENT, gemini:MODEL, openrouter:MODEL, bedrock:MODEL, vertex:MODEL,
+    ollama:MODEL, openai-compatible:MODEL, offline:MODEL, simulated, reference or human. Several make a jury."""
+    judge_option: str | Sequence[str] | Mapping[str, object] | None
+    """effort, max_tokens, temperature, placement (user|system), fence (true|false), extra.FIELD (added to the request's
+    body); for the simulated judge noise, seat_bias, strictness."""
     rubric: File | None
     """A text file, or one of general, code, support-conversation, summary, agent, grounded. Default: general."""
     rubric_text: str | None
     """The rubric itself, which is never taken for a path."""
     name: str | None
     """Default: the campaigns' names and the start of the seal."""
+
+
+class ScoreKeywords(ExplainKeywords, BridgeKeywords, total=False):
+    """The settings of `score`."""
+
     amends: str | Result | None
     """The study that this one corrects."""
     range: str | Sequence[float] | None
@@ -164,15 +175,9 @@ class ScoreKeywords(ExplainKeywords, total=False):
     """Called with the number of submissions probed, and their total."""
 
 
-class AuditKeywords(ExplainKeywords, total=False):
+class AuditKeywords(ExplainKeywords, BridgeKeywords, total=False):
     """The settings of `audit`."""
 
-    rubric: File | None
-    """A text file, or one of general, code, support-conversation, summary, agent, grounded. Default: general."""
-    rubric_text: str | None
-    """The rubric itself, which is never taken for a path."""
-    name: str | None
-    """Default: the campaigns' names and the start of the seal."""
     amends: str | Result | None
     """The study that this one corrects."""
     range: str | Sequence[float] | None
@@ -242,7 +247,7 @@ class CompareKeywords(GateKeywords, LabelsKeywords, ScoreKeywords, total=False):
     scale: str | Sequence[float] | None
     """Points for tie, slight, clear, decisive. Default: 0, 2, 5 and 10% of the range."""
     anchor: float | str | Result | None
-    """A score, or the comparison to continue. Default: the baseline's mean score."""
+    """A score, or the comparison to continue, with its judge and rubric. Default: the baseline's mean score."""
     orders: Literal["both", "random"] | None
     """Both orders, or one for each task. Default: both."""
     common_tasks: bool | None

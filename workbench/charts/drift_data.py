@@ -65,9 +65,11 @@ def record_of_chain(chain: Chain) -> Record:
     scores = Series(_IN_SCORES, _chain_runs(chain, duels=False), [], _changes(watches, "level"))
     duels = Series(_IN_DUELS, _chain_runs(chain, duels=True), [], _changes(watches, "lean"))
     if not scores.followed:  # these are far wider than the shifts of sittings, and would flatten them
-        scores.releases.extend(filter(None, map(_judges_part, chain.releases)))
+        scores.releases.extend(filter(None, (_judges_part(one) for one in chain.releases if not one.is_bridge)))
     duels_lead = any(watch.kind in ("lean", "seat") for watch in watches) or (duels.followed and not scores.followed)
-    releases = [Event("release", release.sittings[0].opened, release.campaign) for release in chain.releases]
+    releases = [
+        Event("release", one.sittings[0].opened, "Bridge" if one.is_bridge else one.campaign) for one in chain.releases
+    ]
     return Record(
         times=[one.opened for one in sittings],
         series=[one for one in ((duels, scores) if duels_lead else (scores, duels)) if one.runs or one.releases],

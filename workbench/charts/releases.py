@@ -1,6 +1,7 @@
 """The system across releases: its calibrated score beside the raw averages."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from math import ceil
 from typing import NamedTuple
 
@@ -22,6 +23,8 @@ class _Line(NamedTuple):
 
 def releases_chart(chain: Chain, dark: bool = False) -> Chart:
     """Draws the calibrated score of each release with its interval, and the raw averages that it corrects."""
+    breaks, simulated = _breaks(chain), any(one.simulated for one in chain.releases)
+    chain = _without_bridges(chain)
     key, line = "releases", _system_line(chain)
     if line is None:
         return Chart(key, "Calibrated score across releases", "There is no result yet. Finish the comparison.")
@@ -31,17 +34,43 @@ def releases_chart(chain: Chain, dark: bool = False) -> Chart:
     averages = averages if len(averages) > 1 else {}  # one alone shows no change
     labelled = list(range(len(names) - 1, -1, -ceil(len(names) / _MOST_LABELS)))
     ends = [*averages.values(), *(end for score in line.points.values() for end in (score.low, score.high))]
-    canvas = Canvas(300, dark=dark, simulated=any(one.simulated for one in chain.releases))
+    canvas = Canvas(300, dark=dark, simulated=simulated)
     ticks = {"tickvals": labelled, "ticktext": [inert(names[place], 14) for place in labelled]}
     canvas.axes(
         {"range": [-0.12 * len(names), 1.12 * len(names) - 1], "showgrid": False, **ticks},
         {"range": padded(ends, 0.18, figures.width / 200), "nticks": 6, "ticksuffix": " "},
     )
+    for place, label in breaks.items():
+        canvas.rule("x", place + 0.3, dash="dot")
+        canvas.note(label, place + 0.3, 1, "x", "y domain", xanchor="right", yanchor="top", size=11)
     if averages:
         _raw_line(canvas, averages, figures)
     _calibrated_line(canvas, line, {place: averages.get(place) for place in labelled}, figures)
     reading = "Blue is the system, with its 95% interval." + " Raw averages also move with the judge." * bool(averages)
+    reading += " A dotted line marks a change of judge or rubric." * bool(breaks)
     return Chart(key, f"{line.name} across releases", reading, canvas.figure())
+
+
+def _breaks(chain: Chain) -> dict[int, str]:
+    """Labels each change of judge or rubric, by the place of the release before it."""
+    labels, place = {}, 0
+    for release in chain.releases:
+        if change := release.chain_break:
+            moved = change.bridge and change.bridge.status == "moved"
+            labels[place] = "Bridge: units differ" if moved else "Bridge" if change.bridge else "Break: no bridge"
+        place += not release.is_bridge
+    return labels
+
+
+def _without_bridges(chain: Chain) -> Chain:
+    """Gives each release one place. A bridge has the score of the release before it, or of a later direct duel."""
+    releases = chain.releases[:1]
+    for release in chain.releases[1:]:
+        if not release.is_bridge:
+            releases.append(release)
+        elif release.direct:
+            releases[-1] = replace(releases[-1], calibrated=release.calibrated)
+    return replace(chain, releases=releases)
 
 
 def _system_line(chain: Chain) -> _Line | None:

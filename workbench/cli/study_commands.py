@@ -92,6 +92,16 @@ def explain(name: Name, **flags: Any) -> int:
     return status
 
 
+def bridge(comparison: Name, **flags: Any) -> int:
+    """Ask a comparison's questions of another judge or under another rubric, so that its chain can go on."""
+    from workbench.api.bridging import bridge_job
+    from workbench.cli.invocation import Invocation
+
+    call = Invocation(flags)
+    job = call.draft(lambda values: bridge_job(comparison, call.folder, values))
+    return call.finish(job, call.run(job))
+
+
 def score(
     campaign: Annotated[str, typer.Argument(metavar="CAMPAIGN", help="A file, a folder, or a stored campaign.")],
     save_as: Annotated[
@@ -123,4 +133,4 @@ def labels(name: Name, file: Annotated[str, typer.Argument(metavar="FILE")], **f
     show_result(api.labels(name, file, **flags), as_json)
 
 
-COMMANDS = (compare, seal, run, watch, explain, score, labels)
+COMMANDS = (compare, seal, run, watch, bridge, explain, score, labels)

@@ -6,6 +6,7 @@ from dataclasses import replace
 from workbench.errors import count
 from workbench.presentation.audits import audit_summary, overview_tile
 from workbench.presentation.blocks import Front, Tile
+from workbench.presentation.bridge import bridge_tiles
 from workbench.presentation.common import figures_of, first_day, judges_words, prediction_tiles, study_front
 from workbench.presentation.criteria import breakdown_tiles
 from workbench.presentation.gate import checklist
@@ -20,7 +21,7 @@ _MOVEMENTS = {"moved": "changed", "stable": "steady", "open": "unclear", None: "
 
 def front(found: Comparison, audits: Sequence[Audit], gate: Gate | None = None) -> Front:
     """Builds the first screen. `audits` are those that bear on it, and the gate is the sealed one unless given."""
-    tiles = [*_score_tiles(found), *_drift_tiles(found)]
+    tiles = [*bridge_tiles(found), *_score_tiles(found), *_drift_tiles(found)]
     if found.gain:
         tiles.append(trust(found).tile)
     tiles += latest_tiles(found.latest)
@@ -55,7 +56,10 @@ def _what_was_done(found: Comparison) -> str:
 
 def _score_tiles(found: Comparison) -> Iterator[Tile]:
     figures = figures_of(found)
-    if found.gain and (score := found.score.calibrated):
+    if found.bridge and (score := found.score.calibrated):
+        text = f"95% interval {figures.span(score, signed=False)}. It is kept from {found.bridge.from_}."
+        yield Tile("Calibrated score", figures.plain(score.mean), text)
+    elif found.gain and (score := found.score.calibrated):
         text = (
             f"95% interval {figures.span(score, signed=False)}. The baseline's {figures.plain(found.score.anchor)}, "
             f"plus the candidate's gain of {figures.signed(found.gain.mean)} in the duels."

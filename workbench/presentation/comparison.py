@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from workbench.errors import count, some
 from workbench.phrases import NOT_MEASURED, Figures, coefficient, percent
 from workbench.presentation.blocks import Fact, Section, Table
+from workbench.presentation.bridge import bridge_facts
 from workbench.presentation.common import (
     IN_JSON,
     figures_of,
@@ -34,6 +35,7 @@ def comparison_facts(found: Comparison, *, tables: bool = True) -> Iterator[Fact
     `tables=False` leaves out the criteria, slices and probes, for a front end that shows them as tables or charts.
     """
     groups = [
+        bridge_facts,
         _score_facts,
         _duel_facts,
         harm_facts,
@@ -52,7 +54,10 @@ def _score_facts(found: Comparison, figures: Figures) -> Iterator[Fact]:
     score = found.score
     if score.calibrated:
         calibrated = figures.estimate(score.calibrated, signed=False)
-        yield "Calibrated score", f"{calibrated}, from an anchor of {figures.plain(score.anchor)}"
+        source = (
+            f"kept from {found.bridge.from_}" if found.bridge else f"from an anchor of {figures.plain(score.anchor)}"
+        )
+        yield "Calibrated score", f"{calibrated}, {source}"
     if score.baseline is not None and score.candidate is not None:
         yield "Raw averages", f"{figures.plain(score.baseline)} and {figures.plain(score.candidate)} (not comparable)"
     if found.drift and found.gain:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from workbench.errors import some
 from workbench.presentation.blocks import Fact, Front, Mark, Section, Subfact, Table, Tile
+from workbench.presentation.bridge import link_facts
 from workbench.presentation.common import (
     figures_of,
     sitting_facts,
@@ -21,6 +22,8 @@ def _release_marks(release: Release) -> list[str]:
         "imported": release.imported,
         "unfinished": release.state in ("sealed", "partial"),
         "stopped early": release.state == "stopped_early",
+        "bridge" if release.is_bridge else "break": release.chain_break is not None,
+        "score from a direct duel": release.direct is not None,
         f"amends {release.amends}": release.amends is not None,
     }
     return [mark for mark, on in earned.items() if on]
@@ -72,8 +75,12 @@ def chain_facts(chain: Chain) -> Iterator[Fact]:
             f"calibrated {figures.estimate(release.calibrated, signed=False)}; gain {figures.estimate(release.gain)}; "
             f"{harm}raw average {figures.plain(release.average)} (not comparable) [{name}]"
         )
-        yield f"→ {release.campaign}", text
-        later = (*latest_facts(release.latest), *sitting_facts(release.sittings, figures))
+        yield f"{'=' if release.is_bridge else '→'} {release.campaign}", text
+        later = (
+            *link_facts(release, figures),
+            *latest_facts(release.latest),
+            *sitting_facts(release.sittings, figures),
+        )
         yield from (Subfact(label.lower(), text) for label, text in later)
 
 
@@ -93,14 +100,21 @@ def releases_table(chain: Chain) -> Table:
         gain += f"\n{decisive_counts([one.harm])}" if one.harm else ""
         name = f"{one.comparison}\n" + "; ".join([one.sealed[:10], *_release_marks(one)])
         score = figures.estimate(one.calibrated, signed=False)
-        rows.append((one.campaign, score, gain, figures.plain(one.average), name))
+        rows.append((one.campaign + ", judged again" * one.is_bridge, score, gain, figures.plain(one.average), name))
     return Table("", ("Release", "Calibrated score", "Gain", "Raw average (not comparable)", "Comparison"), rows)
+
+
+def chain_notes(chain: Chain) -> list[Fact]:
+    """Lists a chain's breaks and direct duels."""
+    figures = figures_of(chain)
+    return [(f"{label}, {one.comparison}", text) for one in chain.releases for label, text in link_facts(one, figures)]
 
 
 def chain_section(chain: Chain) -> Section:
     figures = figures_of(chain)
     anchor = "with no score" if chain.anchor is None else f"at {figures.plain(chain.anchor)}"
-    facts = [(one.campaign, one.drift.summary) for one in chain.releases if one.drift]
+    facts = chain_notes(chain)
+    facts += [(one.campaign, one.drift.summary) for one in chain.releases if one.drift and not one.is_bridge]
     for one in chain.releases:
         facts += [(f"{one.comparison}, {label.lower()}", text) for label, text in latest_facts(one.latest)]
         facts += sitting_facts(one.sittings, figures, f"{one.comparison}, sitting")

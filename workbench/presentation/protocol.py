@@ -108,7 +108,10 @@ def _method(protocol: Protocol) -> Iterator[Fact]:
         yield "Draws", f"{protocol.draws} for each question{repeats}; combined by their {protocol.aggregate}"
     yield from (("Criterion", f"{name}: {shortened(text, 300)}") for name, text in protocol.criteria or ())
     if anchor := protocol.anchor:
-        yield "Anchor", f"{anchor.value:g}, " + (f"from {anchor.parent.name}" if anchor.parent else "as given")
+        source = f"the start of {anchor.replaces.name}'s chain" if anchor.replaces else "as given"
+        yield "Anchor", f"{anchor.value:g}, " + (f"from {anchor.parent.name}" if anchor.parent else source)
+    if bridge := protocol.bridge:
+        yield "Bridge from", f"{bridge.name}, judged by {', '.join(bridge.judges)}; now {' and '.join(bridge.changes)}"
     if protocol.sample:
         yield "Sample", f"up to {count(protocol.sample, 'task')}"
     if protocol.rescore:

@@ -7,14 +7,16 @@ from workbench.campaign import Campaign
 from workbench.errors import Notice, WorkbenchError
 from workbench.importers import ReadOptions, read_labels, read_verdicts
 from workbench.messages import in_app, setting
-from workbench.protocol import Item, Judge, Protocol
+from workbench.protocol import Item, Judge, Protocol, Sealed
 from workbench.providers import SPECS
 from workbench.redaction import as_attachment
 from workbench.sealing.assembly import new_protocol, revised
+from workbench.sealing.carrying import with_judges_of, with_rubric_of
+from workbench.sealing.chains import named_anchor
 from workbench.sealing.draft import Draft, new_draft
 from workbench.sealing.evidence import ImportedJury, as_labels, imported_jury, match_rows, with_rescores
 from workbench.sealing.inspection import family_notices, inspect
-from workbench.sealing.instrument import instrument_notices
+from workbench.sealing.instrument import break_notices, instrument_notices
 from workbench.sealing.pairing import arrange, pair, sample_of
 from workbench.sealing.parts import check_parts
 from workbench.sealing.probing import probe_items
@@ -23,8 +25,9 @@ from workbench.sealing.sources import CampaignSource, Pair, read_one, read_optio
 from workbench.sealing.terms import study_terms
 from workbench.sealing.unseen import mark_unseen
 from workbench.settings import ProbeSetup, Settings, build_jury
+from workbench.settings.rubrics import RUBRICS, current_wording
 from workbench.store import Store
-from workbench.studies import check_audit_kinds
+from workbench.studies import check_audit_kinds, family_of
 from workbench.trial import Label, Side
 
 
@@ -32,9 +35,36 @@ def draft_comparison(
     store: Store, baseline: CampaignSource, candidate: CampaignSource, settings: Settings, setup: ProbeSetup
 ) -> Draft:
     """Reads and pairs two campaigns, runs their probes, and seals their comparison in memory."""
+    parent = named_anchor(store, settings)
+    chained = parent if isinstance(parent, Sealed) and family_of(parent.protocol) == "comparison" else None
+    settings = with_judges_of(chained, settings) if chained else settings
     judges = build_jury(settings)
     options = read_options(store, settings, baseline, candidate)
     read = read_pair(store, baseline, candidate, options)
+    if chained and (carried := with_rubric_of(chained, settings)) is not settings:
+        if _continued_by_first_release(store, chained):
+            earlier = _draft(store, read, settings, judges, options, setup)
+            if earlier.stored and earlier.sealed.protocol.rules is None:
+                return earlier
+        settings = carried
+    return _draft(store, read, settings, judges, options, setup)
+
+
+def _continued_by_first_release(store: Store, parent: Sealed) -> bool:
+    """Tells whether that release sealed a link after this one under its default rubric, for it carried none over."""
+    return current_wording(parent.protocol.rubric) != RUBRICS["general"] and any(
+        one.rules is None
+        and one.anchor
+        and one.anchor.parent
+        and one.anchor.parent.seal == parent.seal
+        and current_wording(one.rubric) == RUBRICS["general"]
+        for one in (entry.protocol for entry in store.studies())
+    )
+
+
+def _draft(
+    store: Store, read: Pair, settings: Settings, judges: tuple[Judge, ...], options: ReadOptions, setup: ProbeSetup
+) -> Draft:
     sides: dict[Side, Campaign] = {"baseline": read.baseline, "candidate": read.candidate}
     campaigns = list(sides.values())
     pairing = pair(read.baseline, read.candidate, settings.common_tasks)
@@ -57,7 +87,7 @@ def draft_comparison(
         items, said = with_rescores(items, read.baseline, again.campaigns[0])
         notices += [*again.notices, *said]
     calibration = calibrate(store, settings, campaigns, judges)
-    chosen = settings.range or (calibration.anchor and calibration.anchor.parent)
+    chosen = settings.range or (calibration.continued)
     notices += score_doubts(campaigns, None if chosen else calibration.range)
 
     protocol = new_protocol(
@@ -78,7 +108,8 @@ def draft_comparison(
     items, unseen = mark_unseen(seen.items, sides, protocol, terms.given)
     notices += [*unseen, *held.notices]
     notices += [*seen.notices, *probed.notices, *calibration.notices, *family_notices(judges, campaigns[:2])]
-    notices += instrument_notices(store, protocol, campaigns[:2], calibration.continued)
+    notices += instrument_notices(store, protocol, campaigns[:2])
+    notices += break_notices(str(settings.anchor), calibration.continued, protocol)
     draft = new_draft(
         store,
         protocol,

@@ -1,18 +1,16 @@
 """Settles the range of scores, the points for each margin, and the anchor."""
 
 from collections.abc import Sequence
-from contextlib import suppress
-from math import isfinite
 from typing import NamedTuple
 
 from workbench.campaign import Campaign
 from workbench.errors import Notice, WorkbenchError
 from workbench.messages import in_app, setting
-from workbench.protocol import Anchor, Judge, Link, Protocol, Sealed
+from workbench.protocol import Anchor, Judge, Protocol, Sealed
+from workbench.sealing.chains import chain_anchor, named_anchor
 from workbench.settings import Settings
 from workbench.store import Store
 from workbench.studies import family_of
-from workbench.studies.duel import analyse
 from workbench.studies.tally import Scale
 
 Range = tuple[float, float]
@@ -86,24 +84,9 @@ def usual_scale(ends: Range) -> Scale:
     return tie, slight, clear, decisive
 
 
-def _named_anchor(store: Store, settings: Settings) -> Sealed | float | None:
-    """Reads the anchor as a score or a comparison.
-
-    Releases are often named by number, so a comparison wins over a score that is spelt the same.
-    """
-    given = settings.anchor
-    if not isinstance(given, str):
-        return given
-    if given == settings.name or not store.seal_of(given):
-        with suppress(ValueError):
-            if isfinite(score := float(given)):
-                return score
-    return store.sealed(given)
-
-
 def calibrate(store: Store, settings: Settings, campaigns: Sequence[Campaign], judges: Sequence[Judge]) -> Calibration:
     """Settles a comparison's range, points and anchor. `campaigns` begins with the baseline."""
-    anchor = _named_anchor(store, settings)
+    anchor = named_anchor(store, settings)
     if isinstance(anchor, Sealed):
         return _continue_chain(store, anchor, settings, campaigns, judges)
     ends = score_range(settings.range, campaigns)
@@ -145,60 +128,6 @@ def _continue_chain(
     store: Store, parent: Sealed, settings: Settings, campaigns: Sequence[Campaign], judges: Sequence[Judge]
 ) -> Calibration:
     """Anchors to an earlier comparison's calibrated score, and refuses where the two gains would not add."""
-    from workbench.studies.history import chain_se
-
-    def refusal(why: str) -> WorkbenchError:
-        return WorkbenchError(
-            "bad_anchor", setting("anchor", parent.name) + f": {why} Give a number instead, or leave it out."
-        )
-
+    anchor, notices = chain_anchor(store, parent, settings, campaigns, judges)
     before = parent.protocol
-    if family_of(before) != "comparison":
-        raise refusal("that is no comparison.")
-    if not _same_work(store, before.candidate, campaigns[0]):
-        raise refusal(f"its candidate, {parent.candidate_name}, is not this baseline, {campaigns[0].name}.")
-    if _identities(before.judges) != _identities(judges):
-        raise refusal(
-            f"it was judged by {', '.join(j.label for j in before.judges)}. "
-            "Gains of different judges, or judge options, do not add."
-        )
-    if (settings.range or before.range, settings.scale or before.scale) != (before.range, before.scale):
-        raise refusal("it has another range or scale, and gains on different scales do not add.")
-    found = analyse(parent, store.log(parent))
-    if found.state != "complete":
-        raise refusal(
-            "it stopped early, so its gain runs high." if found.state == "stopped_early" else "it is unfinished."
-        )
-    if (score := found.score.calibrated) is None:
-        raise refusal("it has no calibrated score.")
-    anchor = Anchor(
-        value=score.mean,
-        parent=Link(name=parent.name, seal=parent.seal),
-        links=(before.anchor.links if before.anchor else 0) + 1,
-        se=round(chain_se(found) or before.max_points, 9),
-        # Rounded, or the last digits of a quantile could give another seal on another machine.
-        below=round(score.mean - score.low, 9),
-        above=round(score.high - score.mean, 9),
-        simulated=found.simulated,
-    )
-    doubts = [notice for notice in found.warnings if "anchor" in notice.kind.topics]
-    notices = [Notice("anchor_doubtful", f"In the anchor, {parent.name}: " + notice.message) for notice in doubts]
     return Calibration(score_range(before.range, campaigns), before.scale, anchor, notices, before)
-
-
-def _identities(judges: Sequence[Judge]) -> list[object]:
-    return [(judge.label, judge.identity) for judge in sorted(judges, key=lambda judge: judge.label)]
-
-
-def _same_work(store: Store, digest: str, campaign: Campaign) -> bool:
-    """Tells whether a stored campaign has the same outputs as this one.
-
-    Scores and other fields may differ, and either may have tasks that the other lacks.
-    """
-    if digest == campaign.digest:
-        return True
-    shared = (
-        (one, campaign.submissions[one.key]) for one in store.submissions(digest) if one.key in campaign.submissions
-    )
-    same = {one.same_work(other) for one, other in shared}
-    return same == {True}

@@ -8,6 +8,7 @@ from workbench.corrections import METHOD_VERSION
 from workbench.errors import Notice, some
 from workbench.protocol import Sealed
 from workbench.sealing.amendment import ancestry
+from workbench.sealing.chains import with_direct_duel
 from workbench.stats.estimate import Conclusion
 from workbench.store import Store, StudyEntry
 from workbench.studies import family_of
@@ -49,7 +50,7 @@ def with_surroundings(store: Store, sealed: Sealed, found: Found) -> Found:
         preregistered=found.preregistered and not twins,
         attempts=[_as_attempt(one.record, sealed) for one in others],
         changes=changes,
-        warnings=warnings,
+        warnings=with_direct_duel(store, found, warnings),
         detail=replace(found.detail, surroundings=Surroundings(tuple(others), ancestors, size)),
     )
 

@@ -32,7 +32,7 @@ def build_jury(settings: Settings, named_by: str = "judge") -> tuple[Judge, ...]
     if len(specs) > 1 and any(provider.answers == "people" for provider in providers):
         people = setting(named_by, "human", app="People")
         raise _bad(people + " cannot sit in a jury. People can review any comparison beside its judge.")
-    shared = _options(settings.judge_option)
+    shared = named_options(settings.judge_option)
     for key in shared:
         if key in SPECIAL_OPTIONS and not any(provider.takes(key) for provider in providers):
             takers = ", ".join(name for name, provider in PROVIDERS.items() if provider.takes(key))
@@ -64,7 +64,7 @@ def _parse(spec: str, named_by: str) -> tuple[Provider, str | None]:
     return PROVIDERS[name], model.strip() or None
 
 
-def _options(given: Mapping[str, object]) -> dict[str, object]:
+def named_options(given: Mapping[str, object]) -> dict[str, object]:
     """Gives judge options the names that the protocol uses, and gathers the `extra.FIELD` ones into one mapping."""
     options: dict[str, object] = {}
     for key, value in given.items():
@@ -108,7 +108,7 @@ def _judge(one: JudgeSetting, shared: dict[str, object], server: Settings | None
         model=model,
         base_url=base_url,
         api_key_env=key_variable,
-        options=validated(JudgeOptions, merged(options, _options(one.options)), setting("judge_option")),
+        options=validated(JudgeOptions, merged(options, named_options(one.options)), setting("judge_option")),
     )
 
 

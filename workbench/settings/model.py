@@ -20,6 +20,7 @@ from workbench.settings.options import (
     JUDGED,
     PROBED,
     STUDIES,
+    WITH_RUBRIC,
     Option,
     as_list,
     as_mapping,
@@ -139,14 +140,16 @@ class Settings(Frozen):
     ] = Field(default_factory=dict)
     rubric: Annotated[
         str | Path | None,
-        Option(STUDIES, "FILE", f"A text file, or one of {', '.join(RUBRICS)}. Default: general.", "Rubric", "File"),
+        Option(
+            WITH_RUBRIC, "FILE", f"A text file, or one of {', '.join(RUBRICS)}. Default: general.", "Rubric", "File"
+        ),
     ] = None
     rubric_text: Annotated[
-        str | None, Option(STUDIES, None, "The rubric itself, which is never taken for a path.", python_only=True)
+        str | None, Option(WITH_RUBRIC, None, "The rubric itself, which is never taken for a path.", python_only=True)
     ] = None
     name: Annotated[
         StudyName | None,
-        Option(STUDIES, "NAME", "Default: the campaigns' names and the start of the seal.", "Name", "str"),
+        Option(WITH_RUBRIC, "NAME", "Default: the campaigns' names and the start of the seal.", "Name", "str"),
     ] = None
     amends: Annotated[
         str | None, Option(STUDIES, "NAME", "The study that this one corrects.", accepts="str | Result")
@@ -210,7 +213,9 @@ class Settings(Frozen):
         int,
         Option(STUDIES, "N", "With one draw, this many tasks are asked twice, to measure the noise.", "Repeats"),
     ] = Field(default=30, ge=0)
-    seed: Annotated[int, Option(JUDGED, "N", "Settles the sample, the seats and the order of asking.", "Seed")] = 0
+    seed: Annotated[
+        int, Option((*STUDIES, "explain"), "N", "Settles the sample, the seats and the order of asking.", "Seed")
+    ] = 0
 
     # Duels
     criterion: Annotated[
@@ -245,7 +250,7 @@ class Settings(Frozen):
         Option(
             COMPARISONS,
             "X|NAME",
-            "A score, or the comparison to continue. Default: the baseline's mean score.",
+            "A score, or the comparison to continue, with its judge and rubric. Default: the baseline's mean score.",
             "The gain is added to",
             "float | str | Result",
         ),

@@ -17,8 +17,9 @@ Model = TypeVar("Model", bound=BaseModel)
 COMPARISONS = ("compare", "seal")
 PROBED = (*COMPARISONS, "score")
 STUDIES = (*PROBED, "audit")
-JUDGED = (*STUDIES, "explain")
-RUNS = ("compare", "score", "audit", "run", "watch", "explain")
+WITH_RUBRIC = (*STUDIES, "bridge")
+JUDGED = (*WITH_RUBRIC, "explain")
+RUNS = ("compare", "score", "audit", "run", "watch", "bridge", "explain")
 
 
 @dataclass(frozen=True)

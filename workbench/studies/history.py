@@ -1,22 +1,47 @@
 """Releases in chains, each anchored to the one before, with the sittings along the way."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from math import hypot, isclose
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from math import isclose
 
 from workbench.errors import count
 from workbench.messages import command
 from workbench.stats.estimate import Conclusion, Estimate
 from workbench.studies.comparison.harm import Harm
-from workbench.studies.comparison.results import Calibrated, Comparison, Drift, SittingResult
+from workbench.studies.comparison.results import Bridge, Calibrated, Comparison, Drift, SittingResult
+from workbench.studies.lineage import Entry, Lineage, chain_se, instrument_changes, score_from
 from workbench.studies.results import State
 from workbench.studies.scoring import ScoreSitting, Scoring
 from workbench.studies.watch.results import Latest, Watch
 
 
 @dataclass(frozen=True, kw_only=True)
+class Break:
+    """A change of judge or rubric in a chain. The gains before and after it may be in different units."""
+
+    changes: list[str]
+    """What changed, in words."""
+    judges: list[str]
+    """The labels of the judges from here on."""
+    bridge: Bridge | None
+    """How far the old and the new agree. None where no bridge measured that."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class DirectDuel:
+    """A comparison of a release with its chain's first baseline, which replaces the sum of the gains."""
+
+    comparison: str
+    """Its name."""
+    gain: Estimate
+    """The gain over the first baseline, in points."""
+    summed: Calibrated | None
+    """The calibrated score that the sum of the gains gave."""
+
+
+@dataclass(frozen=True, kw_only=True)
 class Release:
-    """One link of a chain: a campaign, compared with the one before it."""
+    """One link of a chain: a campaign, compared with the one before it. A bridge repeats the link before it."""
 
     campaign: str
     """The candidate's name."""
@@ -52,6 +77,17 @@ class Release:
     """What the comparison's watch has found, if it has one."""
     latest: Latest | None = None
     """Whether the judge has moved since the comparison's first sitting, if there is a later one."""
+    chain_break: Break | None = None
+    """The change of judge or rubric that begins with this link, if there is one."""
+    direct: DirectDuel | None = None
+    """The direct duel that `calibrated` and `se` come from, if there is one."""
+    outdated_anchor: bool = False
+    """Whether it was sealed on a score that a direct duel has replaced since."""
+
+    @property
+    def is_bridge(self) -> bool:
+        """Whether it only judges the link before it again, so that its gain is no step of the chain."""
+        return bool(self.chain_break and self.chain_break.bridge)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -104,42 +140,27 @@ class History:
     """Every scoring."""
 
 
-def chain_se(found: Comparison) -> float | None:
-    """Returns the standard error of the sum of the gains along a chain, up to this comparison."""
-    anchor = found.detail.protocol.anchor
-    if found.gain is None or found.gain.se is None:
-        return None
-    return hypot(found.gain.se, anchor.se if anchor else 0)
-
-
-def chain_of(links: Sequence[Comparison]) -> Chain:
+def chain_of(links: Sequence[Comparison], lineage: Lineage) -> Chain:
     """Builds a chain from its comparisons, oldest first."""
-    first = links[0]
-    releases = [
-        Release(
-            campaign=found.candidate,
-            comparison=found.name,
-            sealed=found.detail.created,
-            state=found.state,
-            simulated=found.simulated,
-            imported=found.detail.imported,
-            amends=amends.name if (amends := found.detail.protocol.amends) else None,
-            average=found.score.candidate,
-            gain=found.gain,
-            verdict=found.verdict,
-            harm=found.harm,
-            calibrated=found.score.calibrated,
-            se=chain_se(found),
-            drift=found.drift,
-            sittings=found.sittings,
-            watch=found.watch,
-            latest=found.latest,
-        )
-        for found in links
-    ]
+    first, releases = links[0], list[Release]()
+    for before, found in zip([None, *links], links, strict=False):
+        release = _release(found, before)
+        if releases and (score := releases[-1].calibrated) and (anchor := found.score.anchor) is not None:
+            release = replace(release, outdated_anchor=not isclose(score.mean, anchor, abs_tol=1e-9))
+        if (duel := lineage.direct_duel(found.name)) and duel.gain:
+            direct = DirectDuel(comparison=duel.name, gain=duel.gain, summed=release.calibrated)
+            release = replace(
+                release,
+                calibrated=score_from(duel, first.score.anchor),
+                se=duel.gain.se,
+                direct=direct,
+                outdated_anchor=False,
+                simulated=release.simulated or duel.simulated,
+            )
+        releases.append(release)
     return Chain(
-        start=first.baseline,
-        average=first.score.baseline,
+        start=first.candidate if first.bridge else first.baseline,
+        average=first.score.candidate if first.bridge else first.score.baseline,
         anchor=first.score.anchor,
         range=first.range,
         judges=[judge.label for judge in first.detail.protocol.judges],
@@ -147,31 +168,47 @@ def chain_of(links: Sequence[Comparison]) -> Chain:
     )
 
 
-def parent_of(found: Comparison, seals: Mapping[str, str], findings: Callable[[str], Comparison]) -> Comparison | None:
-    """Finds the comparison that `found` continues, among those that `seals` and `findings` give by name."""
-    anchor = found.detail.protocol.anchor
-    if anchor is None or (link := anchor.parent) is None:
-        return None
-    # Loading can rename a study, and one seal can be run twice with other verdicts: only the score tells which it was.
-    names = sorted((name for name, seal in seals.items() if seal == link.seal), key=lambda name: name != link.name)
-    for other in map(findings, names):
-        if (score := other.score.calibrated) and isclose(score.mean, anchor.value, abs_tol=1e-9):
-            return other
-    return None
+def _release(found: Comparison, before: Comparison | None) -> Release:
+    protocol = found.detail.protocol
+    changes = instrument_changes(before.detail.protocol, protocol) if before else []
+    changes = list(protocol.bridge.changes) if protocol.bridge else changes
+    judges = [judge.label for judge in protocol.judges]
+    return Release(
+        campaign=found.candidate,
+        comparison=found.name,
+        sealed=found.detail.created,
+        state=found.state,
+        simulated=found.simulated,
+        imported=found.detail.imported,
+        amends=protocol.amends.name if protocol.amends else None,
+        average=found.score.candidate,
+        gain=found.gain,
+        verdict=found.verdict,
+        harm=found.harm,
+        calibrated=found.score.calibrated,
+        se=chain_se(found),
+        drift=found.drift,
+        sittings=found.sittings,
+        watch=found.watch,
+        latest=found.latest,
+        chain_break=Break(changes=changes, judges=judges, bridge=found.bridge) if changes else None,
+    )
+
+
+def chains_of(lineage: Lineage) -> list[Chain]:
+    """Builds a chain for each comparison that no other continues, and that is not part of another chain."""
+    every = [lineage.links_to(lineage.findings(name)) for name in lineage.entries]
+    inner = {link.name for links in every for link in links[:-1]}
+    inner |= {duel.name for name in lineage.entries if (duel := lineage.direct_duel(name))}
+    return [chain_of(links, lineage) for links in every if links[-1].name not in inner]
 
 
 def history_of(comparisons: Sequence[Comparison], scorings: Sequence[Scoring]) -> History:
-    """Builds the history, with one chain for each comparison that no other continues."""
-    named, seals = {found.name: found for found in comparisons}, {found.name: found.seal for found in comparisons}
-    parents = {found.name: parent_of(found, seals, named.__getitem__) for found in comparisons}
-    continued = {parent.name for parent in parents.values() if parent}
-    chains = []
-    for last in comparisons:
-        if last.name not in continued:
-            links = [last]
-            while parent := parents[links[0].name]:
-                links.insert(0, parent)
-            chains.append(chain_of(links))
+    """Builds the history from a workspace's findings, oldest first."""
+    named = {found.name: found for found in comparisons}
+    chains = chains_of(
+        Lineage((Entry(one.name, one.seal, one.detail.protocol) for one in comparisons), named.__getitem__)
+    )
     entries = [
         ScoringEntry(
             name=s.name,

@@ -40,7 +40,8 @@ class StudyFindings(Protocol):
 def plain(value: object) -> Any:
     """Turns a result into JSON values. A field named `detail` feeds charts and pages, and is left out."""
     if is_dataclass(value):
-        return {field.name: plain(getattr(value, field.name)) for field in fields(value) if field.name != "detail"}
+        names = (field.name for field in fields(value) if field.name != "detail")  # `from_` is the key `from`
+        return {name.removesuffix("_"): plain(getattr(value, name)) for name in names}
     if isinstance(value, Mapping):
         return {key: plain(part) for key, part in value.items()}
     if isinstance(value, list | tuple):

@@ -13,6 +13,7 @@ from workbench.stats.estimate import Estimate
 from workbench.stats.interval import mean, mean_of_known
 from workbench.studies.comparison import sensitivity, wording
 from workbench.studies.comparison.agreement import judge_steadiness
+from workbench.studies.comparison.bridge import bridge_findings
 from workbench.studies.comparison.criteria import criteria_findings
 from workbench.studies.comparison.drift import Today, attribute_drift, rescored_pairs, score_parts
 from workbench.studies.comparison.over_time import over_time
@@ -124,6 +125,7 @@ def analyse_verdicts(sealed: Sealed, log: Log) -> Analysis:
         watch=later.watch,
         latest=later.latest,
         judge_now=later.judge_now,
+        bridge=bridge_findings(sealed, tallied),
         human=None,
         slices=sensitivity.slices(tallied, judge.picks_seat),
         length=sensitivity.length_check(tallied),
@@ -206,6 +208,9 @@ def _score(protocol: Protocol, items: Sequence[Item], gain: Estimate | None) -> 
     baseline = mean_of_known(item.baseline_score for item in items)
     candidate = mean_of_known(item.candidate_score for item in items)
     chain = protocol.anchor
+    if protocol.bridge:  # the new judge's gain is never added to a score in the old judge's units
+        kept = Calibrated(chain.value, chain.value - chain.below, chain.value + chain.above) if chain else None
+        return Score(baseline, candidate, chain.value if chain else None, kept)
     anchor = chain.value if chain else baseline
     if gain is None or anchor is None:
         return Score(baseline, candidate, anchor, None)

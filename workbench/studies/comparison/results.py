@@ -108,7 +108,7 @@ class Score:
     anchor: float | None
     """The score that the gain is added to: the baseline's average, unless another was sealed."""
     calibrated: Calibrated | None
-    """The anchor plus the gain. None without either of them."""
+    """The anchor plus the gain. None without either of them. A bridge keeps the score of the comparison before it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -366,6 +366,38 @@ class Probes:
     """Duels that the judge gave to the side that fails more probes."""
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Bridge:
+    """How far a new judge or rubric agrees with the old one, on the same duels."""
+
+    from_: str
+    """The name of the comparison whose questions were asked again. Its JSON key is `from`."""
+    agreement: float | None
+    """The share of the tasks in which both name the same winner, or both a tie. None until both have judged one."""
+    shift: Estimate | None
+    """The new gain less the old, task by task, in duel points."""
+    status: Movement | None
+    """Whether the gain moved, held stable, or the evidence leaves that open."""
+    tasks: int
+    """The tasks that have a result from both."""
+    differing: list["DifferingDuel"]
+    """The tasks with another winner, the largest change first."""
+    summary: str
+    """The agreement and the shift in words."""
+
+
+@dataclass(frozen=True, slots=True)
+class DifferingDuel:
+    """A task in which the two ends of a bridge name different winners."""
+
+    item: str
+    """The key of its task."""
+    before: float
+    """Its gain under the old judge and rubric."""
+    after: float
+    """Its gain under the new."""
+
+
 class Duel(NamedTuple):
     """One task in one sitting."""
 
@@ -480,6 +512,8 @@ class Comparison:
     """Whether the judge has moved since the first sitting. None until there is a later one."""
     judge_now: Steadiness | None
     """The judge's agreement with itself in the latest sittings. `judge` is that of the first, which is the finding."""
+    bridge: Bridge | None
+    """How far its judge and rubric agree with those of the comparison that it bridges, if it is a bridge."""
     human: Human | None
     """What the reviewers' votes say. None until somebody has voted."""
     slices: list[Slice]

@@ -1,12 +1,14 @@
 """The warnings that follow from a comparison's findings."""
 
 from collections.abc import Iterator
+from shlex import quote
 
 from workbench.errors import Notice, count, some
 from workbench.messages import command, in_app, setting
 from workbench.phrases import Figures, coefficient, day, percent
 from workbench.stats.agreement import HIGH_ALPHA
 from workbench.studies.comparison.agreement import self_agreement
+from workbench.studies.comparison.bridge import bridge_warnings
 from workbench.studies.comparison.results import Comparison, Steadiness
 from workbench.studies.comparison.wording import conclusion_words
 from workbench.studies.results import prediction_warnings
@@ -30,6 +32,7 @@ def comparison_warnings(found: Comparison) -> Iterator[Notice]:
     yield from _coverage_warnings(found, figures)
     yield from _criteria_warnings(found, figures)
     yield from _score_warnings(found)
+    yield from bridge_warnings(found)
     yield from _sensitivity_warnings(found, figures)
     yield from _other_evidence_warnings(found, figures)
 
@@ -137,7 +140,7 @@ def _criteria_warnings(found: Comparison, figures: Figures) -> Iterator[Notice]:
 
 def _score_warnings(found: Comparison) -> Iterator[Notice]:
     protocol, calibrated = found.detail.protocol, found.score.calibrated
-    if found.gain and calibrated is None:
+    if found.gain and calibrated is None and not protocol.bridge:
         give = in_app("Give " + setting("anchor"), "Amend it with a number under Scale and anchor")
         how = give + ", or run " + command("score") + " first."
         yield Notice("no_anchor", "The baseline has no scores, so the gain stands alone. " + how)
@@ -149,11 +152,13 @@ def _score_warnings(found: Comparison) -> Iterator[Notice]:
         yield Notice(
             "anchor_partial", f"The anchor leaves out {count(unscored, 'judged task')} with no baseline score."
         )
-    if protocol.anchor and protocol.anchor.links + 1 >= LONGEST_CHAIN:
+    if protocol.anchor and protocol.anchor.links + 1 >= LONGEST_CHAIN and not protocol.bridge:
         yield Notice(
             "long_chain",
             f"This is link {protocol.anchor.links + 1} of a chain. Margins saturate and errors add up: duel this "
-            "release directly against the first.",
+            "release directly against the first, by comparing those two with "
+            + setting("anchor", quote(found.name), app=f"the anchor {found.name}")
+            + ". The result replaces the sum.",
         )
     if found.drift and found.drift.conflict:
         yield Notice(

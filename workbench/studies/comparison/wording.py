@@ -26,12 +26,13 @@ def summary(found: Comparison) -> str:
             else count(found.tasks.missing, "missing task")
         )
         doubt = f", but {rest} could change that"
+    bridged = f" {found.bridge.summary}" if found.bridge else ""
     worse = " and ".join(_hidden_losses(found))
     if worse:
         link = ";" if doubt else ", and" if found.verdict == "baseline_better" else ", but"
         subject = "it" if found.verdict in ("candidate_better", "baseline_better") and not doubt else found.candidate
         worse = f"{link} {subject} {worse}"
-    return f"{lead}{_answer(found, found.gain, mean_hides=bool(worse))}{doubt}{worse}."
+    return f"{lead}{_answer(found, found.gain, mean_hides=bool(worse))}{doubt}{worse}.{bridged}"
 
 
 def _hidden_losses(found: Comparison) -> list[str]:
