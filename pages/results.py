@@ -10,6 +10,7 @@ from workbench.presentation.comparison import robustness_section
 from workbench.ui import checks, panels, session, text
 from workbench.ui.answer import answer_tiles, locked_protocol
 from workbench.ui.run_panel import run_panel
+from workbench.ui.themes import themes_panel
 
 panels.style()
 st.title("Results")
@@ -42,6 +43,10 @@ with st.container(horizontal=True):
             if number:
                 session.link("duels", label, comparison=name, show=show)
         session.link("report", "Make a report", comparison=name)
+
+if found.duels and found.duels.wins + found.duels.losses and not protocol.by_people:
+    with panels.row("why"), session.errors():
+        themes_panel(found)
 
 
 def opens_duels(chart: charts.Chart, by: str) -> None:

@@ -11,6 +11,7 @@ import streamlit as st
 from workbench.api.duels import MARGIN_FILTERS, SHOWS, DuelTable, Filters, Texts, open_texts
 from workbench.api.types import Comparison
 from workbench.ui import components, session, text
+from workbench.ui.themes import explanation_of
 
 PAGE_SIZE = 50
 
@@ -34,8 +35,10 @@ def _texts(folder: Path, name: str, seal: str) -> Texts:
 def table_of(found: Comparison) -> DuelTable:
     """Returns the table for these findings, which the session keeps until they change."""
     table: DuelTable | None = st.session_state.get("duel_table")
-    if table is None or table.found is not found:
-        table = st.session_state["duel_table"] = DuelTable(found, _texts(session.workspace(), found.name, found.seal))
+    themes = {theme.title: theme.duels for theme in explained.themes} if (explained := explanation_of(found)) else {}
+    if table is None or table.found is not found or table.themes != themes:
+        texts = _texts(session.workspace(), found.name, found.seal)
+        table = st.session_state["duel_table"] = DuelTable(found, texts, themes)
     return table
 
 
@@ -94,6 +97,8 @@ def filter_controls(table: DuelTable) -> None:
             _choice("category", categories, str)
         if criteria := list(dict.fromkeys([*table.found.detail.criteria, *filter(None, [filters.criterion])])):
             _choice("criterion", criteria, str)
+        if themes := list(dict.fromkeys([*table.themes, *filter(None, [filters.theme])])):
+            _choice("theme", themes, str)
 
 
 def _choice(name: str, options: Sequence[str], title: Callable[[str], str]) -> None:
