@@ -8,6 +8,7 @@ from tests.builders import served
 from tests.explain.support import PLANTED, by_files, campaigns, imported, justifications, model
 from tests.standin import StandIn
 from workbench.api.browsing import listing
+from workbench.api.duels import DuelTable, Filters, open_texts
 from workbench.api.explaining import explain_job
 from workbench.api.reporting import MEDIA_TYPES
 
@@ -158,6 +159,13 @@ def test_reports_hold_the_themes_as_text_unless_the_text_is_left_out(tmp_path, c
     assert steps[0].report(tmp_path / "first.xlsx").stat().st_size
     assert found.name in cli("list").out
     assert cli("explain", "release", "--json").json["themes"][0]["baseline_wins"] == 2
+
+
+def test_a_theme_keeps_its_own_duels_in_the_table(server, home):
+    found, themes = workbench.show("release"), {one.title: one.duels for one in workbench.explain("release").themes}
+    table = DuelTable(found, open_texts(home, "release"), themes)
+    assert set(table.select(Filters(theme="Stops short"))) == campaigns()[2]["Stops short"]
+    assert len(table.select(Filters("wins", theme="Stops short"))) == 3
 
 
 def test_one_duel_in_full(cli):

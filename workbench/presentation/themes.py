@@ -12,6 +12,7 @@ READING = (
     "Each theme is a fault of the losing answer. A loss is a duel that the candidate lost with that fault, and a win "
     "one that the baseline lost with it."
 )
+_OUTCOMES = {"baseline": "a loss", "candidate": "a win"}
 _TOP, _QUOTES, _QUOTE_LENGTH = 5, 2, 300
 
 
@@ -20,7 +21,10 @@ def theme_counts(theme: Theme) -> str:
 
 
 def theme_quotes(theme: Theme, most: int = _QUOTES) -> list[str]:
-    return [f"“{shortened(one.shown, _QUOTE_LENGTH)}” ({shortened(one.duel, 80)})" for one in theme.quotes[:most]]
+    return [
+        f"“{shortened(one.shown, _QUOTE_LENGTH)}” ({shortened(one.duel, 80)}, {_OUTCOMES[one.winner]})"
+        for one in theme.quotes[:most]
+    ]
 
 
 def coverage(found: Explanation) -> str:

@@ -12,7 +12,12 @@ from workbench.api.reporting import MEDIA_TYPES, preview_html, report_bytes
 from workbench.api.types import StudyFindings
 from workbench.ui import session, text
 
-_SUBJECTS = {"comparison": "A comparison", "audit": "An audit or explanation", "scoring": "A scoring", "history": "The history"}
+_SUBJECTS = {
+    "comparison": "A comparison",
+    "audit": "An audit or explanation",
+    "scoring": "A scoring",
+    "history": "The history",
+}
 _FAMILIES: dict[str, list[workspace.Family]] = {
     "comparison": ["comparison"],
     "audit": ["audit", "helper"],

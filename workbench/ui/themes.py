@@ -66,7 +66,9 @@ def _cards(found: Comparison, themes: list[Theme], key: str) -> None:
             text.caption(theme.description)
             for quote in theme_quotes(theme):
                 text.body(quote)
-            session.link("duels", f"Open its {count(len(theme.duels), 'duel')}", comparison=found.name, theme=theme.title)
+            session.link(
+                "duels", f"Open its {count(len(theme.duels), 'duel')}", comparison=found.name, theme=theme.title
+            )
 
 
 def _form(found: Comparison) -> None:

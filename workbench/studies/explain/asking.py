@@ -44,7 +44,8 @@ TAG = (
     "fits, say none.\n"
     "- For each tag, copy the passage of that justification that shows it best, a concrete one before a stock "
     "phrase: one unbroken stretch of at most 30 "
-    "words, letter for letter, with any [winner] and [loser] as they stand.\n\n"
+    "words, letter for letter, with any [winner] and [loser] as they stand. It will be read alone, so take in "
+    "the words that say which answer it is about.\n\n"
     "As the text, give one line for each tag, at least one line for every duel, and nothing else:\n"
     "D1 | T2 | the passage\nD1 | T5 | another passage\nD2 | none"
 )

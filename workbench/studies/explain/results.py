@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from workbench.errors import Notice
 from workbench.studies.results import State
-from workbench.trial import Usage
+from workbench.trial import Side, Usage
 
 
 @dataclass(frozen=True)
@@ -13,6 +13,8 @@ class ThemeQuote:
 
     duel: str
     """The duel's key."""
+    winner: Side
+    """Who won it."""
     text: str
     """The judge's own words, letter for letter."""
     shown: str

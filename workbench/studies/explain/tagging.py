@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from workbench.errors import Notice, count
+from workbench.errors import Notice, count, some
 from workbench.protocol import Sealed
 from workbench.studies.explain.asking import GROUPS, THEMES, plan, pose
 from workbench.studies.explain.reasons import sealed_reason
@@ -44,10 +44,11 @@ class _Tags:
         self.passed_over += len(waiting)
 
     def _add(self, theme: int, key: str, quote: str) -> None:
-        found = sealed_reason(self._sealed, key).find(quote)
+        reason = sealed_reason(self._sealed, key)
+        found = reason.find(quote)
         self.left_out["quotes"] += bool(quote) and not found
         own = self.by_theme[theme]
-        own[key] = own.get(key) or (ThemeQuote(key, *found) if found else None)
+        own[key] = own.get(key) or (ThemeQuote(key, reason.winner, *found) if found else None)
 
 
 def analyse(sealed: Sealed, log: Log) -> Explanation:
@@ -118,8 +119,9 @@ def _summary(found: Explanation, themes: Sequence[Theme], unanswered: int) -> st
         ("baseline", found.wins, [theme.candidate_wins for theme in themes]),
     ):
         if most := max(counts):
-            title, losses = themes[counts.index(most)].title, count(total, "loss", "losses")
-            sentences.append(f"The {whose}'s commonest fault is “{title}”, in {most:,} of its {losses}.")
+            titles = [f"“{theme.title}”" for theme, times in zip(themes, counts, strict=True) if times == most]
+            faults = f"faults are {some(titles, 3)}, each" if titles[1:] else f"fault is {titles[0]},"
+            sentences.append(f"The {whose}'s commonest {faults} in {most:,} of its {count(total, 'loss', 'losses')}.")
     return " ".join(sentences)
 
 
