@@ -8,7 +8,6 @@ from workbench.store import CampaignEntry, StudyEntry
 from workbench.studies.audits.card import PEOPLE, CardRow, audits_bearing_on
 from workbench.studies.audits.results import Audit
 from workbench.studies.comparison.results import Comparison, Human, Probes
-from workbench.studies.comparison.wording import conclusion_words, decisive_counts
 from workbench.studies.explain.results import Explanation, Theme
 from workbench.studies.results import StudyFindings, plain
 from workbench.studies.scoring import Scoring
@@ -38,7 +37,5 @@ __all__ = [
     "Theme",
     "Upload",
     "audits_bearing_on",
-    "conclusion_words",
-    "decisive_counts",
     "plain",
 ]
