@@ -30,10 +30,16 @@ CORRECTIONS = {
         "An audit that was flagged only in a later sitting kept the status of its first. It now has one status, and "
         "shows the checks of the sitting that was flagged.",
     ),
+    "later_votes": Correction(
+        2, "Loading an older bundle let its votes replace the same reviewer's later ones. The later vote now stands."
+    ),
     "lopsided_agreement": Correction(
         2,
         "Where one campaign wins 90% or more of the verdicts, alpha is low even for a steady judge. The judge is now "
         "measured there by how often it names the same winner.",
+    ),
+    "reviewer_names": Correction(
+        2, "Names that differ only in letter case or spacing counted as several reviewers. They are now one."
     ),
     "small_audits": Correction(
         2,

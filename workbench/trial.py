@@ -13,8 +13,8 @@ Side = Literal["baseline", "candidate"]
 SIDES: tuple[Side, Side] = ("baseline", "candidate")
 
 
-def now() -> str:
-    return (scene().moment or datetime.now(UTC)).isoformat(timespec="seconds")
+def now(precision: str = "seconds") -> str:
+    return (scene().moment or datetime.now(UTC)).isoformat(timespec=precision)
 
 
 def unseat(margin: str, first: Side | None) -> int:

@@ -5,7 +5,7 @@ from workbench.importers import ReadOptions, read_labels, read_verdicts
 
 
 def test_verdicts():
-    assert read("verdicts", records(GRIDS["verdicts"])) == [
+    assert [one[:-1] for one in read("verdicts", records(GRIDS["verdicts"]))] == [
         ("007", None, "baseline", 1, "j1", "A_clear", "A is right, B is naïve."),
         ("007", None, "candidate", 1, "j1", "B_slight", "Two\nlines"),
         ("t2", None, "baseline", 2, "j1", None, "No reply"),

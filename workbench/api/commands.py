@@ -196,9 +196,8 @@ def labels(
     with Store(workspace_of(name, workspace), create=False) as store:
         sealed = sealed_comparison(store, name_of(name))
         notices: list[Notice] = []
-        add_new_labels(
-            store, sealed, labels_from(settings, read_options(store, settings), list(sealed.items.values()), notices)
-        )
+        read = labels_from(settings, read_options(store, settings), list(sealed.items.values()), notices)
+        notices += add_new_labels(store, sealed, read)
         return Findings._of(store.folder, findings_of(store, sealed, notices))
 
 

@@ -30,7 +30,8 @@ from workbench.studies.comparison.review import (
     votes_by_item,
 )
 from workbench.studies.questions import material_of, seated
-from workbench.trial import Label, Side, now, unseat
+from workbench.trial import Label, Side, unseat
+from workbench.votes import in_order, person, stamped
 
 BOTH_BAD = "both_bad"
 EXTENSION = 25
@@ -53,6 +54,8 @@ class ReviewProgress(NamedTuple):
     """Duels outside the queue, by which the sample can be extended."""
     unjudged: int
     """Where people are the judge: the duels that have nobody's blind vote."""
+    restorable: int
+    """The blind votes that the reviewer withdrew or replaced after seeing the duel unblinded."""
 
     @property
     def total(self) -> int:
@@ -74,13 +77,16 @@ def reviewer_name(typed: str, labels: Iterable[Label] = ()) -> str:
     name = " ".join(unicodedata.normalize("NFC", typed).split())
     if not name or len(name) > LONGEST_NAME:
         raise WorkbenchError("bad_reviewer", f"Give a name of 1 to {LONGEST_NAME} characters to keep your votes under.")
-    known = dict.fromkeys(label.reviewer for label in labels)
-    return name if name in known else next((one for one in known if one.casefold() == name.casefold()), name)
+    return next((label.reviewer for label in _own(labels, name)), name)
+
+
+def _own(labels: Iterable[Label], reviewer: str) -> list[Label]:
+    return in_order(label for label in labels if person(label.reviewer) == person(reviewer))
 
 
 def seat_a(sealed: Sealed, reviewer: str, key: str) -> Side:
     """Returns the side that this reviewer sees as A. Showing it unblinds the duel."""
-    return first_for(sealed.protocol, reviewer_name(reviewer).casefold(), key)
+    return first_for(sealed.protocol, person(reviewer), key)
 
 
 def note_seen(folder: Path, sealed: Sealed, reviewer: str, keys: Iterable[str]) -> None:
@@ -89,11 +95,23 @@ def note_seen(folder: Path, sealed: Sealed, reviewer: str, keys: Iterable[str]) 
         labels = store.labels(sealed)
         name = reviewer_name(reviewer, labels)
         if new := sorted((set(keys) & sealed.items.keys()) - _seen(labels, name)):
-            store.add_labels(sealed, [Label(item=key, reviewer=name, action="seen", at=now()) for key in new])
+            store.add_labels(sealed, stamped([Label(item=key, reviewer=name, action="seen") for key in new], labels))
 
 
 def _seen(labels: Iterable[Label], reviewer: str) -> set[str]:
-    return {label.item for label in labels if label.action == "seen" and label.reviewer == reviewer}
+    return {label.item for label in _own(labels, reviewer) if label.action == "seen"}
+
+
+def _blind_votes_lost(labels: Iterable[Label], reviewer: str) -> list[Label]:
+    """Finds the votes that stood when the reviewer first saw their duels unblinded, and were withdrawn since."""
+    own, seen, before = _own(labels, reviewer), set(), []
+    for label in own:
+        if label.action == "seen":
+            seen.add(label.item)
+        elif label.item not in seen:
+            before.append(label)
+    lost = seen - votes_by_item(own, blind_only=True).keys()
+    return [votes[0] for key, votes in votes_by_item(before, blind_only=True).items() if key in lost]
 
 
 @dataclass(frozen=True)
@@ -135,6 +153,7 @@ class Queue:
             sample=sample,
             beyond=len(self.order) - len(queue),
             unjudged=unjudged,
+            restorable=len(_blind_votes_lost(labels, name)),
         )
 
     def blind(self, reviewer: str, key: str) -> Material:
@@ -163,6 +182,20 @@ class Queue:
         """Adds a label that withdraws the reviewer's vote or skip; nothing is erased."""
         self._add(reviewer, key, "undo")
 
+    def restore(self, reviewer: str) -> None:
+        """Casts again, unchanged, the votes that the reviewer had cast blind before seeing those duels unblinded."""
+        with Store(self.folder, create=False) as store, store.transaction():
+            labels = store.labels(self.sealed)
+            store.add_labels(self.sealed, stamped(_blind_votes_lost(labels, reviewer), labels))
+
+    def notes(self) -> list[Label]:
+        """Returns the labels with a note, the latest first: votes that stand, and skips even if a vote followed."""
+        with Store(self.folder, create=False) as store:
+            labels = in_order(store.labels(self.sealed))
+        stands = set(standing(labels).values())
+        noted = (label for label in labels if label.note and (label.action == "skip" or label in stands))
+        return [*{(label.reviewer, label.item, label.note): label for label in noted}.values()][::-1]
+
     def _add(
         self,
         reviewer: str,
@@ -185,9 +218,8 @@ class Queue:
                 both_bad=both_bad,
                 note=note.strip(),
                 unblinded=key in _seen(labels, name),
-                at=now(),
             )
-            store.add_labels(self.sealed, [label])
+            store.add_labels(self.sealed, stamped([label], labels))
 
 
 def open_queue(folder: Path, found: Comparison) -> Queue:

@@ -10,6 +10,7 @@ from workbench.errors import Notice, WorkbenchError, count
 from workbench.protocol import Sealed
 from workbench.store import Store
 from workbench.trial import FINAL
+from workbench.votes import lacking
 
 
 def load_bundle(source: BundleSource, folder: Path) -> tuple[Sealed, list[Notice]]:
@@ -60,8 +61,7 @@ def _copy(scratch: Store, theirs: Sealed, store: Store, notices: list[Notice]) -
         elif owner != ours.name:
             raise WorkbenchError("bad_bundle", f"{theirs.name} claims a sitting of {owner}.")
         store.add_calls(call for call in scratch.calls(sitting.id) if owner is None or call.verdict.status in FINAL)
-    held = set(store.labels(ours))
-    store.add_labels(ours, [label for label in scratch.labels(theirs) if label not in held])
+    store.add_labels(ours, lacking(store.labels(ours), scratch.labels(theirs)))
     return store.sealed(ours.name)
 
 

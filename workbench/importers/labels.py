@@ -1,5 +1,6 @@
 """Reads the labels that people gave to duels."""
 
+from pathlib import PurePath
 from typing import NamedTuple
 
 from workbench.errors import Notice, WorkbenchError
@@ -11,8 +12,7 @@ from workbench.importers.table import RowNotices, SourceRow
 from workbench.importers.values import as_name, as_text, is_set, means_nothing, shown
 from workbench.importers.verdicts import keyed_columns, task_of
 from workbench.importers.winners import read_choice, read_steps
-
-_ONLY_REVIEWER = "reviewer"
+from workbench.votes import person, unnamed_reviewer
 
 
 class ImportedLabel(NamedTuple):
@@ -37,7 +37,7 @@ def read_labels(source: Source, options: ReadOptions) -> tuple[list[ImportedLabe
             remarks.add("unlabelled_rows", "there is no winner, so no label was taken.", row.place)
             continue
         label = _label(columns, row)
-        earlier = places.setdefault((label.task_id, label.sample, label.reviewer), row.place)
+        earlier = places.setdefault((label.task_id, label.sample, person(label.reviewer)), row.place)
         if earlier != row.place:
             raise WorkbenchError(
                 "duplicate_label",
@@ -49,8 +49,9 @@ def read_labels(source: Source, options: ReadOptions) -> tuple[list[ImportedLabe
         raise WorkbenchError("empty_file", f"{table.name} has no labels. Fill in {columns.by_field['winner']}.")
     notices = [*table.notices, *columns.notices, *remarks.notices()]
     if "reviewer" not in columns:
-        message = f"{table.name} names no reviewer, so all its labels count as one person's ("
-        notices.append(Notice("one_reviewer", message + field_option("reviewer") + ")."))
+        message = f"{table.name} names no reviewer, so all its labels count as one person's, "
+        message += f"“{labels[0].reviewer}”. If a column names the reviewers, give " + field_option("reviewer") + "."
+        notices.append(Notice("one_reviewer", message))
     return sorted(labels, key=lambda label: (label.task_id, label.sample or "", label.reviewer)), notices
 
 
@@ -64,7 +65,7 @@ def _label(columns: Columns, row: SourceRow) -> ImportedLabel:
     return ImportedLabel(
         task_of(columns, row),
         as_name(columns.get(row.record, "sample")),
-        columns.name(row, "reviewer") if "reviewer" in columns else _ONLY_REVIEWER,
+        columns.name(row, "reviewer") if "reviewer" in columns else unnamed_reviewer(PurePath(columns.table.name).name),
         steps if choice.winner == "candidate" else -steps,
         choice.both_bad or is_set(columns.get(row.record, "both_bad")),
         as_text(columns.get(row.record, "note")),

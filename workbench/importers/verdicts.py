@@ -34,6 +34,8 @@ class ImportedVerdict(NamedTuple):
     margin: str | None
     """A key of `question.MARGINS`, or None for an empty verdict."""
     justification: str
+    said: str = ""
+    """The verdict in the file's own words, such as `A`."""
 
 
 def read_verdicts(
@@ -116,6 +118,7 @@ def _verdict(columns: Columns, row: SourceRow, task_id: str) -> ImportedVerdict:
         as_name(columns.get(record, "judge")),
         _margin(columns, row, first),
         as_text(columns.get(record, "justification")),
+        as_text(columns.get(record, "verdict")).strip(),
     )
 
 
@@ -153,5 +156,7 @@ def _numbered(name: str, answers: list[tuple[ImportedVerdict, str]]) -> list[Imp
                 "with one judge and order. Remove one, or tell them apart by draw, first or judge.",
             )
     free = (draw for draw in range(1, 2 * len(answers) + 1) if draw not in places)
-    verdicts = sorted((verdict for verdict, _ in answers), key=lambda v: (v.draw, v.justification, v.margin or ""))
+    verdicts = sorted(
+        (verdict for verdict, _ in answers), key=lambda v: (v.draw, v.justification, v.margin or "", v.said)
+    )
     return sorted((v._replace(draw=next(free)) if v.draw == _UNNUMBERED else v for v in verdicts), key=lambda v: v.draw)

@@ -14,6 +14,7 @@ from workbench.studies.comparison.attempts import Ancestor
 from workbench.studies.comparison.review import standing
 from workbench.studies.questions import material_of
 from workbench.trial import Call, Label, Sitting
+from workbench.votes import person
 
 
 def ancestry(store: Store, link: Amendment | None) -> Iterator[Ancestor]:
@@ -71,13 +72,13 @@ def kept_labels(
     Of one reviewer's doings on one duel the nearest ancestor's record counts, so that a withdrawn vote stays withdrawn.
     """
     kept: list[Label] = []
-    voters: dict[tuple[str, str], Sealed] = {}
+    voters: dict[tuple[str, str, bool], Sealed] = {}
     for ancestor in (one for one in ancestors if family_of(one.protocol) == "comparison"):
         labels, known = store.labels(ancestor), set(map(_subject, kept))
         kept += [one for one in _applicable(store, ancestor, labels, sealed, lookup) if _subject(one) not in known]
-        voters = {key: ancestor for key, label in standing(labels).items() if label.action == "vote"} | voters
+        voters = {_subject(one): ancestor for one in standing(labels).values() if one.action == "vote"} | voters
     known = set(map(_subject, kept))
-    lost = [ancestor for key, ancestor in voters.items() if (*key, False) not in known]
+    lost = [ancestor for key, ancestor in voters.items() if key not in known]
     if not lost:
         return kept, []
     why = {
@@ -92,7 +93,7 @@ def kept_labels(
 
 
 def _subject(label: Label) -> tuple[str, str, bool]:
-    return label.reviewer, label.item, label.action == "seen"
+    return person(label.reviewer), label.item, label.action == "seen"
 
 
 def _applicable(

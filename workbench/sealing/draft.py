@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from workbench.campaign import Campaign, Submission
 from workbench.digest import digest, digest_text, short
-from workbench.errors import Notice, WorkbenchError
+from workbench.errors import Notice, WorkbenchError, count, some
 from workbench.messages import setting
 from workbench.protocol import Item, Protocol, Sealed
 from workbench.question import Part, ProbeResult
@@ -20,6 +20,7 @@ from workbench.studies.changes import Change, changes_between, changes_words
 from workbench.studies.comparison.attempts import OtherAttempt
 from workbench.studies.comparison.review import standing
 from workbench.trial import Call, Label, Sitting, now
+from workbench.votes import is_unnamed, person, stamped
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -148,8 +149,37 @@ def store_draft(store: Store, draft: Draft) -> None:
         add_new_labels(store, draft.sealed, draft.labels)
 
 
-def add_new_labels(store: Store, sealed: Sealed, labels: Sequence[Label]) -> None:
-    """Stores the labels that do not stand already, so that importing a file twice does no harm."""
-    if labels:
-        known = {replace(label, at="") for label in standing(store.labels(sealed)).values()}
-        store.add_labels(sealed, [label for label in labels if replace(label, at="") not in known])
+def add_new_labels(store: Store, sealed: Sealed, labels: Sequence[Label]) -> list[Notice]:
+    """Stores the labels that do not stand already, so that importing a file twice does no harm. Returns warnings."""
+    if not labels:
+        return []
+    with store.transaction():
+        held, notices = store.labels(sealed), []
+        stands = {(person(who), key): label for (who, key), label in standing(held).items()}
+        if twin := _repeated_reviewer(labels, stands):
+            labels = [replace(label, reviewer=twin) for label in labels]
+            message = f"These labels only repeat those of “{twin}”, so they add no reviewer. "
+            notices.append(Notice("labels_repeated", message + "If they are someone else's, add a `reviewer` column."))
+        pairs = [(label, stands.get((person(label.reviewer), label.item))) for label in labels]
+        new = [label for label, old in pairs if not (old and _says_same(label, old) and label.source == old.source)]
+        store.add_labels(sealed, stamped(new, held))
+    if changed := [old for label, old in pairs if old and old.action == "vote" and old.steps != label.steps]:
+        names = some(sorted({old.reviewer for old in changed}))
+        message = f"These labels replace {count(len(changed), 'earlier vote')} by {names} on the same tasks. "
+        notices.append(Notice("labels_replaced", message + "If they are someone else's, give another `reviewer`."))
+    return notices
+
+
+def _says_same(label: Label, old: Label) -> bool:
+    return replace(label, reviewer=old.reviewer, source=old.source, at=old.at) == old
+
+
+def _repeated_reviewer(labels: Sequence[Label], stands: dict[tuple[str, str], Label]) -> str | None:
+    """Finds the unnamed reviewer whose votes a new unnamed file only repeats, as a copy of their file would."""
+    unnamed = {person(one.reviewer): one.reviewer for one in stands.values() if is_unnamed(one.reviewer)}
+    if any(not is_unnamed(label.reviewer) or person(label.reviewer) in unnamed for label in labels):
+        return None
+    for who, name in sorted(unnamed.items()):
+        if all((who, label.item) in stands and _says_same(label, stands[who, label.item]) for label in labels):
+            return name
+    return None

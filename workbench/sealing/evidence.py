@@ -28,6 +28,8 @@ class ImportedJury(NamedTuple):
     orders: Literal["both", "random", "fixed"]
     draws: int
     verdicts: list[tuple[Trial, Verdict]]
+    said: dict[Trial, str]
+    """Each verdict in the file's own words."""
 
     @property
     def attachment(self) -> list[list[object]]:
@@ -37,7 +39,13 @@ class ImportedJury(NamedTuple):
         at = now()
         return [
             Call(
-                sitting=sitting.id, key=short(digest(trial), 40), trial=trial, verdict=verdict, source="imported", at=at
+                sitting=sitting.id,
+                key=short(digest(trial), 40),
+                trial=trial,
+                verdict=verdict,
+                reply=self.said[trial],
+                source="imported",
+                at=at,
             )
             for trial, verdict in self.verdicts
         ]
@@ -82,13 +90,14 @@ def match_rows(rows: Iterable[Row], items: Iterable[Item], what: str) -> tuple[l
 
 def imported_jury(matched: Sequence[tuple[str, ImportedVerdict]]) -> ImportedJury:
     _check_jury(matched)
-    verdicts = {}
+    verdicts, said = {}, {}
     for key, row in matched:
         trial = Trial(key, DUEL, row.first, row.judge or UNNAMED_JUDGE, row.draw)
         if trial in verdicts:
             raise WorkbenchError("duplicate_id", f"Task {key} has two verdicts for one judge, order and draw.")
         empty = Verdict("declined", None, row.justification, reason="The imported verdict is empty")
         verdicts[trial] = Verdict("valid", row.margin, row.justification) if row.margin else empty
+        said[trial] = row.said
     seats = {(trial.item, trial.first) for trial in verdicts}
     firsts = Counter(first for _, first in seats)
     both = len(seats) > len({key for key, _ in seats})
@@ -98,6 +107,7 @@ def imported_jury(matched: Sequence[tuple[str, ImportedVerdict]]) -> ImportedJur
         orders="both" if both else "random" if balanced else "fixed",
         draws=max(Counter(trial[:4] for trial in verdicts).values()),
         verdicts=sorted(verdicts.items(), key=lambda entry: repr(entry[0])),
+        said=said,
     )
 
 
@@ -122,11 +132,8 @@ def _check_jury(matched: Sequence[tuple[str, ImportedVerdict]]) -> None:
 
 def as_labels(matched: Iterable[tuple[str, ImportedLabel]], random_sample: bool) -> list[Label]:
     source: Literal["imported", "imported_random"] = "imported_random" if random_sample else "imported"
-    at = now()
     return [
-        Label(
-            item=key, reviewer=row.reviewer, steps=row.steps, both_bad=row.both_bad, note=row.note, source=source, at=at
-        )
+        Label(item=key, reviewer=row.reviewer, steps=row.steps, both_bad=row.both_bad, note=row.note, source=source)
         for key, row in sorted(matched, key=lambda entry: (entry[0], entry[1].reviewer))
     ]
 

@@ -38,7 +38,8 @@ class Attempts(Database):
         table, (*rows, _) = ("labels", labels) if by_people else ("calls", calls)
         if None in rows:
             return None
-        query = f"SELECT max(at, ?), id FROM {table} WHERE id = ?"  # an inherited verdict is older than its study
+        # To the second, as studies are dated. An inherited verdict is older than its study.
+        query = f"SELECT max(substr(at, 1, 19) || '+00:00', ?), id FROM {table} WHERE id = ?"
         first, last = (self.db.execute(query, (created, row)).fetchone() for row in rows)
         return Activity(sitting, first, last, f"{calls[2]} {labels[2]}")
 

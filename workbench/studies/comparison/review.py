@@ -7,6 +7,7 @@ from workbench.protocol import Protocol
 from workbench.studies.comparison.results import Duel
 from workbench.studies.tally import is_free_tie, sign
 from workbench.trial import SIDES, Label, Side
+from workbench.votes import in_order
 
 REVIEW_SAMPLE = 50
 
@@ -14,7 +15,7 @@ REVIEW_SAMPLE = 50
 def standing(labels: Iterable[Label]) -> dict[tuple[str, str], Label]:
     """Returns each reviewer's last vote or skip on each duel, unless undone, by reviewer and item, oldest first."""
     last: dict[tuple[str, str], Label] = {}
-    for label in labels:
+    for label in in_order(labels):
         if label.action != "seen":
             last.pop((label.reviewer, label.item), None)
         if label.action in ("vote", "skip"):
