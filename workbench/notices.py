@@ -54,6 +54,8 @@ KINDS: dict[str, Kind] = {
     "encoding_guessed": _REMARK,
     "failed_rows": _PLAIN,
     "field_not_found": _PLAIN,
+    "labels_repeated": _PLAIN,
+    "labels_replaced": _PLAIN,
     "left_out": _MAY_QUOTE,
     "looks_like_conversation": _MAY_QUOTE,
     "loose_files": _MAY_QUOTE,
