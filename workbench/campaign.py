@@ -54,6 +54,8 @@ _PLAIN_FIELDS = (
     "category",
     "cluster",
     "model",
+    "row_digest",
+    "work_digest",
 )
 
 
@@ -92,6 +94,11 @@ class Submission:
     withheld_digest: str | None = None
     """Stands in for the trace and the extra fields where a bundle left them out."""
 
+    row_digest: str | None = None
+    """Set where all but the key has been left out. It is what the whole row adds to the campaign's digest."""
+    work_digest: str | None = None
+    """Set with it, so that a later campaign can be seen to hold the same work."""
+
     @property
     def key(self) -> str:
         """The task id and the sample, which together are unique within a campaign."""
@@ -124,10 +131,27 @@ class Submission:
     @property
     def is_whole(self) -> bool:
         """Whether no bundle has left anything out of it."""
-        return not self.withheld_digest and not self.part_digests
+        return self.has_text and not self.withheld_digest and not self.part_digests
+
+    @property
+    def has_text(self) -> bool:
+        return self.row_digest is None
+
+    @property
+    def digest(self) -> str:
+        """The digest of its row, which is the same whatever a bundle has left out."""
+        return self.row_digest or digest(self.to_record(withheld=False))
+
+    def without_text(self) -> "Submission":
+        """Returns only its key and its digests."""
+        return Submission(task_id=self.task_id, sample=self.sample, row_digest=self.digest, work_digest=self._work())
 
     def completed_by(self, other: "Submission") -> "Submission":
         """Fills in what a bundle left out from another copy of the same submission."""
+        if not self.has_text:
+            return other if other.has_text else self
+        if not other.has_text:
+            return self
         found: dict[str, Any] = {part: getattr(other, part) for part in self.part_digests if getattr(other, part)}
         if self.withheld_digest and not other.withheld_digest:
             found |= {"trace": other.trace, "extra": other.extra, "withheld_digest": None}
@@ -140,11 +164,13 @@ class Submission:
 
     def same_work(self, other: "Submission") -> bool:
         """Tells whether two submissions hold the same work, apart from white space at the ends."""
-        mine, theirs = (
-            ([turn.content.strip() for turn in one.messages] or [(one.output or "").strip()], one.files)
-            for one in (self, other)
-        )
-        return mine == theirs
+        return self._said() == other._said() if self.has_text and other.has_text else self._work() == other._work()
+
+    def _said(self) -> tuple[list[str], tuple[ProjectFile, ...]]:
+        return [turn.content.strip() for turn in self.messages] or [(self.output or "").strip()], self.files
+
+    def _work(self) -> str | None:
+        return digest([self.key, *self._said()]) if self.has_text else self.work_digest
 
     def to_record(self, *, withheld: bool = True, shown: Collection[str] = ()) -> dict[str, Any]:
         """Returns JSON values. Empty fields are left out, so that a field added later changes no earlier digest.
@@ -186,6 +212,8 @@ class Submission:
             "context": tuple(record.get("context", ())),
             "tool_calls": tuple(ToolCall(**call) for call in record.get("tool_calls", ())),
         }
+        if record.get("row_digest") is not None and record.keys() - {"task_id", "sample", "row_digest", "work_digest"}:
+            raise ValueError("a row without its text holds fields that no digest covers")
         return cls(**{**record, **typed})
 
 
@@ -236,7 +264,7 @@ class Campaign:
 
     @cached_property
     def digest(self) -> str:
-        rows = [digest(submission.to_record(withheld=False)) for submission in self.submissions.values()]
+        rows = [submission.digest for submission in self.submissions.values()]
         return digest({"submissions": rows, "derived_ids": self.derived_ids, "scorer": self.scorer})
 
     @cached_property

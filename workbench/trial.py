@@ -1,11 +1,13 @@
 """The records of judging: what is to be asked, what came back, and what people said."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import Literal, NamedTuple
 
+from workbench.absent_text import LEFT_OUT
 from workbench.campaign import SubmissionLookup
+from workbench.digest import digest
 from workbench.question import MARGINS
 from workbench.rehearsal import scene
 
@@ -90,6 +92,17 @@ class Call:
     reading: int = 1
     """The version of the rules by which the reply was read."""
     at: str
+    text_digest: str | None = None
+    """Set where its texts have been left out. Only the texts with this digest can be filled in again."""
+
+    def without_text(self) -> "Call":
+        """Returns the call with its verdict and its figures, and a digest in place of all that may quote the work."""
+        if self.text_digest:
+            return self
+        said = self.verdict
+        texts = [self.request, self.reply, self.raw, said.justification, said.faults, said.reason]
+        bare = replace(said, justification=said.justification and LEFT_OUT, faults=(), reason=said.reason and LEFT_OUT)
+        return replace(self, verdict=bare, request="", reply="", raw="", text_digest=digest(texts))
 
 
 class Outcome(NamedTuple):
@@ -161,6 +174,9 @@ class Label:
     unblinded: bool = False
     source: Literal["review", "imported", "imported_random"] = "review"
     at: str = ""
+
+    def without_text(self) -> "Label":
+        return replace(self, note=self.note and LEFT_OUT)
 
 
 @dataclass(frozen=True, slots=True)

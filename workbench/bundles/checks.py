@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
 from typing import get_args
 
+from workbench.absent_text import NoTextError
 from workbench.bundles.figures import misstated
 from workbench.errors import WorkbenchError
 from workbench.judges.dialects import read_body
@@ -24,7 +25,7 @@ def check_study(store: Store, sealed: Sealed, claimed: object = None) -> Iterato
     try:
         yield from _check_imported(store, sealed) if sealed.protocol.imported else _check_calls(store, sealed)
         wrong = misstated(sealed, store.log(sealed), {} if claimed is None else claimed)
-    except (LookupError, TypeError, ValueError, AttributeError):
+    except (NoTextError, LookupError, TypeError, ValueError, AttributeError):
         yield f"The findings of {sealed.name} cannot be computed from its calls and labels."
         return
     for path, stated, computed in wrong:
@@ -35,7 +36,8 @@ def _check_imported(store: Store, sealed: Sealed) -> Iterator[str]:
     waiting = {Trial(*record[:5]): record for record in sealed.attachments["verdicts"]}
     for sitting in store.sittings(sealed):
         for call in store.calls(sitting.id):
-            if waiting.pop(call.trial, None) != verdict_record(call.trial, call.verdict):
+            known = -1 if call.text_digest else None  # the last field is the digest of the justification
+            if waiting.pop(call.trial, [])[:known] != verdict_record(call.trial, call.verdict)[:known]:
                 yield f"In {sealed.name}, the verdict on task {call.trial.item} is not the one that was sealed."
     for trial in waiting:
         yield f"In {sealed.name}, a sealed verdict on task {trial.item} is gone."
@@ -57,8 +59,10 @@ def _fault(call: Call, sitting: Sitting, pose: Callable[[Trial], TrialRequest]) 
         return "has a verdict that does not fit its status"
     try:
         posed = pose(call.trial)
-    except WorkbenchError:  # a trace audit whose traces stayed behind: its verdicts can still be checked
+    except WorkbenchError:  # the text or the traces stayed behind
         return None
+    if call.text_digest:
+        return None if call.key == posed.key(sitting) else "holds a request that the sealed protocol does not give"
     if call.key != posed.key(sitting) or _sent(call.request) != (posed.request.system or "") + posed.request.user:
         return "holds a request that the sealed protocol does not give"
     form, ends, criteria = posed.question.form, posed.question.range, posed.question.criterion_names

@@ -55,6 +55,8 @@ class StudyHead(Frozen):
     """The other comparisons of its campaigns, as the sender's workspace states them. They cannot be verified."""
     ancestors: tuple[str, ...] = ()
     """The protocols of the studies that it amends, which its own seal vouches for."""
+    stand_ins: tuple[str, ...] = ()
+    """The attachments that were left out with the text. Their files hold what findings need of them, or null."""
 
     def path(self, file_name: str) -> str:
         return f"{self.folder}/{file_name}"
@@ -82,6 +84,8 @@ def with_digest(record: Mapping[str, object]) -> dict[str, object]:
 def call_record(call: Call) -> dict[str, object]:
     record = {name: getattr(call, name) for name in call.__slots__ if name != "reading" or call.reading != 1}
     verdict = {name: value for name, value in asdict(call.verdict).items() if value or name != "criteria"}
+    if not call.text_digest:
+        del record["text_digest"]
     return with_digest(record | {"trial": call.trial._asdict(), "verdict": verdict})
 
 

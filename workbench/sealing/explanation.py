@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, zip_longest
 
+from workbench.absent_text import NoTextError
 from workbench.digest import digest, short, shuffled
 from workbench.errors import Notice, WorkbenchError, count
 from workbench.messages import command
@@ -33,6 +34,8 @@ _MOST_SAMPLED, _SAMPLE_CHARACTERS = 100, 50_000
 def draft_proposal(store: Store, comparison: Sealed, model: Judge, seed: int, *, loaded: bool) -> Draft:
     """Seals the first step, with the justifications that both steps read. `loaded` marks a bundle's model."""
     log, name = store.log(comparison), comparison.name
+    if store.calls_without_text(log.sittings[0][0].id):
+        raise NoTextError(f"the judge's justifications in {name}", "To restore them, load a bundle that has the text.")
     found = duel.analyse(comparison, log)
     winners = winners_of(found)
     if not winners:

@@ -12,9 +12,9 @@ from workbench.trial import SIDES, Call, Margins, Outcome, Side, Trial, Usage, V
 
 _COLUMNS = (
     "sitting, key, item, arm, first, judge, draw, status, value, justification, faults, reason, criteria, "
-    "request, reply, raw, served_model, input_tokens, output_tokens, cost, source, at, reading"
+    "request, reply, raw, served_model, input_tokens, output_tokens, cost, source, at, text_digest, reading"
 )
-_INSERT = f"INSERT INTO calls ({_COLUMNS}) VALUES ({', '.join('?' * 23)}) ON CONFLICT DO NOTHING"
+_INSERT = f"INSERT INTO calls ({_COLUMNS}) VALUES ({', '.join('?' * 24)}) ON CONFLICT DO NOTHING"
 _SIDES: dict[str | None, Side | None] = {None: None, **{side: side for side in SIDES}}
 _MARGINS = {margin: margin for margin in MARGINS}
 
@@ -26,6 +26,23 @@ class Calls(Database):
         """Stores calls, and returns how many were added. A trial keeps its first final call, and ignores a second."""
         with self.transaction() as db:
             return db.executemany(_INSERT, map(_row, calls)).rowcount
+
+    def restore_calls(self, calls: Iterable[Call]) -> None:
+        """Fills in the texts of the calls that are here without them, where their digests agree."""
+        query = (
+            "UPDATE calls SET justification = ?, faults = ?, reason = ?, request = ?, reply = ?, raw = ?, "
+            "text_digest = NULL WHERE sitting = ? AND key = ? AND text_digest = ? AND status = ? AND value IS ?"
+        )
+        with self.transaction() as db:
+            for call in (one for one in calls if not one.text_digest):
+                said = call.verdict
+                texts = (said.justification, json.dumps(said.faults), said.reason, call.request, call.reply, call.raw)
+                which = (call.sitting, call.key, call.without_text().text_digest, said.status, said.value)
+                db.execute(query, (*map(_storable, texts), *which))
+
+    def calls_without_text(self, sitting_id: str) -> int:
+        query = "SELECT count(*) FROM calls WHERE sitting = ? AND text_digest IS NOT NULL"
+        return int(self.db.execute(query, (sitting_id,)).fetchone()[0])
 
     def calls(self, sitting_id: str, item: str | None = None) -> Iterator[Call]:
         """Yields every attempt of a sitting, in the order of arrival."""
@@ -101,6 +118,7 @@ def _row(call: Call) -> tuple[object, ...]:
         *bill,
         call.source,
         call.at,
+        call.text_digest,
         call.reading,
     )
 
@@ -125,5 +143,6 @@ def _call(row: Sequence[Any]) -> Call:
         trial=Trial(*row[2:7]),
         verdict=Verdict(status, value, justification, tuple(json.loads(faults)), reason, _margins(criteria)),
         reading=row[-1],
-        **dict(zip(names, row[13:-1], strict=True)),
+        **dict(zip(names, row[13:-2], strict=True)),
+        text_digest=row[-2],
     )

@@ -127,6 +127,24 @@ CREATE TABLE attempts (
     stamp TEXT  -- the state of the study that the record was computed from; NULL where a bundle stated it
 );
 CREATE TABLE ancestors (seal TEXT PRIMARY KEY, protocol TEXT NOT NULL);  -- amended studies that stayed behind
+-- What a bundle without text holds in place of an attachment. It serves only until the attachment itself is here.
+CREATE TABLE stand_ins (digest TEXT PRIMARY KEY, text TEXT NOT NULL);
+-- The texts of a call and the note of a label can be left out and filled in again. Nothing else can change.
+ALTER TABLE calls ADD COLUMN text_digest TEXT;
+CREATE INDEX calls_without_text ON calls (sitting, key) WHERE text_digest IS NOT NULL;
+DROP TRIGGER calls_no_update;
+CREATE TRIGGER calls_no_update BEFORE UPDATE ON calls
+WHEN (OLD.text_digest IS NULL) = (NEW.text_digest IS NULL)
+    OR (OLD.sitting, OLD.key, OLD.item, OLD.arm, OLD.first, OLD.judge, OLD.draw)
+    IS NOT (NEW.sitting, NEW.key, NEW.item, NEW.arm, NEW.first, NEW.judge, NEW.draw)
+    OR (OLD.status, OLD.value, OLD.criteria) IS NOT (NEW.status, NEW.value, NEW.criteria)
+BEGIN SELECT RAISE(ABORT, 'rows of calls are only ever added'); END;
+DROP TRIGGER labels_no_update;
+CREATE TRIGGER labels_no_update BEFORE UPDATE ON labels
+WHEN '(left out with the text)' NOT IN (OLD.note, NEW.note)
+    OR (OLD.study, OLD.item, OLD.reviewer, OLD.action, OLD.steps, OLD.both_bad, OLD.unblinded, OLD.source, OLD.at)
+    IS NOT (NEW.study, NEW.item, NEW.reviewer, NEW.action, NEW.steps, NEW.both_bad, NEW.unblinded, NEW.source, NEW.at)
+BEGIN SELECT RAISE(ABORT, 'rows of labels are only ever added'); END;
 """
 
 MIGRATIONS = (_FIRST + "".join(map(_append_only, ("calls", "labels", "sittings", "attachments"))), _SECOND)

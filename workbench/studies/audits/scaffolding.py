@@ -7,6 +7,7 @@ from dataclasses import replace
 from math import atanh, sqrt
 from statistics import StatisticsError, correlation
 
+from workbench.absent_text import NoTextError
 from workbench.blinding import Material
 from workbench.errors import Notice, count
 from workbench.protocol import Item, Protocol, Sealed
@@ -96,7 +97,10 @@ class Scaffolding(JudgedAudit):
                 "leading interviewer and a generous judge are one fault."
             )
             warnings.append(Notice("help_rewarded", message))
-        quotes = sorted(set(_borrowed(sealed, log)), key=lambda quote: (quote.item, quote.quote))
+        try:
+            quotes, read = sorted(set(_borrowed(sealed, log)), key=lambda quote: (quote.item, quote.quote)), len(marks)
+        except NoTextError:  # the share is then unknown, which is not zero
+            quotes, read = [], 0
         quoting = len({quote.item for quote in quotes} & {*marks})
         if quoting:
             message = (
@@ -106,7 +110,7 @@ class Scaffolding(JudgedAudit):
             warnings.append(Notice("borrowed_quotes", message))
         mark = "Gain, in duel points" if self.in_duels(sealed.protocol) else "Score"
         return ExtraFindings(
-            measures={"help_correlation": link, "borrowed_quote_share": quoting / len(marks) if marks else None},
+            measures={"help_correlation": link, "borrowed_quote_share": quoting / read if read else None},
             quotes=quotes,
             scatter=Scatter("Is help rewarded?", "Help from the other speaker", mark, points) if points else None,
             warnings=warnings,
@@ -126,6 +130,8 @@ def _borrowed(sealed: Sealed, log: Log) -> Iterator[Excerpt]:
     for call in log.calls(log.sittings[0][0].id):
         if call.trial.arm != ORIGINAL or call.verdict.status != "valid":
             continue
+        if call.text_digest:
+            raise NoTextError("the judge's justifications")
         said = "\n".join([call.verdict.justification, *call.verdict.faults])
         quoted = [hit[hit.lastindex or 0].strip(" .,;:!?…") for hit in _QUOTED.finditer(said)]
         if not (quoted := [quote for quote in quoted if len(quote) >= _SHORTEST_QUOTE]):
