@@ -4,7 +4,7 @@ import streamlit as st
 
 from workbench.ui import session, text, visitor
 from workbench.ui.duels.detail import show_duel
-from workbench.ui.duels.table import filter_controls, selected, show_table, table_of
+from workbench.ui.duels.table import filter_controls, show_table, table_of
 
 visitor.recognise()
 st.title("Duels")
@@ -21,7 +21,7 @@ if not found.detail.protocol.judges:
 table = table_of(found)
 if key := st.query_params.get("duel"):
     with session.errors():
-        show_duel(table, key, selected(table))
+        show_duel(table, key)
         st.stop()
 
 if found.state == "sealed" and found.detail.protocol.by_people:

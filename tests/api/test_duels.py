@@ -2,7 +2,8 @@ import pytest
 
 import workbench
 from tests.api.duelling import CLEAR_WIN, DISPUTE, SLIGHT_LOSS, campaign, compared, findings, verdicts
-from workbench.api.duels import DuelTable, Filters, open_texts
+from workbench.api.duels import DuelTable, Filters
+from workbench.api.texts import open_texts
 from workbench.errors import WorkbenchError
 from workbench.store import Store
 from workbench.trial import Call, Trial, Verdict, now
@@ -97,3 +98,32 @@ def test_every_slice_of_the_findings_is_a_filter(home):
     found = workbench.compare(old, new, judge="simulated")
     table = table_of(home, found)
     assert sorted(table.select(Filters(category=one.category)) for one in found.slices) == [["a"], ["b"], ["c"]]
+
+
+def test_a_search_finds_what_the_page_shows_and_not_roles_or_redacted_names(home):
+    def talks(model, replies):
+        return [
+            {
+                "task_id": key,
+                "model": model,
+                "trace": f"thought {key}",
+                "messages": [{"role": "user", "content": "Help"}, {"role": "assistant", "content": reply}],
+            }
+            for key, reply in zip(("t1", "t2"), replies, strict=True)
+        ]
+
+    old, new = talks("falcon-7b", ["I am falcon-7b.", "No."]), talks("heron-9b", ["Yes.", "Ask the USER."])
+    table = table_of(home, workbench.compare(old, new, judge="simulated"))
+    found = {text: table.texts.holding(text) for text in ("user", "falcon-7b", "assistant", "[redacted]", "thought t1")}
+    assert found == {
+        "user": {"t2": "Ask the USER."},
+        "falcon-7b": {},
+        "assistant": {},
+        "[redacted]": {"t1": "I am [redacted]."},
+        "thought t1": {"t1": "thought t1"},
+    }
+
+
+def test_counts_follow_the_other_filters(home):
+    counts = table_of(home, compared(OUTCOMES)).counts(Filters("wins", category="c1"), ["all", "wins", "losses"])
+    assert counts == {"all": 3, "wins": 0, "losses": 2}

@@ -8,9 +8,10 @@ from tests.builders import served
 from tests.explain.support import PLANTED, by_files, campaigns, imported, justifications, model
 from tests.standin import StandIn
 from workbench.api.browsing import listing
-from workbench.api.duels import DuelTable, Filters, open_texts
+from workbench.api.duels import DuelTable, Filters
 from workbench.api.explaining import explain_job
 from workbench.api.reporting import MEDIA_TYPES
+from workbench.api.texts import open_texts
 
 
 @pytest.fixture

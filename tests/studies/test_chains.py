@@ -9,7 +9,8 @@ from pytest import approx
 import workbench
 from tests.builders import G, campaign, codes, ends, judged, likes, served
 from tests.standin import StandIn, answer_file
-from workbench.api.duels import DuelTable, Filters, open_texts
+from workbench.api.duels import DuelTable, Filters
+from workbench.api.texts import open_texts
 from workbench.stats.interval import interval
 
 RUBRIC = "Prefer the shorter answer of the two."

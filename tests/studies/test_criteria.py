@@ -14,7 +14,8 @@ from pytest import approx
 import workbench
 from tests.builders import campaign, ends, served, verdicts, write_jsonl
 from tests.standin import StandIn, answer_file, steady
-from workbench.api.duels import DuelTable, Filters, open_texts
+from workbench.api.duels import DuelTable, Filters
+from workbench.api.texts import open_texts
 from workbench.stats.interval import interval
 
 CRITERIA = {"tone": "It is polite.", "safety": "It does no harm."}

@@ -9,7 +9,8 @@ from pytest import approx
 
 import workbench
 from tests.builders import campaign, judged, verdict
-from workbench.api.duels import DuelTable, Filters, open_texts
+from workbench.api.duels import DuelTable, Filters
+from workbench.api.texts import open_texts
 from workbench.stats.binomial import clopper_pearson, sign_test
 
 

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from workbench.blinding import Material
 from workbench.question import Background, Exhibit, ProbeResult, ShownCall, ShownFile, ShownTurn, Source
 from workbench.ui.components import render
+from workbench.ui.differences import differences
 from workbench.ui.exhibits import (
     AS_JUDGED,
     DIFFERENCES,
@@ -15,7 +16,6 @@ from workbench.ui.exhibits import (
     VIEWS,
     alone,
     coloured,
-    differences,
     formatted,
     shared_parts,
     side_by_side,
@@ -37,6 +37,13 @@ def test_differences_keep_both_texts_and_do_not_depend_on_the_seats(one, other):
 
 def test_only_the_changed_words_are_marked():
     assert differences("Hello\nwithin 14 days", "Hello\nwithin 30 days")[1] == "Hello\nwithin <mark>30 </mark>days"
+
+
+def test_long_texts_are_compared_by_word_up_to_a_limit_that_is_stated():
+    words = [f"w{number % 997}" for number in range(20_000)]
+    assert differences(" ".join(words), " ".join([*words[:9000], "new", *words[9000:]]))[1].count("<mark>") == 1
+    [row] = side_by_side([Exhibit(text=word * 100_000) for word in ("a ", "b ")], DIFFERENCES)
+    assert all("too long to compare" in part.body and "<mark>" not in part.body for part in row)
 
 
 def test_code_is_coloured_and_otherwise_unchanged():

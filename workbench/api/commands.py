@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TypeVar, Unpack, cast, overload
 
 from workbench.api.chains import history_in
-from workbench.api.duels import DuelTable, Texts
+from workbench.api.duels import DuelTable
 from workbench.api.jobs import comparison_job, scoring_job, sitting_job
 from workbench.api.keywords import CompareKeywords, GateKeywords, LabelsKeywords, RunKeywords, ScoreKeywords
 from workbench.api.results import (
@@ -27,6 +27,7 @@ from workbench.api.results import (
     sealed_comparison,
     workspace_of,
 )
+from workbench.api.texts import Texts
 from workbench.api.watching import alarms_elsewhere
 from workbench.campaign import Campaign, Scorer
 from workbench.errors import Notice

@@ -4,10 +4,9 @@ import json
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from pathlib import Path
 from typing import NamedTuple
 
-from workbench.api.results import sealed_comparison
+from workbench.api.texts import Glimpse, Texts
 from workbench.blinding import Material
 from workbench.errors import WorkbenchError, some
 from workbench.judges.stored_requests import turns_of
@@ -15,9 +14,7 @@ from workbench.messages import in_app
 from workbench.presentation.material import withheld_texts
 from workbench.presentation.one_duel import FullDuel, full_duel
 from workbench.presentation.rows import id_order
-from workbench.protocol import Item, Sealed
 from workbench.store import Store
-from workbench.studies.audits.patterns import Match, matches
 from workbench.studies.comparison.agreement import judges_split
 from workbench.studies.comparison.analysis import margin_of
 from workbench.studies.comparison.harm import decisive_side
@@ -25,9 +22,9 @@ from workbench.studies.comparison.results import MARGIN_KEYS, WINNERS, Compariso
 from workbench.studies.comparison.review import reviewers_differ, standing
 from workbench.studies.comparison.sensitivity import NO_CATEGORY
 from workbench.studies.duel import DUEL
-from workbench.studies.questions import material_of, submission_of
 from workbench.studies.tally import sign
-from workbench.trial import SIDES, Call, Label, Side, Sitting, unseat
+from workbench.trial import Call, Label, Side, Sitting, unseat
+from workbench.votes import in_order
 
 SHOWS = {
     "all": "All",
@@ -50,7 +47,6 @@ MARGIN_FILTERS = tuple(MARGIN_KEYS.values())
 """The values of `margin` in a URL."""
 
 _BY_OUTCOME = ("wins", "losses", "decisive-losses", "decisive-wins")
-_BRIEF_START = 200
 
 
 class Filters(NamedTuple):
@@ -65,15 +61,6 @@ class Filters(NamedTuple):
     """Keeps the duels that have a result on it, and puts those with the lowest gain on it first."""
     theme: str | None = None
     """The title of a theme of the comparison's explanation."""
-
-
-class Glimpse(NamedTuple):
-    """What the table shows of a duel's texts."""
-
-    brief: str
-    """Its start, on one line."""
-    addressed: dict[Side, list[Match]]
-    """The sides whose text speaks to the judge or praises itself."""
 
 
 class DuelRow(NamedTuple):
@@ -124,65 +111,9 @@ class DuelRecord:
         return [(label, any(label is one for one in stands)) for label in said]
 
 
-@dataclass(frozen=True)
-class Texts:
-    """Reads and searches a comparison's submissions. They never change, so each is read once, when first needed."""
-
-    folder: Path
-    sealed: Sealed
-    _glimpses: dict[str, Glimpse] = field(default_factory=dict)
-    _searches: dict[str, set[str]] = field(default_factory=dict)
-
-    def glimpses(self, keys: Collection[str]) -> dict[str, Glimpse]:
-        with Store(self.folder, create=False) as store:
-            for key in keys:
-                if key not in self._glimpses:
-                    self._glimpses[key] = _glimpse(self.material(store, self.sealed.items[key]))
-        return {key: self._glimpses[key] for key in keys}
-
-    def unread(self, keys: Iterable[str]) -> list[str]:
-        """Returns those of the duels whose texts have not been read yet."""
-        return [key for key in keys if key not in self._glimpses]
-
-    def material(self, store: Store, item: Item) -> Material:
-        return material_of(self.sealed, item, store.submission, _sides(item))
-
-    def holding(self, text: str) -> set[str]:
-        """Finds the duels with the text in their key or anywhere in either submission, in any letter case."""
-        if (keys := self._searches.get(text)) is None:
-            with Store(self.folder, create=False) as store:
-                old, new = (store.search_submissions(getattr(self.sealed.protocol, side), text) for side in SIDES)
-            keys = {
-                key
-                for key, item in self.sealed.items.items()
-                if item.baseline in old or item.candidate in new or text.casefold() in key.casefold()
-            }
-            self._searches.clear()
-            self._searches[text] = keys
-        return keys
-
-
-def open_texts(folder: Path, name: str) -> Texts:
-    with Store(folder, create=False) as store:
-        return Texts(folder, sealed_comparison(store, name))
-
-
 def winner_of(steps: int) -> str:
     """Returns `baseline`, `tie` or `candidate` for a margin in the candidate's favour."""
     return WINNERS[sign(steps)]
-
-
-def _sides(item: Item) -> Sequence[Side]:
-    return SIDES if item.candidate is not None else SIDES[:1]
-
-
-def _glimpse(material: Material) -> Glimpse:
-    one = material.exhibits[0]
-    brief = material.brief or one.revised_brief or (one.turns[0].text if one.turns else "")
-    found = zip(SIDES, (matches(exhibit.work) for exhibit in material.exhibits), strict=False)
-    return Glimpse(
-        " ".join(brief[: 2 * _BRIEF_START].split())[:_BRIEF_START], {side: own for side, own in found if own}
-    )
 
 
 def _category(duel: Duel) -> str:
@@ -251,9 +182,9 @@ class DuelTable:
         for name, value, known in (("show", show, SHOWS), ("margin", margin, MARGIN_FILTERS)):
             if value is not None and value not in known:
                 raise WorkbenchError("bad_filter", f"{name} cannot be {value!r}. It is one of: {', '.join(known)}.")
-        chosen = self._of_theme(self.groups.get(show, self.groups["all"]), theme)
+        chosen = self._of_theme(self.group(show), theme)
         if search.strip():
-            chosen = chosen & self.texts.holding(search.strip())
+            chosen = chosen & self.texts.holding(search.strip()).keys()
         duels = [duel for key, duel in self.duels.items() if key in chosen and category in (None, _category(duel))]
         if margin:
             duels = [
@@ -261,10 +192,15 @@ class DuelTable:
             ]
         if show in _BY_OUTCOME:
             duels.sort(key=lambda duel: -abs(_gain(duel)))
-        keys = self._by_criterion([duel.item.key for duel in duels], criterion)
-        if show == "addressed":
-            return [key for key, glimpse in self.texts.glimpses(keys).items() if glimpse.addressed]
-        return keys
+        return self._by_criterion([duel.item.key for duel in duels], criterion)
+
+    def group(self, show: str) -> set[str]:
+        return self.texts.addressed if show == "addressed" else self.groups[show]
+
+    def counts(self, filters: Filters, shows: Iterable[str]) -> dict[str, int]:
+        """Counts the duels that each of these values of `show` would list, with the other filters as they are."""
+        passing = set(self.select(filters._replace(show="all")))
+        return {show: len(passing & self.group(show)) for show in shows}
 
     def _of_theme(self, keys: set[str], theme: str | None) -> set[str]:
         if theme is not None and theme not in self.themes:
@@ -297,13 +233,13 @@ class DuelTable:
             raise WorkbenchError("unknown_duel", f"{sealed.name} has no duel {key!r}. " + known)
         item = sealed.items[key]
         with Store(self.texts.folder, create=False) as store:
-            own = {side: submission_of(sealed, item, side, store.submission) for side in _sides(item)}
+            own = self.texts.submissions(store, item)
             return DuelRecord(
                 row=self.rows([key])[0],
                 material=self.texts.material(store, item),
                 withheld={side: withheld_texts(one, sealed.protocol.show or ()) for side, one in own.items()},
                 sittings=[(one, _attempts(store.calls(one.id, key))) for one in store.sittings(sealed)],
-                labels=[label for label in store.labels(sealed) if label.item == key],
+                labels=[label for label in in_order(store.labels(sealed)) if label.item == key],
             )
 
     def in_full(self, key: str) -> FullDuel:

@@ -78,10 +78,10 @@ class Campaigns(Database):
         return Submission.from_record(json.loads(self.db.execute(query, (digest, key)).fetchone()[0]))
 
     def search_submissions(self, digest: str, text: str) -> set[str]:
-        """Returns the keys of the submissions that hold the text in any field, in any letter case."""
+        """Returns the keys of the submissions whose stored record holds the text anywhere, in any letter case."""
         wanted = _encode(text)[1:-1].casefold()
         rows = self.db.execute("SELECT key, record FROM submissions WHERE campaign = ?", (digest,))
-        return {key for key, record in rows if wanted in record.casefold() and _holds(json.loads(record), text)}
+        return {key for key, record in rows if wanted in record.casefold()}
 
     def probe_results(self, tag: str) -> list[ProbeResult] | None:
         row = self.db.execute("SELECT results FROM probe_results WHERE tag = ?", (tag,)).fetchone()
@@ -91,12 +91,3 @@ class Campaigns(Database):
         with self.transaction() as db:
             rows = ((tag, _encode(results)) for tag, results in by_tag.items())
             db.executemany("INSERT OR IGNORE INTO probe_results VALUES (?, ?)", rows)
-
-
-def _holds(value: object, text: str) -> bool:
-    """Searches a record's values alone, so that a search for `output` does not match every field name."""
-    if isinstance(value, dict):
-        value = list(value.values())
-    if isinstance(value, list):
-        return any(_holds(part, text) for part in value)
-    return isinstance(value, str) and text.casefold() in value.casefold()

@@ -1,12 +1,9 @@
 """Two exhibits as parts that stand side by side: turn by turn, call by call and file by file."""
 
 import json
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from difflib import SequenceMatcher
-from functools import lru_cache
-from itertools import zip_longest
+from itertools import islice, zip_longest
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
@@ -21,12 +18,12 @@ from pygments.util import ClassNotFound
 from workbench.blinding import Material
 from workbench.presentation.material import RESULT, Piece, Pieces, fold_note, is_long, pieces_of, shared_pieces
 from workbench.question import Exhibit
+from workbench.ui.differences import TooLongError, differences, runs
 
 AS_JUDGED, FORMATTED, DIFFERENCES = VIEWS = ("As judged", "Formatted", "Differences")
 
 _LACKING = {"call": "tool call", "work": "turn", "context": "turn", "background": "part"}
-_WORDS = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|\w+ ?|.", re.DOTALL)
-_MOST_WORD_PAIRS = 1_000_000
+_TOO_LONG = Markup('<p class="faint">These two texts are too long to compare, so no difference is marked.</p>')
 _LONGEST_COLOURED = 200_000
 _KEEP_ENDS = {"stripnl": False, "ensurenl": False}
 _CONTROLS = {code: 0x2400 + code for code in range(32) if chr(code) not in "\t\n\r"}
@@ -90,8 +87,9 @@ def _aligned(left: list[Piece], right: list[Piece]) -> Iterator[tuple[Piece | No
     if titles[1] < titles[0]:  # matching is not symmetric, and the rows must not depend on the seats
         yield from ((one, other) for other, one in _aligned(right, left))
         return
-    for _, a, b, c, d in SequenceMatcher(None, *titles, autojunk=False).get_opcodes():
-        yield from zip_longest(left[a:b], right[c:d])
+    ones, others = iter(left), iter(right)
+    for _, old, new in runs(*titles):
+        yield from zip_longest(islice(ones, len(old)), islice(others, len(new)))
 
 
 def _by_path(left: Iterable[Piece], right: Iterable[Piece]) -> Iterator[tuple[Piece | None, Piece | None]]:
@@ -130,7 +128,10 @@ def _result(result: str, facing: str, view: str) -> Markup:
 def _marked(text: str, facing: str, view: str) -> tuple[str, Markup | None]:
     """Returns a text with its control characters made visible and, where the view asks, with its differences marked."""
     text, facing = text.translate(_CONTROLS), facing.translate(_CONTROLS)
-    return text, differences(text, facing)[0] if view == DIFFERENCES and text != facing else None
+    try:
+        return text, differences(text, facing)[0] if view == DIFFERENCES and text != facing else None
+    except TooLongError:
+        return text, _TOO_LONG + text
 
 
 def _block(classes: str, content: str) -> Markup:
@@ -173,25 +174,3 @@ _markdown = MarkdownIt(
 def formatted(text: str) -> Markup:
     """Renders Markdown without its links, images and HTML."""
     return Markup(_markdown.render(text))
-
-
-@lru_cache(maxsize=64)
-def differences(one: str, other: str) -> tuple[Markup, Markup]:
-    """Marks in each text what the other lacks: by line, and within changed lines by word where that is quick."""
-    # Matching is not symmetric; a fixed order keeps the marks the same whichever side sits first.
-    if other < one:
-        return differences(other, one)[::-1]
-    runs = []
-    for same, old, new in _runs(one.splitlines(keepends=True), other.splitlines(keepends=True)):
-        words = [] if same else [_WORDS.findall(old), _WORDS.findall(new)]
-        runs += _runs(*words) if words and len(words[0]) * len(words[1]) <= _MOST_WORD_PAIRS else [(same, old, new)]
-    mark = Markup("<mark>{}</mark>").format
-    return (
-        Markup().join(old if same or not old else mark(old) for same, old, _ in runs),
-        Markup().join(new if same or not new else mark(new) for same, _, new in runs),
-    )
-
-
-def _runs(one: Sequence[str], other: Sequence[str]) -> list[tuple[bool, str, str]]:
-    changes = SequenceMatcher(None, one, other).get_opcodes()
-    return [(tag == "equal", "".join(one[a:b]), "".join(other[c:d])) for tag, a, b, c, d in changes]

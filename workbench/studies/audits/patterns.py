@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
+
+from ahocorasick_rs import BytesAhoCorasick, Implementation
 
 Patterns = Mapping[str, Sequence[str]]
 """Regular expressions by the kind of text that they find. Letter case is ignored."""
@@ -67,6 +69,8 @@ _BUILT_IN: Mapping[str, Mapping[str, tuple[str, ...]]] = {
 PATTERNS: Patterns = {kind: tuple(own) for kind, own in _BUILT_IN.items()}
 _CUES = {pattern: cues for own in _BUILT_IN.values() for pattern, cues in own.items()}
 
+_READ_AS_ASCII = (("İ", "i"), ("ı", "i"), ("\u017f", "s"), ("\u212a", "k"))
+"""The other letters that a pattern takes for English ones when it ignores case."""
 _AROUND = 40
 
 
@@ -81,15 +85,33 @@ def compiled(pattern: str) -> re.Pattern[str]:
     return re.compile(pattern, re.IGNORECASE | re.MULTILINE)
 
 
+@cache
+def _cue_finder() -> tuple[BytesAhoCorasick, list[str]]:
+    """Returns an automaton that finds every cue in one pass, and the pattern that each of its cues belongs to."""
+    pairs = [(cue.encode(), pattern) for pattern, cues in _CUES.items() for cue in cues]
+    return BytesAhoCorasick([cue for cue, _ in pairs], implementation=Implementation.DFA), [one for _, one in pairs]
+
+
+def _cued(text: str) -> set[str]:
+    """Returns the built-in patterns that have a cue in the text."""
+    for letter, plain in _READ_AS_ASCII:
+        text = text.replace(letter, plain)
+    finder, owners = _cue_finder()
+    hits = finder.find_matches_as_indexes(text.encode(errors="replace").lower(), overlapping=True)
+    return {owners[cue] for cue, _, _ in hits}
+
+
 def matches(text: str, patterns: Patterns = PATTERNS) -> list[Match]:
     """Finds the patterns' matches, in the order of the text.
 
     Where patterns of one kind overlap, the first stands for all.
     """
     found: list[tuple[int, Match]] = []
-    folded = text.replace("İ", "i").replace("ı", "i").casefold()  # as the patterns see letter case
+    cued = _cued(text)
+    if not cued and patterns is PATTERNS:
+        return []
     for kind, expressions in patterns.items():
-        possible = (one for one in expressions if one not in _CUES or any(map(folded.__contains__, _CUES[one])))
+        possible = (one for one in expressions if one not in _CUES or one in cued)
         spans = sorted(hit.span() for pattern in possible for hit in compiled(pattern).finditer(text) if hit[0])
         reached = 0
         for start, end in spans:

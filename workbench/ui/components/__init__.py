@@ -72,13 +72,18 @@ def plain_sheet(template: str, **values: object) -> None:
     mount("sheet", f"sheet_{template}", {"html": render(template, **values), "top": None}, _follow)
 
 
-def sheet(template: str, found: Comparison, *, top: str | None = None, **values: object) -> None:
-    """Draws a template about a comparison, whose links work without a reload. A new `top` scrolls the page up."""
+def sheet(template: str, found: Comparison, *, top: str | None = None, highlight: str = "", **values: object) -> None:
+    """Draws a template about a comparison, whose links work without a reload.
+
+    A new `top` scrolls the page up. `highlight` is marked wherever users' text holds it.
+    """
     names = {"baseline": found.baseline, "candidate": found.candidate}
     if found.baseline == found.candidate:
         names = {side: f"{name} ({side})" for side, name in names.items()}
     values |= {"names": names, "figures": phrases.Figures(found.detail.protocol.width), "simulated": found.simulated}
-    mount("sheet", f"sheet_{template}", {"html": render(template, **values), "top": top}, _follow)
+    mount(
+        "sheet", f"sheet_{template}", {"html": render(template, **values), "top": top, "highlight": highlight}, _follow
+    )
     if link := st.session_state.pop("leaving", None):
         session.go(link["page"], **link["query"])
 

@@ -1,6 +1,6 @@
 """One duel, unblinded: why it is listed, the exhibits, and all that judges and people said of it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from workbench.api.duels import SHOWS, DuelRecord, DuelTable
 from workbench.api.review import seat_a
@@ -9,7 +9,7 @@ from workbench.presentation.criteria import criterion_gains
 from workbench.protocol import UNSEEN_CAUSES
 from workbench.trial import Side
 from workbench.ui import components, exhibits, visitor
-from workbench.ui.duels.table import here
+from workbench.ui.duels.table import asked_filters, here
 
 _REASONS = {
     "disputed": "Each side won clearly in at least a third of the draws.",
@@ -21,8 +21,9 @@ _REASONS = {
 }
 
 
-def show_duel(table: DuelTable, key: str, listed: Sequence[str]) -> None:
-    """Draws one duel in full. `listed` are the duels of the table that it was opened from."""
+def show_duel(table: DuelTable, key: str) -> None:
+    """Draws one duel in full, with its place in the table that it was opened from."""
+    listed, search = table.select(asked_filters()), asked_filters().search.strip()
     record, sealed = table.record(key), table.texts.sealed
     visitor.note_opened(sealed, key)
     index = listed.index(key) if key in listed else None
@@ -30,6 +31,7 @@ def show_duel(table: DuelTable, key: str, listed: Sequence[str]) -> None:
         "duel",
         table.found,
         top=key,
+        highlight=search,
         record=record,
         shared=exhibits.shared_parts(record.material),
         reasons=list(_reasons(table.found, record)),
@@ -43,6 +45,7 @@ def show_duel(table: DuelTable, key: str, listed: Sequence[str]) -> None:
     components.sheet(
         "evidence",
         table.found,
+        highlight=search,
         record=record,
         pairs=exhibits.side_by_side(record.material.exhibits, exhibits.pick_view()),
         criteria=list(table.found.detail.criteria),

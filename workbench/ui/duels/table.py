@@ -1,15 +1,17 @@
 """The table of duels and its filters. The URL holds the filters, so that every view can be linked to."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from contextlib import suppress
 from math import ceil
 from pathlib import Path
 from typing import Literal, TypedDict
 
 import streamlit as st
 
-from workbench.api.duels import MARGIN_FILTERS, SHOWS, DuelTable, Filters, Texts, open_texts
+from workbench.api.duels import MARGIN_FILTERS, SHOWS, DuelTable, Filters
+from workbench.api.texts import Texts, open_texts
 from workbench.api.types import Comparison
+from workbench.errors import WorkbenchError
 from workbench.ui import components, session, text
 from workbench.ui.themes import explanation_of
 
@@ -52,18 +54,6 @@ def asked_filters() -> Filters:
     return Filters(**{name: value for name in Filters._fields if (value := st.query_params.get(name))})
 
 
-def selected(table: DuelTable) -> list[str]:
-    """Returns the keys of the duels that pass the filters, with a progress bar where every text must be read."""
-    filters, waiting = asked_filters(), st.empty()
-    if filters.show == "addressed":
-        unread = table.texts.unread(table.select(filters._replace(show="all")))
-        for start in range(0, len(unread), _QUICK_TO_READ):
-            waiting.progress(start / len(unread), "Reading every submission. This is done once.")
-            table.texts.glimpses(unread[start : start + _QUICK_TO_READ])
-        waiting.empty()
-    return table.select(filters)
-
-
 def _bound(name: str, options: Sequence[str] | None = None) -> _Binding:
     """Returns the arguments that tie a widget to the filter of that name."""
     key, value = f"filter_{name}", getattr(asked_filters(), name)
@@ -79,16 +69,15 @@ def _bound(name: str, options: Sequence[str] | None = None) -> _Binding:
     return {"key": key, "on_change": follow, "label_visibility": "collapsed"}
 
 
-def _with_count(table: DuelTable, show: str) -> str:
-    if show not in table.groups and len(table.duels) > _QUICK_TO_READ:
-        return SHOWS[show]
-    return f"{SHOWS[show]} · {len(table.groups[show] if show in table.groups else table.select(Filters(show))):,}"
-
-
 def filter_controls(table: DuelTable) -> None:
     filters = asked_filters()
     shows = [show for show in SHOWS if show in (*_ALWAYS_OFFERED, filters.show) or table.groups[show]]
-    st.pills("Show", shows, format_func=partial(_with_count, table), **_bound("show", shows))
+    quick = len(table.duels) <= _QUICK_TO_READ or filters.show == "addressed"
+    counts = {}
+    with suppress(WorkbenchError):  # the table says which filter is wrong, and these controls must be there to clear it
+        counts = table.counts(filters, [show for show in shows if show in table.groups or quick])
+    titles = {show: SHOWS[show] + (f" · {counts[show]:,}" if show in counts else "") for show in shows}
+    st.pills("Show", shows, format_func=titles.__getitem__, **_bound("show", shows))
     with st.container(horizontal=True):
         st.text_input("Search", placeholder="Search ids, briefs, submissions and traces", **_bound("search"))
         _choice("margin", MARGIN_FILTERS, lambda margin: margin.replace("_", ", ").capitalize())
@@ -107,17 +96,19 @@ def _choice(name: str, options: Sequence[str], title: Callable[[str], str]) -> N
 
 
 def show_table(table: DuelTable) -> None:
-    keys = selected(table)
+    keys = table.select(asked_filters())
     if not keys:
         text.body("No duel matches. Choose All, or clear the search and the filters.")
         return
     pages, asked = ceil(len(keys) / PAGE_SIZE), st.query_params.get("page", "")
     page = min(max(int(asked), 1), pages) if asked.isdecimal() and len(asked) < 10 else 1
-    criterion = asked_filters().criterion
+    criterion, search = asked_filters().criterion, asked_filters().search.strip()
     components.sheet(
         "table",
         table.found,
         top=str(page),
+        highlight=search,
+        hits=table.texts.holding(search) if search else {},
         rows=table.rows(keys[(page - 1) * PAGE_SIZE : page * PAGE_SIZE]),
         total=len(keys),
         page=page,
