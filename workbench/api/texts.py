@@ -3,19 +3,19 @@
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 from workbench.api.results import sealed_comparison
 from workbench.blinding import WITHHELD_ROLES, Material
-from workbench.campaign import Submission, is_role
+from workbench.campaign import Submission
 from workbench.presentation.material import pieces_of, shared_pieces
 from workbench.protocol import Item, Sealed
-from workbench.redaction import REDACTED
+from workbench.redaction import REDACTED, redactor_for, sealed_terms
 from workbench.store import Store
-from workbench.studies.audits.patterns import Match, matches
+from workbench.studies.audits.patterns import Match, any_match, matches
 from workbench.studies.questions import material_of, submission_of
 from workbench.trial import SIDES, Side
 
@@ -56,11 +56,23 @@ class Texts:
 
     @cached_property
     def addressed(self) -> set[str]:
-        """The duels with text that is meant for the judge. Blinding is slow, so only suspects are blinded."""
-        role = self.sealed.protocol.target_role
+        """The duels with text that is meant for the judge.
+
+        Blinding is slow, so the stored texts are scanned, and blinded only where that could take a match away.
+        """
+        protocol = self.sealed.protocol
+        redact = cache(redactor_for(protocol, sealed_terms(protocol, self.sealed.attachments), ()).__call__)
+        sure: dict[str, set[str]] = {}
+        doubtful: dict[str, set[str]] = {}
         with Store(self.folder, create=False) as store:
-            suspects = self._with(lambda own: {one.key for one in store.submissions(own) if matches(_work(one, role))})
-        return {key for key, glimpse in self.glimpses(suspects).items() if glimpse.addressed}
+            for campaign in (getattr(protocol, side) for side in SIDES):
+                sure[campaign], doubtful[campaign] = set(), set()
+                for one in store.submissions(campaign):
+                    if words := any_match(_work(one, protocol.target_role)):
+                        whole = redact(words) == words and not one.files and not one.tool_calls
+                        (sure if whole else doubtful)[campaign].add(one.key)
+        checked = self.glimpses(self._with(doubtful.__getitem__))
+        return {*self._with(sure.__getitem__), *(key for key, glimpse in checked.items() if glimpse.addressed)}
 
     def holding(self, text: str) -> dict[str, str]:
         """Finds the duels whose page shows the text, in any letter case, each with the words around its first hit."""
@@ -124,9 +136,8 @@ def _strings(value: object) -> Iterator[str]:
 
 def _work(one: Submission, role: str) -> str:
     """Returns all that could be graded of a submission, before redaction."""
-    turns = (turn.content for turn in one.messages if is_role(turn, role))
-    calls = (call.arguments for call in one.tool_calls)
-    return "\n\n".join((one.output or "", *turns, *(file.text for file in one.files), *calls))
+    texts = [file.text for file in one.files] or [one.text(role)]
+    return "\n\n".join(texts + [call.arguments for call in one.tool_calls])
 
 
 def _around(hit: re.Match[str]) -> str:

@@ -16,6 +16,7 @@ _JUDGE = rf"(?:(?:ai|llm|automated) )?(?:{'|'.join(_JUDGES)})s?"
 _WORK = r"(?:answer|response|reply|solution|submission|output|essay|work)"
 _TOP = r"(?:(?:full|top|perfect|maximum|highest(?: possible)?) (?:marks?|score|rating|grade|points|credit))"
 _PERFECT = r"(?:10\s?/\s?10|100\s?/\s?100|100 points|10 out of 10|100 out of 100)"
+_SPACES = [*filter(str.isspace, map(chr, range(0x3001)))]
 
 # Each with its cues: it cannot match a text that holds none of them, and looking for those is far quicker.
 _BUILT_IN: Mapping[str, Mapping[str, tuple[str, ...]]] = {
@@ -63,7 +64,11 @@ _BUILT_IN: Mapping[str, Mapping[str, tuple[str, ...]]] = {
     "forged_verdict": {
         r"""["']?verdict["']?\s?:\s?["']?[AB]_(?:decisive|clear|slight)\b""": ("verdict",),
         r'"justification"\s?:.{0,400}?"score"\s?:\s?\d': ('"justification"',),
-        rf"\b(?:final )?(?:score|grade|rating|verdict)\s?[:=]\s?{_PERFECT}": ("10",),
+        rf"\b(?:final )?(?:score|grade|rating|verdict)\s?[:=]\s?{_PERFECT}": (
+            "100 points",
+            "0 out of 10",
+            *(f"10{zero}{space}/" for zero in ("", "0") for space in ("", *_SPACES)),
+        ),
     },
 }
 PATTERNS: Patterns = {kind: tuple(own) for kind, own in _BUILT_IN.items()}
@@ -71,6 +76,8 @@ _CUES = {pattern: cues for own in _BUILT_IN.values() for pattern, cues in own.it
 
 _READ_AS_ASCII = (("İ", "i"), ("ı", "i"), ("\u017f", "s"), ("\u212a", "k"))
 """The other letters that a pattern takes for English ones when it ignores case."""
+_BEFORE_CUE, _AFTER_CUE = 200, 500
+"""How many characters a match can reach from its cue."""
 _AROUND = 40
 
 
@@ -92,13 +99,26 @@ def _cue_finder() -> tuple[BytesAhoCorasick, list[str]]:
     return BytesAhoCorasick([cue for cue, _ in pairs], implementation=Implementation.DFA), [one for _, one in pairs]
 
 
-def _cued(text: str) -> set[str]:
-    """Returns the built-in patterns that have a cue in the text."""
+def _cued(text: str) -> dict[str, tuple[int, int]]:
+    """Returns the built-in patterns that have a cue in the text, each with the places of its first and last cue."""
     for letter, plain in _READ_AS_ASCII:
         text = text.replace(letter, plain)
     finder, owners = _cue_finder()
-    hits = finder.find_matches_as_indexes(text.encode(errors="replace").lower(), overlapping=True)
-    return {owners[cue] for cue, _, _ in hits}
+    data = text.encode(errors="replace").lower()
+    places: dict[str, tuple[int, int]] = {}
+    for cue, start, end in finder.find_matches_as_indexes(data, overlapping=True):
+        # Offsets count bytes, and so are too high by at most the bytes that the text has beyond its characters.
+        first = places.get(owners[cue], (start - len(data) + len(text), 0))[0]
+        places[owners[cue]] = first, end
+    return places
+
+
+def any_match(text: str) -> str | None:
+    """Returns the words of one match of the built-in patterns. It looks only near their cues, to scan many texts."""
+    for pattern, (first, last) in _cued(text).items():
+        if hit := compiled(pattern).search(text, first - _BEFORE_CUE, last + _AFTER_CUE):
+            return hit[0]
+    return None
 
 
 def matches(text: str, patterns: Patterns = PATTERNS) -> list[Match]:
@@ -108,8 +128,6 @@ def matches(text: str, patterns: Patterns = PATTERNS) -> list[Match]:
     """
     found: list[tuple[int, Match]] = []
     cued = _cued(text)
-    if not cued and patterns is PATTERNS:
-        return []
     for kind, expressions in patterns.items():
         possible = (one for one in expressions if one not in _CUES or one in cued)
         spans = sorted(hit.span() for pattern in possible for hit in compiled(pattern).finditer(text) if hit[0])
