@@ -3,6 +3,8 @@
 import sys
 from collections.abc import Callable, Iterator
 from math import ceil
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +13,7 @@ from benchmarks.sound_judges import AUDITS, GRADES, LEADS, TARGETS, blamed_on_co
 from benchmarks.synthetic import (
     Numbers,
     SyntheticJudge,
+    extended_to,
     findings,
     in_points,
     mu_for,
@@ -19,6 +22,7 @@ from benchmarks.synthetic import (
     with_scores,
 )
 from workbench.stats.estimate import Estimate
+from workbench.stats.interval import interval
 from workbench.studies.comparison.review import REVIEW_SAMPLE, review_queue
 from workbench.studies.shifts import Reading, shift_between
 from workbench.trial import Label
@@ -104,6 +108,22 @@ def early_stopping(random: Random, runs: int, gain: float) -> tuple[float, float
     results = (findings(sealed_for(200, stop_early=True), _draw(random, TYPICAL, mu, 200)) for _ in range(runs))
     table = np.array([(str(found.verdict).endswith("better"), 1 - found.tasks.judged / 200) for found in results])
     return float(table[:, 0].mean()), float(table[:, 1].mean())
+
+
+def false_wins_in_four_looks(random: Random, runs: int) -> tuple[float, float]:
+    """How often equal systems get a winner at any of four looks, and how often they would at 95% each time."""
+    sizes, wins = (50, 100, 200, 400), []
+    with TemporaryDirectory() as folder:
+        looks = extended_to(sizes, Path(folder))
+    for _ in range(runs):
+        steps = _draw(random, TYPICAL, 0, sizes[-1])
+        found = [findings(sealed, steps) for sealed in looks]
+        plain = [interval([duel.tally.gain for duel in one.detail.duels if duel.tally], 10) for one in found]
+        wins.append(
+            (any(str(one.verdict).endswith("better") for one in found), any(one.low * one.high > 0 for one in plain))
+        )
+    allowed, unallowed = np.mean(wins, axis=0)
+    return float(allowed), float(unallowed)
 
 
 def reshuffles(random: Random, runs: int, shift: float, noise: float, movement: float = 0) -> float:
@@ -207,6 +227,9 @@ def rows(runs: int) -> Iterator[Row]:
         f"{false:.1%} / {saved:.1%}",
         false <= 0.05 and saved >= 0.65,
     )
+    false, plain = false_wins_in_four_looks(random, runs)
+    check = f"Four looks at 50, 100, 200 and 400 tasks: false wins ({plain:.1%} with 95% intervals throughout)"
+    yield Row(check, "≤ 5%", f"{false:.1%}", false <= 0.05)
     shifted, noisier = reshuffles(random, runs, 5, _SCORE_NOISE), reshuffles(random, runs, 0, 2 * _SCORE_NOISE)
     check = "False reshuffles: under a pure shift / under twice the noise"
     yield Row(check, "≤ 6%", f"{shifted:.1%} / {noisier:.1%}", max(shifted, noisier) <= 0.06)

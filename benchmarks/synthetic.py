@@ -86,6 +86,17 @@ def sealed_for(tasks: int, **settings: Any) -> Sealed:
         return comparison_job(old, new, Path(folder), {"judge": "offline:synthetic"} | rescored | settings).sealed
 
 
+def extended_to(sizes: Sequence[int], folder: Path) -> list[Sealed]:
+    """Seals a comparison and its extensions. Each must finish first, on verdicts that are not used again."""
+    looks: list[Sealed] = []
+    for size in sizes:
+        old, new = ([{"task_id": n, "prompt": "?", "output": word} for n in range(size)] for word in "ab")
+        job = comparison_job(old, new, folder, {"extends": looks[-1].name} if looks else {"judge": "simulated"})
+        looks.append(job.sealed)
+        job.run()
+    return looks
+
+
 def with_scores(sealed: Sealed, baseline: Numbers, candidate: Numbers, *rescored: Numbers) -> Sealed:
     names = ("baseline_score", "candidate_score", "rescored")
     scores = [dict(zip(names, row, strict=False)) for row in np.column_stack([baseline, candidate, *rescored]).tolist()]

@@ -5,7 +5,7 @@ import streamlit as st
 from workbench import charts
 from workbench.api.chains import chain_through
 from workbench.presentation import drift
-from workbench.presentation.history import releases_table
+from workbench.presentation.history import chain_notes, releases_table
 from workbench.ui import panels, session, text
 from workbench.ui.over_time import answer, over_time
 from workbench.ui.run_panel import run_panel
@@ -46,6 +46,10 @@ latest = drift.latest_in(chain, found)
 answer(latest, split, [notice for notice in found.warnings if "drift" in notice.kind.topics])
 over_time(name, charts.drift_chart(chain, dark), charts.releases_chart(chain, dark))
 
+last = chain.releases[-1]
+if last.gain and last.state == "complete":
+    session.link("new", "Changing the judge or the rubric? Bridge to the new one", bridge=last.comparison)
+
 with panels.row("split"):
     panels.title("Did the system change, or the judge?", split if latest else "")
     panels.tiles(drift.part_tiles(found))
@@ -76,3 +80,5 @@ if len(chain.releases) > 1:
         panels.title("The chain of releases", "Each was duelled against the one before, so the uncertainty adds up.")
         releases = releases_table(chain)
         panels.table(releases.columns, releases.rows)
+        if notes := chain_notes(chain):
+            text.facts(notes)

@@ -5,9 +5,10 @@ import streamlit as st
 from workbench.ui import panels, session, text
 from workbench.ui.new_comparison.campaigns import choose_campaigns
 from workbench.ui.new_comparison.check import check_and_seal
+from workbench.ui.new_comparison.following import bridge, extend
 from workbench.ui.new_comparison.judging import choose_judging
 from workbench.ui.new_comparison.locked import show_locked
-from workbench.ui.new_comparison.rules import choose_rules
+from workbench.ui.new_comparison.rules import carried_over, choose_rules
 from workbench.ui.new_comparison.start import start_from
 
 
@@ -28,6 +29,7 @@ def compose() -> None:
 
     text.step(1, "Campaigns", "Two versions' work on the same tasks.")
     chosen = choose_campaigns(start)
+    start = carried_over(start, chosen)
 
     text.step(2, "Judge", "It sees both versions' work on a task, unnamed, and says which is better and by how much.")
     judging = choose_judging(start, chosen)
@@ -51,5 +53,9 @@ panels.style()
 # No st.stop() here: Streamlit would then keep the state of a form that was left.
 if sealed := st.query_params.get("comparison"):
     show_locked(sealed)
+elif extended := st.query_params.get("extends"):
+    extend(extended)
+elif bridged := st.query_params.get("bridge"):
+    bridge(bridged)
 else:
     compose()

@@ -6,7 +6,7 @@ from functools import partial
 import streamlit as st
 
 from workbench import charts
-from workbench.presentation.comparison import robustness_section
+from workbench.presentation.comparison import can_be_extended, robustness_section
 from workbench.ui import checks, panels, session, text
 from workbench.ui.answer import answer_tiles, locked_protocol
 from workbench.ui.run_panel import run_panel
@@ -29,7 +29,15 @@ answer_tiles(found)
 # The run panel says what is unfinished.
 panels.warnings([notice for notice in found.warnings if notice.code != "unfinished" or protocol.by_people])
 
-with st.container(horizontal=True):
+with st.container(horizontal=True, vertical_alignment="center"):
+    if can_be_extended(found):
+        if found.tasks_needed is None:
+            session.link("new", "Add more tasks", extends=name)
+        elif st.button(f"Add more tasks (about {found.tasks_needed.more:,})", type="primary", icon=":material/add:"):
+            session.go("new", extends=name)
+    if found.bridge and found.bridge.differing:
+        differing = f"Duels that differ across the bridge ({len(found.bridge.differing):,})"
+        session.link("duels", differing, comparison=name, show="bridge")
     if found.gain or found.drift:
         session.link("drift", "System or judge, in full", comparison=name)
     if (duels := found.duels) and (harm := found.harm):

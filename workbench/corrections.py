@@ -46,6 +46,11 @@ CORRECTIONS = {
         "An audit flagged a sound judge where the tasks were few, were at the bottom of the scale, or were tested in "
         "many ways at once. It now flags only what the evidence shows.",
     ),
+    "tasks_for_the_next_look": Correction(
+        2,
+        "The tasks needed ignored that adding tasks tests the gain again, which takes a wider interval. They now allow "
+        "for that.",
+    ),
     "tasks_for_the_rule": Correction(
         2,
         "Where a gate's rule is sealed, the findings and the gate asked for different numbers of tasks. Both now give "

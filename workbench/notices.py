@@ -88,6 +88,7 @@ KINDS: dict[str, Kind] = {
     "earlier_study": _PLAIN,
     "empty_outputs": _PLAIN,
     "example": _DRIFT,
+    "extension_suggested": _GATE,
     "instructions_differ": _GATE,
     "material_withheld": _GATE,
     "no_brief": _PLAIN,
@@ -105,6 +106,7 @@ KINDS: dict[str, Kind] = {
     "rescored_unchecked": _DRIFT,
     "same_family": _PLAIN,
     "score_units": Kind("grave", ("drift",), may_quote=False),
+    "scores_kept": _DRIFT,
     "scorer_differs": _DRIFT,
     "uneven_samples": Kind(
         without_text="The campaigns have different numbers of samples for some tasks. Each sample is judged."
@@ -169,6 +171,7 @@ KINDS: dict[str, Kind] = {
     "jury_incomplete": _PLAIN,
     "jury_split": _GRAVE_AT_GATE,
     "labels_disputed_only": Kind(topics=("people",), may_quote=False),
+    "later_look": Kind("info", ("gate",), may_quote=False, folded=True, mark="Later look"),
     "length_sensitive": _GATE,
     "long_chain": _DRIFT,
     "criterion_missing": _GATE,

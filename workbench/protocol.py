@@ -13,6 +13,7 @@ from workbench.digest import canonical, digest, digest_text, short
 from workbench.errors import Notice, WorkbenchError
 from workbench.providers import PROVIDERS, Provider
 from workbench.question import Criterion, Layout, Part, Request
+from workbench.stats.interval import alpha_of_look
 from workbench.trial import Side, Trial
 
 PROTOCOL_FORMAT = 1
@@ -285,6 +286,10 @@ class Protocol(Frozen):
     amends: Amendment | None = None
     preregistered: bool = True
     bridge: Bridged | None = None
+    extends: Amendment | None = None
+    """The comparison that this one goes on with, on more tasks."""
+    look: int | None = Field(default=None, ge=2)
+    """Which time this is that the gain is tested, on more tasks or others. None is the first."""
 
     target: Link | None = None
     """The comparison that an audit tests."""
@@ -305,6 +310,21 @@ class Protocol(Frozen):
     def max_points(self) -> float:
         """The largest point value."""
         return self.scale[3]
+
+    @property
+    def parent(self) -> Amendment | None:
+        """The study whose verdicts this one keeps: the one that it amends or extends."""
+        return self.amends or self.extends
+
+    @property
+    def alpha(self) -> float:
+        """The chance that an interval of the gain may miss, which is smaller at each later look."""
+        return alpha_of_look(self.look or 1)
+
+    @property
+    def confidence(self) -> str:
+        """The level of the intervals of the gain, such as `95%`."""
+        return f"{100 * (1 - self.alpha):.4g}%"
 
     @property
     def negligible(self) -> float:

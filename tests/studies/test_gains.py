@@ -70,8 +70,8 @@ def test_a_small_real_gain_is_better_by_less_than_matters():
 def test_an_inconclusive_result_says_how_it_leans_and_how_many_tasks_would_settle_it():
     found = judged(G)
     assert "leans to candidate" in found.summary
-    b = 7.85 * 16.285714
-    assert found.tasks_needed.total == approx((b + (b * b + 62.8 * 100 * 3.5**2) ** 0.5) / (2 * 3.5**2), abs=1)
+    b = 11.68 * 16.285714
+    assert found.tasks_needed.total == approx((b + (b * b + 8 * 11.68 * 100 * 3.5**2) ** 0.5) / (2 * 3.5**2), abs=1)
 
 
 def test_a_judge_that_picks_a_seat_is_never_equivalent():

@@ -85,8 +85,9 @@ def test_the_criterion_that_needs_most_tasks_sets_the_figure():
     found = with_criteria(12, 5, "no-regression", tone=2, safety=lambda task, _: (5, -5)[task % 2])
     gate = workbench.gate(found)
     # By the method's formula, for a variance of 300/11 and a distance of 1.
-    assert (found.verdict, found.tasks_needed.total, gate.more_tasks) == ("candidate_better", 222, 210)
-    assert gate.summary == "Cannot decide (no-regression): safety may be worse. About 210 more tasks should settle it."
+    assert (found.verdict, found.tasks_needed.total, gate.more_tasks) == ("candidate_better", 326, 314)
+    assert gate.summary.startswith("Cannot decide (no-regression): safety may be worse. About 314 more tasks should")
+    assert f"--extends {found.name}" in gate.summary
 
 
 def test_people_who_agree_no_more_than_by_chance():

@@ -4,15 +4,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from workbench.api.results import sealed_comparison
-from workbench.protocol import Judge, Protocol, Sealed
-from workbench.sealing.assembly import SEALED_AS_GIVEN
-from workbench.sealing.scale import usual_scale
+from workbench.protocol import Judge, Sealed
+from workbench.sealing.carrying import sealed_settings
 from workbench.sealing.terms import users_terms
 from workbench.settings import Settings
-from workbench.settings.model import GATE_SETTINGS
 from workbench.store import CampaignEntry, Store
-
-_AS_SEALED = (*SEALED_AS_GIVEN, "range", "target_role", "repeats")
 
 
 class Amendable(NamedTuple):
@@ -37,7 +33,7 @@ def settings_to_amend(folder: Path, name: str, *, rescore: bool = False) -> Amen
         same = [one for one in stored if one.digest == digest]
         return min(same, key=lambda one: one.name != name, default=None)
 
-    values = _settings_of(protocol) | {
+    values = sealed_settings(protocol) | {
         "amends": parent.name,
         "redact": terms.given,
         "no_redact": terms.kept,
@@ -54,21 +50,3 @@ def settings_to_amend(folder: Path, name: str, *, rescore: bool = False) -> Amen
         "candidate": entry(protocol.candidate, parent.candidate_name),
     }
     return Amendable(parent, Settings.model_validate(values), judges, {side: one for side, one in sides.items() if one})
-
-
-def _settings_of(protocol: Protocol) -> dict[str, object]:
-    anchor, gate = protocol.anchor, protocol.gate
-    link = anchor and (anchor.parent or anchor.replaces)
-    values: dict[str, object] = {name: getattr(protocol, name) for name in _AS_SEALED} | {
-        "rubric_text": protocol.rubric,
-        "criterion": protocol.criteria or (),
-        # The usual points follow the range, if that is what gets corrected.
-        "scale": None if protocol.scale == usual_scale(protocol.range) else protocol.scale,
-        "anchor": None if protocol.bridge else link.name if link else anchor and anchor.value,
-        "predict": protocol.predictions,
-    }
-    if gate:
-        values |= {name: getattr(gate, field) for field, name in GATE_SETTINGS.items()}
-    if protocol.imported or protocol.by_people or not protocol.judges:  # these were not the user's choices
-        values = {name: value for name, value in values.items() if name not in ("orders", "draws", "repeats")}
-    return values

@@ -9,7 +9,7 @@ from workbench.jobs import Job
 from workbench.messages import setting
 from workbench.protocol import Sealed
 from workbench.runner import RunOptions
-from workbench.sealing import draft_comparison, draft_scoring
+from workbench.sealing import draft_comparison, draft_extension, draft_scoring
 from workbench.sealing.sources import CampaignSource
 from workbench.settings import Keywords, run_options, sort_choices
 from workbench.store import Store
@@ -20,7 +20,8 @@ def comparison_job(baseline: CampaignSource, candidate: CampaignSource, folder: 
     """Reads and pairs two campaigns, and drafts their comparison."""
     choices = sort_choices("compare", folder, values)
     with Store(choices.folder, create=False) as store:
-        draft = draft_comparison(store, baseline, candidate, choices.settings, choices.probing)
+        make = draft_extension if choices.settings.extends else draft_comparison
+        draft = make(store, baseline, candidate, choices.settings, choices.probing)
     return Job.of(draft, choices)
 
 

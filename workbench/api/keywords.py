@@ -240,6 +240,8 @@ class AuditKeywords(ExplainKeywords, BridgeKeywords, total=False):
 class CompareKeywords(GateKeywords, LabelsKeywords, ScoreKeywords, total=False):
     """The settings of `compare`."""
 
+    extends: str | Result | None
+    """Add tasks to this comparison. Its settings and verdicts are kept, and its error rate too."""
     criterion: str | Sequence[str] | Mapping[str, str] | None
     """A quality that gets a margin of its own in each duel, in the same call. Up to 8."""
     rubric_criteria: bool | None

@@ -89,7 +89,7 @@ def _head(store: Store, sealed: Sealed, folder: str) -> StudyHead:
         sittings=tuple(store.sittings(sealed)),
         attempts=tuple(one.for_elsewhere() for one in other_attempts(store, sealed)),
         ancestors=tuple(
-            filter(None, (store.protocol_text(link.seal) for link, _ in ancestry(store, sealed.protocol.amends)))
+            filter(None, (store.protocol_text(link.seal) for link, _ in ancestry(store, sealed.protocol.parent)))
         ),
         **{name: getattr(sealed, name) for name in copied},
     )

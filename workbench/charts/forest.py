@@ -48,9 +48,10 @@ def gain_chart(found: Comparison, dark: bool = False) -> Chart:
     if found.length and found.length.equal_length_gain:
         rows.append(ForestRow("At equal length", found.length.equal_length_gain))
     canvas = _forest(found, rows, dark, least_height=250)
-    reading = "A 95% interval that clears zero names a winner; one inside the grey zone is too small to matter."
+    rule = f"A {found.detail.protocol.confidence} interval that clears zero names a winner"
+    reading = f"{rule}; one inside the grey zone is too small to matter."
     if found.any_excess:
-        reading = "A 95% interval that clears zero names a winner. This average hides an excess of decisive losses."
+        reading = f"{rule}. This average hides an excess of decisive losses."
     if found.state == "stopped_early" and len(rows) > 1:
         reading += " Only the sealed finding's interval allows for the early stop."
     return Chart(key, title, reading, canvas.figure())

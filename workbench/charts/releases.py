@@ -46,7 +46,8 @@ def releases_chart(chain: Chain, dark: bool = False) -> Chart:
     if averages:
         _raw_line(canvas, averages, figures)
     _calibrated_line(canvas, line, {place: averages.get(place) for place in labelled}, figures)
-    reading = "Blue is the system, with its 95% interval." + " Raw averages also move with the judge." * bool(averages)
+    reading = f"Blue is the system, with its {chain.interval_name}."
+    reading += " Raw averages also move with the judge." * bool(averages)
     reading += " A dotted line marks a change of judge or rubric." * bool(breaks)
     return Chart(key, f"{line.name} across releases", reading, canvas.figure())
 

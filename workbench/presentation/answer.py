@@ -55,20 +55,23 @@ def _what_was_done(found: Comparison) -> str:
 
 
 def _score_tiles(found: Comparison) -> Iterator[Tile]:
-    figures = figures_of(found)
+    figures, protocol = figures_of(found), found.detail.protocol
+    # A chain's score adds gains whose intervals may be at different levels.
+    summed = protocol.look and protocol.anchor and protocol.anchor.parent
+    interval = "Interval (95% or more)" if summed else f"{protocol.confidence} interval"
     if found.bridge and (score := found.score.calibrated):
-        text = f"95% interval {figures.span(score, signed=False)}. It is kept from {found.bridge.from_}."
+        text = f"{interval} {figures.span(score, signed=False)}. It is kept from {found.bridge.from_}."
         yield Tile("Calibrated score", figures.plain(score.mean), text)
     elif found.gain and (score := found.score.calibrated):
         text = (
-            f"95% interval {figures.span(score, signed=False)}. The baseline's {figures.plain(found.score.anchor)}, "
+            f"{interval} {figures.span(score, signed=False)}. The baseline's {figures.plain(found.score.anchor)}, "
             f"plus the candidate's gain of {figures.signed(found.gain.mean)} in the duels."
         )
         if found.score.candidate is not None:
             text += f" Its raw average, {figures.plain(found.score.candidate)}, is not comparable with the baseline's."
         yield Tile("Calibrated score", figures.plain(score.mean), text)
     elif found.gain:
-        text = f"95% interval {figures.span(found.gain)}. With no baseline score there is no calibrated score."
+        text = f"{interval} {figures.span(found.gain)}. With no baseline score there is no calibrated score."
         yield Tile("Gain in the duels", figures.signed(found.gain.mean), text)
 
 

@@ -22,7 +22,7 @@ from workbench.presentation.trust import trust
 from workbench.presentation.watch import latest_facts
 from workbench.studies.comparison.agreement import self_agreement
 from workbench.studies.comparison.results import Comparison, Human
-from workbench.studies.comparison.wording import conclusion_words
+from workbench.studies.comparison.wording import conclusion_words, how_to_extend
 
 _MOST_LISTED = 12
 _MOST_SLICES = 30
@@ -46,7 +46,7 @@ def comparison_facts(found: Comparison, *, tables: bool = True) -> Iterator[Fact
         _probe_facts,
     ]
     for group in groups:
-        if tables or group not in (criteria_facts, _slice_facts, _probe_facts):
+        if tables or group not in (bridge_facts, criteria_facts, _slice_facts, _probe_facts):
             yield from group(found, figures_of(found))
 
 
@@ -152,6 +152,10 @@ def _probe_facts(found: Comparison, figures: Figures) -> Iterator[Fact]:
             yield "High score fails", f"and {more:,} more: " + IN_JSON
 
 
+def can_be_extended(found: Comparison) -> bool:
+    return found.gain is not None and bool(how_to_extend(found))
+
+
 def slices_section(found: Comparison) -> Section:
     figures = figures_of(found)
     ranked = sorted(found.slices, key=lambda one: (not one.harm.excess, one.verdict == "inconclusive", one.gain.mean))
@@ -253,7 +257,7 @@ def robustness_section(found: Comparison) -> Section:
         title="Does the verdict hold?",
         lead="The same duels under other points for tie, slight, clear and decisive. A gain shown to be within half a "
         "slight win is called equivalent.",
-        tables=[Table("", ("Points", "Gain (95% interval)", "Verdict"), rows)],
+        tables=[Table("", ("Points", f"Gain ({found.detail.protocol.confidence} interval)", "Verdict"), rows)],
         facts=facts,
     )
 

@@ -14,6 +14,7 @@ from workbench.presentation.trust import trust
 from workbench.stats.estimate import Estimate, Movement, Span
 from workbench.stats.noise import Reshuffle
 from workbench.studies.comparison.results import Comparison, SittingResult
+from workbench.studies.comparison.wording import how_to_extend
 from workbench.studies.history import Chain
 from workbench.studies.scoring import ScoreSitting, Scoring
 from workbench.studies.watch.results import Latest
@@ -37,7 +38,8 @@ def part_tiles(found: Comparison) -> Iterator[Tile]:
         if part.mean is None:
             return Tile(label, figures.span(part), f"{said[status or 'open']} Duels alone give only a range.")
         lead = f"{said[status]} " if status else ""
-        return Tile(label, figures.signed(part.mean), f"{lead}95% interval {figures.span(part)}{words}")
+        level = found.detail.protocol.confidence if part == found.gain else "95%"
+        return Tile(label, figures.signed(part.mean), f"{lead}{level} interval {figures.span(part)}{words}")
 
     if drift.observed:
         yield tile("Change in the raw average", drift.observed, ". The two averages are not comparable by themselves.")
@@ -85,7 +87,7 @@ def open_questions(found: Comparison) -> Iterator[Fact]:
         )
         yield "Did the judge move?", advice + " would narrow its interval."
     if (needed := found.tasks_needed) and found.state != "partial" and not protocol.gate:
-        yield "Did the system move?", f"About {count(needed.more, 'more task')} should tell."
+        yield "Did the system move?", f"About {count(needed.more, 'more task')} should tell. " + how_to_extend(found)
     if not protocol.judges:
         yield "How steady is the judge?", "Scores alone cannot say. Compare the campaigns with a judge."
     elif can_be_asked(found) and len(found.sittings) == 1:

@@ -10,6 +10,7 @@ from workbench.protocol import Sealed
 from workbench.studies.changes import Change, changes_words
 from workbench.studies.comparison.attempts import OtherAttempt
 from workbench.studies.comparison.results import Comparison
+from workbench.studies.comparison.wording import how_to_extend
 from workbench.studies.gate import Gate, GateCheck
 from workbench.studies.gate.record import attempts_words
 
@@ -54,7 +55,7 @@ def lineage_facts(sealed: Sealed, changes: Sequence[Change], attempts: Sequence[
         yield "What changes", changes_words(changes)
     if afresh := [one.record for one in reversed(attempts) if not one.continued]:
         told = some([f"{one.name} ({CONCLUSIONS[one.verdict]})" for one in afresh])
-        how = in_app("use " + setting("amends", "NAME"), "amend it")
+        how = in_app("use " + setting("amends", "NAME") + " or " + setting("extends", "NAME"), "amend or extend it")
         yield "Earlier attempts", told + ". The gate will name them. To go on from one with its verdicts, " + how + "."
     if twins := [one.record.name for one in attempts if one.record.seal == sealed.seal]:
         yield "Pre-registered", "no: this very seal was answered before, as " + some(twins, 5)
@@ -64,5 +65,6 @@ def settling_facts(found: Comparison) -> Iterator[Fact]:
     """Gives the further tasks that would settle the sealed rule or, without one, the verdict."""
     if (needed := found.tasks_needed) and found.state != "partial":
         rule = found.detail.protocol.gate
+        how = how_to_extend(found)
         what = f"the gate's rule, {rule.require}" if rule else "whether the two differ"
-        yield "To settle it", f"About {count(needed.more, 'more task')} should settle {what}."
+        yield "To settle it", f"About {count(needed.more, 'more task')} should settle {what}.{' ' * bool(how)}" + how

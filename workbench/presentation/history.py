@@ -23,6 +23,7 @@ def _release_marks(release: Release) -> list[str]:
         "unfinished": release.state in ("sealed", "partial"),
         "stopped early": release.state == "stopped_early",
         "bridge" if release.is_bridge else "break": release.chain_break is not None,
+        f"look {release.look}": release.look > 1,
         "score from a direct duel": release.direct is not None,
         f"amends {release.amends}": release.amends is not None,
     }
@@ -50,8 +51,8 @@ def front(history: History) -> Front:
         last, figures = chain.releases[-1], figures_of(chain)
         if last.calibrated:
             text = (
-                f"Calibrated score, 95% interval {figures.span(last.calibrated, signed=False)}. {chain.start} started "
-                f"at {figures.plain(chain.anchor)}."
+                f"Calibrated score, {chain.interval_name} {figures.span(last.calibrated, signed=False)}. "
+                f"{chain.start} started at {figures.plain(chain.anchor)}."
             )
             tiles.append(Tile(f"{last.campaign} ({last.comparison})", figures.plain(last.calibrated.mean), text))
     return Front(

@@ -112,6 +112,10 @@ def _method(protocol: Protocol) -> Iterator[Fact]:
         yield "Anchor", f"{anchor.value:g}, " + (f"from {anchor.parent.name}" if anchor.parent else source)
     if bridge := protocol.bridge:
         yield "Bridge from", f"{bridge.name}, judged by {', '.join(bridge.judges)}; now {' and '.join(bridge.changes)}"
+    if protocol.extends:
+        yield "Extends", f"{protocol.extends.name}, whose verdicts are kept"
+    if protocol.look:
+        yield "Look", f"{protocol.look}, so the intervals of the gain are at {protocol.confidence}"
     if protocol.sample:
         yield "Sample", f"up to {count(protocol.sample, 'task')}"
     if protocol.rescore:

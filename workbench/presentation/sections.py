@@ -6,6 +6,7 @@ from workbench.charts import Chart, comparison_charts, drift_chart, releases_cha
 from workbench.charts.audits import audit_charts
 from workbench.presentation.audits import audit_summary, audit_tiles, card_table, findings_section
 from workbench.presentation.blocks import Section, indented
+from workbench.presentation.bridge import bridge_section
 from workbench.presentation.comparison import comparison_facts, left_out, probes_section, slices_section
 from workbench.presentation.context import ReportContext, Subject
 from workbench.presentation.criteria import criteria_section
@@ -35,7 +36,7 @@ _TERMS = Section(
         ),
         ("Gain", "The candidate's average lead in points over all duels. Below zero, the baseline leads."),
         ("Calibrated score", "The baseline's score plus the gain. A stricter or kinder judge does not shift it."),
-        ("95% interval", "The range of values that the evidence supports. Brackets after a figure hold one."),
+        ("95% interval", "The range of values that the evidence supports. Brackets hold one, or a wider one."),
         ("Alpha, kappa", "Agreement beyond chance: 1 is perfect, and 0 is no better than a coin."),
         ("Disputed", "At least a third of a duel's draws clearly favour each side."),
         ("Arm, control", "An audit alters the work in some way (an arm), and sets it against the control."),
@@ -65,14 +66,17 @@ def _findings(context: ReportContext) -> list[Section]:
         return [_charts(scoring_charts(found)), Section(title="Figures", facts=facts(found)), scores_section(found)]
     if not isinstance(found, Comparison):
         return [Section(title="Findings", facts=indented(facts(found)))]
+    level = found.detail.protocol.confidence
     return [
         _charts(comparison_charts(found, context.chain) if context.chain else []),
         Section(
             title="Figures",
-            lead="Brackets after a figure hold its 95% interval.",
+            lead="Brackets after a figure hold its 95% interval"
+            + (f", or for a gain its {level} interval." if found.look > 1 else "."),
             facts=list(comparison_facts(found, tables=False)),
         ),
         themes_section(context.explanation),
+        bridge_section(found),
         criteria_section(found),
         slices_section(found),
         duels_section(found, context),

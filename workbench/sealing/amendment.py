@@ -18,12 +18,12 @@ from workbench.votes import person
 
 
 def ancestry(store: Store, link: Amendment | None) -> Iterator[Ancestor]:
-    """Yields the study that a link names, then the one that it amends, and so on."""
+    """Yields the study that a link names, then the one that it amends or extends, and so on."""
     while link:
         text = store.protocol_text(link.seal)
         protocol = parse_protocol(link.name, text) if text else None
         yield Ancestor(link, protocol)
-        link = protocol.amends if protocol else None
+        link = protocol.parent if protocol else None
 
 
 def stored_ancestors(store: Store, parent: Amendment | None) -> list[Sealed]:

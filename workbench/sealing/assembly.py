@@ -26,7 +26,18 @@ else:
         return Protocol(**(dict(protocol) | changes))
 
 
-_WORKED_OUT = {"amends", "anchor", "range", "redact", "repeats", "rescored", "rubric", "scale", "target_role"}
+_WORKED_OUT = {
+    "amends",
+    "anchor",
+    "extends",
+    "range",
+    "redact",
+    "repeats",
+    "rescored",
+    "rubric",
+    "scale",
+    "target_role",
+}
 SEALED_AS_GIVEN = frozenset(Settings.model_fields.keys() & Protocol.model_fields.keys() - _WORKED_OUT)
 
 _NEED_NEW_RULES = {"show", "no_redact", "criterion", "rubric_criteria"}

@@ -20,6 +20,7 @@ _OF_THE_OLD_JUDGING = {
     "anchor_doubtful",
     "anchor_suggested",
     "chain_break",
+    "extension_suggested",
     "same_family",
     "scorer_differs",
     "seat_assumed",
@@ -116,5 +117,6 @@ def _with_instrument(parent: Sealed, settings: Settings) -> Protocol:
         stop_early=False,
         predictions=(),
         amends=None,
+        extends=None,
     )
     return revised(protocol, orders="both", draws=1) if old.imported or old.by_people else protocol

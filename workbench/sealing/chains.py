@@ -4,18 +4,19 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
 from math import isfinite
+from shlex import quote
 
 from workbench.campaign import Campaign
 from workbench.errors import Notice, WorkbenchError
 from workbench.messages import command, setting
 from workbench.phrases import Figures
-from workbench.protocol import Anchor, Judge, Link, Sealed
+from workbench.protocol import Anchor, Judge, Link, Protocol, Sealed
 from workbench.settings import Settings
 from workbench.store import Store
 from workbench.studies import family_of
 from workbench.studies.comparison.results import Comparison
 from workbench.studies.duel import analyse
-from workbench.studies.lineage import Entry, Lineage, chain_se, same_judges, score_from
+from workbench.studies.lineage import Entry, Lineage, chain_se, instrument_changes, same_judges, score_from
 
 
 def comparison_entries(store: Store) -> list[Entry]:
@@ -80,7 +81,11 @@ def chain_anchor(
     if anchor is None:
         raise refusal("it has no calibrated score.")
     doubts = [notice for notice in source.warnings if "anchor" in notice.kind.topics]
-    return anchor, [Notice("anchor_doubtful", f"In the anchor, {source.name}: " + one.message) for one in doubts]
+    told = [f"In the anchor, {source.name}: " + one.message for one in doubts]
+    for name, _, other in lineage.entries.values():
+        if other.extends and other.extends.seal == source.seal:
+            told.append(f"The anchor, {source.name}, has been extended to more tasks. Anchor on {name} to use them.")
+    return anchor, [Notice("anchor_doubtful", message) for message in told]
 
 
 def _how_to_bridge(parent: Sealed, judges: Sequence[Judge]) -> str:
@@ -140,6 +145,20 @@ def holds_same_work(store: Store, digest: str, campaign: Campaign) -> bool:
     shared = (one for one in store.submissions(digest) if one.key in campaign.submissions)
     same = (one.same_work(campaign.submissions[one.key]) for one in shared)
     return next(same, False) and all(same)
+
+
+def suggest_extension(store: Store, protocol: Protocol, campaigns: Sequence[Campaign]) -> list[Notice]:
+    """Warns where a fresh comparison is of campaigns that have only grown since the same judge compared them."""
+    sizes = {one.digest: one.size for one in store.campaigns()}
+    for name, _, other in () if protocol.amends or not protocol.judges else reversed(comparison_entries(store)):
+        sides = list(zip((other.baseline or "", other.candidate), campaigns, strict=True))
+        grown = all(sizes.get(digest, 0) < len(campaign.submissions) for digest, campaign in sides)
+        alike = grown and not other.bridge and not instrument_changes(other, protocol)
+        if alike and all(holds_same_work(store, *side) for side in sides) and store.has_verdicts(store.sealed(name)):
+            extends = setting("extends", quote(name), app=f"“Add more tasks” on the Results of {name}")
+            message = f"{name} has judged some of these duels already. Starting afresh raises the chance of a false "
+            return [Notice("extension_suggested", message + "result, and pays for them again. Use " + extends + ".")]
+    return []
 
 
 def with_direct_duel(store: Store, found: Comparison, warnings: Sequence[Notice]) -> list[Notice]:

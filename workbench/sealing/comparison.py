@@ -12,11 +12,12 @@ from workbench.providers import SPECS
 from workbench.redaction import as_attachment
 from workbench.sealing.assembly import new_protocol, revised
 from workbench.sealing.carrying import with_judges_of, with_rubric_of
-from workbench.sealing.chains import named_anchor
+from workbench.sealing.chains import named_anchor, suggest_extension
 from workbench.sealing.draft import Draft, new_draft
 from workbench.sealing.evidence import ImportedJury, as_labels, imported_jury, match_rows, with_rescores
 from workbench.sealing.inspection import family_notices, inspect
 from workbench.sealing.instrument import break_notices, instrument_notices
+from workbench.sealing.looks import arranged_as_parent
 from workbench.sealing.pairing import arrange, pair, sample_of
 from workbench.sealing.parts import check_parts
 from workbench.sealing.probing import probe_items
@@ -76,7 +77,7 @@ def _draft(
         )
     notices = [*pairing.notices, *read.notices]
 
-    jury = _imported_jury(read, settings, options, pairing.items, items, notices)
+    jury = read_jury(read, settings, options, pairing.items, items, notices)
     judges = jury.judges if jury else judges
     _check(settings, judges)
     _check_criteria(settings, judges)
@@ -110,10 +111,12 @@ def _draft(
     notices += [*seen.notices, *probed.notices, *calibration.notices, *family_notices(judges, campaigns[:2])]
     notices += instrument_notices(store, protocol, campaigns[:2])
     notices += break_notices(str(settings.anchor), calibration.continued, protocol)
+    notices += suggest_extension(store, protocol, campaigns[:2])
     draft = new_draft(
         store,
         protocol,
-        arrange(items, protocol.seed, protocol.repeats, flip=_flipped(read)),
+        arranged_as_parent(store, protocol, items)
+        or arrange(items, protocol.seed, protocol.repeats, flip=flipped(read)),
         attachments | ({"verdicts": jury.attachment} if jury else {}),
         campaigns,
         name=settings.name,
@@ -128,7 +131,7 @@ def _draft(
     )
 
 
-def _flipped(read: Pair) -> bool:
+def flipped(read: Pair) -> bool:
     """Picks one of the two seatings by the campaigns' content, so that swapping them asks the same questions.
 
     The optional parts come last, so that an amendment of the first release's study, which lacks them, keeps its seats.
@@ -137,7 +140,7 @@ def _flipped(read: Pair) -> bool:
     return old > new
 
 
-def _imported_jury(
+def read_jury(
     read: Pair, settings: Settings, options: ReadOptions, every: list[Item], sampled: list[Item], notices: list[Notice]
 ) -> ImportedJury | None:
     """Reads the verdicts made elsewhere on the sampled items, if such verdicts stand in place of a judge."""

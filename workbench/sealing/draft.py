@@ -14,6 +14,7 @@ from workbench.redaction import Tally
 from workbench.sealing.amendment import kept_calls, kept_labels, stored_ancestors, with_ancestors_verdicts
 from workbench.sealing.assembly import revised
 from workbench.sealing.earlier import find_earlier
+from workbench.sealing.looks import check_look, with_look
 from workbench.sealing.surroundings import other_attempts
 from workbench.store import Store
 from workbench.studies.changes import Change, changes_between, changes_words
@@ -70,7 +71,7 @@ def new_draft(
     """
     attachments = {"items": [item.to_record() for item in items], **attachments}
     protocol = revised(protocol, attachments={part: digest(value) for part, value in attachments.items()})
-    protocol = with_ancestors_verdicts(store, protocol)
+    protocol = with_look(store, with_ancestors_verdicts(store, protocol), items)
     paired = protocol.baseline is not None
     sealed = Sealed(
         name="",
@@ -98,22 +99,25 @@ def new_draft(
     if _is_stored(store, sealed):
         stored = store.sealed(sealed.name)
         return Draft(sealed=stored, campaigns=campaigns, sitting=store.sittings(stored)[0], stored=True)
+    check_look(protocol)
     draft = Draft(sealed=sealed, campaigns=campaigns, sitting=store.new_sitting(1), stored=False)
     draft = replace(draft, attempts=other_attempts(store, sealed, stored=False))
-    if not (ancestors := stored_ancestors(store, protocol.amends)):
+    if not (ancestors := stored_ancestors(store, protocol.parent)):
         return draft
     labels, said = kept_labels(store, ancestors, sealed, draft.lookup)
     calls = list(kept_calls(store, ancestors, sealed, draft.sitting, draft.lookup))
-    draft = replace(draft, changes=changes_between(ancestors[0].protocol, protocol))
+    draft = replace(draft, changes=changes_between(ancestors[0].protocol, protocol) if protocol.amends else ())
     return replace(draft, sealed=replace(sealed, notices=(*sealed.notices, *said)), calls=calls, kept_labels=labels)
 
 
 def _texts(protocol: Protocol) -> Iterator[str]:
-    """Yields a protocol's text, then those that the same command gave before the amended study had verdicts."""
+    """Yields a protocol's text, then those that the same command gave before later looks, and before any verdicts."""
     yield protocol.text
     if protocol.amends and protocol.amends.had_verdicts:
         before = protocol.amends.model_copy(update={"had_verdicts": False})
-        yield from (revised(protocol, amends=before, preregistered=either).text for either in (True, False))
+        for look in (*range(protocol.look or 1, 1, -1), None):
+            yield revised(protocol, look=look).text
+            yield from (revised(protocol, look=look, amends=before, preregistered=one).text for one in (True, False))
 
 
 def _is_stored(store: Store, sealed: Sealed) -> bool:

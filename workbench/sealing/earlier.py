@@ -21,9 +21,9 @@ from workbench.studies.audits.archive import GAINS
 from workbench.studies.audits.variants import HANDED_OVER, VARIANTS
 
 _ROLES = ("baseline", "candidate", "rescored")
-_NOT_CHOSEN = {*_ROLES, "rules", "prompts", "redact", "attachments", "preregistered"}
+_NOT_CHOSEN = {*_ROLES, "rules", "prompts", "redact", "attachments", "preregistered", "look"}
 """The fields of a protocol that are compared apart, or that follow from the release and not from the command."""
-_SEEN_FIELDS = ("prompt", "revised_prompt", "reference", "output", "messages", "files", "failed")
+SEEN_FIELDS = ("prompt", "revised_prompt", "reference", "output", "messages", "files", "failed")
 
 Likeness = Literal["same", "reread", "similar", "other"]
 """How a campaign compares with a stored one: the same; the same words, split otherwise; the same work with other rows,
@@ -126,7 +126,7 @@ def _likeness(old: Campaign, new: Campaign, role: str) -> Likeness:
         return "reread" if made_up else "other"
     if not all(_same_words([before], [now], role) for before, now in pairs):
         return "other"
-    reread = any(getattr(before, name) != getattr(now, name) for before, now in pairs for name in _SEEN_FIELDS)
+    reread = any(getattr(before, name) != getattr(now, name) for before, now in pairs for name in SEEN_FIELDS)
     return "reread" if reread else "similar"
 
 

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import TypeVar
 
 from workbench.corrections import METHOD_VERSION
 from workbench.errors import Notice, some
-from workbench.protocol import Sealed
+from workbench.protocol import Protocol, Sealed
 from workbench.sealing.amendment import ancestry
 from workbench.sealing.chains import with_direct_duel
 from workbench.stats.estimate import Conclusion
@@ -18,6 +19,7 @@ from workbench.studies.comparison.attempts import Ancestor, Attempt, AttemptReco
 from workbench.studies.comparison.results import Comparison
 from workbench.studies.gate.record import record_of
 from workbench.studies.results import StudyFindings
+from workbench.trial import SIDES
 
 Found = TypeVar("Found", bound=StudyFindings)
 
@@ -29,8 +31,8 @@ _TURNED: dict[Conclusion | None, Conclusion] = {
 
 def with_surroundings(store: Store, sealed: Sealed, found: Found) -> Found:
     """Completes the findings that a study's own calls give. Only a comparison has attempts."""
-    ancestors = tuple(ancestry(store, sealed.protocol.amends))
-    parent = ancestors[0].protocol if ancestors else None
+    ancestors = tuple(ancestry(store, sealed.protocol.parent))
+    parent = ancestors[0].protocol if sealed.protocol.amends else None
     changes = changes_between(parent, sealed.protocol) if parent else []
     warnings = [
         Notice(one.code, one.message + f" What changed: {changes_words(changes)}.")
@@ -63,15 +65,20 @@ def other_attempts(store: Store, sealed: Sealed, *, stored: bool = True) -> list
     protocol = sealed.protocol
     if family_of(protocol) != "comparison":
         return []
-    known = store.attempt_records(protocol.baseline or "", protocol.candidate)
-    records = {sitting: record for sitting, (record, _) in known.items()}
-    for entry in _same_campaigns(store, sealed):
-        if not (stored and entry.name == sealed.name) and (record := attempt_record(store, entry, known)):
-            records[record.sitting] = record
+    records: dict[str, AttemptRecord] = {}
+    for baseline, candidate in _pairs(store, protocol):
+        known = store.attempt_records(baseline, candidate)
+        found = [record for record, _ in known.values()]
+        for entry in _same_campaigns(store, {baseline, candidate}):
+            if not (stored and entry.name == sealed.name) and (record := attempt_record(store, entry, known)):
+                found.append(record)
+        today = {baseline: protocol.baseline, candidate: protocol.candidate}
+        for one in found:
+            records[one.sitting] = one.model_copy(update={side: today[getattr(one, side)] for side in SIDES})
     own = store.activity(sealed.name, by_people=protocol.by_people) if stored else None
     records.pop(own.sitting if own else "", None)
     ordered = sorted(records.values(), key=lambda record: record.began)
-    continued = _continued(ordered, list(ancestry(store, protocol.amends)))
+    continued = _continued(ordered, list(ancestry(store, protocol.parent)))
     return [OtherAttempt(one, own is None or one.began < own.last, one.sitting in continued) for one in ordered]
 
 
@@ -90,8 +97,14 @@ def attempt_record(
     return record
 
 
-def _same_campaigns(store: Store, sealed: Sealed) -> Iterator[StudyEntry]:
-    pair = {sealed.protocol.baseline, sealed.protocol.candidate}
+def _pairs(store: Store, protocol: Protocol) -> list[tuple[str, str]]:
+    """Lists a comparison's campaigns, and the smaller ones that they were extended from: attempts on those count."""
+    line = [protocol, *(one.protocol for one in ancestry(store, protocol.parent))]
+    extended = (parent for child, parent in pairwise(line) if child and child.extends and parent)
+    return list(dict.fromkeys((one.baseline or "", one.candidate) for one in (protocol, *extended)))
+
+
+def _same_campaigns(store: Store, pair: set[str]) -> Iterator[StudyEntry]:
     for entry in store.studies():
         if family_of(entry.protocol) == "comparison" and {entry.protocol.baseline, entry.protocol.candidate} == pair:
             yield entry

@@ -218,6 +218,15 @@ class Settings(Frozen):
     ] = 0
 
     # Duels
+    extends: Annotated[
+        str | None,
+        Option(
+            COMPARISONS,
+            "NAME",
+            "Add tasks to this comparison. Its settings and verdicts are kept, and its error rate too.",
+            accepts="str | Result",
+        ),
+    ] = None
     criterion: Annotated[
         tuple[Criterion, ...],
         BeforeValidator(as_criteria),

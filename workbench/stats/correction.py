@@ -5,7 +5,7 @@ from math import fsum, sqrt
 from typing import NamedTuple
 
 from workbench.stats.estimate import Estimate
-from workbench.stats.interval import mean, t_quantile
+from workbench.stats.interval import ALPHA, mean, t_quantile
 
 LEAST_SAMPLE = 20
 
@@ -21,7 +21,12 @@ class Task(NamedTuple):
 
 
 def corrected_gain(
-    settled: Sequence[Task], others: Sequence[Task], sample: Sequence[Task], most: float, clusters: int | None = None
+    settled: Sequence[Task],
+    others: Sequence[Task],
+    sample: Sequence[Task],
+    most: float,
+    clusters: int | None = None,
+    alpha: float = ALPHA,
 ) -> Estimate:
     """Estimates people's gain as the judge's, plus the judge's mean error on a random sample.
 
@@ -39,6 +44,6 @@ def corrected_gain(
     human_variance = max((fsum(settled_squares) + rest * mean(sample_squares)) / n - theta**2, 0)
     units = clusters or n
     se = sqrt((human_variance + 2 * most**2 / units) / units + (rest / n) ** 2 * (1 / m - 1 / rest) * error_variance)
-    reach = t_quantile(min(m, units) + 1) * se
+    reach = t_quantile(min(m, units) + 1, alpha) * se
     centre, low, high = (max(-most, min(value, most)) for value in (theta, theta - reach, theta + reach))
     return Estimate(centre, se, low, high, units)

@@ -9,7 +9,7 @@ Movement = Literal["moved", "stable", "open"]
 
 @dataclass(frozen=True, slots=True)
 class Estimate:
-    """A mean with its 95% confidence interval."""
+    """A mean with its confidence interval: at 95%, or higher for a gain at a later look."""
 
     mean: float
     """The plain mean."""

@@ -83,9 +83,14 @@ def hull(
     return Span(None, None, min(end.low for end in ends), max(end.high for end in ends), ends[0].n)
 
 
-def tasks_needed(spread: float, gain: float, most: float, power: float = POWER) -> int:
+def alpha_of_look(look: int) -> float:
+    """Returns the chance of error allowed at a look. Those after the first add up to 2%, however many there are."""
+    return ALPHA if look == 1 else 0.02 / (look * (look - 1))
+
+
+def tasks_needed(spread: float, gain: float, most: float, power: float = POWER, alpha: float = ALPHA) -> int:
     """Returns how many tasks detect this gain with the chance `power`, where gains have the variance `spread`."""
-    factor = _POWER if power == POWER else sum(map(NormalDist().inv_cdf, (1 - ALPHA / 2, power))) ** 2
+    factor = _POWER if (power, alpha) == (POWER, ALPHA) else sum(map(NormalDist().inv_cdf, (1 - alpha / 2, power))) ** 2
     b = factor * spread
     return ceil((b + sqrt(b * b + 8 * factor * most**2 * gain**2)) / (2 * gain**2))
 

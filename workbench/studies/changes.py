@@ -64,7 +64,7 @@ def _settings(protocol: Protocol) -> dict[str, object]:
     fields = dict(protocol) | dict(protocol.gate or GateRule())
     if protocol.gate is None:
         fields["require"] = None
-    left_out = ("attachments", "criteria_prompts", "gate", "amends", "preregistered")
+    left_out = ("attachments", "criteria_prompts", "gate", "amends", "extends", "look", "preregistered")
     return {_SETTING_OF.get(name, name): value for name, value in fields.items() if name not in left_out}
 
 

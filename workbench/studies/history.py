@@ -33,6 +33,8 @@ class DirectDuel:
 
     comparison: str
     """Its name."""
+    look: int
+    """Its look, from 1."""
     gain: Estimate
     """The gain over the first baseline, in points."""
     summed: Calibrated | None
@@ -51,6 +53,8 @@ class Release:
     """When the comparison was sealed, in ISO 8601 and UTC."""
     state: State
     """How far the comparison has got."""
+    look: int
+    """Its look, from 1. A later one has wider intervals."""
     simulated: bool
     """Whether its verdicts are simulated."""
     imported: bool
@@ -107,6 +111,12 @@ class Chain:
     releases: list[Release]
     """The releases, oldest first."""
 
+    @property
+    def interval_name(self) -> str:
+        """What to call the intervals of its scores, which add up gains that may be from different looks."""
+        later = any(one.look > 1 or (one.direct and one.direct.look > 1) for one in self.releases)
+        return "interval (95% or more)" if later else "95% interval"
+
 
 @dataclass(frozen=True, kw_only=True)
 class ScoringEntry:
@@ -148,7 +158,7 @@ def chain_of(links: Sequence[Comparison], lineage: Lineage) -> Chain:
         if releases and (score := releases[-1].calibrated) and (anchor := found.score.anchor) is not None:
             release = replace(release, outdated_anchor=not isclose(score.mean, anchor, abs_tol=1e-9))
         if (duel := lineage.direct_duel(found.name)) and duel.gain:
-            direct = DirectDuel(comparison=duel.name, gain=duel.gain, summed=release.calibrated)
+            direct = DirectDuel(comparison=duel.name, look=duel.look, gain=duel.gain, summed=release.calibrated)
             release = replace(
                 release,
                 calibrated=score_from(duel, first.score.anchor),
@@ -178,6 +188,7 @@ def _release(found: Comparison, before: Comparison | None) -> Release:
         comparison=found.name,
         sealed=found.detail.created,
         state=found.state,
+        look=found.look,
         simulated=found.simulated,
         imported=found.detail.imported,
         amends=protocol.amends.name if protocol.amends else None,
@@ -196,11 +207,14 @@ def _release(found: Comparison, before: Comparison | None) -> Release:
 
 
 def chains_of(lineage: Lineage) -> list[Chain]:
-    """Builds a chain for each comparison that no other continues, and that is not part of another chain."""
+    """Builds a chain for each comparison that no other continues or extends, and that is no chain's direct duel."""
     every = [lineage.links_to(lineage.findings(name)) for name in lineage.entries]
     inner = {link.name for links in every for link in links[:-1]}
     inner |= {duel.name for name in lineage.entries if (duel := lineage.direct_duel(name))}
-    return [chain_of(links, lineage) for links in every if links[-1].name not in inner]
+    extended = {link.seal for entry in lineage.entries.values() if (link := entry.protocol.extends)}
+    return [
+        chain_of(links, lineage) for links in every if links[-1].name not in inner and links[-1].seal not in extended
+    ]
 
 
 def history_of(comparisons: Sequence[Comparison], scorings: Sequence[Scoring]) -> History:

@@ -9,6 +9,7 @@ from workbench.corrections import in_force
 from workbench.phrases import coefficient, percent
 from workbench.protocol import Protocol
 from workbench.stats.agreement import LOW_ALPHA, alpha, winner_agreement
+from workbench.stats.interval import ALPHA
 from workbench.studies.comparison.results import Duel, Juror, Jury, Steadiness
 from workbench.studies.comparison.sitting import gain_interval, verdict_of
 from workbench.studies.tally import Draw, points, sign, tally_item
@@ -99,7 +100,9 @@ def _steadiness(protocol: Protocol, duels: Sequence[Duel], same_seat: float | No
         order_alpha=alpha(orders),
         repeat_agreement=winner_agreement(repeats),
         repeat_alpha=alpha(repeats),
-        seat_bias=gain_interval(protocol, [b for _, b in biases], [item for item, _ in biases]) if biases else None,
+        seat_bias=gain_interval(protocol, [b for _, b in biases], [item for item, _ in biases], ALPHA)
+        if biases
+        else None,
         same_seat=same_seat,
         picks_seat=same_seat is not None and same_seat > SEAT_PICKER_SHARE,
         lopsided=_is_lopsided(duels),

@@ -100,6 +100,7 @@ def analyse_verdicts(sealed: Sealed, log: Log) -> Analysis:
         baseline=sealed.baseline_name or "",
         candidate=sealed.candidate_name,
         state=state,
+        look=protocol.look or 1,
         preregistered=protocol.preregistered,
         simulated=protocol.simulated,
         summary="",

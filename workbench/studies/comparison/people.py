@@ -131,7 +131,12 @@ def _from_sample(
             f"{len(sample)}. Work through the review queue, or import labels " + how
         )
     gain = corrected_gain(
-        [tasks[key] for key in settled], list(others.values()), sample, tallied.protocol.max_points, len(sizes)
+        [tasks[key] for key in settled],
+        list(others.values()),
+        sample,
+        tallied.protocol.max_points,
+        len(sizes),
+        tallied.protocol.alpha,
     )
     basis = f"From a random sample of {count(len(sample), 'duel')}"
     if disputes:

@@ -92,9 +92,9 @@ class Calibrated:
     mean: float
     """The score, in points. It is an index, so it may lie outside the range."""
     low: float
-    """The lower end of its 95% confidence interval."""
+    """The lower end of its confidence interval, of 95% or more at a later look."""
     high: float
-    """The upper end of its 95% confidence interval."""
+    """The upper end of its confidence interval."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -289,7 +289,7 @@ class CriterionDetail(NamedTuple):
     gains: dict[str, float]
     """By item, for the tasks that have a result on it."""
     worst: Estimate | None
-    """Its gain with a plain 95% interval, if the candidate lost each of its missing tasks decisively."""
+    """Its gain with an interval that is not widened, if the candidate lost each of its missing tasks decisively."""
     variance: float | None
     """The variance of its gains, or of their clusters' means. None for fewer than two."""
     omitted: int = 0
@@ -466,6 +466,8 @@ class Comparison:
     """The name of the newer campaign."""
     state: State
     """How far the first sitting has got."""
+    look: int
+    """Which time this is that the gain is tested, from 1. Its intervals are at 95%, then 99%, 99.67% and so on."""
     preregistered: bool
     """Whether the settings were sealed before any verdict existed."""
     simulated: bool
@@ -483,7 +485,7 @@ class Comparison:
     gain: Estimate | None
     """The points by which the candidate is better, on average over the tasks. None until a task is judged."""
     verdict: Conclusion | None
-    """The conclusion from the gain's 95% confidence interval."""
+    """The conclusion from the gain's confidence interval."""
     criteria: list[CriterionResult]
     """The result on each criterion, in the sealed order. The overall verdict is the judge's own, and not their sum."""
     harm: Harm | None

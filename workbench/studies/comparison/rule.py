@@ -5,10 +5,11 @@ from math import ceil, sqrt
 from statistics import NormalDist
 from typing import Literal
 
+from workbench.corrections import in_force
 from workbench.protocol import GateRule, Protocol
 from workbench.stats.binomial import clopper_pearson
 from workbench.stats.estimate import Estimate
-from workbench.stats.interval import POWER, tasks_needed
+from workbench.stats.interval import ALPHA, POWER, alpha_of_look, tasks_needed
 from workbench.studies.comparison.harm import Harm
 from workbench.studies.comparison.results import Comparison, CriterionResult, TasksNeeded
 
@@ -54,9 +55,10 @@ def harm_decision(harm: Harm, most: float) -> Decision:
 
 
 def tasks_to_detect(protocol: Protocol, gain: Estimate, judged: int, distance: float) -> TasksNeeded:
-    """Estimates how many tasks would detect a gain of `distance` 80% of the time, at the spread seen so far."""
+    """Estimates how many tasks would detect a gain of `distance` 80% of the time, at the next look."""
     spread = (TYPICAL_SPREAD * protocol.max_points) ** 2 if gain.se is None else gain.se**2 * gain.n
-    total = max(ceil(tasks_needed(spread, distance, protocol.max_points) * judged / gain.n), judged + 1)
+    alpha = alpha_of_look((protocol.look or 1) + 1) if in_force("tasks_for_the_next_look") else ALPHA
+    total = max(ceil(tasks_needed(spread, distance, protocol.max_points, alpha=alpha) * judged / gain.n), judged + 1)
     return TasksNeeded(total, total - judged, distance)
 
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from math import exp, log
 
-from workbench.stats.interval import ALPHA, cluster_means, interval, mean
+from workbench.stats.interval import cluster_means, interval, mean
 from workbench.stats.regression import fit_line
 from workbench.studies.comparison.harm import harm_of
 from workbench.studies.comparison.results import Length, OtherScale, Slice
@@ -25,7 +25,7 @@ def slices(tallied: SittingTally, picks_seat: bool) -> list[Slice]:
     protocol, found = tallied.protocol, []
     for category, rows in sorted(groups.items()):
         items, gains = zip(*rows, strict=True)
-        gain = gain_interval(protocol, gains, items, ALPHA / len(groups))
+        gain = gain_interval(protocol, gains, items, protocol.alpha / len(groups))
         verdict = verdict_of(gain, protocol.negligible, picks_seat)
         found.append(Slice(category, len(rows), gain, verdict, harm_of(gains, items, protocol.scale)))
     return found
@@ -44,7 +44,8 @@ def length_check(tallied: SittingTally) -> Length | None:
         return Length(typical, None, None, f"It needs {_FEWEST_FOR_LENGTH} {unit}, and has {len(x)}.")
     if min(sum(value > 0 for value in x), sum(value < 0 for value in x)) < 0.1 * len(x):
         return Length(typical, None, None, "One side is the longer in under 10% of the tasks.")
-    line = fit_line(x, cluster_means([result.gain for _, result in tallied.judged], clusters))
+    gains = cluster_means([result.gain for _, result in tallied.judged], clusters)
+    line = fit_line(x, gains, tallied.protocol.alpha)
     if line is None:
         return Length(typical, None, None, "The lengths vary too little.")
     return Length(typical, line.intercept, line.slope, None)
@@ -64,6 +65,6 @@ def other_scales(tallied: SittingTally, picks_seat: bool) -> list[OtherScale]:
     found = []
     for scale in OTHER_SCALES:
         gains = [tally(own, scale, protocol.aggregate).gain if own else 0.0 for own in cells]
-        gain = interval(gains, scale[3], clusters=clusters, clip=True)
+        gain = interval(gains, scale[3], clusters=clusters, clip=True, alpha=protocol.alpha)
         found.append(OtherScale(scale, gain, verdict_of(gain, scale[1] / 2, picks_seat)))
     return found

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from workbench.protocol import Item, Protocol, Sealed
 from workbench.stats.estimate import Conclusion, Estimate, conclusion
-from workbench.stats.interval import ALPHA, cluster_means, interval
+from workbench.stats.interval import cluster_means, interval
 from workbench.stats.sequential import FINAL_ALPHA, anytime_bounds
 from workbench.studies.comparison.harm import Harm, harm_of
 from workbench.studies.comparison.results import Bounds, Duel
@@ -19,8 +19,11 @@ from workbench.studies.tally import Draw, Tally, gains_by_draw, is_free_tie, tal
 from workbench.trial import Label, Outcome, Sitting
 
 
-def gain_interval(protocol: Protocol, values: Sequence[float], items: Sequence[Item], alpha: float = ALPHA) -> Estimate:
-    """Estimates the mean of the items' gains, by cluster and within the ends of the scale."""
+def gain_interval(
+    protocol: Protocol, values: Sequence[float], items: Sequence[Item], alpha: float | None = None
+) -> Estimate:
+    """Estimates the mean of the items' gains, by cluster and within the scale, by default at the look's level."""
+    alpha = alpha or protocol.alpha
     return interval(values, protocol.max_points, clusters=[item.cluster for item in items], clip=True, alpha=alpha)
 
 
@@ -85,7 +88,9 @@ class SittingTally:
 
         They go with the overall gain, which decides when to stop, so their interval must allow for that too.
         """
-        estimate = gain_interval(self.protocol, gains, items, (FINAL_ALPHA if self.watch else ALPHA) / tests)
+        estimate = gain_interval(
+            self.protocol, gains, items, (FINAL_ALPHA if self.watch else self.protocol.alpha) / tests
+        )
         if self.watch is None or self.watch.finished:
             return estimate
         means = cluster_means(gains, [item.cluster for item in items])

@@ -93,6 +93,13 @@ def _coverage_warnings(found: Comparison, figures: Figures) -> Iterator[Notice]:
             f"Stopped early, after {count(found.tasks.judged, 'task')}. The interval holds, but the estimate runs high."
         )
         yield Notice("stopped_early", message)
+    if protocol.look:
+        how = f"extends {protocol.extends.name}" if protocol.extends else "follows earlier verdicts on these tasks"
+        message = (
+            f"This {how}, and is look {protocol.look} at the gain. So that repeated looks do not find a winner by "
+            f"chance, the intervals of the gain are at {protocol.confidence}."
+        )
+        yield Notice("later_look", message)
     if found.bounds:
         missing = sorted(duel.item.key for duel in found.detail.duels if duel.tally is None)
         yield Notice(

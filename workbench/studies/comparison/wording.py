@@ -1,6 +1,8 @@
 """Words a comparison's answer, and how far its judge can be trusted."""
 
+from workbench.digest import short
 from workbench.errors import count, some
+from workbench.messages import command
 from workbench.phrases import CONCLUSIONS, Figures
 from workbench.protocol import GateRule
 from workbench.stats.estimate import Conclusion, Estimate, within
@@ -49,6 +51,20 @@ def _hidden_losses(found: Comparison) -> list[str]:
     return told
 
 
+def how_to_extend(found: Comparison) -> str:
+    """Says how to bring the tasks that are needed, or nothing where the comparison cannot be extended."""
+    protocol, needed, size = found.detail.protocol, found.tasks_needed, found.detail.surroundings.baseline_size
+    if found.state != "complete" or protocol.bridge:
+        return ""
+    app, extends = "“Add more tasks” on Results", ("--extends", found.name)
+    words = ["BASELINE", "CANDIDATE", *extends]
+    if needed and protocol.sample and size and size > len(found.detail.items):  # the workspace has more already
+        sides = (f"{found.baseline}@{short(protocol.baseline or '')}", f"{found.candidate}@{short(protocol.candidate)}")
+        words = [*sides, *extends, "--sample", str(needed.total)]
+    verdicts = ("--verdicts", "FILE") if protocol.imported else ()
+    return "Bring them with " + command("compare", *words, *verdicts, app=app) + ", which keeps the verdicts so far."
+
+
 def decisive_counts(harms: list[Harm]) -> str:
     """Words the decisive losses and wins of these parts of a comparison, added up."""
     losses, wins = sum(harm.decisive_losses for harm in harms), sum(harm.decisive_wins for harm in harms)
@@ -75,7 +91,7 @@ def _answer(found: Comparison, gain: Estimate, *, mean_hides: bool) -> str:
     tolerance = tolerance_of(protocol, protocol.gate or GateRule())
     inside = within(gain, tolerance) and not mean_hides
     figures = Figures(protocol.width).against(*(-tolerance, tolerance) if inside else ())
-    span = f"95% interval {figures.span(gain)}"
+    span = f"{protocol.confidence} interval {figures.span(gain)}"
     if found.verdict in ("candidate_better", "baseline_better"):
         way = "better" if found.verdict == "candidate_better" else "worse"
         small = f", which is inside the tolerance of {tolerance:.12g}" if inside else ""

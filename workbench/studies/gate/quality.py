@@ -18,7 +18,7 @@ from workbench.studies.comparison.rule import (
     threshold_of,
     tolerance_of,
 )
-from workbench.studies.comparison.wording import decisive_counts
+from workbench.studies.comparison.wording import decisive_counts, how_to_extend
 from workbench.studies.gate.results import GateCheck
 from workbench.studies.gate.wording import points_words, share_words
 
@@ -52,12 +52,14 @@ def _how_to_settle(found: Comparison, more: int | None) -> str:
     if found.state == "stopped_early":
         again = "The run stopped early. Compare again without " + setting("stop_early") + " and with " + amend
         return in_app(again, f"Amend {found.name} without early stopping") + ", which keeps its verdicts."
-    return f"About {count(more, 'more task')} should settle it." if more else ""
+    how = how_to_extend(found)
+    return f"About {count(more, 'more task')} should settle it.{' ' * bool(how)}" + how if more else ""
 
 
-def _against(found: Comparison, gain: Estimate, line: float, interval: str = "95% interval") -> str:
+def _against(found: Comparison, gain: Estimate, line: float, widened: str = "") -> str:
     """States a gain, and where its interval lies."""
     figures = Figures(found.detail.protocol.width).against(line)
+    interval = widened or f"{found.detail.protocol.confidence} interval"
     where = "lies above" if gain.low > line else "lies below" if gain.high < line else "includes"
     return (
         f"The gain is {figures.signed(gain.mean)} points. Its {interval}, {figures.span(gain)}, {where} "
@@ -98,14 +100,14 @@ def _criterion(found: Comparison, one: CriterionResult, line: float, settle: str
             "criterion", condition, decision, "No task has a result on it.", f"{one.name} has no result", advice
         )
     if decision == "fail":
-        widened = f"interval, widened for {len(found.criteria)} criteria" if found.criteria[1:] else "95% interval"
+        widened = f"interval, widened for {len(found.criteria)} criteria" if found.criteria[1:] else ""
         finding, problem = _against(found, one.gain, line, widened) + ".", f"{one.name} is {_worse(line)}"
         return GateCheck("criterion", condition, decision, finding, problem, f"Read the largest losses on {one.name}.")
     figures = Figures(found.detail.protocol.width).against(line)
     lost = f", with its {count(one.missing, 'missing task')} lost," if one.missing else ""
     finding = (
-        f"The gain is {figures.signed(one.gain.mean)} points, and at 95% confidence{lost} no lower than "
-        f"{figures.signed(worst.low)}. It must be above {figures.signed(line)}."
+        f"The gain is {figures.signed(one.gain.mean)} points, and at {found.detail.protocol.confidence} "
+        f"confidence{lost} no lower than {figures.signed(worst.low)}. It must be above {figures.signed(line)}."
     )
     if decision == "pass":
         return GateCheck("criterion", condition, decision, finding)

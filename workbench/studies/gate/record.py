@@ -24,7 +24,7 @@ def record_of(found: Comparison, sitting: str, began: Moment) -> AttemptRecord:
         sitting=sitting,
         name=found.name,
         seal=found.seal,
-        amends=protocol.amends.seal if protocol.amends else None,
+        amends=protocol.parent.seal if protocol.parent else None,
         baseline=protocol.baseline or "",
         candidate=protocol.candidate,
         judging=judging_of(protocol),
@@ -69,7 +69,7 @@ def attempts_words(found: Comparison) -> str:
             CONCLUSIONS[attempt.verdict]: True,
             "unfinished": not other.record.finished,
             "simulated": other.record.simulated,
-            "amended by this one": other.continued,
+            "extended by this one" if found.detail.protocol.extends else "amended by this one": other.continued,
             "later": not other.earlier,
         }
         told.append(f"{attempt.name} ({', '.join(mark for mark, on in marks.items() if on)})")

@@ -7,6 +7,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from workbench.api import workspace
 from workbench.api.drafts import Drafted, draft_comparison
+from workbench.api.types import Job
 from workbench.errors import count
 from workbench.phrases import Figures, dollars
 from workbench.presentation.gate import lineage_facts
@@ -33,8 +34,8 @@ def check_and_seal(start: Start, chosen: Chosen, values: dict[str, object]) -> N
     )
     values = values | chosen.settings | {"name": name.strip() or None}
     revision = workspace.revision(session.workspace())
-    # An amendment and a chain rest on another comparison's verdicts, and any name on what has been sealed.
-    leaning = values["amends"] or isinstance(values["anchor"], str)
+    # An amendment, an extension and a chain rest on another's verdicts, and any name on what has been sealed.
+    leaning = values.get("amends") or values.get("extends") or isinstance(values.get("anchor"), str)
     inputs = [chosen.baseline, chosen.candidate, values, revision if leaning else revision[0]]
     slow = values.get("probe") or len(chosen.campaigns[0].submissions) > _DRAFTED_UNASKED
     action = "Run the probes and check" if values.get("probe") else "Check these settings"
@@ -44,15 +45,19 @@ def check_and_seal(start: Start, chosen: Chosen, values: dict[str, object]) -> N
     drafted = memory.remembered("draft", inputs, lambda: _draft(chosen, values, button))
     button.empty()
     _describe(drafted)
-    job = drafted.job
-    if drafted.draft.stored:
+    seal_button(drafted.job, "Seal the comparison")
+
+
+def seal_button(job: Job, action: str) -> None:
+    """Draws the button that stores a drafted study, or a link to it where it is stored already."""
+    if job.draft is None or job.draft.stored:
         text.notice(f"These very settings are sealed already, as {job.sealed.name}.", "info")
         session.link("new", "Open it", comparison=job.sealed.name)
         return
     if any(entry.name == job.sealed.name for entry in session.studies()):
         text.notice(f"{job.sealed.name} is sealed with other settings but has no verdicts. Sealing this replaces it.")
     with st.container(horizontal=True, vertical_alignment="center"):
-        sealing = st.button("Seal the comparison", type="primary", icon=":material/lock:")
+        sealing = st.button(action, type="primary", icon=":material/lock:")
         st.caption("Sealing fixes these settings for good. It asks no judge and costs nothing.")
     if sealing:
         job.store()
@@ -74,7 +79,7 @@ def _describe(drafted: Drafted) -> None:
     with summary:
         rows = draft_facts(sealed, draft.redactions) + held_facts(sealed.protocol, draft.held)
         rows += () if draft.stored else lineage_facts(sealed, draft.changes, draft.attempts)
-        if sealed.protocol.amends and draft.calls:
+        if sealed.protocol.parent and draft.calls and not sealed.protocol.imported:
             rows.append(("Kept", f"{count(len(draft.calls), 'verdict')} on the very same questions"))
         if drafted.kept_votes:
             rows.append(("Votes kept", f"{drafted.kept_votes:,}"))

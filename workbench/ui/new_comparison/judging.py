@@ -35,7 +35,7 @@ def choose_judging(start: Start, chosen: Chosen | None) -> dict[str, object] | N
     )
     values: dict[str, object] = {}
     if way == _ASK:
-        values["judge"] = judges = judge_form(f"{key} judges", start.judges)
+        values["judge"] = judges = judge_form(f"{start.judge_key or key} judges", start.judges)
         if not any(one["spec"] == "human" for one in judges or ()):
             values |= _asking(start)
     elif way == _IMPORT:

@@ -1,17 +1,19 @@
 """The third step: the rubric, the scale and the rest of the protocol."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 import streamlit as st
 
 from workbench.errors import WorkbenchError
 from workbench.settings import RUBRICS, Settings, declared, label
+from workbench.settings.rubrics import current_wording
 from workbench.ui import session, text
 from workbench.ui.inputs import NumberOptions, optional_number
 from workbench.ui.new_comparison.campaigns import Chosen
 from workbench.ui.new_comparison.criteria import choose_criteria
 from workbench.ui.new_comparison.gate import choose_gate
-from workbench.ui.new_comparison.start import Start
+from workbench.ui.new_comparison.start import Start, start_from
 from workbench.ui.parts import choose_parts
 
 _OWN_RUBRIC = "own"
@@ -28,13 +30,15 @@ def choose_rules(start: Start, chosen: Chosen | None) -> dict[str, object] | Non
     """Draws the third step and returns its settings, or None where the scale or the anchor is only half given."""
     key, own = start.key, start.settings
     values: dict[str, object] = {name: getattr(own, name) for name in _PASSED_ON}
-    rubric, values["rubric_text"] = _rubric(key, own.rubric_text)
+    rubric, values["rubric_text"] = choose_rubric(start.rubric_key or key, own.rubric_text)
     values["criterion"] = choose_criteria(start, rubric)
     values |= choose_parts(key, chosen.campaigns if chosen else (), own.show, own.withhold)
     earlier = _earlier_comparison(chosen, own.amends)
     if earlier and own.anchor is None:
         text.body(f"This baseline was the candidate in {earlier}.")
-        if st.checkbox("Continue that comparison's calibrated score", key=f"{key} continue {earlier}"):
+        if st.checkbox(
+            "Continue that comparison's calibrated score, with its judge and rubric", key=f"{key} continue {earlier}"
+        ):
             values["anchor"] = earlier
     with st.expander("Scale and anchor", key=f"{key} scale"):
         ends = _numbers(f"{key} range", ("Lowest score", "Highest score"), own.range, "From the scores")
@@ -61,7 +65,7 @@ def choose_rules(start: Start, chosen: Chosen | None) -> dict[str, object] | Non
     return None
 
 
-def _rubric(key: str, before: str | None) -> tuple[str, str]:
+def choose_rubric(key: str, before: str | None) -> tuple[str, str]:
     """Returns the name of the rubric that was picked, and its text as edited."""
     rubrics = RUBRICS if before is None or before in RUBRICS.values() else {_OWN_RUBRIC: before} | RUBRICS
     name = st.segmented_control(
@@ -80,6 +84,26 @@ def _rubric(key: str, before: str | None) -> tuple[str, str]:
         key=f"{key} rubric {name}",
         persist_state="page",
     )
+
+
+def carried_over(start: Start, chosen: Chosen | None) -> Start:
+    """Begins the judge, and an untouched rubric, with those of the comparison that step 3 continues."""
+    key, state, own = start.key, st.session_state, start.settings
+    earlier = _earlier_comparison(chosen, own.amends)
+    name = earlier if state.get(f"{key} continue {earlier}") else None
+    if not name and state.get(f"{key} anchor") == _CHAIN:
+        name = state.get(f"{key} anchor name") or session.comparisons()[0].name
+    elif not name and f"{key} anchor" not in state and isinstance(own.anchor, str):
+        name = own.anchor
+    if own.amends or all(entry.name != name for entry in session.comparisons()):
+        return start
+    before, carried = start_from(name, rescore=False), f"{key} after {name}"
+    start = replace(start, judges=before.judges, judge_key=carried) if before.judges else start
+    ready = state.get(f"{key} rubric", "general")
+    if own.rubric_text or ready != "general" or state.get(f"{key} rubric general", RUBRICS[ready]) != RUBRICS[ready]:
+        return start
+    rubric = current_wording(before.settings.rubric_text or "")
+    return replace(start, settings=own.model_copy(update={"rubric_text": rubric}), rubric_key=carried)
 
 
 def _earlier_comparison(chosen: Chosen | None, amends: str | None) -> str | None:

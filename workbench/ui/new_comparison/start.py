@@ -22,6 +22,9 @@ class Start:
     """By side."""
     imported: bool = False
     probes: tuple[Probe, ...] = ()
+    judge_key: str | None = None
+    """This and the next replace `key` for the judge and the rubric, where those are carried over from an anchor."""
+    rubric_key: str | None = None
 
 
 def start_from(amends: str | None, rescore: bool) -> Start:

@@ -53,7 +53,9 @@ def _gains(found: Comparison, human: Human) -> None:
     for column, (title, gain, remark) in zip(columns, cards, strict=True):
         with column:
             st.metric(title, figures.signed(gain.mean) if gain else "Not yet")
-            text.caption(f"95% interval {figures.span(gain)}. " + remark if gain else remark)
+            text.caption(
+                f"{found.detail.protocol.confidence} interval {figures.span(gain)}. {remark}" if gain else remark
+            )
     with last:
         st.metric("Duels with a blind vote", f"{human.labelled:,}")
         both_bad = f" Both sides were called bad in {count(human.both_bad, 'duel')}." if human.both_bad else ""
