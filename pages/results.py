@@ -33,7 +33,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
     if can_be_extended(found):
         if found.tasks_needed is None:
             session.link("new", "Add more tasks", extends=name)
-        elif st.button(f"Add more tasks (about {found.tasks_needed.more:,})", type="primary", icon=":material/add:"):
+        elif st.button("Add more tasks", type="primary", icon=":material/add:"):
             session.go("new", extends=name)
     if found.bridge and found.bridge.differing:
         differing = f"Duels that differ across the bridge ({len(found.bridge.differing):,})"

@@ -6,7 +6,7 @@ OLD, NEW = campaign("old", scores=[70] * 12), campaign("new", 12)
 
 def test_more_tasks_are_one_button_away(visit):
     workbench.compare(OLD[:4], NEW[:4], judge="simulated", name="first")
-    assert visit("results", comparison="first").all("button", "Add more tasks (about ")
+    assert visit("results", comparison="first").all("button", "Add more tasks")
     screen = visit("new", extends="first").upload("Baseline", "old.jsonl", OLD, run=False)
     screen.upload("Candidate", "new.jsonl", NEW).set("text_input", "Name", "second").click("Seal the comparison")
     assert (workbench.show("second").look, workbench.show("second").tasks.paired) == (2, 12)

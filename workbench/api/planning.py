@@ -88,7 +88,7 @@ def plan_for(job: Job, sizes: Sequence[int], priced_by: str, deviation: float | 
         rows.append(
             PlanRow(
                 size,
-                detectable_gain(spread, size / tasks_a_cluster, protocol.max_points),
+                detectable_gain(spread, size / tasks_a_cluster, protocol.max_points, protocol.alpha),
                 round(whole.calls * share),
                 cost,
             )

@@ -55,7 +55,7 @@ def bridge_section(found: Comparison) -> Section:
 
 def break_words(change: Break) -> str:
     if change.bridge:
-        return f"{change.bridge.summary} From here on, {', '.join(change.judges)} judges."
+        return f"{change.bridge.summary} From here on it is judged by {', '.join(change.judges)}."
     return f"This has {' and '.join(change.changes)}, and no bridge, so the gains before and after may not add."
 
 

@@ -88,13 +88,18 @@ def alpha_of_look(look: int) -> float:
     return ALPHA if look == 1 else 0.02 / (look * (look - 1))
 
 
+def _power_factor(power: float, alpha: float) -> float:
+    usual = (power, alpha) == (POWER, ALPHA)
+    return _POWER if usual else sum(map(NormalDist().inv_cdf, (1 - alpha / 2, power))) ** 2
+
+
 def tasks_needed(spread: float, gain: float, most: float, power: float = POWER, alpha: float = ALPHA) -> int:
     """Returns how many tasks detect this gain with the chance `power`, where gains have the variance `spread`."""
-    factor = _POWER if (power, alpha) == (POWER, ALPHA) else sum(map(NormalDist().inv_cdf, (1 - alpha / 2, power))) ** 2
+    factor = _power_factor(power, alpha)
     b = factor * spread
     return ceil((b + sqrt(b * b + 8 * factor * most**2 * gain**2)) / (2 * gain**2))
 
 
-def detectable_gain(spread: float, tasks: float, most: float) -> float:
+def detectable_gain(spread: float, tasks: float, most: float, alpha: float = ALPHA) -> float:
     """Returns the gain that so many tasks detect 80% of the time: the inverse of `tasks_needed`."""
-    return sqrt(_POWER * (spread * tasks + 2 * most**2)) / tasks
+    return sqrt(_power_factor(POWER, alpha) * (spread * tasks + 2 * most**2)) / tasks

@@ -67,6 +67,10 @@ def bridge(name: str) -> None:
     if judges is None:
         text.notice("Complete the judge in step 1 to go on.", "info")
         return
+    old = [(one.label, one.options.model_dump(exclude_defaults=True)) for one in start.judges]
+    if rubric == start.settings.rubric_text and [(one["spec"], one["options"]) for one in judges] == old:
+        text.notice("Change the judge or the rubric to go on.", "info")
+        return
     with session.errors():
         values = {"judge": judges, "rubric_text": rubric, "name": title or None}
         inputs = [name, values, session.findings(name).state, len(session.studies())]
