@@ -68,7 +68,8 @@ def test_the_history_marks_amendments():
     judged(G, name="second", amends="first", seed=1)
     workbench.score(campaign("old"), judge="simulated", name="marks")
     workbench.score(campaign("old"), judge="simulated", name="remarks", amends="marks", seed=1)
-    assert all(mark in repr(workbench.history()) for mark in ("[first, imported]", "[second, imported, amends first]"))
+    marks = ("[first, imported]", "[second, imported, look 2, amends first]")
+    assert all(mark in repr(workbench.history()) for mark in marks)
     for said in (words(written(None, ".html")), everything_in(None, ".md").replace("`", "")):
         assert "Amended" in said and "This goes for second, remarks." in said and "amends first" in said
     assert [row["amends"] for row in csv_rows(written(None, ".csv"))] == ["", "first"]

@@ -66,3 +66,8 @@ def test_the_simulated_audits_can_flag(random):
     assert sound_judges.flagged_by_audit(random, 5, "injection", 20, 0, true_loss={"praise": -1}) == 1
     with suspended(["small_audits"]):
         assert sound_judges.flagged_by_audit(random, 5, "scaffolding", 5, -2.5) == 1
+
+
+def test_four_looks_keep_the_error_rate(random):
+    allowed, unallowed = simulation.false_wins_in_four_looks(random, 40)
+    assert allowed <= min(unallowed, 0.1)

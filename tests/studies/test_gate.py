@@ -25,9 +25,10 @@ def test_decisions(gains, require, decision):
 
 
 def test_an_undecided_gate_says_how_many_tasks_would_help():
-    more = workbench.gate(judged(G).name).more_tasks
-    assert 0 < more <= 8
-    assert workbench.gate(judged(G * 2).name).decision == "pass"
+    first = judged(G)
+    more = workbench.gate(first).more_tasks
+    assert 0 < more <= 12
+    assert workbench.gate(judged((G * 3)[: 8 + more], extends=first)).decision == "pass"
 
 
 def test_no_gate_passes_on_simulated_verdicts():

@@ -107,15 +107,7 @@ def _method(protocol: Protocol) -> Iterator[Fact]:
         repeats = f"; one more on up to {count(protocol.repeats, 'task')}" if protocol.repeats else ""
         yield "Draws", f"{protocol.draws} for each question{repeats}; combined by their {protocol.aggregate}"
     yield from (("Criterion", f"{name}: {shortened(text, 300)}") for name, text in protocol.criteria or ())
-    if anchor := protocol.anchor:
-        source = f"the start of {anchor.replaces.name}'s chain" if anchor.replaces else "as given"
-        yield "Anchor", f"{anchor.value:g}, " + (f"from {anchor.parent.name}" if anchor.parent else source)
-    if bridge := protocol.bridge:
-        yield "Bridge from", f"{bridge.name}, judged by {', '.join(bridge.judges)}; now {' and '.join(bridge.changes)}"
-    if protocol.extends:
-        yield "Extends", f"{protocol.extends.name}, whose verdicts are kept"
-    if protocol.look:
-        yield "Look", f"{protocol.look}, so the intervals of the gain are at {protocol.confidence}"
+    yield from _predecessors(protocol)
     if protocol.sample:
         yield "Sample", f"up to {count(protocol.sample, 'task')}"
     if protocol.rescore:
@@ -135,6 +127,19 @@ def _method(protocol: Protocol) -> Iterator[Fact]:
         yield "Judge sees", judge_sees(protocol)
     yield "Scored role", protocol.target_role
     yield "Seed", str(protocol.seed)
+
+
+def _predecessors(protocol: Protocol) -> Iterator[Fact]:
+    """Says what a comparison goes on from: its anchor, and any that it bridges or extends."""
+    if anchor := protocol.anchor:
+        source = f"the start of {anchor.replaces.name}'s chain" if anchor.replaces else "as given"
+        yield "Anchor", f"{anchor.value:g}, " + (f"from {anchor.parent.name}" if anchor.parent else source)
+    if bridge := protocol.bridge:
+        yield "Bridge from", f"{bridge.name}, judged by {', '.join(bridge.judges)}; now {' and '.join(bridge.changes)}"
+    if protocol.extends:
+        yield "Extends", f"{protocol.extends.name}, whose verdicts are kept"
+    if protocol.look:
+        yield "Look", f"{protocol.look}, so the intervals of the gain are at {protocol.confidence}"
 
 
 def _judge(judge: Judge) -> str:

@@ -80,12 +80,16 @@ def chain_anchor(
     source, anchor = anchor_after(lineage, found, campaigns)
     if anchor is None:
         raise refusal("it has no calibrated score.")
+    return anchor, _doubts(lineage, source)
+
+
+def _doubts(lineage: Lineage, source: Comparison) -> list[Notice]:
     doubts = [notice for notice in source.warnings if "anchor" in notice.kind.topics]
     told = [f"In the anchor, {source.name}: " + one.message for one in doubts]
     for name, _, other in lineage.entries.values():
         if other.extends and other.extends.seal == source.seal:
             told.append(f"The anchor, {source.name}, has been extended to more tasks. Anchor on {name} to use them.")
-    return anchor, [Notice("anchor_doubtful", message) for message in told]
+    return [Notice("anchor_doubtful", message) for message in told]
 
 
 def _how_to_bridge(parent: Sealed, judges: Sequence[Judge]) -> str:

@@ -9,7 +9,7 @@ from workbench.campaign import DEFAULT_TARGET_ROLE, Campaign
 from workbench.errors import Notice, count, some
 from workbench.importers import ReadOptions
 from workbench.messages import setting
-from workbench.protocol import Amendment, Item, Protocol, Sealed
+from workbench.protocol import Amendment, Item, Judge, Protocol, Sealed
 from workbench.sealing.assembly import revised
 from workbench.sealing.bridge import campaigns_of
 from workbench.sealing.comparison import flipped, labels_from, read_jury
@@ -56,21 +56,7 @@ def draft_extension(
         new, said = with_rescores(new, read.baseline, again.campaigns[0])
         notices += [*again.notices, *said]
     score_range(old.range, campaigns)  # refuses a new score outside it
-    scorer = read.candidate.scorer
-    protocol = revised(
-        old,
-        baseline=read.baseline.digest,
-        candidate=read.candidate.digest,
-        rescored=campaigns[2].digest if campaigns[2:] else old.rescored,
-        judges=judges,
-        sample=settings.sample,
-        same_scorer=old.same_scorer and (scorer is None or scorer.instrument == old.instrument),
-        simulated_scores=old.simulated_scores or any(one.scorer and one.scorer.simulated for one in campaigns),
-        stop_early=False,
-        amends=None,
-        extends=Amendment(name=parent.name, seal=parent.seal, had_verdicts=True),
-        look=(old.look or 1) + 1,
-    )
+    protocol = _next_look(parent, campaigns, judges, settings.sample)
     attachments = {part: value for part, value in parent.attachments.items() if part != "items"}
     jury = _imported(store, parent, read, settings, options, pairing.items, [*kept, *new], notices)
     if jury:
@@ -101,6 +87,27 @@ def draft_extension(
     calls = jury.calls(draft.sitting) if jury and not draft.stored else draft.calls
     return replace(
         draft, calls=calls, labels=labels, redactions=seen.redactions, held=held.tasks, probe_results=probed.fresh
+    )
+
+
+def _next_look(
+    parent: Sealed, campaigns: Sequence[Campaign], judges: tuple[Judge, ...], sample: int | None
+) -> Protocol:
+    """Returns the parent's protocol on these campaigns: the baseline, the candidate, and any re-scored baseline."""
+    old, scorer = parent.protocol, campaigns[1].scorer
+    return revised(
+        old,
+        baseline=campaigns[0].digest,
+        candidate=campaigns[1].digest,
+        rescored=campaigns[2].digest if campaigns[2:] else old.rescored,
+        judges=judges,
+        sample=sample,
+        same_scorer=old.same_scorer and (scorer is None or scorer.instrument == old.instrument),
+        simulated_scores=old.simulated_scores or any(one.scorer and one.scorer.simulated for one in campaigns),
+        stop_early=False,
+        amends=None,
+        extends=Amendment(name=parent.name, seal=parent.seal, had_verdicts=True),
+        look=(old.look or 1) + 1,
     )
 
 
@@ -197,7 +204,8 @@ def _imported(
     if not old.imported:
         return None
     jury = read_jury(read, settings, options, every, items, notices)
-    known = {call.trial: call.verdict for call in store.calls(store.sittings(parent)[0].id)}
+    calls = list(store.calls(store.sittings(parent)[0].id))
+    known = {call.trial: call.verdict for call in calls}
     paired = {key for key, item in parent.items.items() if item.candidate is not None}
     new = [(trial, verdict) for trial, verdict in (jury.verdicts if jury else ()) if trial.item not in paired]
     if jury is None or not new:
@@ -209,4 +217,5 @@ def _imported(
         raise refusal(parent, f"the verdicts on its tasks changed ({some(changed, 5)}). Restore them.")
     orders: Literal["both", "random", "fixed"] = old.orders if old.orders == jury.orders else "fixed"
     verdicts = sorted([*known.items(), *new], key=lambda entry: repr(entry[0]))
-    return ImportedJury(old.judges, orders, max(old.draws, jury.draws), verdicts)
+    said = jury.said | {call.trial: call.reply for call in calls}
+    return ImportedJury(old.judges, orders, max(old.draws, jury.draws), verdicts, said)
