@@ -7,18 +7,16 @@ from workbench.ui import reporting, session
 st.title("Report")
 name = reporting.pick_subject()
 
-with_text, withheld = True, False
-if name is not None:
-    with st.container(horizontal=True, gap="large"):
-        with_text = not st.checkbox(
-            "Leave out the submissions' text",
-            help="Also the briefs, the judge's reasons, reviewers' notes, probe logs and warnings that may quote them.",
-        )
-        withheld = st.checkbox(
-            "Put traces in the bundle",
-            help="Traces and other withheld fields. They never appear in any other format.",
-            disabled=not with_text,
-        )
+with st.container(horizontal=True, gap="large"):
+    with_text = not st.checkbox(
+        "Leave out the submissions' text",
+        help="Also the briefs, the judge's reasons, reviewers' notes, probe logs and warnings that may quote them.",
+    )
+    withheld = st.checkbox(
+        "Put traces in the bundle",
+        help="Traces and other withheld fields. They never appear in any other format.",
+        disabled=not with_text,
+    )
 reporting.downloads(name, with_text, withheld)
 
 st.header("Preview")

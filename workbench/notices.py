@@ -216,6 +216,7 @@ KINDS: dict[str, Kind] = {
     # Loading a bundle
     "figure_corrected": _MAY_QUOTE,
     "renamed": _REMARK,
+    "text_left_out": Kind("info", may_quote=False),
     "verdicts_differ": _PLAIN,
 }
 
@@ -236,6 +237,13 @@ class Notice:
     def kind(self) -> Kind:
         """How this warning is treated."""
         return KINDS.get(self.code, _MAY_QUOTE)
+
+    def without_text(self) -> "Notice":
+        """Returns a warning of the same code that cannot quote the submissions."""
+        if not self.kind.without_text and not self.kind.may_quote:
+            return self
+        usual = f"A warning ({self.code}) may quote the submissions, and is left out with them."
+        return Notice(self.code, self.kind.without_text or usual)
 
     def to_record(self) -> tuple[str, str | list[Part]]:
         """Returns the code and the message as JSON values, with the settings that the message mentions."""

@@ -1,13 +1,14 @@
 """The protocol: everything decided before judging. The digest of its text is the seal."""
 
 import json
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, JsonValue
 
+from workbench.absent_text import NoTextError
 from workbench.corrections import METHOD_VERSION
 from workbench.digest import canonical, digest, digest_text, short
 from workbench.errors import Notice, WorkbenchError
@@ -403,6 +404,33 @@ class Item:
         return {name: value for name in self.__slots__ if (value := getattr(self, name)) is not None}
 
 
+class Attachments(Mapping[str, Any]):
+    """A study's attachments, each parsed on first use, since most readers need only the items.
+
+    One whose text is None was left out with nothing in its place. Reading it is an error, never an empty value.
+    """
+
+    def __init__(self, texts: Mapping[str, str | None]) -> None:
+        self._texts = texts
+        self._values: dict[str, Any] = {}
+
+    def __getitem__(self, name: str) -> Any:
+        if name not in self._values:
+            if (text := self._texts[name]) is None:
+                raise NoTextError(f"the study's sealed {name}")
+            self._values[name] = json.loads(text)
+        return self._values[name]
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._texts
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._texts)
+
+    def __len__(self) -> int:
+        return len(self._texts)
+
+
 @dataclass(frozen=True, kw_only=True)
 class Sealed:
     """A named protocol with its prepared material: a comparison, a scoring or an audit."""
@@ -422,6 +450,13 @@ class Sealed:
     """It came from a bundle, so its judges' addresses and key variables are not to be trusted."""
     method_version: int = METHOD_VERSION
     """That of the release which stored it or wrote its bundle. `verify` names the figures corrected since."""
+    stand_ins: Mapping[str, Any] = field(default_factory=dict)
+    """The attachments that were left out with the text, each with what findings read in its place, or with None."""
+
+    def require_text(self) -> None:
+        """Refuses to go on where an attachment was left out with the text."""
+        if self.stand_ins:
+            raise NoTextError(f"the sealed {' and '.join(self.stand_ins)} of {self.name}")
 
     @cached_property
     def seal(self) -> str:

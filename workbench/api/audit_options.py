@@ -27,6 +27,8 @@ def audit_designs() -> dict[str, Design]:
 
 def variant_rows(sealed: Sealed) -> list[tuple[str, str, str]]:
     """Lists an audit's variants as the task, the arm, and the other speaker's turns."""
+    if VARIANTS in sealed.stand_ins:
+        return []
     return sorted(
         (key, arm, "\n".join(turn[1] for turn in variant if turn))
         for arm, by_item in sealed.attachments.get(VARIANTS, {}).items()

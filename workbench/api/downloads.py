@@ -24,8 +24,14 @@ def unavailable_formats(folder: Path, name: str | None, *, text: bool, withheld:
             check_csv(folder, name, data)
         except WorkbenchError as error:
             reasons[".csv"] = error.text
-    if name and not text:
-        reasons[".zip"] = "A bundle cannot leave out the text, which verifying needs."
-    elif not withheld and any(one.name == name and one.protocol.study == "trace" for one in workspace.studies(folder)):
+    if name is None and not workspace.studies(folder, "comparison", "scoring"):
+        reasons[".zip"] = "There is no history to bundle yet."
+    elif not text and any(one.name == name for one in workspace.studies(folder, "helper")):
+        reasons[".zip"] = "This study holds nothing but text, so its bundle cannot leave that out."
+    elif (
+        text
+        and not withheld
+        and any(one.name == name and one.protocol.study == "trace" for one in workspace.studies(folder))
+    ):
         reasons[".zip"] = "This audit's requests hold the traces, so its bundle must include them."
     return reasons

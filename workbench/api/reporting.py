@@ -53,7 +53,7 @@ def save_report(
 ) -> Path:
     """Reports on the study as the workspace holds it now, or with no name on the history."""
     path, suffix = Path(os.path.expanduser(path)), path.suffix.lower()  # noqa: PTH111 (never raises)
-    _check(name, suffix, text, withheld)
+    _check(suffix, text, withheld)
     with Store(folder, create=False) as store:
         if name is not None:
             store.sealed(name)  # an unknown name makes no folder
@@ -66,7 +66,7 @@ def save_report(
 
 def report_bytes(folder: Path, name: str | None, suffix: str, *, text: bool = True, withheld: bool = False) -> bytes:
     """Returns what `save_report` would write."""
-    _check(name, suffix, text, withheld)
+    _check(suffix, text, withheld)
     with Store(folder, create=False) as store:
         _write(store, name, suffix, file := io.BytesIO(), text, withheld, None)
     return file.getvalue()
@@ -94,7 +94,7 @@ def sealed_settings(folder: Path, found: StudyFindings) -> list[Section]:
         return [protocol_section(context), usage_section(context.usage)]
 
 
-def _check(name: str | None, suffix: str, text: bool, withheld: bool) -> None:
+def _check(suffix: str, text: bool, withheld: bool) -> None:
     """Refuses a format that is unknown, or that does not go with these options."""
     if suffix not in MEDIA_TYPES:
         what = f"{suffix} is no report format" if suffix else "The file's name has no suffix"
@@ -103,21 +103,21 @@ def _check(name: str | None, suffix: str, text: bool, withheld: bool) -> None:
         message = "Traces never appear in a report: " + setting("withheld", True, flag="--include-withheld")
         message += " is only for a bundle (.zip)."
         raise WorkbenchError("bad_setting", message)
-    if suffix == ".zip" and not text:
-        message = "A bundle cannot leave out the text, which verifying needs. Drop " + setting("text", False)
-        message += ", or choose another format."
-        raise WorkbenchError("bad_setting", message)
-    if suffix == ".zip" and name is None:
-        raise WorkbenchError("bad_setting", "A bundle holds one study. Name it, or choose another format.")
+    if withheld and not text:
+        message = "A bundle without text cannot hold the traces. Drop " + setting("text", False) + " or "
+        raise WorkbenchError("bad_setting", message + setting("withheld", True, flag="--include-withheld") + ".")
 
 
 def _write(
     store: Store, name: str | None, suffix: str, file: BinaryIO, text: bool, withheld: bool, decided: Gate | None
 ) -> None:
-    if suffix == ".zip" and name is not None:
-        from workbench.bundles import write_bundle
+    if suffix == ".zip":
+        from workbench.bundles import write_bundle, write_history
 
-        write_bundle(store, store.sealed(name), file, withheld)
+        if name is None:
+            write_history(store, file, withheld, text=text)
+        else:
+            write_bundle(store, store.sealed(name), file, withheld, text=text)
         return
     subject = _subject(store, name, text)
     if suffix == ".json":
@@ -162,6 +162,8 @@ def _context(store: Store, name: str, text: bool, data: StudyFindings | None = N
     sealed = store.sealed(name)
     data = data or findings_of(store, sealed)
     text = text and sealed.protocol.study != "trace"  # its judge has read the traces, and may quote them
+    campaigns = filter(None, (sealed.protocol.baseline, sealed.protocol.candidate))
+    text = text and not sealed.stand_ins and not any(map(store.submissions_without_text, campaigns))
     studies = [(one.name, one.seal, one.protocol) for one in store.studies()]
     data = data if text else without_text(data, sealed)
     return ReportContext(data=data, sealed=sealed, records=store, studies=studies, text=text)

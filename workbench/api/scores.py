@@ -7,7 +7,7 @@ from workbench.blinding import Material
 from workbench.errors import WorkbenchError
 from workbench.presentation.material import withheld_texts
 from workbench.store import Store
-from workbench.studies.questions import material_of, submission_of
+from workbench.studies.questions import readable_material, readable_submissions
 from workbench.trial import Call
 
 
@@ -30,9 +30,9 @@ def score_record(folder: Path, name: str, key: str) -> ScoreRecord:
             raise WorkbenchError("unknown_submission", f"{name} has no submission {key!r}. Pick one from the table.")
         item = sealed.items[key]
         calls = [(sitting.number, call) for sitting in store.sittings(sealed) for call in store.calls(sitting.id, key)]
-        submission = submission_of(sealed, item, "candidate", store.submission)
+        own = readable_submissions(sealed, item, store.submission, ["candidate"])
         return ScoreRecord(
-            material=material_of(sealed, item, store.submission, ["candidate"]),
-            withheld=withheld_texts(submission, sealed.protocol.show or ()),
+            material=readable_material(sealed, item, store.submission, ["candidate"]),
+            withheld=withheld_texts(own["candidate"], sealed.protocol.show or ()) if own else {},
             calls=sorted(calls, key=lambda one: (one[0], one[1].trial.judge, one[1].trial.draw)),
         )

@@ -16,7 +16,7 @@ from workbench.protocol import Item, Sealed
 from workbench.redaction import REDACTED, redactor_for, sealed_terms
 from workbench.store import Store
 from workbench.studies.audits.patterns import Match, any_match, matches
-from workbench.studies.questions import material_of, submission_of
+from workbench.studies.questions import readable_material, readable_submissions
 from workbench.trial import SIDES, Side
 
 _BRIEF_START = 200
@@ -49,10 +49,10 @@ class Texts:
         return {key: self._glimpses[key] for key in keys}
 
     def material(self, store: Store, item: Item) -> Material:
-        return material_of(self.sealed, item, store.submission, sides_of(item))
+        return readable_material(self.sealed, item, store.submission, sides_of(item))
 
     def submissions(self, store: Store, item: Item) -> dict[Side, Submission]:
-        return {side: submission_of(self.sealed, item, side, store.submission) for side in sides_of(item)}
+        return readable_submissions(self.sealed, item, store.submission, sides_of(item))
 
     @cached_property
     def addressed(self) -> set[str]:
@@ -61,6 +61,8 @@ class Texts:
         Blinding is slow, so the stored texts are scanned, and blinded only where that could take a match away.
         """
         protocol = self.sealed.protocol
+        if self.sealed.stand_ins:  # the texts cannot be shown, so none is pointed to
+            return set()
         redact = cache(redactor_for(protocol, sealed_terms(protocol, self.sealed.attachments), ()).__call__)
         sure: dict[str, set[str]] = {}
         doubtful: dict[str, set[str]] = {}

@@ -101,6 +101,7 @@ def _from_comparison(store: Store, sealed: Sealed, settings: Settings, judged: b
         "baseline": store.campaign(str(theirs.baseline), str(sealed.baseline_name)),
         "candidate": store.campaign(theirs.candidate, sealed.candidate_name),
     }
+    sealed.require_text()
     own = new_protocol(
         store,
         _inherited(theirs, settings),

@@ -2,6 +2,14 @@
 
 from workbench.bundles.merging import load_bundle
 from workbench.bundles.verification import BundleSource, Verification, verify_target
-from workbench.bundles.writing import write_bundle, write_studies
+from workbench.bundles.writing import write_bundle, write_history, write_studies
 
-__all__ = ["BundleSource", "Verification", "load_bundle", "verify_target", "write_bundle", "write_studies"]
+__all__ = [
+    "BundleSource",
+    "Verification",
+    "load_bundle",
+    "verify_target",
+    "write_bundle",
+    "write_history",
+    "write_studies",
+]

@@ -4,12 +4,14 @@ from dataclasses import replace
 from itertools import count as counting
 from pathlib import Path
 
+from workbench.absent_text import HOW_TO_RESTORE
 from workbench.bundles.figures import corrected_figures, correction_notices
 from workbench.bundles.verification import BundleSource, checked_bundle
 from workbench.errors import Notice, WorkbenchError, count
 from workbench.protocol import Sealed
+from workbench.sealing.terms import restore_terms
 from workbench.store import Store
-from workbench.trial import FINAL
+from workbench.trial import FINAL, Label
 from workbench.votes import lacking
 
 
@@ -23,7 +25,7 @@ def load_bundle(source: BundleSource, folder: Path) -> tuple[Sealed, list[Notice
         notices = correction_notices([one for study in theirs for one in corrected_figures(study, scratch.log(study))])
         with Store(folder) as store, store.transaction():
             for head in unpacked.manifest.campaigns:
-                store.add_campaign(scratch.campaign(head.digest, head.name))
+                store.add_campaign(scratch.campaign_as_stored(head.digest, head.name))
             for study in unpacked.manifest.studies:
                 store.add_ancestors(study.ancestors)
                 for record in study.attempts:
@@ -31,6 +33,10 @@ def load_bundle(source: BundleSource, folder: Path) -> tuple[Sealed, list[Notice
             subject, *others = unpacked.claimed
             # The subject comes last, which makes it the newest, and so the one that the app opens on.
             studies = [_copy(scratch, scratch.sealed(name), store, notices) for name in (*others, subject)]
+            restore_terms(store)
+            if any(store.submissions_without_text(head.digest) for head in unpacked.manifest.campaigns):
+                message = "The bundle has no text. That is enough for the findings, the history and a next release, "
+                notices.append(Notice("text_left_out", message + "but not to ask a judge again. " + HOW_TO_RESTORE))
         return studies[-1], notices
 
 
@@ -41,6 +47,7 @@ def _copy(scratch: Store, theirs: Sealed, store: Store, notices: list[Notice]) -
         ours = store.sealed(known)
         if ours.seal != theirs.seal:
             raise WorkbenchError("bad_bundle", f"{theirs.name} claims a sitting of {known}, which has another seal.")
+        store.add_attachments(theirs)
     else:
         names = (theirs.name if number == 1 else f"{theirs.name}-{number}" for number in counting(1))
         ours = replace(theirs, name=next(name for name in names if store.seal_of(name) is None))
@@ -60,9 +67,20 @@ def _copy(scratch: Store, theirs: Sealed, store: Store, notices: list[Notice]) -
             store.add_sitting(ours, replace(sitting, number=len(store.sittings(ours)) + 1))
         elif owner != ours.name:
             raise WorkbenchError("bad_bundle", f"{theirs.name} claims a sitting of {owner}.")
+        elif store.calls_without_text(sitting.id):
+            store.restore_calls(scratch.calls(sitting.id))
         store.add_calls(call for call in scratch.calls(sitting.id) if owner is None or call.verdict.status in FINAL)
-    store.add_labels(ours, lacking(store.labels(ours), scratch.labels(theirs)))
+    _merge_labels(store, ours, scratch.labels(theirs))
     return store.sealed(ours.name)
+
+
+def _merge_labels(store: Store, ours: Sealed, offered: list[Label]) -> None:
+    """Adds the labels that are new. One that differs only in a note that was left out is not, but may restore it."""
+    held = store.labels(ours)
+    new = set(lacking(map(Label.without_text, held), map(Label.without_text, offered)))
+    differing = lacking(held, offered)
+    store.restore_notes(ours, differing)
+    store.add_labels(ours, [label for label in differing if label.without_text() in new])
 
 
 def _differing(scratch: Store, store: Store, sitting_id: str) -> int:

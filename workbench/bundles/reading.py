@@ -18,6 +18,7 @@ from workbench.bundles.layout import (
     reader_of,
     with_digest,
 )
+from workbench.bundles.no_text import may_hold_text, with_stand_ins
 from workbench.campaign import Campaign, Submission
 from workbench.corrections import METHOD_VERSION
 from workbench.digest import SCHEME, digest, digest_text
@@ -138,7 +139,8 @@ class _Reader:
             return
         protocol = parse_protocol(head.name, text)
         attachments = {part: json.loads(self._text(head.path(f"{part}.json"))) for part in protocol.attachments}
-        changed = [part for part, sealed_as in protocol.attachments.items() if digest(attachments[part]) != sealed_as]
+        stand_ins = {part: attachments.pop(part) for part in head.stand_ins if may_hold_text(protocol, part)}
+        changed = [part for part, value in attachments.items() if digest(value) != protocol.attachments[part]]
         if {protocol.baseline, protocol.candidate, protocol.rescored} - intact - {None}:
             changed.append("campaigns")
         if changed:
@@ -155,7 +157,8 @@ class _Reader:
         notices = tuple(Notice.from_record(notice.code, notice.message) for notice in head.notices)
         sealed = Sealed(
             text=text,
-            attachments=attachments,
+            attachments=with_stand_ins(attachments, stand_ins) if stand_ins else attachments,
+            stand_ins=stand_ins,
             loaded=True,
             method_version=method_version,
             notices=notices,

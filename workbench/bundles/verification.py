@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 
 from workbench.bundles.checks import check_study
 from workbench.bundles.figures import CorrectedFigure, corrected_figures, correction_notices
+from workbench.bundles.no_text import unchecked
 from workbench.bundles.reading import Unpacked, unpack
 from workbench.errors import Notice, WorkbenchError, count
 from workbench.importers import Upload
@@ -53,6 +54,8 @@ class Verification:
     """The figures that an earlier release gave differently, each with its old and new value and the reason."""
     warnings: list[Notice] = field(default_factory=list)
     """The same corrections in words."""
+    unchecked: list[str] = field(default_factory=list)
+    """What could not be checked, because its text was left out."""
 
     def __bool__(self) -> bool:
         return self.verified
@@ -70,7 +73,9 @@ def verify_target(store: Store, target: BundleSource) -> Verification:
         left_out = list(unpacked.manifest.left_out) if unpacked.manifest else []
         for head in unpacked.manifest.studies if unpacked.manifest else ():
             left_out += [
-                f"the comparison {one.name} of the same campaigns ({CONCLUSIONS[one.verdict]})" for one in head.attempts
+                f"the comparison {one.name} of the same campaigns ({CONCLUSIONS[one.verdict]})"
+                for one in head.attempts
+                if not scratch.owner_of(one.sitting)
             ]
         return _verification(scratch, list(unpacked.claimed), unpacked.problems, left_out)
 
@@ -84,7 +89,7 @@ def _check_stored(store: Store, name: str) -> Iterator[str]:
         yield error.text
         return
     for role in ("baseline", "candidate", "rescored"):
-        if (digest := getattr(sealed.protocol, role)) and store.campaign(digest, role).digest != digest:
+        if (digest := getattr(sealed.protocol, role)) and store.campaign_as_stored(digest, role).digest != digest:
             yield f"The {role} campaign of {name} is not the one that was sealed."
     yield from check_study(store, sealed)
     yield from unfounded_reasons(store, sealed)
@@ -101,9 +106,11 @@ def _verification(store: Store, names: list[str], problems: list[str], left_out:
         checked.append(Checked(sealed.name, sealed.seal, study_of(sealed).analyse(sealed, log).summary))
         corrected += corrected_figures(sealed, log)
     summary = "Verified: the seal and the digests hold, and the findings follow from the replies."
+    if gaps := list(unchecked(store, [*map(store.sealed, names)])):
+        summary = "Verified without the text: the seal and the digests hold, and the findings follow from the verdicts."
     if corrected:
         summary += f" Today's methods correct {count(len(corrected), 'figure')} of an earlier release."
-    return Verification(True, summary, [], checked, left_out, corrected, correction_notices(corrected))
+    return Verification(True, summary, [], checked, left_out, corrected, correction_notices(corrected), gaps)
 
 
 @contextmanager

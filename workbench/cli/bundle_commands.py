@@ -19,6 +19,7 @@ def verify(target: Annotated[str, typer.Argument(metavar="NAME|FILE.zip")], **fl
         studies = [f"  {study.name} ({study.seal})\n      {study.summary}" for study in result.studies]
         left_out = [f"Not in the bundle: {'; '.join(result.left_out)}."] if result.left_out and studies else []
         remarks = [f"! {text}" for text in (*result.problems, *(warning.message for warning in result.warnings))]
+        remarks += [f"Not checked: {text}" for text in result.unchecked]
         out("\n".join([result.summary, *remarks, *studies, *left_out]))
     return DONE if result.verified else FAILED
 

@@ -24,8 +24,4 @@ def without_text(data: StudyFindings, sealed: Sealed) -> StudyFindings:
 
 
 def _discreet(notice: Notice, sealed: Sealed) -> Notice:
-    if notice.kind.without_text:
-        return Notice(notice.code, notice.kind.without_text)
-    if notice in sealed.notices and notice.kind.may_quote:
-        return Notice(notice.code, f"A warning ({notice.code}) may quote the submissions, and is left out with them.")
-    return notice
+    return notice.without_text() if notice.kind.without_text or notice in sealed.notices else notice

@@ -12,6 +12,7 @@ from workbench.presentation.shortening import shortened
 from workbench.protocol import Judge, Protocol, Sealed
 from workbench.question import PARTS, Part
 from workbench.redaction import Tally, sealed_terms
+from workbench.redaction.sealed import TERMS
 from workbench.studies import family_of
 from workbench.studies.changes import changes_words
 from workbench.studies.comparison.results import Comparison
@@ -33,7 +34,9 @@ def draft_facts(sealed: Sealed, redactions: Mapping[str, Tally]) -> list[Fact]:
         kinds = f"{identical:,} identical" + (f", {unseen:,} that cannot be judged" if unseen else "")
         tasks = f"{len(paired):,} paired ({kinds}), {sealed.unpaired:,} unpaired"
         facts = [("Baseline", sealed.baseline_name), ("Candidate", sealed.candidate_name), ("Tasks", tasks)]
-    facts += [*_method(protocol), *redaction_facts(sealed_terms(protocol, sealed.attachments), redactions)]
+    facts += _method(protocol)
+    if TERMS not in sealed.stand_ins:
+        facts += redaction_facts(sealed_terms(protocol, sealed.attachments), redactions)
     if protocol.gate and protocol.judges and not protocol.imported:
         _, told = tasks_words(protocol, protocol.gate, len(paired), len({item.cluster for item in paired}))
         facts.append(("Tasks needed", told))
@@ -57,7 +60,7 @@ def protocol_section(context: ReportContext) -> Section:
     """Describes a sealed study to any reader. Redacted names are only counted, since some may be people's."""
     protocol = context.sealed.protocol
     asked = protocol.judges and not protocol.imported
-    hidden = sealed_terms(protocol, context.sealed.attachments).hidden
+    hidden = () if TERMS in context.sealed.stand_ins else sealed_terms(protocol, context.sealed.attachments).hidden
     blinded = [("Names blinded", f"{len(hidden):,}")] if hidden else []
     return Section(
         title="Protocol and seal",

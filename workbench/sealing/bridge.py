@@ -50,6 +50,7 @@ def draft_bridge(store: Store, parent: Sealed, settings: Settings) -> Draft:
             + ".",
         )
     campaigns = campaigns_of(store, parent)
+    parent.require_text()
     items = list(parent.items.values())
     attachments = {part: value for part, value in parent.attachments.items() if part not in ("items", "verdicts")}
     if parent.protocol.imported or any(judge.provider == "reference" for judge in protocol.judges):

@@ -16,6 +16,7 @@ from workbench.sealing.assembly import revised
 from workbench.sealing.earlier import find_earlier
 from workbench.sealing.looks import check_look, with_look
 from workbench.sealing.surroundings import other_attempts
+from workbench.sealing.terms import restore_terms
 from workbench.store import Store
 from workbench.studies.changes import Change, changes_between, changes_words
 from workbench.studies.comparison.attempts import OtherAttempt
@@ -97,7 +98,7 @@ def new_draft(
             return Draft(sealed=old, campaigns=as_stored, sitting=store.sittings(old)[0], stored=True)
         sealed = replace(sealed, notices=(*said, *notices))
     if _is_stored(store, sealed):
-        stored = store.sealed(sealed.name)
+        stored = replace(store.sealed(sealed.name), attachments=attachments, stand_ins={})  # a bundle may lack some
         return Draft(sealed=stored, campaigns=campaigns, sitting=store.sittings(stored)[0], stored=True)
     check_look(protocol)
     draft = Draft(sealed=sealed, campaigns=campaigns, sitting=store.new_sitting(1), stored=False)
@@ -149,6 +150,9 @@ def store_draft(store: Store, draft: Draft) -> None:
             store.add_study(draft.sealed, [draft.sitting])
             store.add_calls(draft.calls)
             store.add_labels(draft.sealed, draft.kept_labels)
+        elif store.missing_attachments():
+            store.add_attachments(draft.sealed)
+        restore_terms(store)
         store.add_probe_results(draft.probe_results)
         add_new_labels(store, draft.sealed, draft.labels)
 

@@ -57,6 +57,7 @@ def draft_extension(
         notices += [*again.notices, *said]
     score_range(old.range, campaigns)  # refuses a new score outside it
     protocol = _next_look(parent, campaigns, judges, settings.sample)
+    parent.require_text()
     attachments = {part: value for part, value in parent.attachments.items() if part != "items"}
     jury = _imported(store, parent, read, settings, options, pairing.items, [*kept, *new], notices)
     if jury:

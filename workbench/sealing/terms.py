@@ -3,10 +3,12 @@
 from collections.abc import Iterable, Sequence
 
 from workbench.campaign import Campaign
+from workbench.digest import digest
 from workbench.protocol import Protocol, Sealed
 from workbench.redaction import Terms, choose_terms, sealed_terms
 from workbench.redaction.first_release import first_release_terms
 from workbench.redaction.matching import key_of
+from workbench.redaction.sealed import TERMS
 from workbench.settings import Settings
 from workbench.store import Store
 
@@ -42,6 +44,19 @@ def users_terms(store: Store, sealed: Sealed) -> Terms:
     sides = ((protocol.baseline, sealed.baseline_name), (protocol.candidate, sealed.candidate_name))
     found = first_release_terms([store.campaign(digest, str(name)) for digest, name in sides if digest])
     return Terms(given=tuple(term for term in terms.given if term not in found))
+
+
+def restore_terms(store: Store) -> None:
+    """Finds again the default terms that a bundle without text left out, for studies whose campaigns are back."""
+    missing = store.missing_attachments()
+    for entry in store.studies() if missing else ():
+        sides = ((entry.protocol.baseline, entry.baseline_name), (entry.protocol.candidate, entry.candidate_name))
+        named = [(own, str(name)) for own, name in sides if own]
+        sealed_as = entry.protocol.attachments.get(TERMS)
+        if sealed_as in missing and not any(store.submissions_without_text(own) for own, _ in named):
+            terms = choose_terms([store.campaign(*side) for side in named], (), ()).to_record()
+            if digest(terms) == sealed_as:
+                store.add_attachment(terms)
 
 
 def _without(terms: Iterable[str], others: Iterable[str]) -> list[str]:

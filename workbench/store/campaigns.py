@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from workbench.absent_text import NoTextError
 from workbench.campaign import Campaign, Scorer, Submission
 from workbench.digest import short
 from workbench.question import ProbeResult
@@ -34,7 +35,7 @@ class Campaigns(Database):
             stored = db.execute("SELECT whole FROM campaigns WHERE digest = ?", (digest,)).fetchone()
             if stored is None or not stored[0]:
                 if stored:
-                    submissions = {one.key: one.completed_by(submissions[one.key]) for one in self.submissions(digest)}
+                    submissions = self._completed(campaign)
                 whole = all(submission.is_whole for submission in submissions.values())
                 scorer = campaign.scorer and _encode(campaign.scorer)
                 db.execute(
@@ -46,6 +47,13 @@ class Campaigns(Database):
                     ((digest, key, _encode(submission.to_record())) for key, submission in submissions.items()),
                 )
             db.execute("INSERT OR IGNORE INTO campaign_names VALUES (?, ?, ?)", (campaign.name, digest, now()))
+
+    def _completed(self, campaign: Campaign) -> Mapping[str, Submission]:
+        """Merges a campaign with its stored copy. Rows are matched by digest, which vouches for no key by itself."""
+        theirs = {one.digest: one for one in campaign.submissions.values()}
+        merged = [one.completed_by(theirs[one.digest]) for one in self.submissions(campaign.digest)]
+        self.db.execute("DELETE FROM submissions WHERE campaign = ?", (campaign.digest,))
+        return {one.key: one for one in merged}
 
     def campaigns(self) -> list[CampaignEntry]:
         """Lists the campaigns, oldest first."""
@@ -65,6 +73,23 @@ class Campaigns(Database):
         return bool(derived_ids), Scorer(*json.loads(scorer)) if scorer else None
 
     def campaign(self, digest: str, name: str) -> Campaign:
+        """Reads a campaign to work with, and so refuses one that lacks any of its text."""
+        if self.submissions_without_text(digest):
+            raise self._no_text(digest)
+        return self.campaign_as_stored(digest, name)
+
+    def submissions_without_text(self, digest: str) -> int:
+        query = (
+            "SELECT count(*) FROM campaigns JOIN submissions ON campaign = digest "
+            "WHERE digest = ? AND NOT whole AND json_extract(record, '$.row_digest') IS NOT NULL"
+        )
+        return int(self.db.execute(query, (digest,)).fetchone()[0])
+
+    def _no_text(self, digest: str) -> NoTextError:
+        (name,) = self.db.execute("SELECT name FROM campaign_names WHERE digest = ?", (digest,)).fetchone()
+        return NoTextError(f"the text of the campaign {name}")
+
+    def campaign_as_stored(self, digest: str, name: str) -> Campaign:
         derived_ids, scorer = self.campaign_facts(digest)
         return Campaign.of(name, self.submissions(digest), derived_ids=derived_ids, scorer=scorer)
 
@@ -74,8 +99,12 @@ class Campaigns(Database):
             yield Submission.from_record(json.loads(record))
 
     def submission(self, digest: str, key: str) -> Submission:
+        """Reads a submission, and refuses one whose text is not here, so that no judge is ever sent an empty one."""
         query = "SELECT record FROM submissions WHERE campaign = ? AND key = ?"
-        return Submission.from_record(json.loads(self.db.execute(query, (digest, key)).fetchone()[0]))
+        found = Submission.from_record(json.loads(self.db.execute(query, (digest, key)).fetchone()[0]))
+        if not found.has_text:
+            raise self._no_text(digest)
+        return found
 
     def search_submissions(self, digest: str, text: str) -> set[str]:
         """Returns the keys of the submissions whose stored record holds the text anywhere, in any letter case."""

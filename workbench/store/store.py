@@ -3,15 +3,16 @@
 import json
 import secrets
 import sqlite3
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable
 from dataclasses import astuple
 from types import TracebackType
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
+from workbench.absent_text import LEFT_OUT
 from workbench.digest import canonical, digest_text
 from workbench.errors import Notice, WorkbenchError, some
 from workbench.messages import command
-from workbench.protocol import Protocol, Sealed, parse_protocol
+from workbench.protocol import Attachments, Protocol, Sealed, parse_protocol
 from workbench.store.attempts import Attempts
 from workbench.store.calls import Calls
 from workbench.store.campaigns import Campaigns
@@ -32,25 +33,6 @@ class StudyEntry(NamedTuple):
     created: str
 
 
-class _Attachments(Mapping[str, Any]):
-    """A study's attachments, each parsed on first use, since most readers need only the items."""
-
-    def __init__(self, texts: dict[str, str]) -> None:
-        self._texts = texts
-        self._values: dict[str, Any] = {}
-
-    def __getitem__(self, name: str) -> Any:
-        if name not in self._values:
-            self._values[name] = json.loads(self._texts[name])
-        return self._values[name]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._texts)
-
-    def __len__(self) -> int:
-        return len(self._texts)
-
-
 class Store(Attempts, Campaigns, Calls):
     """An open workspace."""
 
@@ -67,9 +49,7 @@ class Store(Attempts, Campaigns, Calls):
         notices = json.dumps([notice.to_record() for notice in sealed.notices])
         names = (sealed.baseline_name, sealed.candidate_name)
         with self.transaction() as db:
-            for name, digest in sealed.protocol.attachments.items():
-                text = canonical(sealed.attachments[name])
-                db.execute("INSERT OR IGNORE INTO attachments VALUES (?, ?)", (digest, text))
+            self.add_attachments(sealed)
             db.execute("UPDATE studies SET name = NULL WHERE name = ?", (sealed.name,))
             db.execute(
                 "INSERT INTO studies VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
@@ -87,6 +67,25 @@ class Store(Attempts, Campaigns, Calls):
             )
             for sitting in sittings:
                 self.add_sitting(sealed, sitting)
+
+    def add_attachments(self, sealed: Sealed) -> None:
+        """Stores a study's attachments. Each one replaces what stood in for it, in every study that shares it."""
+        with self.transaction() as db:
+            for name, digest in sealed.protocol.attachments.items():
+                if name in sealed.stand_ins:
+                    text = canonical(sealed.stand_ins[name])
+                    db.execute("INSERT OR IGNORE INTO stand_ins VALUES (?, ?)", (digest, text))
+                else:
+                    self.add_attachment(sealed.attachments[name])
+
+    def add_attachment(self, value: object) -> None:
+        text = canonical(value)
+        with self.transaction() as db:
+            db.execute("INSERT OR IGNORE INTO attachments VALUES (?, ?)", (digest_text(text), text))
+
+    def missing_attachments(self) -> set[str]:
+        """Returns the digests of the attachments that were left out with the text, and have not come since."""
+        return {row[0] for row in self.db.execute("SELECT digest FROM stand_ins EXCEPT SELECT digest FROM attachments")}
 
     def name_again(self, sealed: Sealed, sitting_id: str) -> bool:
         """Gives `sealed.name` to this study if it is here, with this sitting, without a name. Tells whether it was."""
@@ -124,10 +123,13 @@ class Store(Attempts, Campaigns, Calls):
         if digest_text(text) != seal:
             raise _broken(name, "protocol")
         digests = parse_protocol(name, text).attachments
+        stand_ins = {part: own for part, digest in digests.items() if (own := self._stand_in(digest))}
+        texts = {part: stand_ins.get(part) or self._attachment(name, part, digest) for part, digest in digests.items()}
         return Sealed(
             name=name,
             text=text,
-            attachments=_Attachments({part: self._attachment(name, part, digest) for part, digest in digests.items()}),
+            attachments=Attachments({part: None if own == "null" else own for part, own in texts.items()}),
+            stand_ins={part: json.loads(own) for part, own in stand_ins.items()},
             baseline_name=baseline_name,
             candidate_name=candidate_name,
             created=created,
@@ -136,6 +138,11 @@ class Store(Attempts, Campaigns, Calls):
             loaded=bool(loaded),
             method_version=method_version,
         )
+
+    def _stand_in(self, digest: str) -> str | None:
+        query = "SELECT text FROM stand_ins WHERE digest = ? AND digest NOT IN (SELECT digest FROM attachments)"
+        row = self.db.execute(query, (digest,)).fetchone()
+        return row[0] if row else None
 
     def _attachment(self, name: str, part: str, digest: str) -> str:
         row = self.db.execute("SELECT text FROM attachments WHERE digest = ?", (digest,)).fetchone()
@@ -172,6 +179,19 @@ class Store(Attempts, Campaigns, Calls):
         with self.transaction() as db:
             rows = ((sealed.name, *astuple(label)) for label in labels)
             db.executemany(f"INSERT INTO labels VALUES (NULL, {_STUDY_ID}, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
+
+    def restore_notes(self, sealed: Sealed, labels: Iterable[Label]) -> None:
+        """Fills in the notes of the labels that are here without them."""
+        query = (
+            f"UPDATE labels SET note = ? WHERE id = (SELECT min(id) FROM labels WHERE study = {_STUDY_ID} "
+            "AND (note, item, reviewer, action, steps, at) IS (?, ?, ?, ?, ?, ?))"
+        )
+        held = set(self.labels(sealed))
+        with self.transaction() as db:
+            for one in labels:
+                if one not in held and one.without_text() in held:
+                    which = (LEFT_OUT, one.item, one.reviewer, one.action, one.steps, one.at)
+                    db.execute(query, (one.note, sealed.name, *which))
 
     def labels(self, sealed: Sealed) -> list[Label]:
         """Returns a study's labels in the order in which they were added."""
@@ -214,6 +234,9 @@ class Store(Attempts, Campaigns, Calls):
             "max(rowid) + count(name) FROM studies",  # one that is named again adds no row
             "max(rowid) FROM sittings",
             "max(rowid) FROM calls",
+            "count(*) FROM calls WHERE text_digest IS NOT NULL",  # these three change when text is restored
+            "max(rowid) FROM attachments",
+            "sum(whole) FROM campaigns",
             "max(rowid) FROM labels WHERE action != 'seen'",  # opening a duel changes no finding
         )
         return tuple(self.db.execute(f"SELECT {mark}").fetchone()[0] or 0 for mark in marks)

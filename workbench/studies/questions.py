@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from workbench.absent_text import LEFT_OUT, NOT_HERE, NoTextError
 from workbench.blinding import Blinder, Material
 from workbench.campaign import Submission, SubmissionLookup
 from workbench.protocol import Item, Protocol, Sealed
@@ -54,9 +55,28 @@ def blinder(protocol: Protocol, terms: Terms, task: Sequence[Submission] = ()) -
 def material_of(sealed: Sealed, item: Item, lookup: SubmissionLookup, sides: Sequence[Side] = SIDES) -> Material:
     """Builds an item's blind material, with one exhibit for each of the sides, in their order."""
     submissions = [submission_of(sealed, item, side, lookup) for side in sides]
+    sealed.require_text()
     probes = [probe_results(sealed.attachments, side, getattr(item, side)) for side in sides]
     terms = sealed_terms(sealed.protocol, sealed.attachments)
     return blinder(sealed.protocol, terms, submissions).material(submissions, probes)
+
+
+def readable_material(sealed: Sealed, item: Item, lookup: SubmissionLookup, sides: Sequence[Side] = SIDES) -> Material:
+    """Builds an item's material for a reader, never a judge. Where the text is not here, it says so instead."""
+    try:
+        return material_of(sealed, item, lookup, sides)
+    except NoTextError:
+        return Material(LEFT_OUT, None, tuple(Exhibit(text=NOT_HERE) for _ in sides))
+
+
+def readable_submissions(
+    sealed: Sealed, item: Item, lookup: SubmissionLookup, sides: Sequence[Side]
+) -> dict[Side, Submission]:
+    """Returns an item's submissions for a reader, or none where their text is not here."""
+    try:
+        return {side: submission_of(sealed, item, side, lookup) for side in sides}
+    except NoTextError:
+        return {}
 
 
 def seated(exhibits: tuple[Exhibit, ...], first: Side | None) -> tuple[Exhibit, ...]:

@@ -80,9 +80,7 @@ def downloads(name: str | None, with_text: bool, withheld: bool) -> None:
     stem = re.sub(r"[^\w.-]+", "-", name or "history")
     with st.container(horizontal=True):
         for suffix, (label, purpose) in _FORMATS.items():
-            if name is None and suffix == ".zip":
-                continue
-            options = {"text": with_text, "withheld": withheld and suffix == ".zip"}
+            options = {"text": with_text, "withheld": withheld and with_text and suffix == ".zip"}
             st.download_button(
                 label,
                 partial(report_bytes, session.workspace(), name, suffix, **options),

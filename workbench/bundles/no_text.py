@@ -1,0 +1,94 @@
+"""A study without its text: what is kept of it, and what can then no longer be checked."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from workbench.absent_text import LEFT_OUT, NoTextError
+from workbench.campaign import Submission
+from workbench.digest import canonical
+from workbench.errors import count, some
+from workbench.protocol import Attachments, Protocol, Sealed
+from workbench.store import Store
+from workbench.studies import family_of
+from workbench.studies.audits.archive import GAINS
+from workbench.studies.audits.design import ASKED
+from workbench.studies.comparison.bridge import BRIDGED
+from workbench.trial import Log
+
+_FREE_OF_TEXT = ("items", "verdicts", GAINS, ASKED, BRIDGED)
+"""Any other attachment is taken to hold text, so that a new one cannot leak by oversight."""
+
+
+def can_lose_text(protocol: Protocol) -> bool:
+    """Tells whether a study has findings without its text. Rewrites and themes are nothing but text."""
+    return family_of(protocol) != "helper"
+
+
+def may_hold_text(protocol: Protocol, part: str) -> bool:
+    return part not in _FREE_OF_TEXT or (protocol.study, part) == ("archive", ASKED)
+
+
+def _stand_in(sealed: Sealed, part: str) -> Any:
+    """Returns what findings need of an attachment that may hold text, or None where they need nothing."""
+    if part == "probes":
+        return _each(sealed.attachments[part], lambda result: [*result[:-1], LEFT_OUT])
+    if part == ASKED:
+        return _each(sealed.attachments[part], lambda match: [match[0], LEFT_OUT])
+    return None
+
+
+def _each(nested: Mapping[str, Mapping[str, Any]], change: Callable[[list[Any]], list[Any]]) -> dict[str, Any]:
+    return {outer: {inner: [*map(change, rows)] for inner, rows in own.items()} for outer, own in nested.items()}
+
+
+def with_stand_ins(held: Mapping[str, Any], stand_ins: Mapping[str, Any]) -> Attachments:
+    """Returns the attachments as a study reads them."""
+    values = {**held, **stand_ins}
+    return Attachments({part: None if value is None else canonical(value) for part, value in values.items()})
+
+
+def sealed_without_text(sealed: Sealed) -> Sealed:
+    """Replaces the attachments and the warnings that may quote the submissions."""
+    parts = sealed.protocol.attachments
+    stand_ins = {part: _stand_in(sealed, part) for part in parts if may_hold_text(sealed.protocol, part)}
+    held = {part: sealed.attachments[part] for part in parts if part not in stand_ins}
+    notices = tuple(notice.without_text() for notice in sealed.notices)
+    return replace(sealed, attachments=with_stand_ins(held, stand_ins), stand_ins=stand_ins, notices=notices)
+
+
+def log_without_text(log: Log) -> Log:
+    """Returns the log that the receiver of a bundle without text has. Findings computed from it can quote nothing."""
+
+    def no_submission(campaign: str, key: str) -> Submission:
+        raise NoTextError("the submissions' text")
+
+    return replace(
+        log,
+        labels=[label.without_text() for label in log.labels],
+        problems={LEFT_OUT: sum(log.problems.values())} if log.problems else {},
+        lookup=no_submission,
+        calls=lambda sitting_id: (call.without_text() for call in log.calls(sitting_id)),
+    )
+
+
+def unchecked(store: Store, studies: Sequence[Sealed]) -> Iterator[str]:
+    """Yields a sentence for each thing that cannot be checked for want of text."""
+    names: dict[str | None, str | None] = {}
+    for one in studies:
+        names |= {one.protocol.baseline: one.baseline_name, one.protocol.candidate: one.candidate_name}
+    rows = {digest: store.submissions_without_text(digest) for digest in names if digest}
+    if lacking := list(dict.fromkeys(str(names[digest]) for digest, number in rows.items() if number)):
+        yield (
+            f"Only digests are here of {count(sum(rows.values()), 'submission')} in {some(lacking)}, so the requests "
+            "about them could not be rebuilt."
+        )
+    calls = {one.name: sum(store.calls_without_text(own.id) for own in store.sittings(one)) for one in studies}
+    if lacking := [name for name, number in calls.items() if number]:
+        yield (
+            f"The requests and replies of {count(sum(calls.values()), 'call')} in {some(lacking)} are not here, so "
+            "their verdicts are taken as stated."
+        )
+    for part in sorted({part for one in studies for part in one.stand_ins}):
+        lacking = [one.name for one in studies if part in one.stand_ins]
+        yield f"The sealed {part} of {some(lacking)} could not be checked against the seal."
