@@ -7,6 +7,8 @@ from workbench.ui.duels.detail import show_duel
 from workbench.ui.duels.table import filter_controls, show_table, table_of
 
 visitor.recognise()
+if reader := visitor.current().reviewer:
+    visitor.name_tag(f"Duels that you open count as seen by {reader}.")
 st.title("Duels")
 with st.container(horizontal=True, vertical_alignment="center"):
     name = session.pick_comparison()

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from workbench.api.review import LONGEST_NAME, open_queue, reviewer_name
+from workbench.errors import count
 from workbench.ui import session, text, visitor
 from workbench.ui.review import agreement, voting
 
@@ -32,10 +33,15 @@ def ask_name() -> None:
     )
     with st.form("name", border=False, width=380):
         typed = st.text_input("Your name", visitor.current().reviewer, max_chars=LONGEST_NAME)
+        opened = len(visitor.current().opened)
+        stranger = opened and st.checkbox(f"Someone else opened the {count(opened, 'duel')} read in this browser")
         sent = st.form_submit_button("Start reviewing", type="primary")
     text.caption("Each vote is saved at once. Give the same name later to go on where you stopped.")
     if sent:
-        st.session_state["reviewer"] = visitor.current().reviewer = reviewer_name(typed)
+        reviewer = reviewer_name(typed)
+        if stranger:
+            visitor.forget()
+        visitor.introduce(reviewer)
         st.rerun()
 
 
@@ -55,10 +61,8 @@ elif view == AGREEMENT:
     agreement.label_upload(name)
     with figures:
         agreement.show_agreement(session.findings(name))
-elif reviewer := st.session_state.get("reviewer"):
-    with st.sidebar:
-        text.caption(f"Reviewing as {reviewer}")
-        st.button("Change name", type="tertiary", on_click=st.session_state.pop, args=("reviewer",))
+elif reviewer := visitor.reviewer():
+    visitor.name_tag(f"Reviewing as {reviewer}")
     if found.state == "partial" and not found.detail.protocol.by_people:
         text.notice("The judge has not finished, so this queue will change. Your votes are kept.", "info")
     voting.ballot(open_queue(session.workspace(), found), found, reviewer)

@@ -67,8 +67,11 @@ def test_keyboard_votes_go_to_the_duel_on_screen(app, page, name):
     sign_up(page, "model")
     first, steps = on_screen(page, 0)
     shown = page.url + page.content() + page.locator(".sheet:has(.ballot)").inner_html()
-    assert not re.search(f"{name}|task-(dispute|one|two|three)|sat first|Disputed", shown)
-    page.keyboard.type("n1 of 7 steps is wrong\n222")
+    assert name not in page.url
+    assert not re.search("task-(dispute|one|two|three)|sat first|Disputed", shown)
+    page.keyboard.type("n1 of 7 steps is wrong")
+    page.keyboard.press("Escape")
+    page.keyboard.type("222")
     second, _ = on_screen(page, 1)
     page.get_by_role("button", name="Both bad").dblclick(delay=40)
     on_screen(page, 2)
@@ -140,3 +143,56 @@ def test_markup_stays_text(app, page):
     expect(page.locator(".duels")).to_contain_text(short)
     assert page.evaluate("window.planted") is None
     assert [path for path in requests if "planted" in path] == []
+
+
+def delay(page, milliseconds=200):
+    """Holds back all that the page sends to the app, as a distant server would."""
+    page.add_init_script(
+        "const send = WebSocket.prototype.send;"
+        f"WebSocket.prototype.send = function (data) {{ setTimeout(() => send.call(this, data), {milliseconds}); }};"
+    )
+
+
+def test_on_a_slow_line_typing_is_never_a_shortcut_and_the_keyboard_is_enough(app, page):
+    old, new = ([row | {"output": row["output"] + "\n" * 150} for row in campaign(w, OUTCOMES)] for w in ("old", "new"))
+    for name in ("slow-line", "slow-other"):
+        compare(old, new, name=name, judge="human", workspace=app.workspace)
+    delay(page)
+    app.open(page, "review", comparison="slow-other")
+    sign_up(page, "model")
+    on_screen(page, 0)
+    ballot, note = page.locator(".sheet:has(.ballot)"), page.get_by_label("Note")
+    ticket = ballot.evaluate("(sheet) => sheet.shown.ticket")
+    page.get_by_role("combobox").click()
+    page.get_by_role("option", name="slow-line").click()
+    page.wait_for_function("([sheet, old]) => sheet.shown.ticket !== old", arg=[ballot.element_handle(), ticket])
+    on_screen(page, 0)
+    page.keyboard.press("PageDown")
+    page.wait_for_function("document.querySelector('[data-testid=stMain]').scrollTop > 300")
+
+    first, late = "too long\nuses 7 x, sure", "runs 12 steps, says xs 4 us; unsure"
+    page.keyboard.type("n" + first)
+    page.keyboard.press("Escape")
+    page.keyboard.type("4n" + late[:12], delay=10)  # the next duel arrives in the middle of the note
+    page.keyboard.type(late[12:20], delay=80)
+    on_screen(page, 1)
+    page.keyboard.type(late[20:])
+    expect(note).to_have_value(late)
+    page.keyboard.press("Escape")
+    page.keyboard.press("s")
+    on_screen(page, 2)
+    page.keyboard.press("x")
+    on_screen(page, 3)
+    page.keyboard.type("4n")
+    expect(page.get_by_text("still needs a blind vote on 1 duel")).to_be_visible()
+    page.locator("[aria-busy=false] .ballot").wait_for()
+    page.keyboard.type("uuu")
+    assert ballot.get_attribute("aria-busy") == "false"
+    said = [(one.action, one.note) for one in labels(app.workspace, "slow-line")]
+    assert said == [("vote", first), ("skip", late), ("vote", ""), ("vote", "")]
+
+    app.open(page, "duels", comparison="slow-line", search="ANSWER 2")
+    marked = "() => [...CSS.highlights.get('search') ?? []].map(String).join() === '{}'"
+    page.wait_for_function(marked.format("answer 2"))
+    page.locator(".duels tbody tr").click()
+    page.wait_for_function(marked.format("answer 2,answer 2"))

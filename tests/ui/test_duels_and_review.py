@@ -1,11 +1,18 @@
 import html
 import json
 import re
+import time
+
+import pytest
 
 import workbench
-from tests.api.duelling import CLEAR_WIN, DISPUTE, SLIGHT_LOSS, campaign, compared, findings
+from tests.api.duelling import CLEAR_WIN, DISPUTE, SLIGHT_LOSS, campaign, compared, findings, verdicts
 from tests.standin import StandIn
 from workbench.api.review import open_queue
+from workbench.shipped import shipped
+from workbench.store import Store
+from workbench.ui import login
+from workbench.ui.navigation import SCREENS
 from workbench.ui.sharing import PASSWORD_VARIABLES
 
 OUTCOMES = {"won": CLEAR_WIN, "lost": SLIGHT_LOSS, "torn": DISPUTE}
@@ -106,3 +113,73 @@ def test_comparisons_with_nothing_to_show_say_so(visit):
     assert "has not been asked yet" in visit("duels").text
     assert "given no verdict" in sheets(visit("duels", duel="a"))
     assert "nothing to review yet" in review(visit).text
+
+
+def go(screen, path, **query):
+    screen.app.switch_page(str(shipped("pages") / SCREENS[path].file))
+    screen.app.query_params.update(query)
+    return screen.run()
+
+
+def named(screen, name):
+    return go(screen, "review").set("text_input", "Your name", name, run=False).click("Start reviewing")
+
+
+def seen_by(home):
+    with Store(home) as store:
+        return [(one.reviewer, one.item) for one in store.labels(store.sealed("old-vs-new")) if one.action == "seen"]
+
+
+@pytest.mark.parametrize("leaving", ["signs out", "expires"])
+def test_the_operator_reads_duels_in_a_browser_that_reviewers_use(visit, home, monkeypatch, leaving):
+    compared(OUTCOMES)
+    hours = [0]
+    monkeypatch.setattr(login, "_throttle", login.LoginThrottle(lambda: time.monotonic() + 3600 * hours[0]))
+    for role, variable in PASSWORD_VARIABLES.items():
+        monkeypatch.setenv(variable, role)
+    screen = named(visit("review", password="reviewer"), "Ann")
+    browser = screen.app.session_state["visitor"]
+
+    def next_comes(role):
+        hours[0] += 13 * (leaving == "expires")
+        screen.run() if leaving == "expires" else screen.click("Sign out")
+        assert not sheets(screen)
+        screen.app.session_state["visitor"] = browser  # as its cookie would
+        screen.set("text_input", "Password", role, run=False).click("Sign in")
+
+    next_comes("operator")
+    assert "answer" in sheets(go(screen, "duels", duel="won"))
+    next_comes("reviewer")
+    if leaving == "expires":
+        screen.click("I am someone else")
+    assert "answer" in sheets(named(screen, "Bob"))
+    assert seen_by(home) == []
+
+
+def test_without_passwords_people_say_when_the_browser_changes_hands(visit, home):
+    compared(OUTCOMES)
+    screen = go(visit("duels", duel="won"), "review").set("checkbox", "Someone else opened the 1 duel", True, run=False)
+    screen.set("text_input", "Your name", "Ann", run=False).click("Start reviewing")
+    assert "count as seen by Ann" in go(screen, "duels", duel="lost").text
+    go(screen.click("I am someone else"), "duels", duel="torn")
+    assert seen_by(home) == [("Ann", "lost")]
+
+
+def test_a_lone_operator_who_revealed_and_voted_again_is_shown_a_way_on(visit, home):
+    queue = open_queue(home, compared("a", judge="human"))
+    queue.vote("model", "a", "both_bad")
+    screen = review(visit).click("Reveal last")
+    assert "You: Both bad" in sheets(screen)
+    assert screen.app.selectbox[0].options == ["old-vs-new"]
+    queue.undo("model", "a")
+    queue.vote("model", "a", "A_clear")
+    assert "still needs a blind vote on 1 duel" in screen.run().text
+    assert screen.all("button", "Let someone else vote here")
+    assert "You have finished" in screen.click("Restore 1 blind vote").text
+    assert (findings().state, findings().human.both_bad) == ("complete", 1)
+
+
+def test_an_imported_verdict_shows_as_it_was_said(visit):
+    compared("a", verdicts=verdicts({"a": ("A", "baseline")}))
+    shown = sheets(visit("duels", duel="a"))
+    assert "said A → Baseline" in shown and "said baseline → Baseline" in shown and "_clear" not in shown

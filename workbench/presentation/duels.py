@@ -17,10 +17,12 @@ from workbench.presentation.shortening import encoded, shortened
 from workbench.question import MARGIN_NAMES, Exhibit
 from workbench.studies.comparison.analysis import margin_of
 from workbench.studies.comparison.results import WINNERS, Comparison, Duel
+from workbench.studies.comparison.review import first_for
 from workbench.studies.duel import DUEL
 from workbench.studies.questions import material_of
 from workbench.studies.tally import sign
-from workbench.trial import SIDES, Call, Label, unseat
+from workbench.trial import SIDES, Call, Label, Side, unseat
+from workbench.votes import person
 
 _DISPUTES, _NOTED, _EXTREMES, _LISTED = 40, 20, 5, 200
 _DECISIVE = 20
@@ -202,12 +204,17 @@ def _within(pieces: Sequence[Piece], room: int) -> Iterator[Passage]:
             yield Passage(RESULT, shortened(result, most_result), "result", fold_note(result) * is_long(result))
 
 
+def _seats(found: Comparison, first: Side) -> str:
+    return f"Seat A: {_name(found, first)}, seat B: {_name(found, SIDES[first == 'baseline'])}"
+
+
 def _verdict(found: Comparison, call: Call) -> Opinion:
     trial, verdict = call.trial, call.verdict
-    seats = "Seats not recorded; A stands for the baseline"
-    if trial.first:
-        seats = f"Seat A: {_name(found, trial.first)}, seat B: {_name(found, SIDES[trial.first == 'baseline'])}"
-    source = f"{seats} · raw verdict {verdict.value or 'none'} · {trial.judge}, draw {trial.draw}"
+    seats = _seats(found, trial.first) if trial.first else "Seats not recorded; A stands for the baseline"
+    said = f"raw verdict {verdict.value or 'none'}"
+    if call.source == "imported":
+        said = f"imported from “{call.reply}”" if call.reply else "imported"
+    source = f"{seats} · {said} · {trial.judge}, draw {trial.draw}"
     if verdict.value is None:
         return Opinion("tie", "No verdict", source, verdict.reason or "")
     steps = unseat(str(verdict.value), trial.first)
@@ -216,5 +223,7 @@ def _verdict(found: Comparison, call: Call) -> Opinion:
 
 def _vote(found: Comparison, vote: Label) -> Opinion:
     remarks = [text for text, true in (("found both bad", vote.both_bad), ("was not blind", vote.unblinded)) if true]
+    if vote.note and vote.source == "review":  # the note speaks of A and B
+        remarks.append(_seats(found, first_for(found.detail.protocol, person(vote.reviewer), vote.item)))
     source = " · ".join([f"Reviewer {vote.reviewer}", *remarks])
     return Opinion(WINNERS[sign(vote.steps or 0)], _result(found, vote.steps or 0), source, vote.note)

@@ -1,5 +1,7 @@
 """The page that stands in for every other until a password is given."""
 
+from collections.abc import Callable
+
 import streamlit as st
 
 from workbench.errors import WorkbenchError
@@ -42,9 +44,9 @@ def sign_in() -> None:
                 st.rerun()
 
 
-def stay_signed_in() -> None:
+def stay_signed_in(on_leaving: Callable[[], None]) -> None:
     """Sets the cookie that lets a reload or a new tab in, and draws the button to sign out."""
-    st.sidebar.button("Sign out", icon=":material/logout:", type="tertiary", on_click=_sign_out)
+    st.sidebar.button("Sign out", icon=":material/logout:", type="tertiary", on_click=_sign_out, args=(on_leaving,))
     if token := st.session_state.get("pass"):
         secure = '(location.protocol == "https:" ? "; Secure" : "")'
         script = f'document.cookie = "{_cookie_name()}={token}; Path=/; SameSite=Strict" + {secure}'
@@ -52,6 +54,7 @@ def stay_signed_in() -> None:
             st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
 
 
-def _sign_out() -> None:
+def _sign_out(on_leaving: Callable[[], None]) -> None:
+    on_leaving()
     _throttle.withdraw(_token())
     st.session_state.clear()

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from workbench.ui import login, navigation, session
+from workbench.ui import login, navigation, session, visitor
 
 HERE = Path(__file__).parent
 
@@ -28,6 +28,6 @@ if not session.admitted():
 if viewer.role == "reviewer" and page.url_path != "review":
     session.go("review", comparison=st.query_params.get("comparison"))
 if viewer.shared:
-    login.stay_signed_in()
+    login.stay_signed_in(visitor.forget)
 with session.errors():
     page.run()

@@ -76,9 +76,10 @@ def alias(entry: StudyEntry) -> str:
 def pick_comparison(*, neutral: bool = False) -> str:
     """Draws the selector of comparisons, which the URL follows, and returns the chosen name or stops the page.
 
-    With `neutral`, and always for a reviewer, no name shows in the selector or the URL.
+    With `neutral` the URL holds no name, so it can be sent to reviewers. They see none in the selector either.
     """
-    neutral = neutral or viewer().role == "reviewer"
+    nameless = viewer().role == "reviewer"
+    neutral = neutral or nameless
     entries = {alias(entry) if neutral else entry.name: entry for entry in comparisons()}
     if not entries:
         _nothing_yet()
@@ -90,7 +91,8 @@ def pick_comparison(*, neutral: bool = False) -> str:
     else:
         st.session_state["picked"] = known.get(asked or st.session_state.get("comparison", ""), next(iter(entries)))
     titles = {
-        key: f"Comparison {key}, sealed {entry.created[:10]}" if neutral else key for key, entry in entries.items()
+        key: f"Comparison {key}, sealed {entry.created[:10]}" if nameless else entry.name
+        for key, entry in entries.items()
     }
     key = st.selectbox(
         "Comparison",

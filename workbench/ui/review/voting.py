@@ -39,9 +39,14 @@ class BallotState:
             self.key, self.last, self.ticket = key, last, secrets.token_hex()
 
 
+def _present(reviewer: str) -> bool:
+    """Tells whether the reviewer is still signed in and at this browser. Callbacks and fragments skip the login."""
+    return session.admitted() and visitor.reviewer() == reviewer
+
+
 def _answer(queue: Queue, state: BallotState, event: dict[str, str]) -> None:
     """Handles a vote, a skip or an undo that the browser sent."""
-    if event["ticket"] != state.ticket or not session.admitted():
+    if event["ticket"] != state.ticket or not _present(state.reviewer):
         return
     choice, state.ticket, state.error = event["choice"], secrets.token_hex(), ""
     if state.key is not None:
@@ -73,7 +78,7 @@ def _act(queue: Queue, state: BallotState, choice: str) -> None:
 @st.fragment
 def ballot(queue: Queue, found: Comparison, reviewer: str) -> None:
     """Draws the reviewer's next duel. As a fragment, a vote does not run the page and compute the findings again."""
-    if not session.admitted():
+    if not _present(reviewer):
         st.rerun()
     ballots = st.session_state.setdefault("ballots", {})
     state: BallotState = ballots.setdefault((found.name, found.seal, reviewer), BallotState(reviewer))
@@ -93,7 +98,7 @@ def _draw(queue: Queue, found: Comparison, state: BallotState, progress: ReviewP
     last = state.last if state.last and state.last.action == "vote" and session.viewer().role == "operator" else None
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.progress(done / max(progress.total, 1), f"{tally} &ensp; :gray[{state.said}]")
-        hint = "Your last vote beside the judge's. If you then change it, the new vote is marked as unblinded."
+        hint = "Your last vote beside the judge's. If you then change it, the new vote enters no figure."
         reveal = last is not None and st.button("Reveal last", type="tertiary", help=hint, key=f"reveal_{state.ticket}")
         view = exhibits.pick_view()
     # Always there, so that the ballot keeps its place among the elements, and with it a half-typed note.
@@ -106,6 +111,10 @@ def _draw(queue: Queue, found: Comparison, state: BallotState, progress: ReviewP
             _finished(found, state, progress)
         elif state.key in progress.seen:
             text.notice("You have seen this duel unblinded. Your vote is marked, and enters no figure.", "info")
+        if progress.restorable and (state.key is None or state.key in progress.seen):
+            again = f"Restore {count(progress.restorable, 'blind vote')}"
+            why = "What you voted before you saw the duel unblinded counts again."
+            st.button(again, help=why, on_click=_restore, args=(queue, state))
     values: dict[str, object] = {"material": None, "can_undo": state.last is not None}
     if state.key is not None:
         material = queue.blind(state.reviewer, state.key)
@@ -126,15 +135,36 @@ def _reveal(queue: Queue, found: Comparison, vote: Label) -> None:
     components.sheet(
         "reveal",
         found,
-        steps=vote.steps,
+        vote=vote,
         judged=queue.judged_margin(vote.item),
         address=components.address("duels", comparison=found.name, duel=vote.item),
     )
 
 
+def _restore(queue: Queue, state: BallotState) -> None:
+    if _present(state.reviewer):
+        queue.restore(state.reviewer)
+        state.key, state.again, state.said = None, [], "Restored."
+
+
+def _unfinished(progress: ReviewProgress) -> None:
+    """Says who must vote, where people are the judge and this reviewer's queue has run out."""
+    text.headline(f"The comparison still needs a blind vote on {count(progress.unjudged, 'duel')}.")
+    text.body(
+        "A duel that you have seen unblinded needs the vote of someone who has not. Send them this page's address, "
+        "or let them vote here. A duel that you only skipped, you can return to."
+    )
+    st.button("Let someone else vote here", on_click=visitor.forget)
+
+
 def _finished(found: Comparison, state: BallotState, progress: ReviewProgress) -> None:
-    text.headline("You have finished the queue. Thank you." if progress.total else "There is nothing to review yet.")
-    if progress.total and session.viewer().role == "operator":
+    if progress.unjudged:
+        _unfinished(progress)
+    else:
+        text.headline(
+            "You have finished the queue. Thank you." if progress.total else "There is nothing to review yet."
+        )
+    if progress.total and not progress.unjudged and session.viewer().role == "operator":
         text.body("Choose Agreement, above, to see what the votes say of the judge and the gain.")
     if progress.beyond:
         text.body("More votes on the random sample make the result more precise.")
