@@ -192,7 +192,8 @@ def test_on_a_slow_line_typing_is_never_a_shortcut_and_the_keyboard_is_enough(ap
     assert said == [("vote", first), ("skip", late), ("vote", ""), ("vote", "")]
 
     app.open(page, "duels", comparison="slow-line", search="ANSWER 2")
-    marked = "() => [...CSS.highlights.get('search') ?? []].map(String).join() === '{}'"
+    ranges = "[...CSS.highlights.get('search') ?? []].filter((one) => one.startContainer.isConnected)"
+    marked = "() => " + ranges + ".join() === '{}'"
     page.wait_for_function(marked.format("answer 2"))
     page.locator(".duels tbody tr").click()
     page.wait_for_function(marked.format("answer 2,answer 2"))

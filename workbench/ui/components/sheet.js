@@ -24,6 +24,7 @@ function highlight(sheet, text) {
   const marked = CSS.highlights.get("search") ?? new Highlight();
   CSS.highlights.set("search", marked);
   for (const range of sheet.ranges ?? []) marked.delete(range);
+  for (const range of marked) if (!range.startContainer.isConnected) marked.delete(range);
   sheet.ranges = [];
   for (const [block, range] of text ? hits(sheet, text) : []) {
     if (block.closest(".call")) continue; // what judges and people said is not searched
