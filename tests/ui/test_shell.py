@@ -51,17 +51,17 @@ def test_findings_are_kept_until_their_own_study_changes(home):
 
 def test_a_paid_run_needs_consent_and_gets_the_typed_key_and_the_limits(visit, monkeypatch):
     started = []
-    monkeypatch.setattr(running, "start", lambda name, _, values, **__: started.append(values))
+    monkeypatch.setattr(running, "start", lambda name, _, values, *__: started.append(values))
     workbench.seal(campaign("old"), campaign("new"), judge="openai:unlisted", name="paid")
     screen = visit("new", comparison="paid")
     assert "The price is unknown; give it under Limits" in screen.text
     assert screen.all("button", "Start the run")[0].disabled
     screen.set("text_input", "Key for openai", "typed-secret", run=False).set("checkbox", "I agree", True)
     for place in (0, 1):
-        screen.set("number_input", "Dollars a million", 100.0, place, run=bool(place))
+        screen.set("text_input", "Dollars a million", "100", place, run=bool(place))
     assert "about $" in screen.text
     assert screen.all("button", "Start the run")[0].disabled, "consent was given to another quote"
-    screen.set("number_input", "Budget", 2.0, run=False).set("checkbox", "I agree", True).click("Start the run")
+    screen.set("text_input", "Budget", "2").set("checkbox", "I agree", True).click("Start the run")
     assert [(one["keys"], one["budget"]) for one in started] == [({"openai:unlisted": "typed-secret"}, 2)]
 
 
@@ -78,7 +78,7 @@ def test_a_typed_key_goes_only_to_the_server_that_it_was_typed_for(visit):
 
 def test_the_apps_headers_and_a_judges_extra_fields_are_sent(visit, configure, monkeypatch):
     started = []
-    monkeypatch.setattr(running, "start", lambda name, _, values, **__: started.append(values))
+    monkeypatch.setattr(running, "start", lambda name, _, values, *__: started.append(values))
     monkeypatch.setenv("GATE", "gate-secret")
     configure(header=["X-Gate=GATE"])
     with StandIn() as server:

@@ -12,8 +12,12 @@ from workbench.judges.credentials import find_access
 from workbench.protocol import Judge
 from workbench.runner import Quote, RunOptions, RunStatus
 from workbench.runner.control import Opening as Opening
+from workbench.runner.limits import keep_limits as keep_limits
+from workbench.runner.limits import kept_limits as kept_limits
+from workbench.runner.limits import limits_sentence as limits_sentence
 from workbench.settings import run_options
 from workbench.store import Store, workspace_folder
+from workbench.store.batches import batched_trials
 
 keys_from_parent = runner.keys_from_parent
 
@@ -26,6 +30,8 @@ class NextRun:
     sitting: int
     begun: bool
     """Some of the sitting's questions have been asked already."""
+    batched: int = 0
+    """The requests that are with a vendor. They are paid for, and must be collected before anything else."""
 
 
 def next_run(
@@ -46,7 +52,8 @@ def next_run(
         return None
     with Store(job.folder, create=False) as store:
         begun = bool(store.usage([job.sitting.id]).calls)
-    return NextRun(job.quote(), job.sitting.number, begun)
+        batched = len(batched_trials(store, job.sitting.id))
+    return NextRun(job.quote(), job.sitting.number, begun, batched)
 
 
 def start(

@@ -34,7 +34,7 @@ def audit(kind: Kind, target: Target, **flags: Any) -> int:
                 say(f"! {message}")
         if waiting := sum(len(plan.rewrites.pending) for plan in run.plans if plan.rewrites and not plan.write):
             say(f"The scaffolding audit is sealed after {count(waiting, 'rewrite')}. The quote covers both steps.")
-        call.consent(run.quote())
+        call.consent(run.quote(), run.options)
     with Meter("Judging") as meter:
         run.options = run.options.model_copy(update={"progress": meter})
         result = run.run()

@@ -7,7 +7,7 @@ from workbench.cli.progress import Meter
 from workbench.cli.terminal import DONE, UNFINISHED, ask, can_ask, say, show_result
 from workbench.errors import WorkbenchError
 from workbench.protocol import Frozen
-from workbench.settings import Option
+from workbench.settings import Option, RunOptions
 from workbench.settings.options import COMPARISONS, RUNS
 
 if TYPE_CHECKING:
@@ -67,19 +67,22 @@ class Invocation:
             if job.draft and any(judge.remote for judge in job.sealed.protocol.judges):
                 for notice in job.sealed.notices:  # while there is still time to save the money
                     say(f"! {notice.message}")
-            self.consent(job.quote())
+            self.consent(job.quote(), job.options)
         self.store(job)
         with Meter("Judging") as meter:
             job.options = job.options.model_copy(update={"progress": meter})
             return job.run()
 
-    def consent(self, quote: "Quote") -> None:
+    def consent(self, quote: "Quote", options: RunOptions) -> None:
         """Shows the quote, and raises unless the calls are free or the user agrees to pay."""
+        from workbench.api.running import limits_sentence
+
+        offer = f"To ask: {quote}" + f" {limits_sentence(options)}" * quote.paid
         if self.agreed or not quote.paid:
-            say(f"To ask: {quote}\n")
+            say(f"{offer}\n")
         elif not can_ask():
             raise WorkbenchError("not_confirmed", f"This needs {quote} Agree with --yes. Nothing was stored or spent.")
-        elif not ask(f"To ask: {quote}"):
+        elif not ask(offer):
             raise WorkbenchError("not_confirmed", "Not agreed to. Nothing was stored or spent.")
 
     def finish(self, job: "Job", result: "StudyFindings") -> int:

@@ -64,7 +64,7 @@ class Budget:
         """Says which limit kept these calls from being reserved."""
         if self.held_calls + calls > self._calls_left:
             most = self._options.max_calls
-            limit = setting("max_calls", most, app=f"the limit on calls, {most}")
+            limit = setting("max_calls", most, app=f"the limit on calls, {most}" if most else "the end of the batch")
             needs = f": the next task needs {count(calls, 'call')}. Run again to go on."
             return Notice("max_calls", "Stopped at " + limit + needs)
         left = dollars(max(0.0, self._money_left - self._held_money))

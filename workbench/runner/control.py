@@ -23,6 +23,7 @@ from workbench.runner.preflight import check_ready
 from workbench.runner.requests import unanswered
 from workbench.settings import RunOptions
 from workbench.store import Store
+from workbench.store.batches import has_open_batch
 from workbench.store.database import explained
 
 Opening = Literal["again", "watch", "reset"]
@@ -44,6 +45,8 @@ class RunStatus:
     """Of the latest run; None before it has begun."""
     messages: list[str]
     """Why the latest run ended as it did."""
+    batched: bool = False
+    """A batch is with a vendor, and has yet to be collected."""
 
 
 class RunFiles:
@@ -104,21 +107,24 @@ def _is_held(path: Path) -> bool:
             return False
     except Timeout:
         return True
+    except OSError:  # a read-only workspace
+        return False
 
 
 def status(store: Store, sealed: Sealed) -> RunStatus:
     """Reads a study's locks and status file, or the log of a run that died before it wrote one."""
     files = RunFiles(store, sealed)
     running = _is_held(files.launch) or _is_held(files.lock)
+    batched = has_open_batch(store, [sitting.id for sitting in store.sittings(sealed)])
     try:
         state = json.loads(files.state.read_text(encoding="utf-8"))
     except (OSError, ValueError):
         said = files.log.read_text("utf-8", "replace") if files.log.exists() and not running else ""
-        return RunStatus(running, None, [line for line in said.splitlines() if line.strip()][-_LAST_LINES:])
+        return RunStatus(running, None, [line for line in said.splitlines() if line.strip()][-_LAST_LINES:], batched)
     messages = state["messages"]
     if messages is None:
         messages = [] if running else ["The run was cut off. Its replies so far are stored; run again to go on."]
-    return RunStatus(running, Progress(**state["progress"]), [from_record(message) for message in messages])
+    return RunStatus(running, Progress(**state["progress"]), [from_record(message) for message in messages], batched)
 
 
 def request_stop(store: Store, sealed: Sealed) -> None:

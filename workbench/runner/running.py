@@ -14,6 +14,7 @@ from workbench.protocol import Sealed
 from workbench.runner.batch import BatchTransport
 from workbench.runner.control import RunFiles
 from workbench.runner.files import export_requests, import_replies
+from workbench.runner.limits import note_limits
 from workbench.runner.live import LiveTransport
 from workbench.runner.options import RunResult
 from workbench.runner.preflight import check_ready, resolve_servers
@@ -38,6 +39,7 @@ def run(store: Store, sealed: Sealed, sitting: Sitting, options: RunOptions) -> 
         state = RunState(store, sealed, sitting, options)
         if options.by_file or not state.finished:
             check_ready(sealed, options, _judges_needed(state))
+            note_limits(store.folder, sealed, options)
         try:
             with ThreadPoolExecutor(1, "workbench-run") as pool:
                 _supervise(state, files, pool.submit(asyncio.run, _until_deadline(state)))

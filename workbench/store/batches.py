@@ -1,6 +1,7 @@
 """Batches that are with a vendor. A row is written before the submission, so that a restart never submits twice."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -60,6 +61,16 @@ def open_batches(store: Database, sitting_id: str) -> list[Batch]:
             )
         )
     return batches
+
+
+def batched_trials(store: Database, sitting_id: str) -> set[Trial]:
+    """Returns the trials whose requests are with a vendor, and have yet to be collected."""
+    return {trial for batch in open_batches(store, sitting_id) for trial in batch.trials.values()}
+
+
+def has_open_batch(store: Database, sitting_ids: Sequence[str]) -> bool:
+    waiting = {row[0] for row in store.db.execute("SELECT sitting FROM batches WHERE state != 'closed'")}
+    return not waiting.isdisjoint(sitting_ids)
 
 
 def known_batch_ids(store: Database) -> set[str]:

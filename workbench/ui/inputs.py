@@ -1,8 +1,36 @@
 """Widgets that Streamlit lacks."""
 
+import re
+from decimal import Decimal
 from typing import TypedDict, Unpack
 
 import streamlit as st
+
+from workbench.errors import WorkbenchError
+
+AT_ONCE = "0ms"
+"""For a text field's `live`. Otherwise Escape in a popover, or Tab in a password field, loses what was typed."""
+
+_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(,\d{3})+")
+_DECIMAL = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)")
+
+
+def read_number(title: str, typed: str, *, whole: bool = False) -> float | None:
+    """Reads a number with a decimal point or comma, and refuses one like `1,000` that could have either meaning."""
+    if not (typed := typed.strip()):
+        return None
+    grouped = _GROUPED.fullmatch(typed)
+    if whole and (grouped or re.fullmatch(r"[+-]?\d+", typed)):
+        return int(typed.replace(",", ""))
+    if not whole and not grouped and _DECIMAL.fullmatch(typed):
+        return float(typed.replace(",", "."))
+    like = "a whole number, such as 200" if whole else "a number without thousands separators, such as 0.5 or 1000"
+    raise WorkbenchError("bad_setting", f"“{title}” takes {like}, and not {typed}.")
+
+
+def as_typed(number: float | None) -> str:
+    """Writes a number for a field, with all of its digits."""
+    return "" if number is None else f"{Decimal(str(number)).normalize():f}"
 
 
 class NumberOptions(TypedDict, total=False):

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import streamlit as st
 
 from workbench.protocol import Judge
+from workbench.ui.inputs import AT_ONCE
 
 
 def _slot(judge: Judge) -> tuple[str, str | None]:
@@ -34,6 +35,7 @@ def key_input(judge: Judge, place: str) -> None:
         type="password",
         key=widget,
         on_change=keep,
+        live=AT_ONCE,
         autocomplete="off",
         placeholder="Using the key that you typed" if _typed().get(_slot(judge)) else None,
         help="It stays in memory, is sent only to this judge's server, and is forgotten when you reload.",

@@ -13,10 +13,11 @@ from workbench.charts import evidence_chart
 from workbench.errors import count
 from workbench.messages import joined
 from workbench.phrases import dollars
-from workbench.protocol import Protocol, Sealed
-from workbench.settings import for_app, label
+from workbench.protocol import Sealed
+from workbench.settings import RunOptions, for_app, run_options
 from workbench.ui import keys, panels, session, text
-from workbench.ui.inputs import optional_number
+from workbench.ui.inputs import AT_ONCE, read_number
+from workbench.ui.limits import limit_fields, read_limits
 from workbench.ui.sharing import setup
 
 _OFFERS = {
@@ -25,6 +26,7 @@ _OFFERS = {
     "reset": ("Watch the judge", "Reset the watch"),
 }
 """The heading and the button for each way to open a sitting."""
+_SAMPLE = "Tasks to ask again"
 _RESET = "Accepts today's judge as the new normal, and asks it three times to learn what that is."
 
 
@@ -37,6 +39,7 @@ def run_panel(name: str, opening: Opening | None = None) -> None:
         sealed = workspace.sealed(session.workspace(), name)
         revision = workspace.revision(session.workspace())[:-1]  # votes change no quote
         protocol, status = sealed.protocol, running.status(name, session.workspace())
+        revision += (status.batched,)
         if status.running:
             with st.container(border=True):
                 _watch(name, protocol.stop_early)
@@ -48,7 +51,11 @@ def run_panel(name: str, opening: Opening | None = None) -> None:
                 with st.container(border=True):
                     for message in status.messages if left or not status.progress else ():
                         text.notice(message)
-                    if not _offer_commands(sealed, None if left else opening):
+                    if _offer_commands(sealed, None if left else opening):
+                        return
+                    if left and left.batched:
+                        _offer_to_collect(sealed, left.batched)
+                    else:
                         _offer(sealed, revision, None if left else opening)
 
 
@@ -87,28 +94,45 @@ def _offer_commands(sealed: Sealed, opening: Opening | None) -> bool:
     return False
 
 
-def _offer(sealed: Sealed, revision: tuple[int, ...], opening: Opening | None) -> None:
-    """Draws the quote, the limits, the consent and the button that starts the run."""
-    name, protocol = sealed.name, sealed.protocol
-    key, judges = f"run {name} {opening}", list(protocol.judges)
+def _ask_for_keys(sealed: Sealed, key: str) -> None:
+    judges = list(sealed.protocol.judges)
     if sealed.loaded:
         judges = [judge.model_copy(update={"api_key_env": None}) for judge in judges]  # the run ignores it too
-    top = st.container()
     for judge in {(one.provider, one.base_url): one for one in judges if running.lacks_key(one)}.values():
         keys.key_input(judge, key)
-    consent, row = st.container(), st.container(horizontal=True, vertical_alignment="center")
+
+
+def _start(
+    sealed: Sealed, values: dict[str, object], opening: Opening | None = None, sample: int | None = None
+) -> None:
+    access = {"keys": keys.typed_keys(sealed.protocol.judges), "header": setup.headers}
+    running.start(sealed.name, session.workspace(), values | access, opening, sample)
+    st.rerun()
+
+
+def _offer_to_collect(sealed: Sealed, requests: int) -> None:
+    """Draws the button that collects a batch. It allows no call, and so needs no consent."""
+    text.heading("A batch is with the vendor")
+    text.body(f"It holds {count(requests, 'request')}, and can take 24 hours. Collecting it sends nothing new.")
+    _ask_for_keys(sealed, f"collect {sealed.name}")
+    if st.button("Collect the batch", type="primary", icon=":material/download:", key=f"collect {sealed.name}"):
+        _start(sealed, {"max_calls": 0, "price": running.kept_limits(session.workspace(), sealed).price})
+
+
+def _offer(sealed: Sealed, revision: tuple[int, ...], opening: Opening | None) -> None:
+    """Draws the quote, the limits, the consent and the button that starts the run."""
+    name, key, top = sealed.name, f"run {sealed.name} {opening}", st.container()
+    _ask_for_keys(sealed, key)
+    consent, row = st.container(gap="xsmall"), st.container(horizontal=True, vertical_alignment="center")
     start = row.container(width="content")
-    with row.popover("Limits", icon=":material/tune:", key=f"{key} limits"):
-        values = _limits(key, protocol)
-        most = opening and optional_number("Tasks to ask again", None, f"{key} sample", min_value=1, placeholder="All")
-    if (
-        opening == "watch"
-        and getattr(session.study_findings(name), "watch", None)
-        and row.toggle("Reset", key=f"{key} reset", help=_RESET)
-    ):
-        opening = "reset"
-    sample = int(most) if most else None
-    pricing = {option: values[option] for option in ("price", "batch") if values.get(option)}
+    with row:
+        fields = limit_fields(sealed, key)
+        opening, typed_sample = _sitting_fields(name, key, opening)
+    values, sample = None, None
+    with consent, session.errors():
+        number = read_number(_SAMPLE, typed_sample, whole=True)
+        values, sample = read_limits(sealed, key, *fields), None if number is None else int(number)
+    pricing = {option: values[option] for option in ("price", "batch") if values and values[option]}
     ahead = _next_run(session.workspace(), name, revision, pricing, opening, sample)
     if ahead is None:
         return
@@ -117,44 +141,33 @@ def _offer(sealed: Sealed, revision: tuple[int, ...], opening: Opening | None) -
     with top:
         text.heading(heading)
         text.body(("Still to ask: " if ahead.begun else "To ask: ") + quote_sentence(ahead.quote))
-    agreed = not ahead.quote.paid or consent.checkbox(
-        "I agree to these calls, which may cost money", key=f"{key} consent {ahead}"
+    with consent:
+        agreed = values is not None and _consent(ahead, run_options(values), key)
+    pressed = start.button(
+        action, type="primary", icon=":material/play_arrow:", disabled=not agreed, key=f"{key} start"
     )
-    if start.button(action, type="primary", icon=":material/play_arrow:", disabled=not agreed, key=f"{key} start"):
-        values["keys"] = keys.typed_keys(protocol.judges)
-        values["header"] = setup.headers
-        running.start(name, session.workspace(), values, opening, sample)
-        st.rerun()
+    if pressed and agreed and values:
+        _start(sealed, values, opening, sample)
 
 
-def _limits(key: str, protocol: Protocol) -> dict[str, object]:
-    """Draws the fields for a run's options, and returns their values."""
-    values: dict[str, object] = {
-        "max_calls": optional_number(label("max_calls"), None, f"{key} calls", min_value=1, placeholder="No limit")
-    }
-    if any(judge.paid for judge in protocol.judges):
-        values["budget"] = optional_number(
-            label("budget"), None, f"{key} budget", min_value=0.0, step=1.0, placeholder="No limit"
-        )
-        price = tuple(
-            optional_number(
-                f"Dollars a million {way} tokens",
-                None,
-                f"{key} price {way}",
-                min_value=0.0,
-                placeholder="The list price",
-            )
-            for way in ("input", "output")
-        )
-        values["price"] = None if None in price else price
-        if price.count(None) == 1:
-            text.notice("Give both prices, or the list price is used.")
-    values["concurrency"] = optional_number(
-        label("concurrency"), None, f"{key} concurrency", min_value=1, placeholder="What suits the judge"
+def _sitting_fields(name: str, key: str, opening: Opening | None) -> tuple[Opening | None, str]:
+    """Draws what only a new sitting takes. Returns how it is opened, and the number of tasks as it was typed."""
+    if opening is None:
+        return None, ""
+    with st.popover("Tasks", key=f"{key} tasks"):
+        sample = st.text_input(_SAMPLE, placeholder="All", key=f"{key} sample", live=AT_ONCE)
+    watched = opening == "watch" and getattr(session.study_findings(name), "watch", None)
+    return "reset" if watched and st.toggle("Reset", key=f"{key} reset", help=_RESET) else opening, sample
+
+
+def _consent(ahead: running.NextRun, options: RunOptions, key: str) -> bool:
+    """States the limits, and asks before calls that may cost money. Another quote or limit needs a new consent."""
+    limits = running.limits_sentence(options)
+    if ahead.quote.paid or options.max_calls is not None:
+        text.body(limits)
+    return not ahead.quote.paid or st.checkbox(
+        "I agree to these calls, which may cost money", key=f"{key} consent {ahead} {limits}"
     )
-    if all(judge.traits.batch_api for judge in protocol.judges):
-        values["batch"] = st.checkbox(f"{label('batch')}: half the price, within a day", key=f"{key} batch")
-    return values
 
 
 @st.fragment(run_every=1)

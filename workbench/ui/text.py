@@ -23,6 +23,7 @@ _BADGES = {
     "not pre-registered": ("gray", "Verdicts existed before these settings were sealed."),
     "unfinished": ("amber", "Some questions have no answer yet, so the figures may change."),
     "not run": ("amber", "The judge has not been asked yet."),
+    "batch to collect": ("amber", "A batch is with the vendor, and its replies have yet to be collected."),
     "running": ("teal", "The judge is being asked now."),
     "stopped early": ("teal", "The evidence sufficed before every task was judged."),
     "fragile": ("amber", "The missing tasks could change the verdict."),
@@ -86,13 +87,14 @@ def facts(rows: Iterable[tuple[str, str]]) -> None:
     st.html(f'<dl class="wb-facts">{cells}</dl>')
 
 
-def marks(found: StudyFindings, *, running: bool = False) -> list[str]:
+def marks(found: StudyFindings, *, running: bool = False, batched: bool = False) -> list[str]:
     """Lists the badges that a comparison, a scoring or an audit has earned."""
     imported = getattr(getattr(found, "detail", None), "imported", False)
     earned = {
         "example": any(one.code == "example" for one in found.warnings),
         "running": running,
-        "not run": found.state == "sealed" and not running,
+        "not run": found.state == "sealed" and not running and not batched,
+        "batch to collect": batched and not running,
         "unfinished": found.state == "partial",
         "stopped early": found.state == "stopped_early",
         "simulated": found.simulated,
