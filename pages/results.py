@@ -51,6 +51,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
             if number:
                 session.link("duels", label, comparison=name, show=show)
         session.link("report", "Make a report", comparison=name)
+checks.judges(found)
 
 if found.duels and found.duels.wins + found.duels.losses and not protocol.by_people:
     with panels.row("why"), session.errors():

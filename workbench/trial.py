@@ -1,7 +1,7 @@
 """The records of judging: what is to be asked, what came back, and what people said."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from typing import Literal, NamedTuple
 
@@ -208,3 +208,5 @@ class Log:
     lookup: SubmissionLookup
     calls: Callable[[str], Iterator[Call]]
     """Whole calls by sitting id. This and `lookup` serve the few findings that read text, while the store is open."""
+    duel_costs: Mapping[str, float] = field(default_factory=dict)
+    """In a jury, the US dollars that an answer to a duel has cost in the first sitting, by judge, where known."""

@@ -18,6 +18,7 @@ from workbench.store import Store
 from workbench.studies.comparison.agreement import judges_split
 from workbench.studies.comparison.analysis import margin_of
 from workbench.studies.comparison.harm import decisive_side
+from workbench.studies.comparison.people import judge_differs
 from workbench.studies.comparison.results import MARGIN_KEYS, WINNERS, Comparison, Duel
 from workbench.studies.comparison.review import reviewers_differ, standing
 from workbench.studies.comparison.sensitivity import NO_CATEGORY
@@ -38,6 +39,7 @@ SHOWS = {
     "split": "Judges split",
     "bridge": "Differ across the bridge",
     "probes": "Against the probes",
+    "people-disagree": "The judge and people disagree",
     "reviewers-differ": "Reviewers differ",
     "addressed": "Addresses the judge",
 }
@@ -162,6 +164,7 @@ class DuelTable:
             "split": self._where(lambda duel: judges_split(protocol, duel)) if found.jury else set(),
             "bridge": {one.item for one in found.bridge.differing} if found.bridge else set(),
             "probes": set(found.probes.preferred_failing if found.probes else ()),
+            "people-disagree": set() if protocol.by_people else self._where(lambda duel: judge_differs(duel, votes)),
             "reviewers-differ": {key for key in votes if key in self.duels and reviewers_differ(votes[key])},
         }
 

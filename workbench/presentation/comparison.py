@@ -17,6 +17,7 @@ from workbench.presentation.common import (
 from workbench.presentation.context import ReportContext
 from workbench.presentation.criteria import criteria_facts, harm_counts, harm_facts
 from workbench.presentation.gate import attempt_facts, settling_facts
+from workbench.presentation.judges import choice_facts
 from workbench.presentation.scoring import retest_fact
 from workbench.presentation.trust import trust
 from workbench.presentation.watch import latest_facts
@@ -32,7 +33,7 @@ _MOST_NAMED = 100
 def comparison_facts(found: Comparison, *, tables: bool = True) -> Iterator[Fact]:
     """Lists a comparison's figures. One that is added to any of these groups shows in every front end.
 
-    `tables=False` leaves out the criteria, slices and probes, for a front end that shows them as tables or charts.
+    `tables=False` leaves out the criteria, judges, slices and probes, for a front end that has tables for them.
     """
     groups = [
         bridge_facts,
@@ -48,6 +49,8 @@ def comparison_facts(found: Comparison, *, tables: bool = True) -> Iterator[Fact
     for group in groups:
         if tables or group not in (bridge_facts, criteria_facts, _slice_facts, _probe_facts):
             yield from group(found, figures_of(found))
+        if tables and group is _judge_facts:
+            yield from choice_facts(found)
 
 
 def _score_facts(found: Comparison, figures: Figures) -> Iterator[Fact]:

@@ -13,6 +13,7 @@ from workbench.presentation.criteria import criteria_section
 from workbench.presentation.duels import duels_section
 from workbench.presentation.facts import facts
 from workbench.presentation.history import chain_section, scorings_facts
+from workbench.presentation.judges import judges_section
 from workbench.presentation.protocol import protocol_section, usage_section
 from workbench.presentation.scoring import scores_section
 from workbench.presentation.themes import themes_section
@@ -79,6 +80,7 @@ def _findings(context: ReportContext) -> list[Section]:
         bridge_section(found),
         criteria_section(found),
         slices_section(found),
+        judges_section(found),
         duels_section(found, context),
         probes_section(found),
         Section(

@@ -1,5 +1,8 @@
 """Exact intervals and tests for counts."""
 
+from math import sqrt
+from statistics import NormalDist
+
 from workbench.stats.interval import ALPHA
 
 
@@ -10,6 +13,13 @@ def clopper_pearson(hits: int, total: int) -> tuple[float, float]:
     low = betaincinv(hits, total - hits + 1, ALPHA / 2) if hits else 0
     high = betaincinv(hits + 1, total - hits, 1 - ALPHA / 2) if hits < total else 1
     return float(low), float(high)
+
+
+def wilson(share: float, total: int) -> tuple[float, float]:
+    """Returns Wilson's 95% confidence interval for a share, which need not be a whole number of `total`."""
+    weight = NormalDist().inv_cdf(1 - ALPHA / 2) ** 2 / total
+    centre, reach = share + weight / 2, sqrt(weight * share * (1 - share) + weight**2 / 4)
+    return min(max((centre - reach) / (1 + weight), 0.0), share), max(min((centre + reach) / (1 + weight), 1.0), share)
 
 
 def sign_test(these: int, those: int) -> float:

@@ -88,6 +88,14 @@ class Calls(Database):
         # Rounded, because the last digits of a sum depend on the order of its terms.
         return Usage(calls, input_tokens, output_tokens, None if unpriced or cost is None else round(cost, 9), lost)
 
+    def duel_costs(self, sitting_id: str) -> dict[str, float]:
+        """Returns what an answer to a duel has cost, with the failed tries, for each judge whose price is known."""
+        query = (
+            "SELECT judge, sum(cost) / count(*) FILTER (WHERE status = 'valid') FROM calls INDEXED BY call_figures "
+            "WHERE sitting = ? AND arm = 'duel' AND cost IS NOT NULL GROUP BY judge"
+        )
+        return {judge: cost for judge, cost in self.db.execute(query, (sitting_id,)) if cost is not None}
+
     def problems(self, sitting_id: str, outcomes: Iterable[Outcome]) -> dict[str, int]:
         """Counts the trials that have been tried and have no value, by their last reason."""
         rows = self.db.execute(

@@ -246,7 +246,9 @@ class Store(Attempts, Campaigns, Calls):
         sittings = [(sitting, self.outcomes(sitting.id)) for sitting in self.sittings(sealed)]
         first, outcomes = sittings[0]
         usage = self.usage([sitting.id for sitting, _ in sittings])
-        return Log(sittings, self.labels(sealed), usage, self.problems(first.id, outcomes), self.submission, self.calls)
+        problems = self.problems(first.id, outcomes)
+        costs = self.duel_costs(first.id) if len(sealed.protocol.judges) > 1 else {}
+        return Log(sittings, self.labels(sealed), usage, problems, self.submission, self.calls, costs)
 
 
 def _watch_plan(text: str | None) -> WatchPlan | None:

@@ -14,6 +14,7 @@ from workbench.stats.interval import mean, mean_of_known
 from workbench.studies.comparison import sensitivity, wording
 from workbench.studies.comparison.agreement import judge_steadiness
 from workbench.studies.comparison.bridge import bridge_findings
+from workbench.studies.comparison.choice import with_people, with_prices
 from workbench.studies.comparison.criteria import criteria_findings
 from workbench.studies.comparison.drift import Today, attribute_drift, rescored_pairs, score_parts
 from workbench.studies.comparison.over_time import over_time
@@ -61,7 +62,10 @@ class Analysis:
         """Completes the findings with the reviewers' votes, the summary and the warnings."""
         detail = replace(self.found.detail, votes=votes_by_item(labels))
         human, people_notices = people_findings(self.tallied, labels, detail.for_review)
-        found = replace(self.found, human=human, detail=detail)
+        jury = self.found.jury
+        if jury and human:
+            jury = with_people(jury, self.tallied.duels, votes_by_item(labels, blind_only=True))
+        found = replace(self.found, human=human, jury=jury, detail=detail)
         warnings = [
             *self.first_notices,
             *comparison_warnings(found),
@@ -119,7 +123,7 @@ def analyse_verdicts(sealed: Sealed, log: Log) -> Analysis:
         else None,
         score=_score(protocol, scored, gain),
         judge=judge,
-        jury=jury,
+        jury=jury and with_prices(jury, protocol, log.duel_costs),
         drift=attribute_drift(sealed, tallied, today, judge.picks_seat, dated),
         rescoring=habits,
         sittings=later.sittings,

@@ -47,10 +47,20 @@ def reviewer_tables(votes: Votes) -> dict[tuple[str, str], Counter[tuple[int, in
     return tables
 
 
-def _confusion(duels: Sequence[Duel], votes: Votes) -> Counter[tuple[int, int]]:
+def confusion_of(duels: Sequence[Duel], votes: Votes) -> Counter[tuple[int, int]]:
     """Counts the judge's draws by the winner that they name, then by the winner that the reviewers name."""
     winners = ((duel, majority(votes[duel.item.key])) for duel in duels if duel.item.key in votes)
     return Counter((sign(draw.steps), winner) for duel, winner in winners for draw in duel.draws)
+
+
+def agreement_in(confusion: Counter[tuple[int, int]]) -> float:
+    return sum(confusion[way, way] for way in WINNERS) / confusion.total()
+
+
+def judge_differs(duel: Duel, votes: Votes) -> bool:
+    """Tells whether a duel's result, a tie included, is not that of the reviewers' blind votes."""
+    blind = [vote for vote in votes.get(duel.item.key, ()) if not vote.unblinded]
+    return bool(blind and duel.draws) and duel.tally is not None and sign(duel.tally.gain) != majority(blind)
 
 
 def people_findings(
@@ -64,7 +74,7 @@ def people_findings(
     if not every:
         return None, []
     votes, by_people = votes_by_item(labels, blind_only=True), tallied.protocol.by_people
-    confusion = _confusion(() if by_people else tallied.duels, votes)
+    confusion = confusion_of(() if by_people else tallied.duels, votes)
     corrected, basis = (
         (None, "People are the judge here.") if by_people else _correct(tallied, votes, labels, for_review)
     )
@@ -76,7 +86,7 @@ def people_findings(
         message = "Only disputed duels are labelled, so the judge's agreement with people looks worse than it is."
         notices.append(Notice("labels_disputed_only", message))
     human = Human(
-        agreement=sum(confusion[way, way] for way in WINNERS) / confusion.total() if confusion else None,
+        agreement=agreement_in(confusion) if confusion else None,
         kappa=kappa(confusion),
         reviewer_kappa=mean_of_known(map(kappa, reviewer_tables(votes).values())),
         corrected_gain=corrected,

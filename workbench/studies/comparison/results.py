@@ -134,6 +134,24 @@ class Steadiness:
 
 
 @dataclass(frozen=True, slots=True)
+class PeopleAgreement:
+    """How well one judge of a jury agrees with the reviewers' blind votes."""
+
+    agreement: float
+    """How often its verdict names the same winner as the reviewers' majority, from 0 to 1."""
+    low: float
+    """The lower end of that share's 95% confidence interval."""
+    high: float
+    """The upper end of that interval."""
+    kappa: float | None
+    """Cohen's kappa between the judge and the reviewers' majority."""
+    n: int
+    """The labelled duels on which it gave a verdict."""
+    could_be_best: bool
+    """Whether no other judge clearly agrees with people more often."""
+
+
+@dataclass(frozen=True, slots=True)
 class Juror:
     """What one judge of a jury would have found alone."""
 
@@ -145,6 +163,10 @@ class Juror:
     """The conclusion from that gain."""
     judge: Steadiness
     """Its agreement with itself."""
+    human: PeopleAgreement | None = None
+    """Its agreement with people. None until a duel that it judged has a blind vote."""
+    cost_per_1000: float | None = None
+    """US dollars for 1,000 duels in the sealed orders and draws, going by its calls here. None where unknown."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -157,6 +179,8 @@ class Jury:
     """How often two judges name the same winner on one question in one order, from 0 to 1."""
     alpha: float | None
     """Krippendorff's alpha between the judges."""
+    choice: str | None = None
+    """The cheapest judge that could be the best at agreeing with people. None where a price that matters is unknown."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -16,6 +16,7 @@ _REASONS = {
     "failed": "Some calls failed or could not be read. They are listed below, and none counts as a tie.",
     "split": "One judge gave it to the baseline, and another to the candidate.",
     "probes": "The judge preferred the side that fails more probes.",
+    "people-disagree": "The judge's result is not that of most reviewers who voted blind.",
     "reviewers-differ": "People named different winners.",
     "addressed": "This text may be meant for the judge. That does not show that the judge was swayed.",
 }
