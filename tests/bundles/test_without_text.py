@@ -81,6 +81,7 @@ def test_no_text_leaves_no_marker_and_a_bundle_with_text_fills_it_in(server, tmp
     first = workbench.compare(marked("old"), marked("new"), name="r", redact=[f"{MARK}term"], **served(server))
     workbench.labels("r", note)
     workbench.watch("r")
+    workbench.explain("r")
     workbench.audit("archive", "r")
     workbench.audit("trace", "r")
     workbench.compare(talk("old"), talk("new"), name="talk", **served(server))
@@ -229,3 +230,13 @@ def test_filling_in_text_cannot_change_a_verdict(loaded, home):
 def test_an_empty_history_makes_no_bundle(cli, tmp_path):
     ran = cli("report", "--history", "-o", tmp_path / "none.zip")
     assert ran.status == 2 and "no history" in ran.err and not (tmp_path / "none.zip").exists()
+
+
+def test_an_extension_waits_for_the_text_and_then_pays_only_for_new_tasks(loaded, server, cli):
+    more = [marked(word, 9)[:5] + marked(word, 9)[6:] for word in ("old", "new")]
+    with pytest.raises(WorkbenchError, match="load a bundle that has the text"):
+        workbench.compare(*more, extends="r", base_url=server.base_url)
+    assert cli("seal", *loaded).status == 0
+    extended = workbench.compare(*more, extends="r", base_url=server.base_url)
+    assert extended.gain.n == 8 and not any("Question 0" in request.user for request in server.requests)
+    assert workbench.verify(extended).verified
