@@ -20,6 +20,11 @@ from workbench.store.database import storage_error
 from workbench.trial import Label, Log, Sitting, WatchPlan, now
 
 _STUDY_ID = "(SELECT id FROM studies WHERE name = ?)"
+_TEXT_HERE = (
+    "(SELECT count(*) FROM attachments) + (SELECT count(*) FROM campaigns WHERE whole) "
+    "+ (SELECT count(*) << 32 FROM calls WHERE text_digest IS NOT NULL)"
+)
+"""Changes when text is restored, which adds no study, sitting or call."""
 
 
 class StudyEntry(NamedTuple):
@@ -231,12 +236,9 @@ class Store(Attempts, Campaigns, Calls):
     def revision(self) -> tuple[int, ...]:
         """Returns a key for caches of findings, which changes whenever a study, sitting, call or label is added."""
         marks = (
-            "max(rowid) + count(name) FROM studies",  # one that is named again adds no row
+            f"max(rowid) + count(name) + {_TEXT_HERE} FROM studies",  # one that is named again adds no row
             "max(rowid) FROM sittings",
             "max(rowid) FROM calls",
-            "count(*) FROM calls WHERE text_digest IS NOT NULL",  # these three change when text is restored
-            "max(rowid) FROM attachments",
-            "sum(whole) FROM campaigns",
             "max(rowid) FROM labels WHERE action != 'seen'",  # opening a duel changes no finding
         )
         return tuple(self.db.execute(f"SELECT {mark}").fetchone()[0] or 0 for mark in marks)
