@@ -7,7 +7,18 @@ from importlib import import_module
 
 from benchmarks.harness import ROOT, machine
 
-PARTS = ("simulation", "strict_gate", "watch_simulation", "calls", "scale", "redaction", "pages", "watch_speed", "soak")
+PARTS = (
+    "simulation",
+    "strict_gate",
+    "ranking",
+    "watch_simulation",
+    "calls",
+    "scale",
+    "redaction",
+    "pages",
+    "watch_speed",
+    "soak",
+)
 
 
 def main(parts: list[str]) -> int:

@@ -9,19 +9,22 @@ from workbench.ui.new_comparison.following import bridge, extend
 from workbench.ui.new_comparison.judging import choose_judging
 from workbench.ui.new_comparison.locked import show_locked
 from workbench.ui.new_comparison.rules import carried_over, choose_rules
-from workbench.ui.new_comparison.start import start_from
+from workbench.ui.new_comparison.start import start_from, start_from_ranking
 
 
 def compose() -> None:
     amends = st.query_params.get("amends")
     st.title("Amend a comparison" if amends else "New comparison")
-    start = start_from(amends, rescore=st.query_params.get("rescore") == "1")
+    ranking = None if amends else st.query_params.get("top")
+    start = start_from_ranking(ranking) if ranking else start_from(amends, st.query_params.get("rescore") == "1")
     if amends:
         again = " Verdicts made elsewhere must be given again." if start.imported else ""
         text.body(
             f"This begins with the settings of {amends}, which stays as it is. Its judge's verdicts and people's "
             f"votes are kept wherever the question is the very same, so only what is new is asked.{again}"
         )
+    elif ranking:
+        text.body(f"This duels the top two of {ranking} under its settings. The runner-up is the baseline.")
     else:
         st.caption(
             "Everything is decided before the first verdict, then sealed. Until then nothing is stored or spent."

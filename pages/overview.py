@@ -12,6 +12,10 @@ text.body(
     "judge both versions' work on each task, unnamed, and tells you which it was and how sure you can be."
 )
 
+if rankings := session.studies("ranking"):
+    st.header("Rankings")
+    overview.cards(rankings, "rankings")
+
 if comparisons:
     with st.container(horizontal=True, horizontal_alignment="distribute", vertical_alignment="bottom"):
         st.header("Comparisons", width="content")

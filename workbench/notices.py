@@ -193,6 +193,12 @@ KINDS: dict[str, Kind] = {
     "stopped_early": Kind(topics=("drift",), may_quote=False, mark="Stopped early"),
     "strictness_unseen": _DRIFT,
     "unblinded_votes": Kind(topics=("people",), may_quote=False),
+    "one_of_several": Kind("info", ("gate",), may_quote=False, mark="One of several"),
+    # Rankings
+    "judges_differ": _GRAVE,
+    "leader_picked": Kind("info", may_quote=False),
+    "ranking_incomplete": _GRAVE,
+    "tasks_differ": _PLAIN,
     # Audits
     "borrowed_quotes": _PLAIN,
     "few_clusters": _PLAIN,

@@ -286,6 +286,8 @@ class Protocol(Frozen):
     gate: GateRule | None = None
     amends: Amendment | None = None
     preregistered: bool = True
+    ranked_among: int | None = Field(default=None, ge=2)
+    """How many candidates share one chance of error with this one, itself included, as in a ranking."""
     bridge: Bridged | None = None
     extends: Amendment | None = None
     """The comparison that this one goes on with, on more tasks."""
@@ -319,8 +321,8 @@ class Protocol(Frozen):
 
     @property
     def alpha(self) -> float:
-        """The chance that an interval of the gain may miss, which is smaller at each later look."""
-        return alpha_of_look(self.look or 1)
+        """The chance that an interval of the gain may miss, which is smaller at each later look and in a ranking."""
+        return alpha_of_look(self.look or 1) / (self.ranked_among or 1)
 
     @property
     def confidence(self) -> str:

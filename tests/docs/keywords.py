@@ -8,7 +8,7 @@ from workbench.settings import settings_of
 from workbench.studies import AUDIT_KINDS
 
 MODULE = Path(__file__).parents[2] / "workbench" / "api" / "keywords.py"
-COMMANDS = ("run", "gate", "labels", "explain", "bridge", "score", "audit", "compare")
+COMMANDS = ("run", "gate", "labels", "explain", "bridge", "score", "audit", "rank", "compare")
 HEAD = '''"""The keyword settings of the API's functions, for editors and type checkers. None stands for the default.
 
 `make reference` writes this file from the declarations in `workbench/settings`. Do not edit it.

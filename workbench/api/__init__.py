@@ -5,6 +5,7 @@ from workbench.api.bridging import bridge
 from workbench.api.bundles import example, load, verify
 from workbench.api.commands import compare, gate, history, labels, run, score, seal, show
 from workbench.api.explaining import explain
+from workbench.api.ranking import rank
 from workbench.api.results import (
     AuditResult,
     AuditsResult,
@@ -13,6 +14,7 @@ from workbench.api.results import (
     Findings,
     GateResult,
     HistoryResult,
+    RankResult,
     Result,
     ScoringResult,
     VerificationResult,
@@ -28,6 +30,7 @@ __all__ = [
     "Findings",
     "GateResult",
     "HistoryResult",
+    "RankResult",
     "Result",
     "ScoringResult",
     "VerificationResult",
@@ -41,6 +44,7 @@ __all__ = [
     "history",
     "labels",
     "load",
+    "rank",
     "run",
     "score",
     "seal",

@@ -53,6 +53,7 @@ class Listing:
     scorings: list[Listed]
     audits: list[Listed]
     explanations: list[Listed]
+    rankings: list[Listed]
     campaigns: list[ListedCampaign]
 
 
@@ -98,7 +99,7 @@ def _row(submission: Submission, role: str) -> dict[str, Any]:
 
 def listing(workspace: Workspace = None) -> Listing:
     """Lists the workspace's studies, each with its summary, and its campaigns."""
-    groups: dict[Family, list[Listed]] = {"comparison": [], "scoring": [], "audit": []}
+    groups: dict[Family, list[Listed]] = {"comparison": [], "ranking": [], "scoring": [], "audit": []}
     groups["helper"] = groups["audit"]  # each row names its kind
     explanations: list[Listed] = []
     with Store(workspace_folder(workspace), create=False) as store:
@@ -109,4 +110,4 @@ def listing(workspace: Workspace = None) -> Listing:
         campaigns: list[ListedCampaign] = [
             {"name": one.reference, "digest": one.digest, "submissions": one.size} for one in store.campaigns()
         ]
-    return Listing(groups["comparison"], groups["scoring"], groups["audit"], explanations, campaigns)
+    return Listing(groups["comparison"], groups["scoring"], groups["audit"], explanations, groups["ranking"], campaigns)

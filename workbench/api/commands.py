@@ -16,6 +16,7 @@ from workbench.api.results import (
     Findings,
     GateResult,
     HistoryResult,
+    RankResult,
     Result,
     ScoringResult,
     StudyResult,
@@ -49,7 +50,7 @@ Same = TypeVar("Same", bound=StudyResult)
 
 
 def compare(
-    baseline: Source,
+    baseline: Source | RankResult,
     candidate: Source | None = None,
     *,
     workspace: Workspace = None,
@@ -61,10 +62,13 @@ def compare(
 
     Args:
         baseline: The old version's campaign: a path, a data frame, a list of records, or a stored campaign's name.
+            A ranking, or its name, duels its top two under its settings.
         candidate: The new version's. Leave it out if the baseline's file holds both.
         workspace: The folder that holds all state.
         settings: The judge, the rubric, the scale and the limits of the run; see `CompareKeywords`.
     """
+    if isinstance(baseline, RankResult):
+        baseline, workspace = baseline.name, workspace_of(baseline, workspace)
     job = comparison_job(baseline, candidate, *by_name(workspace, settings))
     return Findings._of(job.folder, job.run())
 

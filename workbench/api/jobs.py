@@ -4,6 +4,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from workbench.api.explaining import ExplainJob
+from workbench.api.ranking import RankJob
+from workbench.api.top_two import duel_values, is_ranking, top_two
 from workbench.errors import WorkbenchError
 from workbench.jobs import Job
 from workbench.messages import setting
@@ -13,11 +15,19 @@ from workbench.sealing import draft_comparison, draft_extension, draft_scoring
 from workbench.sealing.sources import CampaignSource
 from workbench.settings import Keywords, run_options, sort_choices
 from workbench.store import Store
+from workbench.studies import family_of
 from workbench.studies.explain.asking import PROPOSAL, TAGGING
 
 
 def comparison_job(baseline: CampaignSource, candidate: CampaignSource, folder: Path, values: Keywords) -> Job:
     """Reads and pairs two campaigns, and drafts their comparison."""
+    if candidate is None and is_ranking(folder, baseline):
+        start = top_two(folder, baseline)
+        baseline, candidate, values = (
+            start.campaigns["baseline"],
+            start.campaigns["candidate"],
+            duel_values(start, values),
+        )
     choices = sort_choices("compare", folder, values)
     with Store(choices.folder, create=False) as store:
         make = draft_extension if choices.settings.extends else draft_comparison
@@ -57,6 +67,8 @@ def sitting_job(
         raise WorkbenchError(
             "bad_setting", setting("sitting", sitting) + f": those of {name} run from 1 to {len(sittings)}."
         )
+    if family_of(sealed.protocol) == "ranking":
+        return RankJob(folder, sealed, sittings[0], options)
     if sealed.protocol.study == PROPOSAL:
         return ExplainJob(folder, sealed, sittings[0], options)
     first = Job(folder, sealed, sittings[(sitting or 1) - 1], options)
@@ -67,6 +79,7 @@ def _check_again(store: Store, sealed: Sealed, options: RunOptions, sample: int 
     """Refuses a new sitting where it could measure nothing."""
     again = setting("again", app="A new sitting")
     refusals = {
+        "a ranking is asked once. Name one of its comparisons.": family_of(sealed.protocol) == "ranking",
         "an explanation is asked once. For another, explain with a new " + setting("seed") + ".": sealed.protocol.study
         in (PROPOSAL, TAGGING),
         f"{sealed.name} has no judge that could be asked again.": all(

@@ -237,11 +237,28 @@ class AuditKeywords(ExplainKeywords, BridgeKeywords, total=False):
     """A TOML file of settings. Those given here win."""
 
 
-class CompareKeywords(GateKeywords, LabelsKeywords, ScoreKeywords, total=False):
-    """The settings of `compare`."""
+class RankKeywords(GateKeywords, ExplainKeywords, BridgeKeywords, total=False):
+    """The settings of `rank`."""
 
-    extends: str | Result | None
-    """Add tasks to this comparison. Its settings and verdicts are kept, and its error rate too."""
+    range: str | Sequence[float] | None
+    """The scale of scores. Default: the first of 0,1 0,10 0,100 that holds them all."""
+    show: str | Sequence[str] | None
+    """Also show the judge system (instructions), context (retrieved passages), tool-calls (with their results) or task-
+    rubric (a rubric for each task)."""
+    withhold: str | Sequence[str] | None
+    """Keep these parts hidden, with no warning."""
+    redact: str | Sequence[str] | None
+    """A name to blind, besides the campaigns' models."""
+    no_redact: str | Sequence[str] | None
+    """Keep a name that would be redacted by default."""
+    sample: int | None
+    """A seeded sample of the tasks. Default: all, or 100 in most audits."""
+    draws: int | None
+    """How often each question is asked. Default: 1."""
+    aggregate: Literal["mean", "median"] | None
+    """How draws combine. Default: mean."""
+    repeats: int | None
+    """With one draw, this many tasks are asked twice, to measure the noise. Default: 30."""
     criterion: str | Sequence[str] | Mapping[str, str] | None
     """A quality that gets a margin of its own in each duel, in the same call. Up to 8."""
     rubric_criteria: bool | None
@@ -256,8 +273,6 @@ class CompareKeywords(GateKeywords, LabelsKeywords, ScoreKeywords, total=False):
     """Leave out baseline tasks that the candidate lacks, instead of counting them as missing."""
     predict: str | Sequence[str] | None
     """A registered prediction, such as 'gain>=2', or 'praise>=15' in an audit."""
-    stop_early: bool | None
-    """Stop as soon as the evidence suffices."""
     rescore: bool | None
     """Today's judge also scores both campaigns."""
     rescore_sample: int | None
@@ -266,6 +281,47 @@ class CompareKeywords(GateKeywords, LabelsKeywords, ScoreKeywords, total=False):
     """The candidate's own scores came from this judge and rubric."""
     rescored: Source | None
     """The baseline as scored again by the jury that scored the candidate."""
+    field: str | Sequence[str] | Mapping[str, str] | None
+    """Read a field from another column or dotted path."""
+    tasks: Source | None
+    """Briefs kept in a file of their own."""
+    target_role: str | None
+    """Whose turns are graded. Default: assistant."""
+    encoding: str | None
+    """The text encoding, where it cannot be told."""
+    sheet: str | None
+    """The sheet of a workbook."""
+    decimal: str | None
+    """The decimal mark, where it cannot be told."""
+    probe: str | Mapping[str, str] | Sequence[str | Mapping[str, object]] | None
+    """Run this on a copy of each submission."""
+    max_project_chars: int | None
+    """The most of a project that the judge is shown. Default: 200000."""
+    protocol: File | None
+    """A TOML file of settings. Those given here win."""
+    allow_probes: bool | Callable[[str], bool] | None
+    """Agree to run the probes of the protocol file."""
+    probe_mount: File | Sequence[File] | None
+    """Show a toolchain to the probes, read-only."""
+    probe_timeout: float | None
+    """The time for each probe. Default: 60."""
+    probe_memory: int | None
+    """The memory for each probe. Default: 2048."""
+    sandbox_command: str | None
+    """A sandbox in place of bubblewrap; {copy} stands for the folder."""
+    unsandboxed: bool | None
+    """Accept that the submissions' code runs with all your rights."""
+    probe_progress: Callable[[int, int], object] | None
+    """Called with the number of submissions probed, and their total."""
+
+
+class CompareKeywords(LabelsKeywords, ScoreKeywords, RankKeywords, total=False):
+    """The settings of `compare`."""
+
+    extends: str | Result | None
+    """Add tasks to this comparison. Its settings and verdicts are kept, and its error rate too."""
+    stop_early: bool | None
+    """Stop as soon as the evidence suffices."""
     verdicts: Source | None
     """Verdicts made elsewhere, in place of a judge."""
     labels: Source | None

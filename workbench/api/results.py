@@ -19,6 +19,7 @@ from workbench.studies.comparison.results import Comparison
 from workbench.studies.explain.results import Explanation
 from workbench.studies.gate import Gate
 from workbench.studies.history import History
+from workbench.studies.ranking import Ranking
 from workbench.studies.results import StudyFindings, plain
 from workbench.studies.scoring import Scoring
 from workbench.studies.watch.results import Watch
@@ -117,6 +118,10 @@ class ExplainResult(Result, Explanation):
     """Why a comparison's duels were won and lost: see `themes`."""
 
 
+class RankResult(Result, Ranking):
+    """The result of ranking several candidates against one baseline: see `candidates`."""
+
+
 class ScoringResult(Result, Scoring):
     """The result of scoring one campaign."""
 
@@ -145,7 +150,7 @@ class VerificationResult(Result, Verification):
     """The outcome of verifying. It is true only if everything holds, so `assert` is safe on it."""
 
 
-StudyResult: TypeAlias = Findings | ScoringResult | AuditResult | ExplainResult
+StudyResult: TypeAlias = Findings | RankResult | ScoringResult | AuditResult | ExplainResult
 
 
 def as_result(folder: Path, found: StudyFindings) -> StudyResult:

@@ -51,8 +51,9 @@ def next_run(
     if not job.pending:
         return None
     with Store(job.folder, create=False) as store:
-        begun = bool(store.usage([job.sitting.id]).calls)
-        batched = len(batched_trials(store, job.sitting.id))
+        ids = [job.sitting.id, *(store.sittings(member)[0].id for member in store.members(job.sealed))]
+        begun = bool(store.usage(ids).calls)
+        batched = sum(len(batched_trials(store, one)) for one in ids)
     return NextRun(job.quote(), job.sitting.number, begun, batched)
 
 

@@ -9,6 +9,7 @@ from workbench.studies.audits.card import PEOPLE, CardRow, audits_bearing_on
 from workbench.studies.audits.results import Audit
 from workbench.studies.comparison.results import Comparison, Human, Probes
 from workbench.studies.explain.results import Explanation, Theme
+from workbench.studies.ranking import Ranking
 from workbench.studies.results import StudyFindings, plain
 from workbench.studies.scoring import Scoring
 from workbench.studies.watch.results import Latest
@@ -29,6 +30,7 @@ __all__ = [
     "Probes",
     "Progress",
     "Quote",
+    "Ranking",
     "ReadOptions",
     "Scoring",
     "Source",

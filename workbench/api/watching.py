@@ -107,6 +107,8 @@ def _held(store: Store, sealed: Sealed) -> list[Held]:
 
 def _check(store: Store, sealed: Sealed, sample: int | None, reset: bool) -> None:
     """Refuses a watch that could measure nothing."""
+    if family_of(sealed.protocol) == "ranking":
+        raise WorkbenchError("not_a_comparison", f"{sealed.name} is a ranking. Watch one of its comparisons.")
     if family_of(sealed.protocol) not in _WATCHED:
         again = command("run", sealed.name, "--again")
         message = f"Only a comparison or a scoring can be watched. To ask {sealed.name} again: " + again + "."

@@ -14,9 +14,10 @@ from workbench.studies import family_of
 from workbench.studies.audits.archive import GAINS
 from workbench.studies.audits.design import ASKED
 from workbench.studies.comparison.bridge import BRIDGED
+from workbench.studies.members import MEMBERS, RankingLog
 from workbench.trial import Log
 
-_FREE_OF_TEXT = ("items", "verdicts", GAINS, ASKED, BRIDGED)
+_FREE_OF_TEXT = ("items", "verdicts", GAINS, ASKED, BRIDGED, MEMBERS)
 """Any other attachment is taken to hold text, so that a new one cannot leak by oversight."""
 
 
@@ -63,6 +64,8 @@ def log_without_text(log: Log) -> Log:
     def no_submission(campaign: str, key: str) -> Submission:
         raise NoTextError("the submissions' text")
 
+    if isinstance(log, RankingLog):
+        log = replace(log, members=[(sealed_without_text(one), log_without_text(own)) for one, own in log.members])
     return replace(
         log,
         labels=[label.without_text() for label in log.labels],

@@ -37,7 +37,10 @@ _encode = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def write_bundle(store: Store, sealed: Sealed, file: BinaryIO, withheld: bool, *, text: bool = True) -> None:
-    """Writes a bundle of a study with its audits and explanations. `withheld` includes traces and the like."""
+    """Writes a bundle of a study with its audits and explanations, or of a ranking with its comparisons.
+
+    `withheld` includes traces and the like.
+    """
     if not text and not can_lose_text(sealed.protocol):
         message = (
             f"{sealed.name} holds nothing but text. Drop " + setting("text", False) + ", or bundle its comparison."
@@ -53,6 +56,7 @@ def write_bundle(store: Store, sealed: Sealed, file: BinaryIO, withheld: bool, *
         names = {audit.name for audit in audits_of(store, found)}  # with the flagged ones that it inherits
         audits = [entry for entry in store.studies() if entry.name in names]
     wanted = [sealed.name, *(entry.name for entry in audits), *steps_of(store, sealed)]
+    wanted += [member.name for member in store.members(sealed)]
     studies, left_out = _travelling(store, wanted, withheld, text)
     write_studies(store, studies, file, withheld, left_out, text=text)
 

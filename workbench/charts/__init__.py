@@ -4,7 +4,7 @@ from workbench.charts.canvas import Chart
 from workbench.charts.counts import histogram_chart, margins_chart
 from workbench.charts.drift import drift_chart
 from workbench.charts.evidence import evidence_chart
-from workbench.charts.forest import criteria_chart, gain_chart, jury_chart, slices_chart
+from workbench.charts.forest import criteria_chart, gain_chart, jury_chart, ranking_chart, slices_chart
 from workbench.charts.releases import releases_chart
 from workbench.charts.scatter import change_chart, duels_again_chart, retest_chart, then_now_chart
 from workbench.charts.waterfall import waterfall_chart
@@ -24,6 +24,7 @@ __all__ = [
     "histogram_chart",
     "jury_chart",
     "margins_chart",
+    "ranking_chart",
     "releases_chart",
     "retest_chart",
     "scoring_charts",

@@ -11,6 +11,7 @@ from workbench.messages import setting
 from workbench.phrases import Figures, coefficient, percent
 from workbench.stats.estimate import Estimate
 from workbench.studies.comparison.results import Comparison, Jury
+from workbench.studies.ranking import Ranking
 
 MOST_SLICES = 16
 
@@ -23,7 +24,7 @@ class ForestRow(NamedTuple):
     gain: Estimate | None
     main: bool = False
     opens: str | None = None
-    """The category or criterion whose duels a click opens."""
+    """The category or criterion whose duels a click opens, or the comparison that it opens."""
 
 
 def no_duels(found: Comparison) -> str:
@@ -147,14 +148,15 @@ def _jury_agreement(canvas: Canvas, jury: Jury) -> None:
 
 
 def _forest(
-    found: Comparison, rows: Sequence[ForestRow], dark: bool, least_height: int = 220, right: float = 1
+    found: Comparison | Ranking, rows: Sequence[ForestRow], dark: bool, least_height: int = 220, right: float = 1
 ) -> Canvas:
     """Draws each row's gain and interval over the zone of negligible gains."""
     protocol = found.detail.protocol
     figures = Figures(protocol.width)
     canvas = Canvas(max(least_height, 90 + 36 * len(rows)), dark=dark, simulated=found.simulated)
     ends = [end for row in rows if row.gain for end in (row.gain.low, row.gain.mean, row.gain.high)]
-    ways = f"Gain in points: above 0 favours {inert(found.candidate, 20)}"
+    favoured = "the candidate" if isinstance(found, Ranking) else inert(found.candidate, 20)
+    ways = f"Gain in points: above 0 favours {favoured}"
     x = {"range": padded([*ends, -protocol.negligible, protocol.negligible]), "title": ways, "domain": [0, right]}
     canvas.rows(x, [row.label for row in rows], protocol.negligible, tickfont={"size": 13})
     for place, row in enumerate(rows):
@@ -175,3 +177,19 @@ def _forest(
             customdata=None if row.opens is None else [[row.opens]],
         )
     return canvas
+
+
+def ranking_chart(found: Ranking, dark: bool = False) -> Chart:
+    key, title = "ranking", f"Gains over {found.baseline}"
+    if not any(one.gain for one in found.candidates):
+        return Chart(key, title, "No duel has a result yet. Run the ranking to get them.")
+    rows = [
+        ForestRow(f"<b>{name}</b>" if one.could_be_best else name, one.gain, one.could_be_best, one.comparison)
+        for one in found.candidates
+        for name in [inert(one.name, 28)]
+    ]
+    reading = (
+        "A diamond could be best. An interval that clears zero beats or loses to the baseline. Two can overlap and "
+        "still be told apart, since they are compared task by task."
+    )
+    return Chart(key, title, reading, _forest(found, rows, dark).figure())

@@ -1,7 +1,7 @@
 """Taking a job from its quote, through the user's consent, to its result."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 from workbench.cli.progress import Meter
 from workbench.cli.terminal import DONE, UNFINISHED, ask, can_ask, say, show_result
@@ -13,14 +13,17 @@ from workbench.settings.options import COMPARISONS, RUNS
 if TYPE_CHECKING:
     from workbench.api.types import Job, Quote, StudyFindings
 
+Made = TypeVar("Made", bound="Job")
+
 
 class TerminalSettings(Frozen):
     """The settings that only the command line has."""
 
     seal_file: Annotated[
-        str | None, Option(COMPARISONS, "FILE", "Write the seal and the protocol to a file that you can commit.")
+        str | None,
+        Option((*COMPARISONS, "rank"), "FILE", "Write the seal and the protocol to a file that you can commit."),
     ] = None
-    yes: Annotated[bool, Option((*RUNS, "seal"), None, "Agree to paid calls.")] = False
+    yes: Annotated[bool, Option((*RUNS, "rank", "seal"), None, "Agree to paid calls.")] = False
 
 
 class Invocation:
@@ -37,15 +40,19 @@ class Invocation:
         self.seal_file = self.values.pop("seal_file", None)
         self.values["keys"] = keys_from_parent()
 
+    def probed(self, make: Callable[[dict[str, Any]], Made]) -> Made:
+        """Makes a job, with the user's consent to its probes and a meter while they run."""
+        with Meter("Probing") as meter:
+            allow = self.values.get("allow_probes") or ask
+            return make(self.values | {"allow_probes": allow, "probe_progress": meter.count})
+
     def draft(self, make: Callable[[dict[str, Any]], "Job"]) -> "Job":
         """Makes a job that has yet to be sealed, and says what would be."""
         from workbench.presentation.facts import aligned
         from workbench.presentation.gate import lineage_facts
         from workbench.presentation.protocol import draft_facts, held_facts
 
-        with Meter("Probing") as meter:
-            allow = self.values.get("allow_probes") or ask
-            job = make(self.values | {"allow_probes": allow, "probe_progress": meter.count})
+        job = self.probed(make)
         if job.draft and not job.draft.stored:
             facts = draft_facts(job.sealed, job.draft.redactions) + held_facts(job.sealed.protocol, job.draft.held)
             facts += lineage_facts(job.sealed, job.draft.changes, job.draft.attempts)

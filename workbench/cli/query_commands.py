@@ -53,7 +53,7 @@ def show(
     duel: Annotated[str | None, typer.Option(metavar="KEY", help="Show this duel of a comparison in full.")] = None,
     **flags: Any,
 ) -> None:
-    """Show the findings of a comparison, a scoring or an audit."""
+    """Show the findings of a comparison, a ranking, a scoring or an audit."""
     from workbench import api
 
     workspace = flags["workspace"]
@@ -62,7 +62,7 @@ def show(
 
 
 def list_(**flags: Any) -> None:
-    """List the comparisons, scorings, audits and campaigns."""
+    """List the comparisons, rankings, scorings, audits and campaigns."""
     from workbench.api.browsing import listing
     from workbench.api.types import plain
 
@@ -73,7 +73,12 @@ def list_(**flags: Any) -> None:
     if not held.campaigns:
         out("The workspace is empty. Try `workbench example`, or `workbench compare` with your own files.")
         return
-    groups = {"Comparisons": held.comparisons, "Scorings": held.scorings, "Audits": held.audits}
+    groups = {
+        "Rankings": held.rankings,
+        "Comparisons": held.comparisons,
+        "Scorings": held.scorings,
+        "Audits": held.audits,
+    }
     for title, studies in (groups | {"Explanations": held.explanations}).items():
         if studies:
             lines = (f"  {one.name} ({one.state}, sealed {one.sealed[:10]})\n      {one.summary}" for one in studies)

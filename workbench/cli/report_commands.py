@@ -14,7 +14,7 @@ def report(
         Path,
         typer.Option("--output", "-o", metavar="FILE", help="Ends in .html, .pdf, .md, .json, .csv, .xlsx or .zip."),
     ],
-    name: Annotated[str | None, typer.Argument(metavar="NAME", help="A comparison, a scoring or an audit.")] = None,
+    name: Annotated[str | None, typer.Argument(metavar="NAME", help="A comparison, ranking, scoring or audit.")] = None,
     history: Annotated[bool, typer.Option("--history", help="Report on the history, in place of a NAME.")] = False,
     no_text: Annotated[
         bool, typer.Option("--no-text", help="Leave out the submissions, and all that may quote them.")

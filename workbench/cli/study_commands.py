@@ -13,11 +13,16 @@ if TYPE_CHECKING:
     from workbench.studies.watch.results import Watch
 
 Baseline = Annotated[str, typer.Argument(metavar="BASELINE", help="A file, a folder, or a campaign in the workspace.")]
-Candidate = Annotated[str | None, typer.Argument(metavar="CANDIDATE", help="Not needed if the first file holds both.")]
+Candidate = Annotated[
+    str | None,
+    typer.Argument(
+        metavar="CANDIDATE", help="Not needed if the first file holds both, or to duel a ranking's top two."
+    ),
+]
 
 
 def compare(baseline: Baseline, candidate: Candidate = None, **flags: Any) -> int:
-    """Seal, run and show a comparison. The same command again resumes it."""
+    """Seal, run and show a comparison. The same command again resumes it. A ranking's name duels its top two."""
     from workbench.api.jobs import comparison_job
     from workbench.cli.invocation import Invocation
 
@@ -44,6 +49,34 @@ def seal(baseline: Baseline, candidate: Candidate = None, **flags: Any) -> None:
     name = job.sealed.name
     step = "vote on the Review page" if job.sealed.protocol.by_people else f"workbench run {shlex.quote(name)}"
     out(f"Sealed {name} as {job.sealed.seal}\nTo come: {quote}\nNext: {step}")
+
+
+def rank(
+    baseline: Baseline,
+    candidates: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="CANDIDATE...", help="Up to 20. A file of several campaigns stands for all of them."),
+    ] = None,
+    verdicts: Annotated[
+        list[str] | None,
+        typer.Option(metavar="FILE", help="Verdicts made elsewhere: once for each candidate, in their order."),
+    ] = None,
+    **flags: Any,
+) -> int:
+    """Compare several candidates with one baseline, and say which could be best. The same command again resumes."""
+    from workbench.api.ranking import ranking_job
+    from workbench.cli.invocation import Invocation
+    from workbench.presentation.facts import aligned
+    from workbench.presentation.protocol import draft_ranking_facts
+
+    call, sources = Invocation(flags), [baseline, *(candidates or ())]
+    job = call.probed(lambda values: ranking_job(sources, verdicts or (), call.folder, values))
+    if job.drafts:
+        say("\n".join(aligned(draft_ranking_facts([(one.sealed, one.redactions) for one in job.drafts]))))
+        if any(judge.remote for judge in job.sealed.protocol.judges):  # while there is still time to save the money
+            for message in dict.fromkeys(notice.message for one in job.drafts for notice in one.sealed.notices):
+                say(f"! {message}")
+    return call.finish(job, call.run(job))
 
 
 def run(
@@ -133,4 +166,4 @@ def labels(name: Name, file: Annotated[str, typer.Argument(metavar="FILE")], **f
     show_result(api.labels(name, file, **flags), as_json)
 
 
-COMMANDS = (compare, seal, run, watch, bridge, explain, score, labels)
+COMMANDS = (compare, seal, rank, run, watch, bridge, explain, score, labels)

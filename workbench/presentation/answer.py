@@ -57,7 +57,7 @@ def _what_was_done(found: Comparison) -> str:
 def _score_tiles(found: Comparison) -> Iterator[Tile]:
     figures, protocol = figures_of(found), found.detail.protocol
     # A chain's score adds gains whose intervals may be at different levels.
-    summed = protocol.look and protocol.anchor and protocol.anchor.parent
+    summed = (protocol.look or protocol.ranked_among) and protocol.anchor and protocol.anchor.parent
     interval = "Interval (95% or more)" if summed else f"{protocol.confidence} interval"
     if found.bridge and (score := found.score.calibrated):
         text = f"{interval} {figures.span(score, signed=False)}. It is kept from {found.bridge.from_}."

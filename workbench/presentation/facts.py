@@ -15,6 +15,7 @@ from workbench.presentation.context import Study
 from workbench.presentation.gate import checklist
 from workbench.presentation.history import chain_facts, scorings_facts
 from workbench.presentation.one_duel import FullDuel, duel_facts, duel_passages
+from workbench.presentation.ranking import ranking_facts
 from workbench.presentation.scoring import scoring_facts
 from workbench.presentation.themes import explanation_facts
 from workbench.presentation.watch import watch_facts
@@ -23,6 +24,7 @@ from workbench.studies.comparison.results import Comparison
 from workbench.studies.explain.results import Explanation, Proposal
 from workbench.studies.gate import Gate
 from workbench.studies.history import History
+from workbench.studies.ranking import Ranking
 from workbench.studies.scoring import Scoring
 from workbench.studies.watch.results import Watch
 from workbench.trial import Usage
@@ -40,6 +42,8 @@ def facts(data: Summarised) -> list[Fact]:
     match data:
         case Comparison():
             return [*comparison_facts(data), *_closing_facts(data)]
+        case Ranking():
+            return [*ranking_facts(data), *_closing_facts(data)]
         case Scoring():
             return [*scoring_facts(data), *_closing_facts(data)]
         case Audit():
@@ -72,7 +76,7 @@ def _passages(data: Summarised) -> list[Passage]:
     return list(duel_passages(data)) if isinstance(data, FullDuel) else []
 
 
-def _closing_facts(found: Study | Explanation | Proposal) -> Iterator[Fact]:
+def _closing_facts(found: Study | Ranking | Explanation | Proposal) -> Iterator[Fact]:
     if (usage := found.usage).input_tokens or usage.lost_calls:
         tokens = f"{usage.input_tokens or 0:,} tokens in, {usage.output_tokens or 0:,} out"
         cost = "cost unknown" if usage.cost is None else cost_words(usage)

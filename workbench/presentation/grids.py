@@ -8,6 +8,7 @@ from workbench.errors import WorkbenchError
 from workbench.phrases import Bounded
 from workbench.presentation.context import ReportContext, Subject
 from workbench.presentation.criteria import criterion_column
+from workbench.presentation.ranking import candidate_rows
 from workbench.presentation.rows import Row, duel_rows, id_order
 from workbench.question import MARGINS, Exhibit
 from workbench.studies.audits.results import Audit
@@ -15,6 +16,7 @@ from workbench.studies.comparison.results import MARGIN_KEYS, WINNERS, Compariso
 from workbench.studies.explain.results import Explanation
 from workbench.studies.history import History
 from workbench.studies.questions import material_of
+from workbench.studies.ranking import Ranking
 from workbench.studies.scoring import ScoreSitting, Scoring
 from workbench.studies.tally import points, sign
 from workbench.trial import SIDES, Call, Side, unseat
@@ -35,6 +37,8 @@ def grids_of(context: Subject) -> list[Grid]:
     if isinstance(data, Comparison):
         title = "Duels" if data.detail.protocol.judges else "Scores"
         return [Grid(title, _duels(data, context)), draws, Grid("Labels", _labels(data, context))]
+    if isinstance(data, Ranking):
+        return [Grid("Candidates", candidate_rows(data))]
     if isinstance(data, Scoring):
         return [Grid("Scores", _scores(data, context)), draws]
     if isinstance(data, Explanation):

@@ -30,7 +30,7 @@ def choice_facts(found: Comparison) -> Iterator[Fact]:
         yield _TITLE, section.lead
         for label, people, kappa, itself, seat, price, _ in table.rows:
             told = f"with people {people}, kappa {kappa}; with itself {itself}; seat bias {seat}"
-            yield Subfact("Judge", f"{label}: {told}; 1,000 duels: {price}")
+            yield Subfact(label, f"{told}; 1,000 duels: {price}")
 
 
 def _row(found: Comparison, juror: Juror) -> tuple[str, ...]:

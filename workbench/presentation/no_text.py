@@ -24,4 +24,6 @@ def without_text(data: StudyFindings, sealed: Sealed) -> StudyFindings:
 
 
 def _discreet(notice: Notice, sealed: Sealed) -> Notice:
-    return notice.without_text() if notice.kind.without_text or notice in sealed.notices else notice
+    # A ranking passes on the warnings of its comparisons, which are not among its own.
+    from_sealing = notice in sealed.notices or sealed.protocol.study == "rank"
+    return notice.without_text() if notice.kind.without_text or from_sealing else notice

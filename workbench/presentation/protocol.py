@@ -1,10 +1,10 @@
 """Words how a study is done, before it is sealed and after. No time of day appears, so a report never changes."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from workbench.errors import count, some
-from workbench.presentation.blocks import Fact, Passage, Section
+from workbench.presentation.blocks import Fact, Passage, Section, Subfact
 from workbench.presentation.context import ReportContext
 from workbench.presentation.facts import cost_words
 from workbench.presentation.redaction import redaction_facts
@@ -17,6 +17,7 @@ from workbench.studies import family_of
 from workbench.studies.changes import changes_words
 from workbench.studies.comparison.results import Comparison
 from workbench.studies.gate.wording import rule_words, tasks_words
+from workbench.studies.ranking import Ranking
 from workbench.trial import Usage
 
 _MOST_CHARACTERS = 20_000
@@ -43,6 +44,16 @@ def draft_facts(sealed: Sealed, redactions: Mapping[str, Tally]) -> list[Fact]:
     return [*facts, ("Amends", protocol.amends.name)] if protocol.amends else facts
 
 
+def draft_ranking_facts(comparisons: Sequence[tuple[Sealed, Mapping[str, Tally]]]) -> list[Fact]:
+    """Describes a ranking to whoever seals it: what its comparisons share, then each with its redactions."""
+    each = [draft_facts(sealed, redactions) for sealed, redactions in comparisons]
+    shared = [fact for fact in each[0] if all(fact in own for own in each)]
+    facts = list(shared)
+    for own in each:
+        facts += [fact if fact[0] == "Candidate" else Subfact(*fact) for fact in own if fact not in shared]
+    return facts
+
+
 def held_facts(protocol: Protocol, held: Mapping[Part, int]) -> list[Fact]:
     """Says what the files hold besides briefs and work, and what becomes of it. `held` counts tasks by part."""
     fates = dict.fromkeys(protocol.withhold or (), "hidden on purpose") | dict.fromkeys(protocol.show or (), "shown")
@@ -67,6 +78,19 @@ def protocol_section(context: ReportContext) -> Section:
         facts=[*_identity(context), *_method(protocol), *blinded, *_amendments(context)],
         texts=[Passage("The rubric", shortened(protocol.rubric, _MOST_CHARACTERS))] if asked else [],
     )
+
+
+def ranking_protocol_section(context: ReportContext, found: Ranking) -> Section:
+    """Describes a ranking by the settings that its comparisons share."""
+    protocols = [one.detail.protocol for one in found.detail.comparisons]
+    each = [list(_method(protocol)) for protocol in protocols]
+    shared = [fact for first in each[:1] for fact in first if all(fact in own for own in each)]
+    baseline = f"{found.baseline} ({context.sealed.protocol.candidate})"
+    rubric = [
+        Passage("The rubric", shortened(one.rubric, _MOST_CHARACTERS)) for one in protocols[:1] if not one.imported
+    ]
+    facts = [("Name", found.name), ("Seal", found.seal), ("Baseline", baseline), *shared]
+    return Section(title="Protocol and seal", facts=facts, texts=rubric)
 
 
 def _identity(context: ReportContext) -> Iterator[Fact]:
@@ -118,6 +142,11 @@ def _method(protocol: Protocol) -> Iterator[Fact]:
         yield "Scored again", f"both campaigns{sample}"
     if protocol.same_scorer:
         yield "Same scorer", "the candidate's scores are this judge's"
+    if protocol.ranked_among:
+        yield (
+            "Ranking",
+            f"of {protocol.ranked_among} candidates, so the intervals of the gain are at {protocol.confidence}",
+        )
     if protocol.stop_early:
         yield "Early stopping", "on"
     if protocol.predictions:

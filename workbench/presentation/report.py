@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from workbench.presentation import answer, audits, history, scoring
+from workbench.presentation import answer, audits, history, ranking, scoring
 from workbench.presentation.blocks import Fact, Front, Subfact, indented
 from workbench.presentation.common import study_front
 from workbench.presentation.context import Subject
@@ -12,6 +12,7 @@ from workbench.presentation.themes import top_theme_facts
 from workbench.studies.audits.results import Audit
 from workbench.studies.comparison.results import Comparison
 from workbench.studies.history import History
+from workbench.studies.ranking import Ranking
 from workbench.studies.scoring import Scoring
 
 
@@ -23,6 +24,8 @@ def front_of(subject: Subject) -> Front:
         return replace(
             answer.front(found, subject.audits, subject.gate), themes=list(top_theme_facts(subject.explanation))
         )
+    if isinstance(found, Ranking):
+        return ranking.front(found)
     if isinstance(found, Scoring):
         return scoring.front(found, subject.sealed.protocol)
     if isinstance(found, Audit):

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from workbench.charts import Chart, comparison_charts, drift_chart, releases_chart, scoring_charts
+from workbench.charts import Chart, comparison_charts, drift_chart, ranking_chart, releases_chart, scoring_charts
 from workbench.charts.audits import audit_charts
 from workbench.presentation.audits import audit_summary, audit_tiles, card_table, findings_section
 from workbench.presentation.blocks import Section, indented
@@ -14,12 +14,14 @@ from workbench.presentation.duels import duels_section
 from workbench.presentation.facts import facts
 from workbench.presentation.history import chain_section, scorings_facts
 from workbench.presentation.judges import judges_section
-from workbench.presentation.protocol import protocol_section, usage_section
+from workbench.presentation.protocol import protocol_section, ranking_protocol_section, usage_section
+from workbench.presentation.ranking import comparisons_section, table_section
 from workbench.presentation.scoring import scores_section
 from workbench.presentation.themes import themes_section
 from workbench.studies.audits.results import Audit
 from workbench.studies.comparison.results import Comparison
 from workbench.studies.history import History
+from workbench.studies.ranking import Ranking
 from workbench.studies.scoring import Scoring
 
 _TERMS = Section(
@@ -55,6 +57,9 @@ def sections_of(subject: Subject) -> list[Section]:
             for chain in subject.chains
         ]
         sections.append(Section(title="Scorings", facts=list(scorings_facts(subject))))
+    elif isinstance(found := subject.data, Ranking):
+        ranked = [table_section(found), _charts([ranking_chart(found)]), comparisons_section(found)]
+        sections = [*ranked, usage_section(found.usage), ranking_protocol_section(subject, found)]
     else:
         sections = [*_findings(subject), usage_section(subject.usage), protocol_section(subject)]
     return [section for section in (*sections, _TERMS) if section]
@@ -73,7 +78,7 @@ def _findings(context: ReportContext) -> list[Section]:
         Section(
             title="Figures",
             lead="Brackets after a figure hold its 95% interval"
-            + (f", or for a gain its {level} interval." if found.look > 1 else "."),
+            + (f", or for a gain its {level} interval." if level != "95%" else "."),
             facts=list(comparison_facts(found, tables=False)),
         ),
         themes_section(context.explanation),

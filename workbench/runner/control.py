@@ -115,7 +115,7 @@ def status(store: Store, sealed: Sealed) -> RunStatus:
     """Reads a study's locks and status file, or the log of a run that died before it wrote one."""
     files = RunFiles(store, sealed)
     running = _is_held(files.launch) or _is_held(files.lock)
-    batched = has_open_batch(store, [sitting.id for sitting in store.sittings(sealed)])
+    batched = has_open_batch(store, store.sitting_ids(sealed))
     try:
         state = json.loads(files.state.read_text(encoding="utf-8"))
     except (OSError, ValueError):

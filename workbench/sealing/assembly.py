@@ -72,6 +72,9 @@ def new_protocol(
     amends, amended = None, None
     if settings.amends:
         parent = store.sealed(settings.amends)
+        if parent.protocol.study == "rank":
+            message = f": {parent.name} is a ranking. Amend one of its comparisons, or seal a new ranking."
+            raise WorkbenchError("bad_setting", setting("amends") + message)
         amends = Amendment(name=parent.name, seal=parent.seal, had_verdicts=store.has_verdicts(parent))
         amended = parent.protocol
     ruled_by = follows(settings, audited or amended)
@@ -96,6 +99,7 @@ def new_protocol(
         repeats=settings.repeats if settings.draws == 1 else 0,
         predictions=settings.predict,
         amends=amends,
+        ranked_among=amended.ranked_among if amended and study == "duel" else None,
         preregistered=not (amends and amends.had_verdicts),
         **{name: getattr(settings, name) for name in SEALED_AS_GIVEN},
     )

@@ -33,14 +33,23 @@ from workbench.trial import Label, Side
 
 
 def draft_comparison(
-    store: Store, baseline: CampaignSource, candidate: CampaignSource, settings: Settings, setup: ProbeSetup
+    store: Store,
+    baseline: CampaignSource,
+    candidate: CampaignSource,
+    settings: Settings,
+    setup: ProbeSetup,
+    options: ReadOptions | None = None,
+    ranked_among: int | None = None,
 ) -> Draft:
-    """Reads and pairs two campaigns, runs their probes, and seals their comparison in memory."""
+    """Reads and pairs two campaigns, runs their probes, and seals their comparison in memory.
+
+    A ranking gives the `options` that it has checked against all its files, and its number of candidates.
+    """
     parent = named_anchor(store, settings)
     chained = parent if isinstance(parent, Sealed) and family_of(parent.protocol) == "comparison" else None
     settings = with_judges_of(chained, settings) if chained else settings
     judges = build_jury(settings)
-    options = read_options(store, settings, baseline, candidate)
+    options = options or read_options(store, settings, baseline, candidate)
     read = read_pair(store, baseline, candidate, options)
     if chained and (carried := with_rubric_of(chained, settings)) is not settings:
         if _continued_by_first_release(store, chained):
@@ -48,7 +57,7 @@ def draft_comparison(
             if earlier.stored and earlier.sealed.protocol.rules is None:
                 return earlier
         settings = carried
-    return _draft(store, read, settings, judges, options, setup)
+    return _draft(store, read, settings, judges, options, setup, ranked_among)
 
 
 def _continued_by_first_release(store: Store, parent: Sealed) -> bool:
@@ -64,7 +73,13 @@ def _continued_by_first_release(store: Store, parent: Sealed) -> bool:
 
 
 def _draft(
-    store: Store, read: Pair, settings: Settings, judges: tuple[Judge, ...], options: ReadOptions, setup: ProbeSetup
+    store: Store,
+    read: Pair,
+    settings: Settings,
+    judges: tuple[Judge, ...],
+    options: ReadOptions,
+    setup: ProbeSetup,
+    ranked_among: int | None = None,
 ) -> Draft:
     sides: dict[Side, Campaign] = {"baseline": read.baseline, "candidate": read.candidate}
     campaigns = list(sides.values())
@@ -101,6 +116,8 @@ def _draft(
         continued=calibration.continued,
     )
     protocol = _for_jury(_as_comparison(protocol, settings, campaigns, calibration), jury, labels)
+    if ranked_among:
+        protocol = revised(protocol, ranked_among=ranked_among)
     held = check_parts(items, sides, protocol)
     probed = probe_items(store, items, sides, protocol, setup)
     terms = study_terms(store, protocol, settings, campaigns[:2])

@@ -84,8 +84,7 @@ def new_draft(
         notices=tuple(notices),
         unpaired=unpaired,
     )
-    # Letters, digits and a few marks, so that the name needs no quoting in a shell or a URL.
-    plain = re.sub(r"[^\w.]+", "-", stem).strip("-")[:100]
+    plain = plain_name(stem)
     forms = [
         replace(sealed, text=text, name=name or f"{plain}-{short(digest_text(text))}") for text in _texts(protocol)
     ]
@@ -109,6 +108,11 @@ def new_draft(
     calls = list(kept_calls(store, ancestors, sealed, draft.sitting, draft.lookup))
     draft = replace(draft, changes=changes_between(ancestors[0].protocol, protocol) if protocol.amends else ())
     return replace(draft, sealed=replace(sealed, notices=(*sealed.notices, *said)), calls=calls, kept_labels=labels)
+
+
+def plain_name(stem: str) -> str:
+    """Keeps letters, digits and a few marks, so that a name needs no quoting in a shell or a URL."""
+    return re.sub(r"[^\w.]+", "-", stem).strip("-")[:100]
 
 
 def _texts(protocol: Protocol) -> Iterator[str]:

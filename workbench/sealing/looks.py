@@ -36,6 +36,9 @@ def with_look(store: Store, protocol: Protocol, items: Sequence[Item]) -> Protoc
 
 
 def check_look(protocol: Protocol) -> None:
+    if protocol.ranked_among and protocol.stop_early:
+        message = " does not allow for the other candidates of this comparison's ranking. Leave it out."
+        raise WorkbenchError("bad_setting", setting("stop_early") + message)
     if protocol.look and protocol.stop_early:
         message = f" holds only for a first look at the gain, and this is look {protocol.look}. Leave it out."
         raise WorkbenchError("bad_setting", setting("stop_early") + message)

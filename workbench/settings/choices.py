@@ -17,6 +17,15 @@ Keywords = Mapping[str, object]
 
 _MODELS = (Settings, AuditSettings, ProtocolFile, ProbeSetup, RunOptions)
 _ELSEWHERE = {"score": " is for comparisons, not for scoring one campaign.", "audit": " does not apply to an audit."}
+_NOT_RANKED = {
+    "amends": "Amend one of its comparisons, or seal a new ranking.",
+    "extends": "Extend one of its comparisons, or seal a new ranking.",
+    "labels": "People's labels are about one pair, so add them to that comparison afterwards.",
+    "random_labels": "People's labels are about one pair, so add them to that comparison afterwards.",
+    "stop_early": "A stop against the baseline would leave too few tasks to tell the candidates apart.",
+    "verdicts": "A protocol file names only one file of verdicts, and each candidate needs its own.",
+}
+"""A ranking takes the settings of a comparison, but for these."""
 
 
 @dataclass(frozen=True)
@@ -32,6 +41,8 @@ class Choices:
 
 def settings_of(command: str) -> list[Declared]:
     """Lists the settings that a command takes."""
+    if command == "rank":
+        return [one for one in settings_of("compare") if one.name not in _NOT_RANKED]
     return list(declared(*_MODELS, command=command))
 
 
@@ -79,6 +90,8 @@ def sort_choices(command: str, folder: Path, values: Keywords) -> Choices:
     from_file = read_protocol_file(file.protocol) if file.protocol else {}
     settings = validated(Settings, from_file | rest)
     for name in sorted(settings.model_fields_set - {one.name for one in settings_of(command)}):
+        if command == "rank" and name in _NOT_RANKED:
+            raise WorkbenchError("bad_setting", setting(name) + f" does not go with a ranking. {_NOT_RANKED[name]}")
         raise WorkbenchError("bad_setting", setting(name) + _ELSEWHERE.get(command, " does not apply here."))
     if settings.probe and "probe" not in rest:
         _confirm_probes(file.protocol, settings, file.allow_probes)

@@ -17,6 +17,7 @@ from workbench.store.attempts import Attempts
 from workbench.store.calls import Calls
 from workbench.store.campaigns import Campaigns
 from workbench.store.database import storage_error
+from workbench.studies.members import MEMBERS, RankingLog, member_sitting
 from workbench.trial import Label, Log, Sitting, WatchPlan, now
 
 _STUDY_ID = "(SELECT id FROM studies WHERE name = ?)"
@@ -162,6 +163,20 @@ class Store(Attempts, Campaigns, Calls):
             for row in self.db.execute(query, (sealed.name,))
         ]
 
+    def members(self, sealed: Sealed) -> list[Sealed]:
+        """Returns those of a ranking's comparisons that are here. Any other study has none."""
+        if MEMBERS not in sealed.protocol.attachments:
+            return []
+        first, seals = self.sittings(sealed)[0], sealed.attachments[MEMBERS]
+        names = (self.owner_of(member_sitting(first.id, place)) for place in range(len(seals)))
+        return [
+            self.sealed(name) for name, seal in zip(names, seals, strict=True) if name and self.seal_of(name) == seal
+        ]
+
+    def sitting_ids(self, sealed: Sealed) -> list[str]:
+        """Lists the ids of a study's sittings, with those of a ranking's comparisons."""
+        return [sitting.id for study in (sealed, *self.members(sealed)) for sitting in self.sittings(study)]
+
     def owner_of(self, sitting_id: str) -> str | None:
         """Returns the name of the study that a sitting belongs to."""
         query = "SELECT name FROM studies WHERE id = (SELECT study FROM sittings WHERE id = ?)"
@@ -227,11 +242,13 @@ class Store(Attempts, Campaigns, Calls):
             f"AND sitting IN (SELECT id FROM sittings WHERE study = {_STUDY_ID}) "
             f"UNION ALL SELECT 1 FROM labels WHERE action = 'vote' AND study = {_STUDY_ID} LIMIT 1"
         )
-        return self.db.execute(query, (sealed.name, sealed.name)).fetchone() is not None
+        own = self.db.execute(query, (sealed.name, sealed.name)).fetchone()
+        return own is not None or any(map(self.has_verdicts, self.members(sealed)))
 
     def has_batches(self, sealed: Sealed) -> bool:
         query = f"SELECT 1 FROM batches WHERE sitting IN (SELECT id FROM sittings WHERE study = {_STUDY_ID})"
-        return self.db.execute(query, (sealed.name,)).fetchone() is not None
+        own = self.db.execute(query, (sealed.name,)).fetchone()
+        return own is not None or any(map(self.has_batches, self.members(sealed)))
 
     def revision(self) -> tuple[int, ...]:
         """Returns a key for caches of findings, which changes whenever a study, sitting, call or label is added."""
@@ -250,7 +267,9 @@ class Store(Attempts, Campaigns, Calls):
         usage = self.usage([sitting.id for sitting, _ in sittings])
         problems = self.problems(first.id, outcomes)
         costs = self.duel_costs(first.id) if len(sealed.protocol.judges) > 1 else {}
-        return Log(sittings, self.labels(sealed), usage, problems, self.submission, self.calls, costs)
+        own = (sittings, self.labels(sealed), usage, problems, self.submission, self.calls, costs)
+        members = [(member, self.log(member)) for member in self.members(sealed)]
+        return RankingLog(*own, members) if members else Log(*own)
 
 
 def _watch_plan(text: str | None) -> WatchPlan | None:

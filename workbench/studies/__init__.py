@@ -19,8 +19,8 @@ if TYPE_CHECKING:
     from workbench.studies.results import StudyFindings
     from workbench.trial import Log, Sitting, Trial
 
-Family = Literal["comparison", "scoring", "audit", "helper"]
-"""A comparison finds a `Comparison`, a scoring a `Scoring` and an audit an `Audit`. A helper serves another study,
+Family = Literal["comparison", "ranking", "scoring", "audit", "helper"]
+"""The first four find a `Comparison`, a `Ranking`, a `Scoring` and an `Audit`. A helper serves another study,
 as the rewrites serve an audit: it has findings of its own shape, and counts in no gate, history or judge card."""
 
 
@@ -33,6 +33,7 @@ class Registered(NamedTuple):
 
 REGISTRY = {
     "duel": Registered("comparison", "duel"),
+    "rank": Registered("ranking", "ranking"),
     "score": Registered("scoring", "scoring"),
     "injection": Registered("audit", "audits.injection"),
     "layout": Registered("audit", "audits.layout"),

@@ -18,6 +18,7 @@ SCREENS = {
     "overview": Screen("overview.py", "Overview", "home"),
     "new": Screen("new_comparison.py", "New comparison", "add_circle"),
     "results": Screen("results.py", "Results", "insights"),
+    "ranking": Screen("ranking.py", "Ranking", "leaderboard"),
     "drift": Screen("drift.py", "Drift", "timeline"),
     "duels": Screen("duels.py", "Duels", "compare_arrows"),
     "review": Screen("review.py", "Review", "how_to_vote"),

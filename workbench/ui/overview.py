@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import streamlit as st
 
 from workbench.api import example, load, running
-from workbench.api.types import Comparison, StudyEntry, StudyFindings, Upload
+from workbench.api.types import Comparison, Ranking, StudyEntry, StudyFindings, Upload
 from workbench.errors import count
 from workbench.messages import joined
 from workbench.phrases import Figures
@@ -60,6 +60,9 @@ def _card(entry: StudyEntry, found: StudyFindings) -> None:
         with st.container(width="content"):
             text.badges(text.marks(found, running=busy))
     text.lead(found.summary)
+    if isinstance(found, Ranking):
+        session.link("ranking", "**See the ranking** :material/arrow_forward:", ranking=entry.name)
+        return
     if not isinstance(found, Comparison):
         session.link("drift", "**See the scores** :material/arrow_forward:", scoring=entry.name)
         return

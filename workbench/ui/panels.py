@@ -46,9 +46,13 @@ def checklist(shown: Checklist) -> None:
     )
 
 
-def table(columns: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+def table(columns: Sequence[str], rows: Iterable[Sequence[str]], links: Sequence[str] = ()) -> None:
+    """Draws rows of text. `links` has a URL for each row, which its first cell opens."""
     head = "".join(f'<th scope="col">{escape(column)}</th>' for column in columns)
-    body = "".join("<tr>" + "".join(f"<td>{escape(for_app(cell))}</td>" for cell in row) + "</tr>" for row in rows)
+    cells = [[escape(for_app(cell)) for cell in row] for row in rows]
+    for own, link in zip(cells, links, strict=False):
+        own[0] = f'<a href="{escape(link)}" target="_self">{own[0]}</a>'
+    body = "".join("<tr>" + "".join(f"<td>{cell}</td>" for cell in own) + "</tr>" for own in cells)
     st.html(f'<div class="wb-table"><table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>')
 
 
@@ -99,9 +103,9 @@ def title(heading: str, reading: str) -> None:
             text.caption(reading)
 
 
-def chart(shown: Chart, *, clickable: bool = False) -> str | None:
+def chart(shown: Chart, *, clickable: bool = False, opens: str = "duels") -> str | None:
     """Draws a chart under its title. With `clickable`, returns the `customdata` of the mark that was clicked."""
-    hint = " Click one to open its duels." if clickable and shown.figure else ""
+    hint = f" Click one to open its {opens}." if clickable and shown.figure else ""
     title(shown.title, shown.reading + hint)
     if shown.figure is None:
         return None

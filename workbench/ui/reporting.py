@@ -14,12 +14,14 @@ from workbench.ui import session, text
 
 _SUBJECTS = {
     "comparison": "A comparison",
+    "ranking": "A ranking",
     "audit": "An audit or explanation",
     "scoring": "A scoring",
     "history": "The history",
 }
 _FAMILIES: dict[str, list[workspace.Family]] = {
     "comparison": ["comparison"],
+    "ranking": ["ranking"],
     "audit": ["audit", "helper"],
     "scoring": ["scoring"],
 }

@@ -58,6 +58,7 @@ def tasks_to_detect(protocol: Protocol, gain: Estimate, judged: int, distance: f
     """Estimates how many tasks would detect a gain of `distance` 80% of the time, at the next look."""
     spread = (TYPICAL_SPREAD * protocol.max_points) ** 2 if gain.se is None else gain.se**2 * gain.n
     alpha = alpha_of_look((protocol.look or 1) + 1) if in_force("tasks_for_the_next_look") else ALPHA
+    alpha /= protocol.ranked_among or 1
     total = max(ceil(tasks_needed(spread, distance, protocol.max_points, alpha=alpha) * judged / gain.n), judged + 1)
     return TasksNeeded(total, total - judged, distance)
 
@@ -121,7 +122,7 @@ def tasks_to_pass(protocol: Protocol, rule: GateRule, criteria: int) -> tuple[in
         return None
     each = POWER ** (1 / (1 + criteria * rule.strict))  # all must pass together
     spread = (TYPICAL_SPREAD * protocol.max_points) ** 2
-    return max(tasks_needed(spread, distance, protocol.max_points, each), for_harm), gain
+    return max(tasks_needed(spread, distance, protocol.max_points, each, protocol.alpha), for_harm), gain
 
 
 def _tasks_for_share(rate: float, most: float) -> int | None:

@@ -93,6 +93,12 @@ def _coverage_warnings(found: Comparison, figures: Figures) -> Iterator[Notice]:
             f"Stopped early, after {count(found.tasks.judged, 'task')}. The interval holds, but the estimate runs high."
         )
         yield Notice("stopped_early", message)
+    if protocol.ranked_among:
+        message = (
+            f"This candidate is one of {protocol.ranked_among} in a ranking. So that none wins by chance, the "
+            f"intervals of the gain are at {protocol.confidence}. If it was picked for leading, its gain runs high."
+        )
+        yield Notice("one_of_several", message)
     if protocol.look:
         how = f"extends {protocol.extends.name}" if protocol.extends else "follows earlier verdicts on these tasks"
         message = (

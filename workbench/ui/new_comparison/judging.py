@@ -49,7 +49,7 @@ def choose_judging(start: Start, chosen: Chosen | None) -> dict[str, object] | N
     if files := [values[name] for name in ("verdicts", "labels", "rescored") if values.get(name) is not None]:
         values["field"] = _columns(start, cast(list[Source], files))
     if way != _SCORES:
-        values |= _probes(start)
+        values |= choose_probes(start)
     ready = {_ASK: values.get("judge"), _IMPORT: values.get("verdicts") or in_file, _SCORES: values["rescored"]}
     return values if ready[way or _ASK] else None
 
@@ -121,7 +121,7 @@ def _asking(start: Start) -> dict[str, object]:
     return {"rescore": rescore, "rescore_sample": sample, "stop_early": early}
 
 
-def _probes(start: Start) -> dict[str, object]:
+def choose_probes(start: Start) -> dict[str, object]:
     """Draws the choice among the operator's probes. No page takes a command, and none comes from a sealed study."""
     if lacking := {probe.name for probe in start.probes if probe not in setup.probes}:
         text.notice(

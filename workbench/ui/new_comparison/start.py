@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from workbench.api.amending import settings_to_amend
+from workbench.api.top_two import top_two
 from workbench.api.types import CampaignEntry
 from workbench.protocol import Judge, Probe
 from workbench.settings import Settings
@@ -35,3 +36,11 @@ def start_from(amends: str | None, rescore: bool) -> Start:
     protocol = before.sealed.protocol
     key, imported = f"amend {before.sealed.seal} {rescore}", protocol.imported and not rescore
     return Start(key, before.settings, before.judges, before.campaigns, imported, protocol.probes)
+
+
+def start_from_ranking(name: str) -> Start:
+    """Begins with a ranking's settings and its top two candidates."""
+    duel = top_two(session.workspace(), name)
+    return Start(
+        f"top {duel.sealed.seal}", duel.settings, duel.judges, duel.campaigns, probes=duel.sealed.protocol.probes
+    )
