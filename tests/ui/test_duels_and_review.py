@@ -8,7 +8,7 @@ import pytest
 import workbench
 from tests.api.duelling import CLEAR_WIN, DISPUTE, SLIGHT_LOSS, campaign, compared, findings, verdicts
 from tests.standin import StandIn
-from workbench.api.review import open_queue
+from workbench.api.review import open_queue, seat_a
 from workbench.shipped import shipped
 from workbench.store import Store
 from workbench.ui import login
@@ -93,10 +93,17 @@ def test_uploaded_labels_stand_beside_the_finding(visit):
     assert findings().human.labelled == 3
 
 
-def test_notes_are_gathered_under_agreement(visit, home):
-    open_queue(home, compared(OUTCOMES)).vote("model", "lost", "tie", "<b>Invents</b> a policy")
-    screen = visit("review").set("button_group", "View", "Agreement")
-    assert "1 note lost model <b>Invents</b> a policy" in sheets(screen)
+def test_agreement_has_every_note_with_its_seats_and_leads_to_the_overruled_duels(visit, home):
+    queue = open_queue(home, compared(OUTCOMES))
+    queue.skip("model", "torn", "A is cut off")
+    screen = visit("review", view="agreement")
+    first = seat_a(queue.sealed, "model", "torn")
+    assert re.search(f"1 note torn model Skipped A {first} B \\w+ A is cut off", sheets(screen))
+    queue.vote("model", "torn", "tie")
+    queue.vote("model", "lost", "both_bad", "<b>Invents</b> a policy")
+    shown = sheets(screen.run())
+    assert re.search("2 notes lost model Both bad A .* <b>Invents</b> a policy torn model Skipped", shown)
+    assert "overruled the judge 2 duels lost The judge Baseline, slight model Both bad" in shown
     assert "random sample" in screen.text and "--random-labels" not in screen.text
 
 

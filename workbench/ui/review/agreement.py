@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 import workbench
-from workbench.api.review import reviewer_pairs
+from workbench.api.review import open_queue, reviewer_pairs, seat_a
 from workbench.api.types import Comparison, Human, Upload
 from workbench.errors import count
 from workbench.phrases import Figures
@@ -14,6 +14,8 @@ from workbench.settings import label
 from workbench.ui import components, session, text
 from workbench.ui.duels.table import table_of
 
+_LISTS = {"people-disagree": "Where people overruled the judge", "reviewers-differ": "Where reviewers differ"}
+"""The filters of the Duels page whose first duels are listed here, with their headings."""
 _EXAMPLES = 10
 _MOST_NOTES = 50
 
@@ -24,23 +26,41 @@ def show_agreement(found: Comparison) -> None:
     human = found.human
     if human is None:
         text.body("Nobody has voted yet. Choose Vote and send that link to colleagues, or add labels below.")
-        return
+    else:
+        _figures(found, human)
+    _notes(found)
+
+
+def _figures(found: Comparison, human: Human) -> None:
     _gains(found, human)
     text.notices(notice for notice in found.warnings if "people" in notice.kind.topics)
-    differing = sorted(table_of(found).groups["reviewers-differ"])
-    noted = [vote for votes in found.detail.votes.values() for vote in votes if vote.note]
+    table = table_of(found)
+    listed = {show: sorted(table.groups.get(show, ())) for show in _LISTS}
     components.sheet(
         "agreement",
         found,
         human=human,
         most=max(draws for row in human.confusion.values() for draws in row.values()),
         pairs=reviewer_pairs(found),
-        differing=len(differing),
-        examples={key: found.detail.votes[key] for key in differing[:_EXAMPLES]},
-        noted=len(noted),
-        notes=sorted(noted, key=lambda vote: vote.at, reverse=True)[:_MOST_NOTES],
+        lists=[(show, _LISTS[show], len(keys), table.rows(keys[:_EXAMPLES])) for show, keys in listed.items() if keys],
+        votes=found.detail.votes,
+        by_people=found.detail.protocol.by_people,
         address=partial(components.address, "duels", comparison=found.name),
     )
+
+
+def _notes(found: Comparison) -> None:
+    """Draws the latest notes, each with the seats that its writer saw, since a note speaks of A and B."""
+    queue = open_queue(session.workspace(), found)
+    if notes := queue.notes():
+        components.sheet(
+            "notes",
+            found,
+            noted=len(notes),
+            notes=notes[:_MOST_NOTES],
+            seat=lambda label: seat_a(queue.sealed, label.reviewer, label.item),
+            address=partial(components.address, "duels", comparison=found.name),
+        )
 
 
 def _gains(found: Comparison, human: Human) -> None:
