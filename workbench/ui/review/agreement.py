@@ -35,7 +35,7 @@ def _figures(found: Comparison, human: Human) -> None:
     _gains(found, human)
     text.notices(notice for notice in found.warnings if "people" in notice.kind.topics)
     table = table_of(found)
-    listed = {show: sorted(table.groups.get(show, ())) for show in _LISTS}
+    listed = {show: sorted(table.groups[show]) for show in _LISTS}
     components.sheet(
         "agreement",
         found,
