@@ -103,7 +103,7 @@ def test_agreement_has_every_note_with_its_seats_and_leads_to_the_overruled_duel
     queue.vote("model", "lost", "both_bad", "<b>Invents</b> a policy")
     shown = sheets(screen.run())
     assert re.search("2 notes lost model Both bad A .* <b>Invents</b> a policy torn model Skipped", shown)
-    assert "overruled the judge 2 duels lost The judge Baseline, slight model Both bad" in shown
+    assert "people disagree 2 duels lost The judge Baseline, slight model Both bad" in shown
     assert "random sample" in screen.text and "--random-labels" not in screen.text
 
 

@@ -14,7 +14,7 @@ from workbench.settings import label
 from workbench.ui import components, session, text
 from workbench.ui.duels.table import table_of
 
-_LISTS = {"people-disagree": "Where people overruled the judge", "reviewers-differ": "Where reviewers differ"}
+_LISTS = {"people-disagree": "Where the judge and people disagree", "reviewers-differ": "Where reviewers differ"}
 """The filters of the Duels page whose first duels are listed here, with their headings."""
 _EXAMPLES = 10
 _MOST_NOTES = 50

@@ -94,7 +94,7 @@ def _draw(queue: Queue, found: Comparison, state: BallotState, progress: ReviewP
     done = progress.total - len(progress.waiting)
     tally = f"{done:,} of {progress.total:,} done" + (f", {len(progress.skipped):,} skipped" * bool(progress.skipped))
     if found.detail.protocol.by_people:
-        tally += f" · {count(progress.unjudged, 'duel')} without anyone's vote"
+        tally += f" · {count(progress.unjudged, 'duel')} without a blind vote"
     last = state.last if state.last and state.last.action == "vote" and session.viewer().role == "operator" else None
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.progress(done / max(progress.total, 1), f"{tally} &ensp; :gray[{state.said}]")
