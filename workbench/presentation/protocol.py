@@ -142,6 +142,17 @@ def _method(protocol: Protocol) -> Iterator[Fact]:
         yield "Scored again", f"both campaigns{sample}"
     if protocol.same_scorer:
         yield "Same scorer", "the candidate's scores are this judge's"
+    yield from _deciding(protocol)
+    if protocol.probes:
+        yield "Probes", some(list(dict.fromkeys(f"{probe.name}: {probe.command}" for probe in protocol.probes)))
+    if protocol.judges and not protocol.imported:
+        yield "Judge sees", judge_sees(protocol)
+    yield "Scored role", protocol.target_role
+    yield "Seed", str(protocol.seed)
+
+
+def _deciding(protocol: Protocol) -> Iterator[Fact]:
+    """Lists the settings by which a result is decided."""
     if protocol.ranked_among:
         yield (
             "Ranking",
@@ -153,12 +164,6 @@ def _method(protocol: Protocol) -> Iterator[Fact]:
         yield "Predictions", ", ".join(map(str, protocol.predictions))
     if protocol.gate:
         yield "Gate", rule_words(protocol, protocol.gate)
-    if protocol.probes:
-        yield "Probes", some(list(dict.fromkeys(f"{probe.name}: {probe.command}" for probe in protocol.probes)))
-    if protocol.judges and not protocol.imported:
-        yield "Judge sees", judge_sees(protocol)
-    yield "Scored role", protocol.target_role
-    yield "Seed", str(protocol.seed)
 
 
 def _predecessors(protocol: Protocol) -> Iterator[Fact]:

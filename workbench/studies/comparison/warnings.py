@@ -93,19 +93,7 @@ def _coverage_warnings(found: Comparison, figures: Figures) -> Iterator[Notice]:
             f"Stopped early, after {count(found.tasks.judged, 'task')}. The interval holds, but the estimate runs high."
         )
         yield Notice("stopped_early", message)
-    if protocol.ranked_among:
-        message = (
-            f"This candidate is one of {protocol.ranked_among} in a ranking. So that none wins by chance, the "
-            f"intervals of the gain are at {protocol.confidence}. If it was picked for leading, its gain runs high."
-        )
-        yield Notice("one_of_several", message)
-    if protocol.look:
-        how = f"extends {protocol.extends.name}" if protocol.extends else "follows earlier verdicts on these tasks"
-        message = (
-            f"This {how}, and is look {protocol.look} at the gain. So that repeated looks do not find a winner by "
-            f"chance, the intervals of the gain are at {protocol.confidence}."
-        )
-        yield Notice("later_look", message)
+    yield from _level_warnings(found)
     if found.bounds:
         missing = sorted(duel.item.key for duel in found.detail.duels if duel.tally is None)
         yield Notice(
@@ -134,6 +122,24 @@ def _coverage_warnings(found: Comparison, figures: Figures) -> Iterator[Notice]:
         yield Notice("jury_incomplete", message)
     if found.gain and found.gain.n == 1:
         yield Notice("one_task", "One task, or one cluster, cannot show how much tasks vary. Add more.")
+
+
+def _level_warnings(found: Comparison) -> Iterator[Notice]:
+    """Says why the intervals of the gain are wider than 95%, where they are."""
+    protocol = found.detail.protocol
+    if protocol.ranked_among:
+        message = (
+            f"This candidate is one of {protocol.ranked_among} in a ranking. So that none wins by chance, the "
+            f"intervals of the gain are at {protocol.confidence}. If it was picked for leading, its gain runs high."
+        )
+        yield Notice("one_of_several", message)
+    if protocol.look:
+        how = f"extends {protocol.extends.name}" if protocol.extends else "follows earlier verdicts on these tasks"
+        message = (
+            f"This {how}, and is look {protocol.look} at the gain. So that repeated looks do not find a winner by "
+            f"chance, the intervals of the gain are at {protocol.confidence}."
+        )
+        yield Notice("later_look", message)
 
 
 def _criteria_warnings(found: Comparison, figures: Figures) -> Iterator[Notice]:
