@@ -1,5 +1,6 @@
 """Writes output files whole or not at all, and keeps them from replacing one of the user's own files."""
 
+import re
 import secrets
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -9,10 +10,10 @@ from typing import BinaryIO, cast
 from workbench.errors import WorkbenchError
 
 
-def check_output(path: Path, option: str, own_mark: bytes | Callable[[BinaryIO], bool]) -> None:
+def check_output(path: Path, option: str, own_mark: re.Pattern[bytes] | Callable[[BinaryIO], bool]) -> None:
     """Refuses a path that cannot be a file, or that holds anything but an earlier output of the same kind.
 
-    Such an output is known by `own_mark` near its start, or by that test. `option` is the setting that gave the path.
+    Such an output starts with the pattern `own_mark`, or passes that test. `option` is the setting that gave the path.
     """
     if path.is_dir():
         raise WorkbenchError("cannot_write", option + f" needs a file's name, and {path} is a folder.")
@@ -20,7 +21,7 @@ def check_output(path: Path, option: str, own_mark: bytes | Callable[[BinaryIO],
         raise WorkbenchError("cannot_write", f"Cannot write {path} for " + option + f", because {above} is no folder.")
     if path.is_file() and path.stat().st_size:
         with path.open("rb") as file:
-            if not (own_mark(file) if callable(own_mark) else own_mark in file.read(300)):
+            if not (own_mark(file) if callable(own_mark) else own_mark.match(file.read(4096))):
                 message = option + f" would overwrite {path}, which holds something else. Name another file."
                 raise WorkbenchError("cannot_write", message)
 

@@ -6,8 +6,9 @@ import pandas
 import pytest
 
 import workbench
-from tests.builders import campaign
+from tests.builders import campaign, write_jsonl
 from tests.reports.support import plain_comparison
+from tests.standin import StandIn
 from workbench.api.sealing import write_seal_file
 from workbench.cli import run_command
 from workbench.errors import WorkbenchError
@@ -115,6 +116,12 @@ def test_a_report_never_replaces_the_users_own_data(home, tmp_path, capsys):
     frame.to_excel(tmp_path / "v2.xlsx")
     frame.to_csv(tmp_path / "v2.zip")
     (tmp_path / "no-zip.xlsx").write_text("mine")
+    report = found.report(tmp_path / "out" / "r.md").read_text()
+    (tmp_path / "README.md").write_text(f"# Our project\n\n{report}")
+    (tmp_path / "annotated.md").write_text(f"{report}\nWe shipped it.\n")
+    (tmp_path / "rubric.md").write_text("### Rubric\n\n- Be exact.\n")
+    (tmp_path / "index.html").write_text("<!doctype html><title>Our site</title>Made with Duel Workbench")
+    (tmp_path / "paper.pdf").write_text("%PDF-1.4")
     with Store(home) as store:
         write_seal_file(store.sealed(found.name), tmp_path / "seal.json")
     for path in tmp_path.glob("*.*"):
@@ -123,7 +130,7 @@ def test_a_report_never_replaces_the_users_own_data(home, tmp_path, capsys):
         assert path.read_bytes() == mine
 
 
-@pytest.mark.parametrize("suffix", [".csv", ".json", ".xlsx", ".zip"])
+@pytest.mark.parametrize("suffix", [".csv", ".json", ".xlsx", ".zip", ".md", ".html"])
 def test_any_report_replaces_an_empty_file_or_another_report(tmp_path, suffix):
     old, new = campaign("old", scores=[50] * 8), campaign("new", scores=[60] * 8)
     results = [
@@ -136,3 +143,27 @@ def test_any_report_replaces_an_empty_file_or_another_report(tmp_path, suffix):
     (path := tmp_path / f"r{suffix}").touch()
     for result in (*results, results[0]):
         assert result.report(path).stat().st_size
+
+
+@pytest.mark.parametrize(
+    ("flags", "mine"),
+    [
+        ("seal old.jsonl new.jsonl --judge=simulated --seal-file", '{"task_id": "t0", "output": "seal"}'),
+        ("compare old.jsonl new.jsonl --judge=offline:m --export-requests", '{"custom_id": "1", "url": "/v1"}'),
+        ("audit scaffolding old.jsonl --judge=openai-compatible:m --yes --write-variants", '{"task_id": "t0"}'),
+    ],
+)
+def test_other_outputs_replace_only_their_own_kind(tmp_path, monkeypatch, capsys, flags, mine):
+    monkeypatch.chdir(tmp_path)
+    turns = [{"role": "user", "content": "Hint: try four."}, {"role": "assistant", "content": "Four."}] * 2
+    write_jsonl(tmp_path / "old.jsonl", [{"task_id": f"t{n}", "messages": turns} for n in range(2)])
+    write_jsonl(tmp_path / "new.jsonl", [{"task_id": f"t{n}", "messages": turns[:2]} for n in range(2)])
+    (tmp_path / "mine.json").write_text(mine)
+    with StandIn(lambda *_: "Go on.") as server:
+        words = flags.replace("--yes", f"--yes --base-url={server.base_url}").split()
+        assert run_command([*words, "mine.json"]) == 2
+        assert "would overwrite" in capsys.readouterr().err and (tmp_path / "mine.json").read_text() == mine
+        assert not server.requests
+        for _ in range(2):
+            assert run_command([*words, "out.json"]) != 2
+            assert (tmp_path / "out.json").stat().st_size

@@ -14,7 +14,7 @@ from workbench.decoding import open_text
 from workbench.errors import Notice, WorkbenchError, count, some
 from workbench.importers import Upload
 from workbench.messages import setting
-from workbench.output_files import atomic_write
+from workbench.output_files import atomic_write, check_output
 from workbench.prompts import WORDING
 from workbench.redaction import sealed_terms
 from workbench.settings import AuditSettings
@@ -25,6 +25,7 @@ from workbench.studies.audits.variants import CUSTOM, HANDED_OVER, REWRITTEN, Va
 from workbench.studies.questions import blinder, submission_of
 
 _ARM_FIELD = "audit_arm"
+_WRITTEN = re.compile(rb'\{"task_id": ".*?", "sample": ".*?", "%b": ' % _ARM_FIELD.encode())
 
 Table = Mapping[str, object] | str | Path
 """A TOML file, or its content as a mapping."""
@@ -171,6 +172,11 @@ def read_variants(rows: Campaign, originals: Campaign, subjects: Sequence[Subjec
     }
     notices = [Notice(code, f"The variants of {some(ids)} {what}.") for code, (ids, what) in remarks.items() if ids]
     return dict(variants), notices
+
+
+def check_variants_path(path: Path) -> None:
+    """Refuses to write variants over anything but earlier ones."""
+    check_output(path, setting("write_variants"), own_mark=_WRITTEN)
 
 
 def write_variants(path: Path, variants: Variants, subjects: Sequence[Subject]) -> int:

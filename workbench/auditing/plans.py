@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from workbench.auditing.drafting import draft_audit, draft_rewrites, protocol_of, subjects_of
-from workbench.auditing.files import read_inputs, read_variants, write_variants
+from workbench.auditing.files import check_variants_path, read_inputs, read_variants, write_variants
 from workbench.auditing.target import Target, read_target
 from workbench.errors import Notice, WorkbenchError
 from workbench.jobs import Job
@@ -127,7 +127,8 @@ class _Planner:
 
     def _after_rewrites(self, store: Store, rewrites: Job, bare: Variants, subjects: Sequence[Subject]) -> AuditPlan:
         """Plans what follows the rewrites: the audit, or only writing its variants out."""
-        path = self.choices.audit.write_variants
+        if (path := self.choices.audit.write_variants) is not None:
+            check_variants_path(Path(str(path)))  # before the rewrites are paid for
 
         def written() -> tuple[Variants, list[Notice]]:
             with Store(self.choices.folder, create=False) as later:

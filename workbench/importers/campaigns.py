@@ -33,6 +33,11 @@ class Imported(NamedTuple):
     verdicts: list[ImportedVerdict]
     notices: list[Notice]
 
+    def only(self, campaigns: list[Campaign]) -> "Imported":
+        """Keeps the campaigns that the user chose. What was said of the file's own order then no longer holds."""
+        as_read = [one.name for one in campaigns] == [one.name for one in self.campaigns]
+        return Imported(campaigns, [], [one for one in self.notices if as_read or one.code != "several_campaigns"])
+
 
 class _Draft(NamedTuple):
     """One campaign's submissions, before the tasks file fills them in."""

@@ -1,4 +1,4 @@
-"""Tells an earlier report from a user's own file, in the formats that campaigns come in too."""
+"""Tells an earlier report from a user's own file. What any release wrote must stay recognised."""
 
 import re
 import zlib
@@ -17,6 +17,15 @@ _CSV = re.compile(
     rb"\xef\xbb\xbf(?:duel,task_id,category|item,task_id,score,draws|kind,arm,description|chain,start,release)"
     rb"(?:,\w+)*,simulated\b"
 )
+_HTML = re.compile(rb'\s*<!doctype html>.*" ?>\s*<title>[^<]* \xc2\xb7 Duel Workbench</title>', re.DOTALL)
+_PDF_TITLE = " · Duel Workbench".encode("utf-16-be").hex().upper().encode() + b">"
+_LONGEST_MARKDOWN = 1 << 20
+# A study's report ends with its figures, and the history's with a list. Text that a user has added spoils the match.
+_MARKDOWN = re.compile(
+    rb"### .*\n(?:<details><summary>All figures</summary>\s+- \*\*.*\n</details>"
+    rb"|Each release was duelled against [^\n]*(?:\s*\n *- [^\n]*)*+)\s*",
+    re.DOTALL,
+)
 
 
 def _member_starts(file: BinaryIO, *names: str) -> bytes:
@@ -29,6 +38,9 @@ def _member_starts(file: BinaryIO, *names: str) -> bytes:
 
 
 IS_REPORT: dict[str, Callable[[BinaryIO], bool]] = {
+    ".html": lambda file: bool(_HTML.match(file.read(_START))),
+    ".pdf": lambda file: _PDF_TITLE in file.read(_START),
+    ".md": lambda file: bool(_MARKDOWN.fullmatch(file.read(_LONGEST_MARKDOWN))),
     ".json": lambda file: bool(_JSON.match(file.read(_START))),
     ".csv": lambda file: bool(_CSV.match(file.read(_START))),
     ".xlsx": lambda file: WORKBOOK_MARK.encode() in _member_starts(file, "docProps/core.xml"),

@@ -1,6 +1,7 @@
 """Finds out before anything is stored or spent whether a run can begin."""
 
 import asyncio
+import re
 from collections.abc import Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
@@ -22,6 +23,7 @@ from workbench.settings import RunOptions
 _TEST_REQUEST = Request(None, 'Reply with this JSON object: {"justification": "A test.", "verdict": "tie"}', "margin")
 _TEST_SECONDS = 60.0
 _BASE_URL, _KEY_VARIABLE, _EXPORT = setting("base_url"), setting("api_key_env"), setting("export_requests")
+_EXPORTED = re.compile(rb'\{"custom_id":"[0-9a-f]{40}","method":"POST",')
 
 
 def check_ready(sealed: Sealed, options: RunOptions, asking: Collection[str] | None = None) -> None:
@@ -58,7 +60,7 @@ def _check_files(judges: list[Judge], options: RunOptions) -> None:
     if source and target and source.resolve() == target.resolve():
         raise WorkbenchError("bad_option", _EXPORT + f" would overwrite the replies in {source}.")
     if target:
-        check_output(target, _EXPORT, own_mark=b'"url"')
+        check_output(target, _EXPORT, own_mark=_EXPORTED)
 
 
 def resolve_servers(

@@ -89,7 +89,7 @@ def read_one(store: Store, source: CampaignSource, options: ReadOptions, role: s
     if not chosen:
         names = some([campaign.name for campaign in imported.campaigns])
         raise WorkbenchError("unknown_name", f"{path} has no campaign {wanted!r}. It holds: {names}.")
-    return Imported(chosen, [], imported.notices)
+    return imported.only(chosen)
 
 
 def split_choice(source: CampaignSource) -> tuple[CampaignSource, str | None]:

@@ -61,15 +61,26 @@ def connect(folder: Path, *, create: bool) -> sqlite3.Connection:
             _migrate(db)
             return db
         folder.mkdir(parents=True, exist_ok=True)
-        db = sqlite3.connect(folder / FILE_NAME, isolation_level=None, timeout=120, check_same_thread=False)
+        read_only = (folder / FILE_NAME).exists() and not all(
+            os.access(one, os.W_OK) for one in (folder, folder / FILE_NAME)
+        )
+        address = _address(folder / FILE_NAME, read_only)
+        db = sqlite3.connect(address, uri=True, isolation_level=None, timeout=120, check_same_thread=False)
         try:
-            if _version(db) < len(MIGRATIONS) and not os.access(folder / FILE_NAME, os.W_OK):
+            if _version(db) < len(MIGRATIONS) and read_only:
                 db = _migrated_copy(db)
             _prepare(db, folder)
         except BaseException:
             db.close()
             raise
         return db
+
+
+def _address(path: Path, read_only: bool) -> str | Path:
+    """Names the database for SQLite, which can read one without making its log only if told that it will not change."""
+    if not read_only:
+        return path
+    return path.absolute().as_uri() + ("?mode=ro" if path.with_name(f"{path.name}-wal").exists() else "?immutable=1")
 
 
 def _migrated_copy(db: sqlite3.Connection) -> sqlite3.Connection:

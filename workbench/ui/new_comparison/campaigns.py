@@ -130,7 +130,7 @@ def _narrowed(read: Imported, side: str, key: str) -> Imported:
         ]
         if len(set(picked)) < len(picked):
             raise WorkbenchError("one_campaign", "Choose two different campaigns.")
-        read = Imported([by_name[name] for name in picked], [], read.notices)
+        read = read.only([by_name[name] for name in picked])
     for campaign in read.campaigns:
         scored = sum(one.score is not None for one in campaign.submissions.values())
         scores = f"{scored:,} with an earlier score" if scored else "no earlier scores"
