@@ -4,6 +4,8 @@ import pytest
 
 import workbench
 from tests.builders import campaign
+from tests.ui.test_duels_and_review import review, sheets
+from workbench.absent_text import NOT_HERE
 from workbench.api.reporting import report_bytes
 from workbench.importers import Upload
 
@@ -17,12 +19,19 @@ def loaded(tmp_path):
     workbench.load(Upload("history.zip", report_bytes(sender["workspace"], None, ".zip", text=False)))
 
 
-@pytest.mark.parametrize("path", ["overview", "results", "drift", "audits", "report"])
+@pytest.mark.parametrize("path", ["overview", "results", "audits", "report"])
 def test_a_page_of_figures_needs_no_text(visit, path):
     screen = visit(path, comparison="r")
     assert screen.text and "bundle without text" not in screen.text
 
 
 def test_the_pages_that_need_text_say_so(visit):
-    assert "left out with the text" in visit("duels", comparison="r", duel="t0").text
-    assert "load a bundle that has the text" in visit("review", comparison="r", reviewer="ann").text
+    assert NOT_HERE in sheets(visit("duels", comparison="r", duel="t0"))
+    for screen in (visit("drift", comparison="r"), review(visit, comparison="r")):
+        assert "load a bundle that has the text" in screen.text
+
+
+def test_restored_text_shows_at_once(visit):
+    assert "Question 0?" not in sheets(visit("duels", comparison="r"))
+    workbench.seal(campaign("old", 4), campaign("new", 4), name="r", redact=["Acme"], judge="simulated")
+    assert "Question 0?" in sheets(visit("duels", comparison="r"))

@@ -8,6 +8,7 @@ from typing import Literal, TypedDict
 
 import streamlit as st
 
+from workbench.api import workspace
 from workbench.api.duels import MARGIN_FILTERS, SHOWS, DuelTable, Filters
 from workbench.api.texts import Texts, open_texts
 from workbench.api.types import Comparison
@@ -30,7 +31,8 @@ class _Binding(TypedDict):
 
 
 @st.cache_resource(max_entries=8, show_spinner=False)
-def _texts(folder: Path, name: str, seal: str) -> Texts:
+def _texts(folder: Path, name: str, seal: str, revision: int) -> Texts:
+    """Keeps what was read until the studies change, as they do when their text is restored."""
     return open_texts(folder, name)
 
 
@@ -39,7 +41,7 @@ def table_of(found: Comparison) -> DuelTable:
     table: DuelTable | None = st.session_state.get("duel_table")
     themes = {theme.title: theme.duels for theme in explained.themes} if (explained := explanation_of(found)) else {}
     if table is None or table.found is not found or table.themes != themes:
-        texts = _texts(session.workspace(), found.name, found.seal)
+        texts = _texts(session.workspace(), found.name, found.seal, workspace.revision(session.workspace())[0])
         table = st.session_state["duel_table"] = DuelTable(found, texts, themes)
     return table
 
