@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 from tests.api.duelling import CLEAR_WIN, DISPUTE, campaign, compared, verdicts
 from workbench import compare
 from workbench.store import Store
+from workbench.ui.sharing import PASSWORD_VARIABLES
 
 OUTCOMES = {"task-dispute": DISPUTE, "task-one": CLEAR_WIN, "task-two": CLEAR_WIN, "task-three": CLEAR_WIN}
 MARKUP = (
@@ -110,7 +111,7 @@ def test_two_reviewers_at_once_and_one_of_them_in_two_tabs(app, new_page, name):
     ]
     one.get_by_text("Agreement", exact=True).click()
     expect(one.locator(".ballot")).to_have_count(0)
-    one.get_by_role("link", name=key).click()
+    one.get_by_role("link", name=key).last.click()
     expect(one.locator(".reasons")).to_contain_text("Reviewers differ")
 
 
@@ -197,3 +198,31 @@ def test_on_a_slow_line_typing_is_never_a_shortcut_and_the_keyboard_is_enough(ap
     page.wait_for_function(marked.format("answer 2"))
     page.locator(".duels tbody tr").click()
     page.wait_for_function(marked.format("answer 2,answer 2"))
+
+
+def test_signing_out_forgets_the_person_at_the_browser(start_app, page, home):
+    compared(OUTCOMES)
+    app = start_app(home, env={variable: role for role, variable in PASSWORD_VARIABLES.items()})
+    sign_out = page.get_by_role("button", name="Sign out")
+
+    def sign_in(role):
+        page.get_by_role("textbox", name="Password").fill(role)
+        page.get_by_role("button", name="Sign in").click()
+        sign_out.wait_for()
+
+    def review(name):
+        sign_in("reviewer")
+        expect(page.get_by_label("Your name")).to_have_value("")
+        sign_up(page, name)
+        on_screen(page, 0)
+
+    app.open(page, "review")
+    review("Ann")
+    sign_out.click()
+    sign_in("operator")
+    page.get_by_role("link", name="Duels").click()
+    page.locator(".duels tbody tr").first.click()
+    page.locator(".strip").wait_for()
+    sign_out.click()
+    review("Bob")
+    assert labels(home, "old-vs-new") == []
