@@ -3,6 +3,7 @@
 import streamlit as st
 
 from workbench.ui import panels, session, text
+from workbench.ui.new_comparison import memory
 from workbench.ui.new_comparison.campaigns import choose_campaigns
 from workbench.ui.new_comparison.check import check_and_seal
 from workbench.ui.new_comparison.following import bridge, extend
@@ -29,6 +30,8 @@ def compose() -> None:
         st.caption(
             "Everything is decided before the first verdict, then sealed. Until then nothing is stored or spent."
         )
+
+    st.button("Start again", type="tertiary", icon=":material/restart_alt:", on_click=memory.forget)
 
     text.step(1, "Campaigns", "Two versions' work on the same tasks.")
     chosen = choose_campaigns(start)

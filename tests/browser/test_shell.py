@@ -51,6 +51,8 @@ def test_an_amendment_seals_what_its_form_shows(app, page):
     expect(page.get_by_text("can no longer be changed")).to_be_visible()
     app.settle(page)
     page.get_by_role("link", name="Amend it").click()
+    expect(page.get_by_role("combobox", name="Judge")).to_have_count(1)
+    button(page, "Start again").click()
     expect(page.get_by_role("combobox", name="Judge")).to_have_count(2)
 
     page.get_by_text("Blinding, draws, predictions").click()

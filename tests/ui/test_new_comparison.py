@@ -1,4 +1,5 @@
 import io
+import re
 import zipfile
 
 import pytest
@@ -100,7 +101,7 @@ def test_a_chain_is_offered_where_the_baseline_was_a_candidate(visit, home):
 @pytest.mark.parametrize(
     ("kind", "label", "value", "said"),
     [
-        ("number_input", "Lowest score", 1.0, "give both the lowest and the highest"),
+        ("text_input", "Lowest score", "1", "give both the lowest and the highest"),
         ("text_area", "What the judge looks for", " ", "The rubric is empty"),
     ],
 )
@@ -115,7 +116,7 @@ def test_a_guessed_scale_is_queried_where_the_scores_fall_well_short_of_it(visit
     screen = with_files(visit("new"), old, new[:5]).set("selectbox", "Judge", "simulated")
     assert "The scale 0 to 10 is a guess, and no score is above 5." in screen.text
     assert "count as missing (a box in step 1" in screen.text
-    screen.set("number_input", "Lowest score", 1.0, run=False).set("number_input", "Highest score", 5.0)
+    screen.set("text_input", "Lowest score", "1", run=False).set("text_input", "Highest score", "5")
     assert "scores from 1 to 5" in screen.text and "is a guess" not in screen.text
 
 
@@ -154,8 +155,8 @@ def amended(home):
 
 def test_the_usual_points_follow_an_amended_range(visit, home):
     workbench.compare(campaign("old", scores=[3] * 6), NEW, judge="simulated", name="guessed")
-    screen = visit("new", amends="guessed").set("number_input", "Lowest score", 1.0, run=False)
-    screen.set("number_input", "Highest score", 5.0).click("Seal the comparison")
+    screen = visit("new", amends="guessed").set("text_input", "Lowest score", "1", run=False)
+    screen.set("text_input", "Highest score", "5").click("Seal the comparison")
     assert amended(home).scale == (0, 0.08, 0.2, 0.4)
 
 
@@ -168,7 +169,7 @@ def test_an_anchor_that_is_absent_must_be_chosen_again(visit, home, tmp_path):
     assert "Nothing is named 'first'" in screen.text and not screen.all("button", "Seal")
     screen.set("selectbox", "The gain is added to", "A number")
     assert "give the number" in screen.text and not screen.all("button", "Seal")
-    screen.set("number_input", "Anchor", 55.0).click("Seal the comparison")
+    screen.set("text_input", "Anchor", "55").click("Seal the comparison")
     assert amended(home).anchor.value == 55
 
 
@@ -195,3 +196,44 @@ def test_a_folder_is_read_again_when_a_file_in_it_changes(visit, tmp_path):
     screen.set("text_input", "Path of the baseline", str(tmp_path / "work"))
     (tmp_path / "work" / "t0" / "more.py").write_text("print(2)")
     assert screen.run().app.dataframe[0].value["Files"][0] == "main.py, more.py"
+
+
+def test_a_mapping_serves_both_files_and_a_decimal_comma_is_read(visit, home):
+    old, new = ("Nr;Frage;Antwort\n" + "".join(f"t{n};Q{n}?;{word} {n}\n" for n in range(6)) for word in ("Ja", "Nie"))
+    screen = visit("new").upload("Baseline file", "alt.csv", old, run=False).upload("Candidate file", "neu.csv", new)
+    for field, column in (("Task id", "Nr"), ("Prompt", "Frage"), ("Output", "Antwort")):
+        screen.set("selectbox", field, column, run=False)
+    screen.set("selectbox", "Judge", "simulated", run=False).set("text_input", "Tolerance", "1,000")
+    assert "6 tasks pair up" in screen.text and not screen.all("button", "Seal")
+    screen.set("text_input", "Tolerance", "0,50").click("Seal the comparison")
+    assert sealed_in(home)[0].protocol.gate.tolerance == 0.5
+
+
+def test_a_stored_campaign_keeps_its_range(visit):
+    workbench.seal(OLD, campaign("new", scores=[3] * 6), judge="simulated", range="1,5", name="first")
+    screen = visit("new").set("segmented_control", "Where the baseline", "From the workspace")
+    screen.set("selectbox", "Stored baseline", "candidate", run=False).set("selectbox", "Judge", "simulated", run=False)
+    screen.upload("Candidate file", "newer.jsonl", campaign("newer", 6))
+    assert "as they did in first" in screen.text and "scores from 1 to 5" in screen.text
+
+
+def test_swapped_campaigns_are_not_said_to_stand_in_the_files_order(visit, home, tmp_path):
+    rows = [row | {"version": word} for word in ("one", "two") for row in campaign(word, 6)]
+    screen = visit("new").set("toggle", "One file", True).upload("Both campaigns", "all.jsonl", rows)
+    assert "The first is the baseline" in screen.text
+    screen.set("selectbox", "The baseline", "two", run=False).set("selectbox", "The candidate", "one", run=False)
+    screen.set("selectbox", "Judge", "simulated").click("Seal the comparison")
+    path = write_jsonl(tmp_path / "all.jsonl", rows)
+    workbench.seal(f"{path}#two", f"{path}#one", judge="simulated", name="command")
+    assert [(one.baseline_name, "The first is" in str(one.notices)) for one in sealed_in(home)] == [("two", False)] * 2
+
+
+def test_an_amended_rubric_is_named_on_the_form_the_pages_and_the_reports(visit, home, tmp_path):
+    workbench.compare(OLD, NEW, judge="simulated", rubric_text="Be brief.", name="first")
+    screen = visit("new", amends="first").set("text_area", "What the judge looks for", "Be thorough.")
+    said = [screen.text]
+    screen.click("Seal the comparison")
+    found = workbench.run(next(one.name for one in sealed_in(home) if one.protocol.amends))
+    said += [visit("overview").text, visit("results", comparison=found.name).text]
+    said += [found.report(tmp_path / name).read_text() for name in ("r.md", "r.html")]
+    assert [bool(re.search(r"What change[sd].{0,80}rubric", text)) for text in said] == [True] * 5

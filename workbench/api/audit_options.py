@@ -1,10 +1,10 @@
 """What a form needs to set up an audit: the kinds, their defaults, the plan, and the variants that one would show."""
 
 from workbench.auditing.drafting import DEFAULT_SAMPLE
-from workbench.auditing.plans import NO_REWRITER, AuditPlan, arms_of, plan_audits
+from workbench.auditing.plans import NO_REWRITER, AuditPlan, plan_audits
 from workbench.protocol import Sealed
 from workbench.studies import AUDIT_KINDS
-from workbench.studies.audits.design import Design, design_of
+from workbench.studies.audits.design import Design, Units, design_of
 from workbench.studies.audits.patterns import PATTERNS
 from workbench.studies.audits.variants import VARIANTS
 
@@ -13,7 +13,7 @@ __all__ = [
     "NO_REWRITER",
     "PATTERNS",
     "AuditPlan",
-    "arms_of",
+    "arm_meanings",
     "audit_designs",
     "plan_audits",
     "variant_rows",
@@ -23,6 +23,13 @@ __all__ = [
 def audit_designs() -> dict[str, Design]:
     """Returns the design of each kind of audit, which says what it asks and which settings it takes."""
     return {kind: design_of(kind) for kind in AUDIT_KINDS}
+
+
+def arm_meanings(sealed: Sealed) -> tuple[str, dict[str, str]]:
+    """Returns the unit that an audit measures in, and what each of its arms does."""
+    protocol, design = sealed.protocol, design_of(sealed.protocol.study)
+    unit = Units.of(protocol, design.in_duels(protocol)).name
+    return unit, {arm.name: arm.description for arm in design.arms(protocol)}
 
 
 def variant_rows(sealed: Sealed) -> list[tuple[str, str, str]]:

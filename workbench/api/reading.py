@@ -5,11 +5,13 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from workbench.campaign import Campaign
 from workbench.errors import WorkbenchError
 from workbench.importers import FIELDS, Imported, ReadOptions, Source, Upload, check_fields, describe, read_campaigns
 from workbench.importers.folder_rules import reason_by_name
 from workbench.sealing.pairing import pair
 from workbench.sealing.parts import parts_of
+from workbench.sealing.scale import score_range
 from workbench.settings import Settings
 from workbench.store import CampaignEntry, Store
 
@@ -20,6 +22,17 @@ def read_stored(folder: Path, entry: CampaignEntry) -> Imported:
     """Reads a campaign from the workspace, as if from a file."""
     with Store(folder, create=False) as store:
         return Imported([store.campaign(entry.digest, entry.name)], [], [])
+
+
+def earlier_range(folder: Path, campaigns: Sequence[Campaign]) -> tuple[str, tuple[float, float]] | None:
+    """Returns the newest study of one of these campaigns with its range, unless a guess would give the same."""
+    digests = {campaign.digest for campaign in campaigns}
+    with Store(folder, create=False) as store:
+        used = [one for one in store.studies() if digests & {one.protocol.baseline, one.protocol.candidate}]
+    with suppress(WorkbenchError):  # the scores fit no usual range
+        if used and used[-1].protocol.range == score_range(None, campaigns):
+            return None
+    return (used[-1].name, used[-1].protocol.range) if used else None
 
 
 def change_stamps(source: Upload | Path) -> list[int] | None:

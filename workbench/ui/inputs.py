@@ -2,11 +2,12 @@
 
 import re
 from decimal import Decimal
-from typing import TypedDict, Unpack
+from typing import Literal, TypedDict, Unpack
 
 import streamlit as st
 
 from workbench.errors import WorkbenchError
+from workbench.ui import text
 
 AT_ONCE = "0ms"
 """For a text field's `live`. Otherwise Escape in a popover, or Tab in a password field, loses what was typed."""
@@ -45,9 +46,32 @@ class NumberOptions(TypedDict, total=False):
 
 
 def optional_number(label: str, before: float | None, key: str, **options: Unpack[NumberOptions]) -> float | None:
-    """Draws a number field that begins with `before` and can be emptied.
+    """Draws a field for a whole number that begins with `before` and can be emptied.
 
     Given as the widget's `value`, the number would come back while the field showed none.
     """
     st.session_state.setdefault(key, before)
-    return st.number_input(label, value=None, key=key, **options)
+    return st.number_input(label, value=None, key=key, persist_state="session", **options)
+
+
+def optional_decimal(
+    label: str,
+    before: float | None,
+    key: str,
+    placeholder: str | None = None,
+    *,
+    help: str | None = None,
+    width: int | Literal["stretch"] = "stretch",
+) -> float | str | None:
+    """Draws a field for a number with decimals. A browser's own number field would read `0,50` as 50.
+
+    Text that is no number is returned as it is, so that the setting is refused and not left at its default.
+    """
+    typed = st.text_input(
+        label, as_typed(before), key=key, persist_state="session", placeholder=placeholder, help=help, width=width
+    )
+    try:
+        return read_number(label, typed)
+    except WorkbenchError as error:
+        text.notice(error.text, "error")
+        return typed

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Sequence
-from typing import Unpack
 
 import streamlit as st
 
@@ -11,7 +10,7 @@ from workbench.protocol import Judge
 from workbench.providers import SELECTABLE, Provider
 from workbench.settings import Settings, build_jury, label, validated
 from workbench.ui import keys, session, text
-from workbench.ui.inputs import NumberOptions, optional_number
+from workbench.ui.inputs import optional_decimal, optional_number
 from workbench.ui.sharing import setup
 
 _MOST_JUDGES = 7
@@ -22,9 +21,7 @@ def judge_form(
 ) -> list[dict[str, object]] | None:
     """Draws the form for a jury, prefilled from `start`. Returns the `judge` setting, or None while incomplete."""
     start = start or setup.judges
-    if f"{key} 0 provider" not in st.session_state:  # Streamlit forgets the widgets of a form that was left.
-        st.session_state[f"{key} size"] = max(len(start), 1)
-    size = st.session_state[f"{key} size"]
+    size = st.session_state.setdefault(f"{key} size", max(len(start), 1))
     chosen = []
     for seat in range(size):
         with st.container(border=size > 1):
@@ -54,6 +51,7 @@ def _one_judge(key: str, start: Judge | None, people: bool) -> dict[str, object]
         index=kinds.index(start.provider) if start and start.provider in kinds else None,
         format_func=lambda name: SELECTABLE[name].label,
         key=f"{key} provider",
+        persist_state="session",
         placeholder="Choose who judges",
     )
     if name is None:
@@ -62,7 +60,9 @@ def _one_judge(key: str, start: Judge | None, people: bool) -> dict[str, object]
     setting: dict[str, object] = {"spec": start.label if start else name}
     if provider.model_word:
         usual = start.model if start else provider.example_model
-        model = right.text_input(provider.model_word.capitalize(), usual or "", key=f"{key} model").strip()
+        model = right.text_input(
+            provider.model_word.capitalize(), usual or "", key=f"{key} model", persist_state="session"
+        ).strip()
         setting |= {"spec": f"{name}:{model}", **_server(key, provider, start)}
         if not model or (provider.needs_address and not setting.get("base_url")):
             return None
@@ -116,14 +116,17 @@ def _server(key: str, provider: Provider, start: Judge | None) -> dict[str, str 
             index=servers.index((address, variable)) if (address, variable) in servers else 0,
             format_func=lambda server: ", with the key in ".join(filter(None, (server[0] or "The usual", server[1]))),
             key=f"{key} server",
+            persist_state="session",
         )
     elif provider.takes_address or address or variable:
         left, right = st.columns(2)
         hint = "http://127.0.0.1:8000/v1" if provider.needs_address else "The usual one"
         title = label("base_url") + ", which usually ends in /v1" * provider.needs_address
-        address = left.text_input(title, address or "", key=f"{key} address", placeholder=hint).strip()
+        address = left.text_input(
+            title, address or "", key=f"{key} address", persist_state="session", placeholder=hint
+        ).strip()
         variable = right.text_input(
-            label("api_key_env"), variable or "", key=f"{key} variable", placeholder="Optional"
+            label("api_key_env"), variable or "", key=f"{key} variable", persist_state="session", placeholder="Optional"
         ).strip()
     return {"base_url": address or None, "api_key_env": variable or None}
 
@@ -134,24 +137,39 @@ def _options(key: str, provider: Provider, judge: Judge | None) -> dict[str, obj
         return start
     chosen: dict[str, object] = {}
 
-    def number(name: str, title: str, **limits: Unpack[NumberOptions]) -> None:
-        chosen[name] = optional_number(
-            title, start.get(name), f"{key} {name}", **limits | {"placeholder": "The default"}
-        )
+    def number(name: str, title: str) -> None:
+        chosen[name] = optional_decimal(title, start.get(name), f"{key} {name}", "The default")
 
     with st.popover(label("judge_option"), icon=":material/tune:", key=f"{key} options"):
         if not provider.model_word:
-            number("noise", "Noise, in percent of the range", min_value=0.0, step=1.0)
-            number("seat_bias", "Bias towards seat A, in percent of the range", step=1.0)
-            number("strictness", "Strictness, in percent of the range", step=1.0)
+            number("noise", "Noise, in percent of the range")
+            number("seat_bias", "Bias towards seat A, in percent of the range")
+            number("strictness", "Strictness, in percent of the range")
         else:
-            number("max_tokens", "Most output tokens, thinking included", min_value=1, step=1024)
+            chosen["max_tokens"] = optional_number(
+                "Most output tokens, thinking included",
+                start.get("max_tokens"),
+                f"{key} max_tokens",
+                min_value=1,
+                step=1024,
+                placeholder="The default",
+            )
             if "temperature" in provider.options:
-                number("temperature", "Temperature", min_value=0.0, step=0.1)
-            chosen["effort"] = st.text_input("Effort", start.get("effort", ""), key=f"{key} effort").strip() or None
-            early = st.checkbox("Put the rules in the system prompt", "placement" in start, key=f"{key} placement")
+                number("temperature", "Temperature")
+            chosen["effort"] = (
+                st.text_input("Effort", start.get("effort", ""), key=f"{key} effort", persist_state="session").strip()
+                or None
+            )
+            early = st.checkbox(
+                "Put the rules in the system prompt",
+                "placement" in start,
+                key=f"{key} placement",
+                persist_state="session",
+            )
             chosen["placement"] = "system" if early else "user"
-            chosen["fence"] = st.checkbox("Fence the submissions", start.get("fence", True), key=f"{key} fence")
+            chosen["fence"] = st.checkbox(
+                "Fence the submissions", start.get("fence", True), key=f"{key} fence", persist_state="session"
+            )
             chosen |= _extra_fields(key, start.pop("extra", {}))
     return {name: value for name, value in (start | chosen).items() if value is not None}
 
@@ -160,6 +178,8 @@ def _extra_fields(key: str, start: dict[str, object]) -> dict[str, object]:
     """Asks for the fields to add to each request, and returns them as judge options."""
     before = "\n".join(f"{name}={json.dumps(value)}" for name, value in start.items())
     title = "Extra fields of the request, one FIELD=VALUE a line"
-    lines = st.text_area(title, before, key=f"{key} extra", placeholder="top_k=20").splitlines()
+    lines = st.text_area(
+        title, before, key=f"{key} extra", persist_state="session", placeholder="top_k=20"
+    ).splitlines()
     options = [f"extra.{line.strip()}" for line in lines if line.strip()]
     return validated(Settings, {"judge_option": options}).judge_option

@@ -31,13 +31,20 @@ def choose_parts(
         shown = [
             part
             for part in offered
-            if st.checkbox(PARTS[part].capitalize(), part in show, key=f"{key} show {part}", help=_HELP[part])
+            if st.checkbox(
+                PARTS[part].capitalize(),
+                part in show,
+                key=f"{key} show {part}",
+                persist_state="session",
+                help=_HELP[part],
+            )
         ]
         rest = [part for part in offered if part not in shown]
         meant = bool(rest) and st.toggle(
             label("withhold") + ": " + ", ".join(PARTS[part] for part in rest),
             set(rest) <= set(withhold),
             key=f"{key} withhold {rest}",
+            persist_state="session",
             help="Otherwise the findings and the gate warn that the judge did not see them.",
         )
     return {"show": shown, "withhold": rest if meant else []}

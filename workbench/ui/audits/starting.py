@@ -10,7 +10,7 @@ from workbench.api.audit_options import (
     NO_REWRITER,
     PATTERNS,
     AuditPlan,
-    arms_of,
+    arm_meanings,
     audit_designs,
     plan_audits,
     variant_rows,
@@ -22,6 +22,7 @@ from workbench.errors import count
 from workbench.protocol import Protocol, Sealed
 from workbench.settings import RUBRICS, label
 from workbench.ui import panels, session, text
+from workbench.ui.inputs import optional_decimal
 from workbench.ui.judge_form import judge_form
 from workbench.ui.new_comparison.memory import remembered, upload
 from workbench.ui.parts import choose_parts
@@ -64,7 +65,7 @@ def start_audit(target: CampaignSource, comparison: Protocol | None) -> None:
         if not plan.job.sealed.items:
             text.notice(f"This audit does not apply here: {designs[kind].absent}.", "info")
         _variants(plan.job.sealed)
-        values["predict"] = _predictions(kind, arms_of(plan.job))
+        values["predict"] = _predictions(kind, plan.job.sealed)
         quote = remembered("audit quote", inputs, plan.job.quote)
         text.body(f"To ask: {quote_sentence(quote)}" if quote.calls else str(quote))
         if st.button("Seal the audit", type="primary", icon=":material/lock:", disabled=values["predict"] is None):
@@ -138,19 +139,22 @@ def _variants(sealed: Sealed) -> None:
             panels.table(("Task", "Arm", "The other speaker's turns"), rows[:_MOST_VARIANTS])
 
 
-def _predictions(kind: str, arms: Sequence[str]) -> list[dict[str, object]] | None:
+def _predictions(kind: str, sealed: Sealed) -> list[dict[str, object]] | None:
     """Asks for predictions. Returns None while one lacks its threshold."""
+    unit, arms = arm_meanings(sealed)
     chosen = st.multiselect(
         "Predict these arms",
         arms,
+        format_func=lambda arm: f"{arm}: {arms[arm]}",
         key=f"predicted {kind}",
         placeholder="Optional",
         help="A prediction is sealed before the calls, and is then reported as held or failed.",
     )
     predictions: list[dict[str, object]] = []
     for arm in chosen:
+        text.body(f"{arm}: {arms[arm].rstrip('.')}. Predict the difference from its control, in {unit}.")
         with st.container(horizontal=True):
             operator = st.selectbox(f"`{arm}` will be", _OPERATORS, format_func=_OPERATORS.__getitem__, width=200)
-            threshold = st.number_input("Points", value=None, key=f"threshold {kind} {arm}", width=200)
+            threshold = optional_decimal(unit.capitalize(), None, f"threshold {kind} {arm}", width=200)
         predictions.append({"arm": arm, "operator": operator, "threshold": threshold})
-    return None if any(one["threshold"] is None for one in predictions) else predictions
+    return None if any(not isinstance(one["threshold"], float) for one in predictions) else predictions

@@ -14,7 +14,7 @@ from workbench.errors import Notice, WorkbenchError, count
 from workbench.settings import label
 from workbench.trial import SIDES
 from workbench.ui import session, text
-from workbench.ui.new_comparison.mapper import read_with_mapper
+from workbench.ui.new_comparison.mapper import Mapped, read_with_mapper
 from workbench.ui.new_comparison.memory import remembered, upload
 from workbench.ui.new_comparison.start import Start
 
@@ -44,7 +44,7 @@ class Chosen(NamedTuple):
 def choose_campaigns(start: Start) -> Chosen | None:
     """Draws the first step. Returns None until both campaigns are read and their tasks pair."""
     key, own = start.key, start.settings
-    both = st.toggle("One file holds both campaigns", key=f"{key} both")
+    both = st.toggle("One file holds both campaigns", key=f"{key} both", persist_state="session")
     sides = ["both"] if both else list(SIDES)
     boxes = [column.container(border=True, height="stretch") for column in st.columns(len(sides))]
     mappers = st.container()
@@ -55,16 +55,18 @@ def choose_campaigns(start: Start) -> Chosen | None:
             own.target_role or "",
             placeholder=DEFAULT_TARGET_ROLE,
             key=f"{key} role",
+            persist_state="session",
             help="The other speaker's turns are shown as context, and earn nothing.",
         ).strip()
         with right:
             tasks = upload(label("tasks"), f"{key} tasks", help="Projects in a zip need this.")
     options = ReadOptions(own.field, tasks or own.tasks, role or None, own.encoding, own.sheet, own.decimal)
-    read = []
+    read: list[Imported] = []
+    mapped: list[Mapped] = []
     for side, box in zip(sides, boxes, strict=True):
         with box, session.errors():
             if source := _source(side, start):
-                read.append(_narrowed(_read(source, options, side, key, mappers), side, key))
+                read.append(_narrowed(_read(source, options, side, key, mappers, mapped), side, key))
     if len(read) < len(sides):
         return None
     with session.errors():
@@ -89,6 +91,7 @@ def _source(side: str, start: Start) -> Upload | Path | CampaignEntry | None:
             default=_STORED if before else _UPLOAD,
             required=True,
             key=f"{key} way",
+            persist_state="session",
             label_visibility="collapsed",
         )
     if way == _STORED:
@@ -98,12 +101,19 @@ def _source(side: str, start: Start) -> Upload | Path | CampaignEntry | None:
             index=list(stored).index(before.reference) if before else None,
             placeholder="Choose a campaign",
             key=f"{key} stored",
+            persist_state="session",
             label_visibility="collapsed",
         )
         return stored[name] if name else None
     if way == _PATH:
         hint = "A file or a folder on this machine"
-        typed = st.text_input(f"Path of the {side}", placeholder=hint, key=f"{key} path", label_visibility="collapsed")
+        typed = st.text_input(
+            f"Path of the {side}",
+            placeholder=hint,
+            key=f"{key} path",
+            persist_state="session",
+            label_visibility="collapsed",
+        )
         return Path(typed.strip()) if typed.strip() else None
     file = upload(f"{_TITLES[side]} file", f"{key} upload", label_hidden=True)
     if file is None:
@@ -112,11 +122,18 @@ def _source(side: str, start: Start) -> Upload | Path | CampaignEntry | None:
 
 
 def _read(
-    source: Upload | Path | CampaignEntry, options: ReadOptions, side: str, key: str, mappers: DeltaGenerator
+    source: Upload | Path | CampaignEntry,
+    options: ReadOptions,
+    side: str,
+    key: str,
+    mappers: DeltaGenerator,
+    mapped: list[Mapped],
 ) -> Imported:
     if isinstance(source, CampaignEntry):
         return remembered(f"{side} stored", [source], lambda: read_stored(session.workspace(), source))
-    return read_with_mapper(source, options, f"{key} {side}", mappers, _TITLES[side], both=side == "both")
+    return read_with_mapper(
+        source, options, f"{key} {side}", mappers, _TITLES[side], both=side == "both", earlier=mapped
+    )
 
 
 def _narrowed(read: Imported, side: str, key: str) -> Imported:
@@ -126,7 +143,10 @@ def _narrowed(read: Imported, side: str, key: str) -> Imported:
         raise WorkbenchError("one_campaign", "This file holds one campaign. Name its columns below, or give two files.")
     if len(by_name) > 1 and not (read.verdicts and len(by_name) == len(sides)):  # its verdicts fix who is who
         picked = [
-            st.selectbox(f"The {one}", by_name, index=SIDES.index(one), key=f"{key} {side} as {one}") for one in sides
+            st.selectbox(
+                f"The {one}", by_name, index=SIDES.index(one), key=f"{key} {side} as {one}", persist_state="session"
+            )
+            for one in sides
         ]
         if len(set(picked)) < len(picked):
             raise WorkbenchError("one_campaign", "Choose two different campaigns.")
@@ -154,4 +174,4 @@ def _pairing(chosen: Chosen, start: Start) -> bool:
     if not common and all(item.candidate is not None for item in pairing.items):
         return False
     title = f"{label('common_tasks')}, instead of counting them as missing"
-    return st.checkbox(title, start.settings.common_tasks, key=key)
+    return st.checkbox(title, start.settings.common_tasks, key=key, persist_state="session")

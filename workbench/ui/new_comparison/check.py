@@ -30,6 +30,7 @@ def check_and_seal(start: Start, chosen: Chosen, values: dict[str, object]) -> N
         start.settings.name or "",
         placeholder="Optional: made from the campaigns' names",
         key=f"{start.key} name",
+        persist_state="session",
         width=440,
     )
     values = values | chosen.settings | {"name": name.strip() or None}

@@ -24,6 +24,7 @@ def choose_criteria(start: Start, rubric: str) -> list[Criterion | str]:
             selection_mode="multi",
             default=list(offered) if start.settings.rubric_criteria else [one.name for one in ready],
             key=f"{key} {rubric}",
+            persist_state="session",
         )
     own = "\n".join(f"{name}={text}" for name, text in before[len(ready) :])
     typed = st.text_area(
@@ -33,6 +34,6 @@ def choose_criteria(start: Start, rubric: str) -> list[Criterion | str]:
         placeholder="safety=It gives no advice that could cause harm.",
         help=f"Each is NAME=TEXT, and there can be {MOST_CRITERIA} in all. More criteria need more tasks to settle.",
         key=f"{key} own {own}",
-        persist_state="page",
+        persist_state="session",
     )
     return [*(offered[name] for name in offered if name in picked), *filter(str.strip, typed.splitlines())]

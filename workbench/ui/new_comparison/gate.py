@@ -3,7 +3,7 @@
 import streamlit as st
 
 from workbench.settings import label
-from workbench.ui.inputs import NumberOptions, optional_number
+from workbench.ui.inputs import optional_decimal
 from workbench.ui.new_comparison.start import Start
 
 _RULES: dict[str | None, str] = {
@@ -20,26 +20,31 @@ def choose_gate(start: Start) -> dict[str, object]:
     usual = own.require or (None if own.amends else "no-regression")
     first, second, third = st.columns([2, 1, 1])
     rule = first.selectbox(
-        label("require"), _RULES, list(_RULES).index(usual), format_func=_RULES.__getitem__, key=f"{key} require"
+        label("require"),
+        _RULES,
+        list(_RULES).index(usual),
+        format_func=_RULES.__getitem__,
+        key=f"{key} require",
+        persist_state="session",
     )
     if rule is None:
         return {"require": None}
     values: dict[str, object] = {"require": rule}
     if rule != "better":
-        about: NumberOptions = {
-            "min_value": 0.0,
-            "step": 0.5,
-            "format": "%g",
-            "placeholder": "Half a slight win",
-            "help": "How many points worse is acceptable.",
-        }
         with second:
-            values["tolerance"] = optional_number(label("tolerance"), own.tolerance, f"{key} tolerance", **about)
+            values["tolerance"] = optional_decimal(
+                label("tolerance"),
+                own.tolerance,
+                f"{key} tolerance",
+                "Half a slight win",
+                help="How many points worse is acceptable.",
+            )
     share = third.text_input(
         label("max_decisive_losses"),
         "" if own.max_decisive_losses is None else f"{100 * own.max_decisive_losses:.10g}%",
         placeholder="No limit, or such as 2%",
         help="The largest share of the tasks that may be lost decisively.",
         key=f"{key} max_decisive_losses",
+        persist_state="session",
     )
     return values | {"max_decisive_losses": share.strip() or None}

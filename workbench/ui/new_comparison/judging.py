@@ -31,6 +31,7 @@ def choose_judging(start: Start, chosen: Chosen | None) -> dict[str, object] | N
         default=usual,
         required=True,
         key=f"{key} way {usual}",
+        persist_state="session",
         label_visibility="collapsed",
     )
     values: dict[str, object] = {}
@@ -72,12 +73,14 @@ def _other_evidence(start: Start, *, rescored: bool) -> dict[str, object]:
             values["labels"] = _file("labels", f"{key} labels", own.labels)
             if values["labels"] is not None:
                 values["random_labels"] = st.checkbox(
-                    label("random_labels"), own.random_labels, key=f"{key} random labels"
+                    label("random_labels"), own.random_labels, key=f"{key} random labels", persist_state="session"
                 )
         if rescored:
             with right:
                 values["rescored"] = _file("rescored", f"{key} rescored", own.rescored)
-        values["same_judge"] = st.checkbox(label("same_judge"), own.same_judge, key=f"{key} same judge")
+        values["same_judge"] = st.checkbox(
+            label("same_judge"), own.same_judge, key=f"{key} same judge", persist_state="session"
+        )
     return values
 
 
@@ -91,6 +94,7 @@ def _columns(start: Start, files: list[Source]) -> list[str]:
         usual,
         placeholder="task_id=Ticket; verdict=Outcome",
         key=f"{start.key} columns {usual}",
+        persist_state="session",
     )
     return [pair for pair in typed.split(";") if pair.strip()]
 
@@ -108,10 +112,15 @@ def _asking(start: Start) -> dict[str, object]:
     key, own = start.key, start.settings
     left, right = st.columns(2)
     with left.container(gap="xxsmall"):
-        rescore = st.checkbox(label("rescore"), own.rescore or own.rescore_sample is not None, key=f"{key} rescore")
+        rescore = st.checkbox(
+            label("rescore"),
+            own.rescore or own.rescore_sample is not None,
+            key=f"{key} rescore",
+            persist_state="session",
+        )
         st.caption("Tells a change in the system from a change in the judge, for about twice the calls.")
     with right.container(gap="xxsmall"):
-        early = st.checkbox(label("stop_early"), own.stop_early, key=f"{key} early")
+        early = st.checkbox(label("stop_early"), own.stop_early, key=f"{key} early", persist_state="session")
         st.caption("Saves calls where one side is clearly better, but the gain then tends to run high.")
     sample = None
     if rescore:
@@ -135,6 +144,7 @@ def choose_probes(start: Start) -> dict[str, object]:
         list(dict.fromkeys(probe.name for probe in setup.probes)),
         list(dict.fromkeys(probe.name for probe in start.probes if probe in setup.probes)),
         key=f"{start.key} probes",
+        persist_state="session",
         help="The operator set these up when starting the app. The judge sees their results.",
     )
     probes = [probe for probe in setup.probes if probe.name in names]

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -22,10 +23,37 @@ _ROWS_SHOWN = 5
 _LONGEST_CELL = 400
 
 
+class Mapped(NamedTuple):
+    """A file's columns, and those that the user chose for its fields."""
+
+    columns: set[str]
+    fields: dict[str, str]
+
+
+def _shared(earlier: Sequence[Mapped], found: Description) -> dict[str, str]:
+    """Takes over all choices for a file with the same headers, and otherwise those for fields not recognised."""
+    return {
+        name: column
+        for other in earlier
+        for name, column in other.fields.items()
+        if other.columns == set(found.columns) or (column in found.columns and name not in found.mapping)
+    }
+
+
 def read_with_mapper(
-    source: Upload | Path, options: ReadOptions, slot: str, place: DeltaGenerator, title: str, *, both: bool
+    source: Upload | Path,
+    options: ReadOptions,
+    slot: str,
+    place: DeltaGenerator,
+    title: str,
+    *,
+    both: bool,
+    earlier: list[Mapped],
 ) -> Imported:
-    """Reads a file with the columns that the user chooses in `place`, or raises why it cannot be read."""
+    """Reads a file with the columns that the user chooses in `place`, or raises why it cannot be read.
+
+    `earlier` holds the choices for the file before it, which serve this one where the headers match, and gains its own.
+    """
     key, file = f"{slot} {source.name}", [source, change_stamps(source)]
 
     def read(options: ReadOptions) -> Imported:
@@ -45,7 +73,11 @@ def read_with_mapper(
         with row.popover("How the file is read", key=f"{key} reading"):
             chosen = _reading(key, options)
         found = remembered(f"{slot} described", [*file, chosen], lambda: describe(source, chosen))
-        fields = _fields(found, key, grid, more, both) if found.columns else {}
+        shared = _shared(earlier, found)
+        hints = {name: f"{column or 'None'}, as for the baseline" for name, column in shared.items()}
+        hinted = found._replace(mapping=found.mapping | hints)
+        fields = shared | _fields(hinted, key, grid, more, both) if found.columns else {}
+        earlier.append(Mapped(set(found.columns), fields))
         try:
             imported = read(replace(chosen, fields={**options.fields, **fields}))
         except WorkbenchError:
@@ -75,7 +107,14 @@ def _fields(found: Description, key: str, grid: DeltaGenerator, more: DeltaGener
 def _reading(key: str, options: ReadOptions) -> ReadOptions:
     """Draws the fields that say how a file is read, and returns the options with their values."""
     encoding, sheet, decimal = (
-        st.text_input(label(name), getattr(options, name) or "", key=f"{key} {name}", placeholder="Automatic") or None
+        st.text_input(
+            label(name),
+            getattr(options, name) or "",
+            key=f"{key} {name}",
+            persist_state="session",
+            placeholder="Automatic",
+        )
+        or None
         for name in ("encoding", "sheet", "decimal")
     )
     return replace(options, encoding=encoding, sheet=sheet, decimal=decimal)
@@ -90,6 +129,7 @@ def _column_for(name: str, found: Description, key: str) -> dict[str, str]:
         placeholder=found.mapping.get(name, "–"),
         help=f"{FIELDS[name][0].upper()}{FIELDS[name][1:]}.",
         key=f"{key} field {name}",
+        persist_state="session",
     )
     return {} if column is None else {name: column}
 

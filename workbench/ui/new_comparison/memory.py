@@ -1,12 +1,13 @@
 """Keeps what was slow to work out until its inputs change, since a page runs again on every click."""
 
 from collections.abc import Callable, Sequence
-from typing import TypeVar, cast
+from typing import Literal, TypeVar, cast
 
 import streamlit as st
 
 from workbench.api.types import Imported, Upload
 from workbench.errors import WorkbenchError
+from workbench.ui import text
 
 Value = TypeVar("Value")
 
@@ -44,11 +45,31 @@ def remembered(slot: str, inputs: Sequence[object], work: Callable[[], Value]) -
     return cast(Value, outcome)
 
 
+def form_key(name: str) -> str:
+    """Returns what begins the keys of a form's widgets, which keep their values until `forget` is called."""
+    return f"{name} {st.session_state.get('form round', 0)}"
+
+
 def forget() -> None:
+    """Empties the forms, with their uploads."""
     _kept().clear()
+    st.session_state.pop("uploads", None)
+    st.session_state["form round"] = st.session_state.get("form round", 0) + 1
 
 
 def upload(label: str, key: str, *, help: str | None = None, label_hidden: bool = False) -> Upload | None:
-    """Draws a field for one file, and returns the file once there is one."""
-    file = st.file_uploader(label, key=key, help=help, label_visibility="collapsed" if label_hidden else "visible")
-    return None if file is None else remembered(key, [file.file_id], lambda: Upload(file.name, file.getvalue()))
+    """Draws a field for one file, and returns the file. It is kept here, since the field forgets it with the page."""
+    uploads: dict[str, Upload] = st.session_state.setdefault("uploads", {})
+
+    def drop() -> None:
+        uploads.pop(key, None)
+
+    visibility: Literal["collapsed", "visible"] = "collapsed" if label_hidden else "visible"
+    file = st.file_uploader(label, key=key, help=help, label_visibility=visibility, on_change=drop)
+    if file is not None and key not in uploads:
+        uploads[key] = Upload(file.name, file.getvalue())
+    elif file is None and key in uploads:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            text.caption(f"Using {uploads[key].name}, which you uploaded earlier.")
+            st.button("Remove", key=f"{key} remove", type="tertiary", on_click=drop)
+    return uploads.get(key)

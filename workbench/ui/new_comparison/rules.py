@@ -5,16 +5,21 @@ from dataclasses import replace
 
 import streamlit as st
 
+from workbench.api import workspace
+from workbench.api.reading import earlier_range
 from workbench.errors import WorkbenchError
 from workbench.settings import RUBRICS, Settings, declared, label
 from workbench.settings.rubrics import current_wording
 from workbench.ui import session, text
-from workbench.ui.inputs import NumberOptions, optional_number
+from workbench.ui.inputs import NumberOptions, optional_decimal, optional_number
 from workbench.ui.new_comparison.campaigns import Chosen
 from workbench.ui.new_comparison.criteria import choose_criteria
 from workbench.ui.new_comparison.gate import choose_gate
+from workbench.ui.new_comparison.memory import remembered
 from workbench.ui.new_comparison.start import Start, start_from
 from workbench.ui.parts import choose_parts
+
+_Typed = list[float | str | None]
 
 _OWN_RUBRIC = "own"
 _MEAN, _NUMBER, _CHAIN = "The baseline's mean score", "A number", "An earlier comparison's calibrated score"
@@ -37,11 +42,15 @@ def choose_rules(start: Start, chosen: Chosen | None) -> dict[str, object] | Non
     if earlier and own.anchor is None:
         text.body(f"This baseline was the candidate in {earlier}.")
         if st.checkbox(
-            "Continue that comparison's calibrated score, with its judge and rubric", key=f"{key} continue {earlier}"
+            "Continue that comparison's calibrated score, with its judge and rubric",
+            key=f"{key} continue {earlier}",
+            persist_state="session",
         ):
             values["anchor"] = earlier
+    known = _known_range(start, chosen)
+    hints = [f"{end:g}, as before" for end in known[1]] if known else ["From the scores"]
     with st.expander("Scale and anchor", key=f"{key} scale"):
-        ends = _numbers(f"{key} range", ("Lowest score", "Highest score"), own.range, "From the scores")
+        ends = _numbers(f"{key} range", ("Lowest score", "Highest score"), own.range, *hints)
         points = _numbers(
             f"{key} points",
             ("Points for a slight win", "For a clear win", "For a decisive win"),
@@ -51,6 +60,9 @@ def choose_rules(start: Start, chosen: Chosen | None) -> dict[str, object] | Non
         way = _CHAIN
         if "anchor" not in values:
             way, values["anchor"] = _anchor(key, own.anchor)
+    if known and ends == [None, None] and way != _CHAIN:
+        ends = list(known[1])
+        text.caption(f"Scores run from {known[1][0]:g} to {known[1][1]:g}, as they did in {known[0]}.")
     with st.expander("Blinding, draws and predictions", key=f"{key} design"):
         values |= _design(start)
     values |= choose_gate(start)
@@ -75,6 +87,7 @@ def choose_rubric(key: str, before: str | None) -> tuple[str, str]:
         required=True,
         format_func=lambda name: "Yours" if name == _OWN_RUBRIC else name.replace("-", " ").capitalize(),
         key=f"{key} rubric",
+        persist_state="session",
         label_visibility="collapsed",
     )
     return name, st.text_area(
@@ -82,7 +95,7 @@ def choose_rubric(key: str, before: str | None) -> tuple[str, str]:
         rubrics[name],
         height="content",
         key=f"{key} rubric {name}",
-        persist_state="page",
+        persist_state="session",
     )
 
 
@@ -106,6 +119,13 @@ def carried_over(start: Start, chosen: Chosen | None) -> Start:
     return replace(start, settings=own.model_copy(update={"rubric_text": rubric}), rubric_key=carried)
 
 
+def _known_range(start: Start, chosen: Chosen | None) -> tuple[str, tuple[float, float]] | None:
+    if chosen is None or start.settings.range or start.settings.amends:
+        return None
+    inputs = [chosen.baseline, chosen.candidate, workspace.revision(session.workspace())[0]]
+    return remembered("range", inputs, lambda: earlier_range(session.workspace(), chosen.campaigns))
+
+
 def _earlier_comparison(chosen: Chosen | None, amends: str | None) -> str | None:
     """Finds the newest comparison in which this baseline was the candidate."""
     baseline = chosen and chosen.campaigns[0].digest
@@ -115,17 +135,17 @@ def _earlier_comparison(chosen: Chosen | None, amends: str | None) -> str | None
     return None
 
 
-def _numbers(key: str, labels: tuple[str, ...], before: tuple[float, ...] | None, *hints: str) -> list[float | None]:
+def _numbers(key: str, labels: tuple[str, ...], before: tuple[float, ...] | None, *hints: str) -> _Typed:
     """Draws a row of number fields, with `hints` as their placeholders."""
     numbers = []
     for place, (column, title) in enumerate(zip(st.columns(3), labels, strict=False)):
         with column:
-            shown: NumberOptions = {"step": 1.0, "format": "%g", "placeholder": hints[place % len(hints)]}
-            numbers.append(optional_number(title, before[place] if before else None, f"{key} {place}", **shown))
+            hint = hints[place % len(hints)]
+            numbers.append(optional_decimal(title, before[place] if before else None, f"{key} {place}", hint))
     return numbers
 
 
-def _all_or_none(numbers: list[float | None], complaint: str) -> list[float | None] | None:
+def _all_or_none(numbers: _Typed, complaint: str) -> _Typed | None:
     if 0 < numbers.count(None) < len(numbers):
         raise WorkbenchError("bad_setting", complaint)
     return None if None in numbers else numbers
@@ -142,14 +162,16 @@ def _anchor(key: str, before: float | str | None) -> tuple[str, float | str | No
     ways = [_MEAN, _NUMBER, *[_CHAIN] * bool(names)]
     usual = _MEAN if before is None else _CHAIN if before in names else _NUMBER
     left, right = st.columns(2)
-    way = left.selectbox(label("anchor"), ways, ways.index(usual), key=f"{key} anchor")
+    way = left.selectbox(label("anchor"), ways, ways.index(usual), key=f"{key} anchor", persist_state="session")
     with right:
         if way == _NUMBER:
             number = None if isinstance(before, str) else before
-            return way, optional_number("Anchor", number, f"{key} anchor number", step=1.0, format="%g")
+            return way, optional_decimal("Anchor", number, f"{key} anchor number")
         if way == _CHAIN:
             place = names.index(before) if before in names else 0
-            return way, st.selectbox("Comparison to continue", names, place, key=f"{key} anchor name")
+            return way, st.selectbox(
+                "Comparison to continue", names, place, key=f"{key} anchor name", persist_state="session"
+            )
     return way, None
 
 
@@ -161,12 +183,14 @@ def _design(start: Start) -> dict[str, object]:
         f"{label('redact')}, one a line",
         "\n".join(own.redact),
         key=f"{key} redact",
+        persist_state="session",
         help="The names of the campaigns' models are hidden anyway. The last step shows what is found.",
     )
     no_redact = right.text_area(
         f"{label('no_redact')}, one a line",
         "\n".join(own.no_redact),
         key=f"{key} no_redact",
+        persist_state="session",
         help="For a model's or campaign's name that is also part of the work.",
     )
     predict = st.text_area(
@@ -175,6 +199,7 @@ def _design(start: Start) -> dict[str, object]:
         height=68,
         placeholder="gain>=2",
         key=f"{key} predict",
+        persist_state="session",
         help="They are sealed, and reported as held or failed.",
     )
     values: dict[str, object] = {
@@ -184,7 +209,7 @@ def _design(start: Start) -> dict[str, object]:
     left, _ = st.columns(2)
     place = list(_ORDERS).index(own.orders)
     values["orders"] = left.selectbox(
-        label("orders"), _ORDERS, place, format_func=_ORDERS.__getitem__, key=f"{key} orders"
+        label("orders"), _ORDERS, place, format_func=_ORDERS.__getitem__, key=f"{key} orders", persist_state="session"
     )
     numbers = (
         ("draws", 1, "How often each question is asked."),
@@ -202,8 +227,16 @@ def _design(start: Start) -> dict[str, object]:
         values["sample"] = optional_number(label("sample"), own.sample, f"{key} sample", **about)
     for column, (name, least, meaning) in zip(columns, numbers, strict=True):
         values[name] = column.number_input(
-            label(name), least, value=getattr(own, name), step=1, help=meaning, key=f"{key} {name}"
+            label(name),
+            least,
+            value=getattr(own, name),
+            step=1,
+            help=meaning,
+            key=f"{key} {name}",
+            persist_state="session",
         )
     ways = ("mean", "median")
-    values["aggregate"] = last.selectbox(label("aggregate"), ways, ways.index(own.aggregate), key=f"{key} aggregate")
+    values["aggregate"] = last.selectbox(
+        label("aggregate"), ways, ways.index(own.aggregate), key=f"{key} aggregate", persist_state="session"
+    )
     return values

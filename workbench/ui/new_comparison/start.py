@@ -8,6 +8,7 @@ from workbench.api.types import CampaignEntry
 from workbench.protocol import Judge, Probe
 from workbench.settings import Settings
 from workbench.ui import session
+from workbench.ui.new_comparison.memory import form_key
 from workbench.ui.sharing import setup
 
 
@@ -31,10 +32,10 @@ class Start:
 def start_from(amends: str | None, rescore: bool) -> Start:
     """Begins with the operator's settings, or with those of the comparison that `amends` names."""
     if not amends:
-        return Start("new", Settings.model_validate(setup.defaults), setup.judges, probes=setup.probes)
+        return Start(form_key("new"), Settings.model_validate(setup.defaults), setup.judges, probes=setup.probes)
     before = settings_to_amend(session.workspace(), amends, rescore=rescore)
     protocol = before.sealed.protocol
-    key, imported = f"amend {before.sealed.seal} {rescore}", protocol.imported and not rescore
+    key, imported = form_key(f"amend {before.sealed.seal} {rescore}"), protocol.imported and not rescore
     return Start(key, before.settings, before.judges, before.campaigns, imported, protocol.probes)
 
 
