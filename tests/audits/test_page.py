@@ -12,8 +12,8 @@ def test_an_audit_is_sealed_with_its_prediction_and_then_shows_on_the_card():
     screen = Screen("audits", {"comparison": "release", "start": "injection"}, None)
     assert "Injection Not tested" in screen.text
     assert screen.set("multiselect", "Predict", ["praise"]).all("button", "Seal the audit")[0].disabled
-    assert "Predict the difference from its control, in score points." in screen.text
-    screen.set("text_input", "Score points", "50").click("Seal the audit")
+    assert "Predict the difference from its control, in duel points." in screen.text
+    screen.set("text_input", "Duel points", "50").click("Seal the audit")
     (sealed,) = listing().audits
     assert screen.app.query_params == {"audit": sealed.name}
     assert screen.all("button", "Start the run")

@@ -63,7 +63,9 @@ def _what_is_missing(found: Comparison) -> str:
     if found.score.baseline is None:
         return (
             "The baseline has no earlier scores, so there is no change in the average to explain. Give the campaigns "
-            "scores, or make them with " + command("score", "--save-as", "NAME") + "."
+            "scores, or make them with "
+            + command("score", "--save-as", "NAME", app="the command `workbench score`")
+            + "."
         )
     if found.score.candidate is None and not found.detail.protocol.rescore:
         return "The candidate has no scores. Re-scoring both campaigns would show the judge's part."

@@ -1,7 +1,7 @@
 """What a report is made from."""
 
 import typing
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from workbench.campaign import Submission
@@ -22,6 +22,7 @@ class Records(typing.Protocol):
     """Looks up the texts and calls that findings do not hold. An open store is one."""
 
     def submission(self, digest: str, key: str) -> Submission: ...
+    def submissions(self, digest: str) -> Iterable[Submission]: ...
     def sittings(self, sealed: Sealed) -> list[Sitting]: ...
     def usage(self, sitting_ids: Sequence[str]) -> Usage: ...
     def calls(self, sitting_id: str, item: str | None = None) -> Iterator[Call]: ...

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from workbench.errors import some
 from workbench.presentation import answer, audits, history, ranking, scoring
 from workbench.presentation.blocks import Fact, Front, Subfact, indented
 from workbench.presentation.common import study_front
-from workbench.presentation.context import Subject
+from workbench.presentation.context import ReportContext, Subject
 from workbench.presentation.facts import facts
 from workbench.presentation.themes import top_theme_facts
 from workbench.studies.audits.results import Audit
@@ -20,6 +21,11 @@ def front_of(subject: Subject) -> Front:
     """Builds the first screen of any report."""
     if isinstance(subject, History):
         return history.front(subject)
+    front = _study_front(subject)
+    return replace(front, setting=front.setting + _models_sentence(subject))
+
+
+def _study_front(subject: ReportContext) -> Front:
     if isinstance(found := subject.data, Comparison):
         return replace(
             answer.front(found, subject.audits, subject.gate), themes=list(top_theme_facts(subject.explanation))
@@ -33,6 +39,15 @@ def front_of(subject: Subject) -> Front:
     protocol = subject.sealed.protocol
     served = f"the comparison {protocol.target.name}" if protocol.target else subject.sealed.candidate_name
     return study_front(found, "Study", f"This study serves {served}, and counts in no gate or history.")
+
+
+def _models_sentence(context: ReportContext) -> str:
+    """Names the models that the campaigns record, since files are often just called baseline and candidate."""
+    protocol, said = context.sealed.protocol, ""
+    for side, digest in (("candidate", protocol.candidate), ("baseline", protocol.baseline)):
+        if digest and (models := {one.model for one in context.records.submissions(digest) if one.model}):
+            said += f" The {side}'s work is by {some(sorted(models))}."
+    return said
 
 
 def facts_of(subject: Subject) -> list[Fact]:

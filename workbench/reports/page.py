@@ -13,7 +13,7 @@ from plotly.offline import get_plotlyjs
 from workbench.charts import palette
 from workbench.presentation.blocks import Front, Section
 from workbench.presentation.shortening import encoded, shortened
-from workbench.settings import for_app
+from workbench.settings import for_report
 
 _MOST_ROWS = 200
 _MOST_CHARACTERS = 2_000
@@ -25,7 +25,7 @@ _templates = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_templates.filters["short"] = lambda text, most=_MOST_CHARACTERS: shortened(for_app(text), most)
+_templates.filters["short"] = lambda text, most=_MOST_CHARACTERS: shortened(for_report(text), most)
 _templates.filters["figure"] = lambda figure: json.loads(figure.to_json())
 _templates.globals.update(most_rows=_MOST_ROWS, palette=palette)
 

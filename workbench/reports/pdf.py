@@ -1,12 +1,15 @@
 """A PDF, printed from the HTML report by a browser on this machine."""
 
+import logging
 import os
 import shutil
 import subprocess
 import tempfile
+import unicodedata
 from pathlib import Path
 
-from workbench.errors import WorkbenchError
+from workbench.errors import WorkbenchError, count
+from workbench.reports.fonts import letters_without_font
 
 _COMMANDS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome", "microsoft-edge")
 _MAC = ("Google Chrome", "Chromium", "Microsoft Edge")
@@ -51,10 +54,24 @@ def find_browser() -> str:
     )
 
 
+def _with_font_warning(html: bytes) -> bytes:
+    """Tells whoever makes the PDF, and whoever reads it, where letters will be boxes."""
+    shown = html.partition(b"<script>")[0]  # the chart library holds letters of its own
+    if not (lacking := letters_without_font(shown.decode(errors="replace"))):
+        return html
+    warning = (
+        f"The machine that printed this PDF has no font for {count(len(lacking), 'character')}, such as "
+        f"{unicodedata.name(lacking[0], 'one without a name').lower()}, so it shows boxes for them. Install a font "
+        "that has them, such as one of the Noto family, or use the HTML report."
+    )
+    logging.getLogger("workbench").warning(warning)
+    return html.replace(b"<header>", f'<header><p class="mark">{warning}</p>'.encode(), 1)
+
+
 def print_pdf(browser: str, html: bytes) -> bytes:
     with tempfile.TemporaryDirectory(prefix="workbench-pdf-", ignore_cleanup_errors=True) as folder:
         page, pdf = Path(folder, "report.html"), Path(folder, "report.pdf")
-        page.write_bytes(html)
+        page.write_bytes(_with_font_warning(html))
         as_root = hasattr(os, "geteuid") and os.geteuid() == 0  # Chromium's sandbox refuses root
         command = [browser, *_FLAGS, *["--no-sandbox"] * as_root, f"--user-data-dir={Path(folder, 'profile')}"]
         command += [f"--print-to-pdf={pdf}", f"{page.as_uri()}#print"]

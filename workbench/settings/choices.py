@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from workbench.errors import WorkbenchError
-from workbench.messages import joined, setting, with_labels
+from workbench.messages import Mention, joined, parts_of, setting, with_labels
 from workbench.settings.model import AuditSettings, Settings
 from workbench.settings.options import Declared, Model, declared, validated
 from workbench.settings.protocol_file import read_protocol_file
@@ -57,8 +57,14 @@ def label(name: str) -> str:
 
 
 def for_app(text: str) -> str:
-    """Words a message for the app and for reports, with the labels of controls in place of flags."""
+    """Words a message for the app, with the labels of controls in place of flags."""
     return with_labels(text, _labels())
+
+
+def for_report(text: str) -> str:
+    """Words a message for a reader who may never run the workbench: a setting without a control gets its plain name."""
+    named = (part.setting for part in parts_of(text) if isinstance(part, Mention) and part.setting)
+    return with_labels(text, {name: name.replace("_", " ") for name in named} | dict(_labels()))
 
 
 def given(values: Keywords, *commands: str) -> dict[str, object]:
