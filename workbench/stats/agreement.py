@@ -16,7 +16,7 @@ Units = Iterable[Sequence[float]]
 
 
 def _patterns(units: Units) -> Counter[tuple[float, ...]]:
-    return Counter(tuple(unit) for unit in units if len(unit) > 1)
+    return Counter({unit: times for unit, times in Counter(map(tuple, units)).items() if len(unit) > 1})
 
 
 def alpha(units: Units) -> float | None:

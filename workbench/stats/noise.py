@@ -1,8 +1,10 @@
 """Sets the difference between two conditions against the noise of repeated draws."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import chain, repeat
 from math import fsum, sqrt
 
 from workbench.stats.interval import ALPHA, mean, variance
@@ -56,10 +58,11 @@ def _variance_of(unit: tuple[float, ...]) -> float:
 
 
 def pooled_variance(draws: Draws) -> float | None:
-    repeated = [tuple(unit) for unit in draws if len(unit) > 1]
+    repeated = {unit: times for unit, times in Counter(map(tuple, draws)).items() if len(unit) > 1}
     if not repeated:
         return None
-    return fsum(_variance_of(unit) * (len(unit) - 1) for unit in repeated) / sum(len(unit) - 1 for unit in repeated)
+    squares = (repeat(_variance_of(unit) * (len(unit) - 1), times) for unit, times in repeated.items())
+    return fsum(chain.from_iterable(squares)) / sum((len(unit) - 1) * times for unit, times in repeated.items())
 
 
 def noise_band(before: Draws, after: Draws) -> float | None:

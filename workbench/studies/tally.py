@@ -1,15 +1,17 @@
 """Combines the draws of one task into its gain or its score."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, lru_cache
 from math import fsum
 from statistics import median
-from typing import NamedTuple, cast
+from typing import NamedTuple, TypeVar, cast
 
 from workbench.protocol import Item, Protocol
 from workbench.stats.interval import mean
 from workbench.trial import SIDES, Outcome, Side, unseat
+
+Value = TypeVar("Value")
 
 Scale = tuple[float, float, float, float]
 """The points for a tie and for a slight, clear and decisive win."""
@@ -56,20 +58,36 @@ def combine(values: Sequence[float], aggregate: str) -> float:
     return median(values) if aggregate == "median" else mean(values)
 
 
+def once_for_each_pattern(compute: Callable[[Sequence[Draw]], Value]) -> Callable[[Sequence[Draw]], Value]:
+    """Makes a function of a task's draws remember its results: in a large study, many tasks have the same."""
+    remembered = cache(compute)
+    return lambda draws: remembered(tuple(draws))
+
+
 def valid_draws(outcomes: Iterable[Outcome], arm: str) -> dict[str, list[Draw]]:
     """Groups an arm's valid verdicts by item."""
     draws = defaultdict(list)
     for item, outcome_arm, first, judge, number, value, _, _ in outcomes:
         if outcome_arm == arm and value is not None:
-            draws[item].append(Draw(judge, first, number, unseat(cast(str, value), first)))
+            draws[item].append(_draw(judge, first, number, value))
     return dict(draws)
+
+
+@lru_cache(maxsize=4096)
+def _draw(judge: str, first: Side | None, number: int, margin: str | float) -> Draw:
+    """Makes a draw. A study of any size has only a few dozen different ones."""
+    return Draw(judge, first, number, unseat(cast(str, margin), first))
 
 
 def cells_of(protocol: Protocol, draws: Sequence[Draw], judges: Sequence[str]) -> Cells | None:
     """Sorts a task's draws by judge and order. None, for a missing task, where a judge lacks a planned order."""
+    return _cells(protocol.orders, draws, judges)
+
+
+def _cells(orders: str, draws: Sequence[Draw], judges: Sequence[str]) -> Cells | None:
     cells = []
     for judge in judges:
-        if protocol.orders == "both":
+        if orders == "both":
             by_order = tuple(
                 tuple([draw.steps for draw in draws if draw.first == first and draw.judge == judge]) for first in SIDES
             )
@@ -92,8 +110,15 @@ def tally_item(protocol: Protocol, item: Item, draws: Sequence[Draw], judges: Se
         return None
     if is_free_tie(protocol, item):
         return TIE
-    cells = cells_of(protocol, draws, judges)
-    return tally(cells, protocol.scale, protocol.aggregate) if cells else None
+    return _tally_draws(protocol.orders, tuple(draws), tuple(judges), protocol.scale, protocol.aggregate)
+
+
+@lru_cache(maxsize=65536)
+def _tally_draws(
+    orders: str, draws: tuple[Draw, ...], judges: tuple[str, ...], scale: Scale, aggregate: str
+) -> Tally | None:
+    cells = _cells(orders, draws, judges)
+    return tally(cells, scale, aggregate) if cells else None
 
 
 @lru_cache(maxsize=65536)
@@ -102,20 +127,28 @@ def tally(cells: Cells, scale: Scale, aggregate: str) -> Tally:
 
     Orders are never pooled, since calls that fail more in one of them would turn seat bias into gain.
     """
-    by_judge = [[combine([points(steps, scale) for steps in cell], aggregate) for cell in row] for row in cells]
-    gain = mean([mean(row) for row in by_judge])
+    by_judge = _points_by_order(cells, scale, aggregate)
     seat_bias = mean([(row[1] - row[0]) / 2 for row in by_judge]) if len(cells[0]) == 2 else None
     shares = [[combine([(sign(steps) + 1) / 2 for steps in cell], aggregate) for cell in row] for row in cells]
     steps = [step for row in cells for cell in row for step in cell]
     strong = min(sum(step >= 2 for step in steps), sum(step <= -2 for step in steps))
     pulls = [fsum(scale[step * way] for step in steps if step * way > 0) for way in (1, -1)]
     return Tally(
-        gain=without_rounding(gain, scale),
+        gain=gain_of(cells, scale, aggregate),
         seat_bias=seat_bias,
         win_rate=mean([mean(row) for row in shares]),
         disputed=3 * strong >= len(steps),
         conflict=min(pulls) / len(steps),
     )
+
+
+def gain_of(cells: Cells, scale: Scale, aggregate: str) -> float:
+    """Computes a tally's gain alone."""
+    return without_rounding(mean([mean(row) for row in _points_by_order(cells, scale, aggregate)]), scale)
+
+
+def _points_by_order(cells: Cells, scale: Scale, aggregate: str) -> list[list[float]]:
+    return [[combine([points(steps, scale) for steps in cell], aggregate) for cell in row] for row in cells]
 
 
 def without_rounding(gain: float, scale: Scale) -> float:

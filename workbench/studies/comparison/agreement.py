@@ -1,7 +1,7 @@
 """A judge's agreement with itself, its liking for a seat, and a jury's agreement within."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -56,18 +56,23 @@ def self_agreement(judge: Steadiness) -> SelfAgreement | None:
 
 
 def _is_lopsided(duels: Sequence[Duel]) -> bool:
-    winners = Counter(sign(draw.steps) for duel in duels for draw in duel.draws)
-    return bool(winners) and max(winners[1], winners[-1]) / winners.total() >= LOPSIDED_SHARE
+    steps = [draw.steps for duel in duels for draw in duel.draws]
+    wins, losses = len([one for one in steps if one > 0]), len([one for one in steps if one < 0])
+    return bool(steps) and max(wins, losses) / len(steps) >= LOPSIDED_SHARE
 
 
-def _units(protocol: Protocol, duels: Sequence[Duel], same: Callable[[Draw], Hashable]) -> Iterator[list[float]]:
-    """Yields each duel's draws in points, in groups that agree on `same`."""
+def _units(protocol: Protocol, duels: Sequence[Duel], same: Callable[[Draw], Hashable]) -> list[tuple[float, ...]]:
+    """Lists the duels' draws in points, in groups that agree on `same`."""
     worth = {steps: points(steps, protocol.scale) for steps in range(-3, 4)}
-    for duel in duels:
+    units: Counter[tuple[float, ...]] = Counter()
+    for draws, times in Counter(tuple(duel.draws) for duel in duels).items():
         groups: dict[Hashable, list[float]] = {}
-        for draw in duel.draws:
+        for draw in draws:
             groups.setdefault(same(draw), []).append(worth[draw.steps])
-        yield from [group for group in groups.values() if len(group) > 1]
+        for group in groups.values():
+            if len(group) > 1:
+                units[tuple(group)] += times
+    return list(units.elements())
 
 
 def _same_seat(protocol: Protocol, duels: Sequence[Duel]) -> float | None:
@@ -92,8 +97,8 @@ def _same_seat(protocol: Protocol, duels: Sequence[Duel]) -> float | None:
 
 
 def _steadiness(protocol: Protocol, duels: Sequence[Duel], same_seat: float | None) -> Steadiness:
-    repeats = list(_units(protocol, duels, attrgetter("judge", "first")))
-    orders = list(_units(protocol, duels, attrgetter("judge", "number")))
+    repeats = _units(protocol, duels, attrgetter("judge", "first"))
+    orders = _units(protocol, duels, attrgetter("judge", "number"))
     biases = [(duel.item, duel.tally.seat_bias) for duel in duels if duel.tally and duel.tally.seat_bias is not None]
     return Steadiness(
         order_agreement=winner_agreement(orders),
@@ -133,7 +138,7 @@ def judge_steadiness(protocol: Protocol, duels: Sequence[Duel]) -> tuple[Steadin
         return _steadiness(protocol, duels, _same_seat(protocol, duels)), None
     jurors = [_juror(protocol, duels, judge.label) for judge in protocol.judges]
     shares = [juror.judge.same_seat for juror in jurors if juror.judge.same_seat is not None]
-    between = list(_units(protocol, duels, attrgetter("first", "number")))
+    between = _units(protocol, duels, attrgetter("first", "number"))
     together = _steadiness(protocol, duels, max(shares, default=None))
     return together, Jury(jurors, winner_agreement(between), alpha(between))
 

@@ -8,7 +8,7 @@ from workbench.stats.regression import fit_line
 from workbench.studies.comparison.harm import harm_of
 from workbench.studies.comparison.results import Length, OtherScale, Slice
 from workbench.studies.comparison.sitting import SittingTally, gain_interval, verdict_of
-from workbench.studies.tally import Scale, cells_of, tally
+from workbench.studies.tally import Scale, cells_of, gain_of, once_for_each_pattern
 
 NO_CATEGORY = "(no category)"
 OTHER_SCALES: tuple[Scale, ...] = ((0, 1, 1, 1), (0, 1, 2, 3), (0, 1, 3, 9))
@@ -60,11 +60,13 @@ def other_scales(tallied: SittingTally, picks_seat: bool) -> list[OtherScale]:
     if not tallied.judged or (tallied.watch and not tallied.watch.finished):
         return []
     judges = [judge.label for judge in protocol.judges]
-    cells = [cells_of(protocol, duel.draws, judges) for duel in tallied.duels if duel.tally]
+    cells_for = once_for_each_pattern(lambda draws: cells_of(protocol, draws, judges))
+    cells = [cells_for(duel.draws) for duel in tallied.duels if duel.tally]
     clusters = [item.cluster for item, _ in tallied.judged]
     found = []
     for scale in OTHER_SCALES:
-        gains = [tally(own, scale, protocol.aggregate).gain if own else 0.0 for own in cells]
+        worth = {own: gain_of(own, scale, protocol.aggregate) if own else 0.0 for own in set(cells)}
+        gains = [worth[own] for own in cells]
         gain = interval(gains, scale[3], clusters=clusters, clip=True, alpha=protocol.alpha)
         found.append(OtherScale(scale, gain, verdict_of(gain, scale[1] / 2, picks_seat)))
     return found

@@ -15,7 +15,15 @@ from workbench.studies.comparison.trials import DUEL, plan
 from workbench.studies.questions import covered_items
 from workbench.studies.results import count_unanswered
 from workbench.studies.shifts import Reading
-from workbench.studies.tally import Draw, Tally, gains_by_draw, is_free_tie, tally_item, valid_draws
+from workbench.studies.tally import (
+    Draw,
+    Tally,
+    gains_by_draw,
+    is_free_tie,
+    once_for_each_pattern,
+    tally_item,
+    valid_draws,
+)
 from workbench.trial import Label, Outcome, Sitting
 
 
@@ -99,8 +107,9 @@ class SittingTally:
 
     @cached_property
     def readings(self) -> dict[str, Reading]:
+        by_draw = once_for_each_pattern(lambda draws: gains_by_draw(self.protocol, draws))
         return {
-            duel.item.key: Reading(duel.tally.gain, gains_by_draw(self.protocol, duel.draws), duel.item.cluster)
+            duel.item.key: Reading(duel.tally.gain, by_draw(duel.draws), duel.item.cluster)
             for duel in self.duels
             if duel.tally
         }

@@ -26,10 +26,11 @@ def plan(sealed: Sealed, sitting: Sitting) -> Iterator[Trial]:
     for item in asked_items(sealed, sitting):
         rescore = protocol.rescore and (protocol.rescore_sample is None or item.rank < protocol.rescore_sample)
         sides = SIDES if item.first == SIDES[0] else SIDES[::-1]
+        firsts = orders(protocol, item) if item.needs_duel else ()
         for draw in draws(protocol, item):
             for judge in judges:
-                if item.needs_duel:
-                    yield from (Trial(item.key, DUEL, first, judge, draw) for first in orders(protocol, item))
+                for first in firsts:
+                    yield Trial(item.key, DUEL, first, judge, draw)
                 if rescore:
                     yield from (Trial(item.key, side, None, judge, draw) for side in sides)
 
