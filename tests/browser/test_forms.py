@@ -47,7 +47,6 @@ def test_nothing_typed_or_uploaded_is_lost_on_a_slow_line(app, page, tmp_path):
     expect(page.get_by_text("Using slow-new.jsonl")).to_be_visible()
     expect(field("What the judge looks for")).to_have_value("Be exact.")
     app.settle(page)
-    page.screenshot(path=tmp_path / "form.png")
     press("Seal the comparison")
 
     expect(page.get_by_text("No limit on the cost or the calls.")).to_be_visible()
@@ -57,4 +56,3 @@ def test_nothing_typed_or_uploaded_is_lost_on_a_slow_line(app, page, tmp_path):
     expect(page.get_by_text("This run stops within $0.50.")).to_be_visible()
     page.reload()
     expect(page.get_by_text("This run stops within $0.50.")).to_be_visible()
-    page.screenshot(path=tmp_path / "limits.png")

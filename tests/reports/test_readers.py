@@ -11,7 +11,7 @@ from workbench.reports import pdf
 from workbench.reports.fonts import letters_without_font
 
 
-def test_it_names_the_models_folds_small_slices_and_gives_no_flags(tmp_path):
+def test_it_names_the_models_and_gives_no_flags(tmp_path):
     def rows(word, model):
         return [row | {"category": f"c{min(n // 2, 3)}"} for n, row in enumerate(campaign(word, 16, model=model))]
 
@@ -19,7 +19,6 @@ def test_it_names_the_models_folds_small_slices_and_gives_no_flags(tmp_path):
     page = found.report(tmp_path / "r.html").read_text().partition("<body>")[2].partition("<script>")[0]
     assert "work is by falcon-9" in page and "by falcon-8" in page
     assert re.findall(r".{60}[ `>(]--[a-z]+", page) == []
-    # SLICES
 
 
 @pytest.mark.skipif(not shutil.which("fc-list"), reason="needs fontconfig")

@@ -1,3 +1,4 @@
+import re
 import time
 
 import pytest
@@ -51,14 +52,16 @@ def test_the_command_states_its_limits_with_the_quote(capsys):
             assert said in capsys.readouterr().err
 
 
-def test_a_batch_that_was_left_is_collected_and_not_quoted_again(visit, home, monkeypatch):
+def test_a_batch_that_was_left_is_collected_and_not_quoted_again(visit, home, monkeypatch, capsys):
     monkeypatch.setenv("OPENAI_API_KEY", "a key")
     with StandIn(lambda *_: "tie") as server:
         server.hold_batches = True
         monkeypatch.setenv("OPENAI_BASE_URL", server.base_url)
         name = workbench.seal(campaign("old", 4), campaign("new", 4), repeats=0, judge="openai:m").name
         workbench.run(name, batch=True, wait=False, max_calls=6)
-        screen = visit("new", comparison=name)
+        run_command(["run", name, "--no-wait", "--yes"])
+        assert re.search(r"To collect: a batch of 6 requests.*\nTo ask: 2 calls", capsys.readouterr().err)
+        screen = visit("results")
         assert "It holds 6 requests" in screen.text and "batch to collect" in screen.text
         assert "not run" not in screen.text and "To ask" not in screen.text
         server.hold_batches = False

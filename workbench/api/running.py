@@ -1,13 +1,14 @@
 """Runs in a process of their own, which outlives its starter: quoting, starting, watching and stopping one."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from workbench import runner
 from workbench.api.jobs import sitting_job
 from workbench.api.results import Workspace
 from workbench.api.watching import watch_job
 from workbench.errors import WorkbenchError
+from workbench.jobs import Job
 from workbench.judges.credentials import find_access
 from workbench.protocol import Judge
 from workbench.runner import Quote, RunOptions, RunStatus
@@ -55,6 +56,17 @@ def next_run(
         begun = bool(store.usage(ids).calls)
         batched = sum(len(batched_trials(store, one)) for one in ids)
     return NextRun(job.quote(), job.sitting.number, begun, batched)
+
+
+def quote_beyond_batches(job: Job) -> tuple[Quote, int]:
+    """Quotes what is not with a vendor already, and counts the requests that are."""
+    with Store(job.folder, create=False) as store:
+        out = batched_trials(store, job.sitting.id)
+    if not out:
+        return job.quote(), 0
+    quote = job.quote([trial for trial in job.pending if trial not in out])
+    # What failed in a batch is asked again, so consent is still needed.
+    return replace(quote, paid=not job.options.by_file), len(out)
 
 
 def start(

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 from workbench.cli.progress import Meter
 from workbench.cli.terminal import DONE, UNFINISHED, ask, can_ask, say, show_result
-from workbench.errors import WorkbenchError
+from workbench.errors import WorkbenchError, count
 from workbench.protocol import Frozen
 from workbench.settings import Option, RunOptions
 from workbench.settings.options import COMPARISONS, RUNS
@@ -69,12 +69,17 @@ class Invocation:
 
     def run(self, job: "Job") -> "StudyFindings":
         """Gets the user's consent, then stores and runs the job."""
+        from workbench.api.running import quote_beyond_batches
+
         job.check()
         if job.pending:
             if job.draft and any(judge.remote for judge in job.sealed.protocol.judges):
                 for notice in job.sealed.notices:  # while there is still time to save the money
                     say(f"! {notice.message}")
-            self.consent(job.quote(), job.options)
+            quote, batched = quote_beyond_batches(job)
+            if batched:
+                say(f"To collect: a batch of {count(batched, 'request')}. Any that failed there are asked again.")
+            self.consent(quote, job.options)
         self.store(job)
         with Meter("Judging") as meter:
             job.options = job.options.model_copy(update={"progress": meter})

@@ -22,7 +22,7 @@ _PDF_TITLE = " · Duel Workbench".encode("utf-16-be").hex().upper().encode() + b
 _LONGEST_MARKDOWN = 1 << 20
 # A study's report ends with its figures, and the history's with a list. Text that a user has added spoils the match.
 _MARKDOWN = re.compile(
-    rb"### .*\n(?:<details><summary>All figures</summary>\s+- \*\*.*\n</details>"
+    rb"### .*\n(?:<details><summary>All figures</summary>.*\n</details>"
     rb"|Each release was duelled against [^\n]*(?:\s*\n *- [^\n]*)*+)\s*",
     re.DOTALL,
 )

@@ -92,6 +92,8 @@ def _next_steps(found: Comparison, busy: bool) -> dict[str, str]:
         if found.detail.protocol.by_people:
             return {"review": "Vote on the duels", "results": "Results so far", "new": "Settings"}
         label = "Watch the run" if busy else "Run it" if found.state == "sealed" else "Resume the run"
+        if not busy and running.status(found.name, session.workspace()).batched:
+            label = "Collect the batch"
         return {"results": label, "new": "Settings"}
     steps = {"results": "See the results"}
     if found.drift:

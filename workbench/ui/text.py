@@ -9,6 +9,7 @@ from typing import Literal
 
 import streamlit as st
 
+from workbench.api.running import status
 from workbench.api.types import StudyFindings
 from workbench.charts.palette import BASELINE, CANDIDATE
 from workbench.errors import Notice
@@ -87,9 +88,10 @@ def facts(rows: Iterable[tuple[str, str]]) -> None:
     st.html(f'<dl class="wb-facts">{cells}</dl>')
 
 
-def marks(found: StudyFindings, *, running: bool = False, batched: bool = False) -> list[str]:
+def marks(found: StudyFindings, *, running: bool = False) -> list[str]:
     """Lists the badges that a comparison, a scoring or an audit has earned."""
     imported = getattr(getattr(found, "detail", None), "imported", False)
+    batched = found.state in ("sealed", "partial") and status(found.name, None).batched
     earned = {
         "example": any(one.code == "example" for one in found.warnings),
         "running": running,

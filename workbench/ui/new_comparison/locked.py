@@ -15,8 +15,7 @@ def show_locked(name: str) -> None:
     found, protocol = session.findings(name), sealed.protocol
     st.title(":material/lock: Sealed")
     text.heading(name)
-    status = running.status(name, session.workspace())
-    text.badges(text.marks(found, running=status.running, batched=status.batched))
+    text.badges(text.marks(found, running=running.status(name, session.workspace()).running))
     run_panel(name)
     if protocol.by_people and found.state != "complete":
         session.link("review", "**Vote on the duels** :material/arrow_forward:", comparison=name)

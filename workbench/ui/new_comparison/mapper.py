@@ -74,7 +74,7 @@ def read_with_mapper(
             chosen = _reading(key, options)
         found = remembered(f"{slot} described", [*file, chosen], lambda: describe(source, chosen))
         shared = _shared(earlier, found)
-        hints = {name: f"{column or 'None'}, as for the baseline" for name, column in shared.items()}
+        hints = {name: f"{column or 'None'}, as for the file before" for name, column in shared.items()}
         hinted = found._replace(mapping=found.mapping | hints)
         fields = shared | _fields(hinted, key, grid, more, both) if found.columns else {}
         earlier.append(Mapped(set(found.columns), fields))

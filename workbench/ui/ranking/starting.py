@@ -16,8 +16,8 @@ from workbench.ui import session, text
 from workbench.ui.judge_form import judge_form
 from workbench.ui.new_comparison.campaigns import Chosen
 from workbench.ui.new_comparison.judging import choose_probes
-from workbench.ui.new_comparison.mapper import read_with_mapper
-from workbench.ui.new_comparison.memory import forget, remembered, upload
+from workbench.ui.new_comparison.mapper import Mapped, read_with_mapper
+from workbench.ui.new_comparison.memory import forget, form_key, remembered, upload
 from workbench.ui.new_comparison.rules import choose_rules
 from workbench.ui.new_comparison.start import Start, start_from
 from workbench.ui.run_panel import quote_sentence
@@ -27,7 +27,7 @@ _ASK, _IMPORT = "Ask a judge", label("verdicts")
 
 def start_ranking() -> None:
     """Draws the form, and opens the ranking once it is sealed."""
-    start = replace(start_from(None, rescore=False), key="ranking")
+    start = replace(start_from(None, rescore=False), key=form_key("ranking"))
     st.caption(
         "Up to 20 candidates each duel one baseline, with one quote and one budget. Nothing is stored until you seal."
     )
@@ -64,12 +64,15 @@ def _campaigns(start: Start) -> tuple[list[Imported], str | None]:
     read = [
         remembered(f"ranking {name}", [stored[name]], partial(read_stored, folder, stored[name])) for name in picked
     ]
+    mapped: list[Mapped] = []
     for file in files:
         slot = f"ranking {file.file_id}"
         source = remembered(slot, [], partial(Upload, file.name, file.getvalue()))
         with session.errors():
             read.append(
-                read_with_mapper(source, options, f"{slot} read", st.container(), f"File {len(read) + 1}", both=False)
+                read_with_mapper(
+                    source, options, f"{slot} read", st.container(), f"File {len(read) + 1}", both=False, earlier=mapped
+                )
             )
     if len(read) < len(picked) + len(files):  # a candidate that cannot be read must not drop out
         return [], role
