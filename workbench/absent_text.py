@@ -6,7 +6,7 @@ from workbench.messages import command
 LEFT_OUT = "(left out with the text)"
 """Stands in for a justification, a reason, a note or a quotation. It is stored, so it may never change."""
 
-NOT_HERE = "The text is not in this workspace: it came in a bundle without text."
+NOT_HERE = "The text is not in this workspace: its task was forgotten, or it came in a bundle without text."
 
 HOW_TO_RESTORE = (
     "To restore it, give the same files and settings to "
@@ -24,3 +24,10 @@ class NoTextError(WorkbenchError):
         super().__init__(
             "no_text", f"This needs {what}, which a bundle without text left out of this workspace. " + remedy
         )
+
+
+class ForgottenError(NoTextError):
+    """Raised by whatever needs the text of a task that was forgotten, which nothing restores."""
+
+    def __init__(self, task_id: str) -> None:
+        WorkbenchError.__init__(self, "no_text", f"This needs the text of task {task_id}, which was forgotten.")

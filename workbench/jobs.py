@@ -77,9 +77,9 @@ class Job:
     def quote(self, trials: Sequence[Trial] | None = None) -> Quote:
         """Estimates the calls and the price of these trials, by default of those still to be asked."""
         with Store(self.folder, create=False) as store:
-            return runner.quote(
-                self.sealed, self.pending if trials is None else trials, self._lookup(store), self.options
-            )
+            forgotten = () if self.draft and not self.draft.stored else store.forgotten_items(self.sealed.name)
+            asked = [one for one in (self.pending if trials is None else trials) if one.item not in forgotten]
+            return runner.quote(self.sealed, asked, self._lookup(store), self.options)
 
     def request(self, trial: Trial) -> dict[str, Any]:
         """Returns exactly what the judge would be sent."""

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, JsonValue
@@ -360,6 +360,7 @@ class Protocol(Frozen):
         return digest([judges, self.rubric, self.prompts, ends, *(self.show or ())])
 
 
+@lru_cache(maxsize=1024)  # listing a workspace reads every protocol
 def parse_protocol(name: str, text: str) -> Protocol:
     """Reads a sealed protocol's text, and refuses a format newer than this release knows."""
     fields = json.loads(text)
@@ -454,11 +455,18 @@ class Sealed:
     """That of the release which stored it or wrote its bundle. `verify` names the figures corrected since."""
     stand_ins: Mapping[str, Any] = field(default_factory=dict)
     """The attachments that were left out with the text, each with what findings read in its place, or with None."""
+    erased: frozenset[str] = frozenset()
+    """Those of the stand-ins that lack only the text of forgotten tasks, and so serve for every other task."""
+
+    @property
+    def lacking(self) -> list[str]:
+        """The attachments whose text a bundle left out."""
+        return [part for part in self.stand_ins if part not in self.erased]
 
     def require_text(self) -> None:
         """Refuses to go on where an attachment was left out with the text."""
-        if self.stand_ins:
-            raise NoTextError(f"the sealed {' and '.join(self.stand_ins)} of {self.name}")
+        if self.lacking:
+            raise NoTextError(f"the sealed {' and '.join(self.lacking)} of {self.name}")
 
     @cached_property
     def seal(self) -> str:

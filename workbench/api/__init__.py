@@ -2,9 +2,11 @@
 
 from workbench.api.auditing import audit
 from workbench.api.bridging import bridge
+from workbench.api.browsing import Listing, listing
 from workbench.api.bundles import example, load, verify
 from workbench.api.commands import compare, gate, history, labels, run, score, seal, show
 from workbench.api.explaining import explain
+from workbench.api.housekeeping import Housekeeping, delete, forget, rename
 from workbench.api.ranking import rank
 from workbench.api.results import (
     AuditResult,
@@ -30,6 +32,8 @@ __all__ = [
     "Findings",
     "GateResult",
     "HistoryResult",
+    "Housekeeping",
+    "Listing",
     "RankResult",
     "Result",
     "ScoringResult",
@@ -38,13 +42,17 @@ __all__ = [
     "audit",
     "bridge",
     "compare",
+    "delete",
     "example",
     "explain",
+    "forget",
     "gate",
     "history",
     "labels",
+    "listing",
     "load",
     "rank",
+    "rename",
     "run",
     "score",
     "seal",

@@ -1,5 +1,6 @@
 """Looking without changing anything: a file before it is imported, and what the workspace holds."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, TypedDict
 
@@ -9,7 +10,7 @@ from workbench.errors import Notice
 from workbench.jobs import own_findings
 from workbench.sealing.sources import CampaignSource, read_options, read_source
 from workbench.settings import Settings, given, validated
-from workbench.store import Store, workspace_folder
+from workbench.store import Store, StudyEntry, workspace_folder
 from workbench.studies import Family, family_of
 from workbench.studies.explain.asking import PROPOSAL, TAGGING
 
@@ -97,17 +98,38 @@ def _row(submission: Submission, role: str) -> dict[str, Any]:
     }
 
 
-def listing(workspace: Workspace = None) -> Listing:
-    """Lists the workspace's studies, each with its summary, and its campaigns."""
+def matches(search: str | None, *texts: str | None) -> bool:
+    """Tells whether each word of a search is in one of the texts, in any letter case."""
+    whole = "\n".join(filter(None, texts)).casefold()
+    return all(word in whole for word in (search or "").casefold().split())
+
+
+def searched_words(entry: StudyEntry, former_names: Mapping[str, str]) -> list[str | None]:
+    """Lists what a search looks at in a study, none of which needs its findings."""
+    names = [entry.name, *(old for old, now in former_names.items() if now == entry.name)]
+    judges = (judge.label for judge in entry.protocol.judges)
+    return [*names, entry.baseline_name, entry.candidate_name, *judges, entry.created[:10]]
+
+
+def listing(workspace: Workspace = None, *, search: str | None = None) -> Listing:
+    """Lists the workspace's studies, each with its summary, and its campaigns.
+
+    Args:
+        workspace: The folder that holds all state.
+        search: Keeps only what has all these words in its name, a former name, its campaigns, judges or date.
+    """
     groups: dict[Family, list[Listed]] = {"comparison": [], "ranking": [], "scoring": [], "audit": []}
     groups["helper"] = groups["audit"]  # each row names its kind
     explanations: list[Listed] = []
     with Store(workspace_folder(workspace), create=False) as store:
-        for entry in store.studies():
+        former = store.former_names()
+        for entry in (one for one in store.studies() if matches(search, *searched_words(one, former))):
             kind, result = entry.protocol.study, own_findings(store, store.sealed(entry.name))
             listed = Listed(entry.name, kind, entry.seal, entry.created, result.state, result.simulated, result.summary)
             (explanations if kind in (PROPOSAL, TAGGING) else groups[family_of(entry.protocol)]).append(listed)
         campaigns: list[ListedCampaign] = [
-            {"name": one.reference, "digest": one.digest, "submissions": one.size} for one in store.campaigns()
+            {"name": one.reference, "digest": one.digest, "submissions": one.size}
+            for one in store.campaigns()
+            if matches(search, one.reference)
         ]
     return Listing(groups["comparison"], groups["scoring"], groups["audit"], explanations, groups["ranking"], campaigns)

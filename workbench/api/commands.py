@@ -31,6 +31,7 @@ from workbench.api.results import (
 from workbench.api.texts import Texts
 from workbench.api.watching import alarms_elsewhere
 from workbench.campaign import Campaign, Scorer
+from workbench.erasure import keeping_forgotten
 from workbench.errors import Notice
 from workbench.importers import Source
 from workbench.jobs import audits_of, findings_of, own_findings
@@ -180,9 +181,14 @@ def save_scores(folder: Path, scoring: StudyFindings, name: str | None) -> Scori
             protocol = sealed.protocol
             scores = {sealed.items[scored.item].candidate: scored.score for scored in found.scores}
             unscored = store.campaign(protocol.candidate, name)
-            submissions = (replace(one, score=scores.get(key)) for key, one in unscored.submissions.items())
+            submissions = (
+                replace(one, score=scores.get(key)) if one.has_text else one
+                for key, one in unscored.submissions.items()
+            )
             scorer = Scorer(protocol.instrument, protocol.simulated, *protocol.range)
-            store.add_campaign(Campaign.of(name, submissions, derived_ids=unscored.derived_ids, scorer=scorer))
+            scored = Campaign.of(name, submissions, derived_ids=unscored.derived_ids, scorer=scorer)
+            with keeping_forgotten(store, [scored.digest]):
+                store.add_campaign(scored)
     return ScoringResult._of(folder, found)
 
 

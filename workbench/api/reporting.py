@@ -163,7 +163,7 @@ def _context(store: Store, name: str, text: bool, data: StudyFindings | None = N
     data = data or findings_of(store, sealed)
     text = text and sealed.protocol.study != "trace"  # its judge has read the traces, and may quote them
     campaigns = filter(None, (sealed.protocol.baseline, sealed.protocol.candidate))
-    text = text and not sealed.stand_ins and not any(map(store.submissions_without_text, campaigns))
+    text = text and not sealed.lacking and not any(map(store.submissions_without_text, campaigns))
     studies = [(one.name, one.seal, one.protocol) for one in store.studies()]
     data = data if text else without_text(data, sealed)
     return ReportContext(data=data, sealed=sealed, records=store, studies=studies, text=text)

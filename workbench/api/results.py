@@ -104,7 +104,7 @@ class Findings(Result, Comparison):
 
     def _justifications(self) -> Mapping[str, str]:
         with Store(self._folder, create=False) as store:
-            if store.seal_of(self.name) != self.seal:  # the result has outlived its workspace
+            if store.seal_of(store.current_name(self.name) or "") != self.seal:  # the result has outlived its workspace
                 return {}
             first = store.sittings(store.sealed(self.name))[0]
             return justifications(first, store.calls(first.id))

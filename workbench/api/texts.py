@@ -61,7 +61,7 @@ class Texts:
         Blinding is slow, so the stored texts are scanned, and blinded only where that could take a match away.
         """
         protocol = self.sealed.protocol
-        if self.sealed.stand_ins:  # the texts cannot be shown, so none is pointed to
+        if self.sealed.lacking:  # the texts cannot be shown, so none is pointed to
             return set()
         redact = cache(redactor_for(protocol, sealed_terms(protocol, self.sealed.attachments), ()).__call__)
         sure: dict[str, set[str]] = {}

@@ -8,7 +8,17 @@ from workbench.store import CampaignEntry, Store, StudyEntry, workspace_folder
 from workbench.studies import Family, family_of
 from workbench.trial import Call
 
-__all__ = ["Family", "campaigns", "first_calls", "revision", "sealed", "studies", "workspace_folder"]
+__all__ = [
+    "Family",
+    "campaigns",
+    "first_calls",
+    "former_names",
+    "renamed_campaign",
+    "revision",
+    "sealed",
+    "studies",
+    "workspace_folder",
+]
 
 
 def studies(folder: Path, *families: Family) -> list[StudyEntry]:
@@ -27,6 +37,21 @@ def sealed(folder: Path, name: str, *, comparison: bool = False) -> Sealed:
     """Returns the sealed study of this name. With `comparison`, it refuses any other kind."""
     with Store(folder, create=False) as store:
         return sealed_comparison(store, name) if comparison else store.sealed(name)
+
+
+def former_names(folder: Path) -> dict[str, str]:
+    """Returns the current names of the renamed studies, by their former names."""
+    with Store(folder, create=False) as store:
+        return store.former_names()
+
+
+def renamed_campaign(folder: Path, name: str) -> str | None:
+    """Returns what refers now to the campaign that had this name, unless one still has it."""
+    with Store(folder, create=False) as store:
+        entries, former = store.campaigns(), store.former_campaign(name)
+    if any(name in (one.name, one.reference) for one in entries):
+        return None
+    return next((one.reference for one in entries if one.digest == former), None)
 
 
 def first_calls(folder: Path, name: str, item: str | None) -> list[Call]:

@@ -1,7 +1,7 @@
 """What an audit works on: a campaign, or a comparison with the instrument that judged it."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from workbench.campaign import Campaign
@@ -52,7 +52,20 @@ def read_target(store: Store, source: CampaignSource, settings: Settings, judged
     protocol = new_protocol(store, settings, study="", candidate=campaign, judges=judges, ends=ends)
     sides: dict[Side, Campaign] = {"candidate": campaign}
     terms = as_attachment(study_terms(store, protocol, settings, [campaign]))
-    return Target(campaign.name, sides, singles(campaign), protocol, terms, imported.notices, named=settings.redact)
+    return Target(
+        campaign.name,
+        sides,
+        _with_text(singles(campaign), campaign),
+        protocol,
+        terms,
+        imported.notices,
+        named=settings.redact,
+    )
+
+
+def _with_text(items: Iterable[Item], candidate: Campaign) -> list[Item]:
+    """Leaves out the tasks that the candidate lacks, and those that were forgotten."""
+    return [item for item in items if item.candidate is not None and candidate.submissions[item.candidate].has_text]
 
 
 def _comparison(store: Store, source: CampaignSource) -> Sealed | None:
@@ -60,9 +73,9 @@ def _comparison(store: Store, source: CampaignSource) -> Sealed | None:
     if not isinstance(source, str):
         return None
     comparisons = [entry.name for entry in reversed(store.studies()) if family_of(entry.protocol) == "comparison"]
-    if source in comparisons:
+    if store.current_name(source) in comparisons:
         return store.sealed(source)
-    campaigns = [entry.name for entry in store.campaigns()]
+    campaigns = [entry.name for entry in store.campaigns()] + ([source] if store.former_campaign(source) else [])
     known = os.path.exists(split_choice(source)[0]) or source in campaigns or source.rpartition("@")[0] in campaigns  # noqa: PTH110
     if not known and any(entry.name == source and family_of(entry.protocol) == "scoring" for entry in store.studies()):
         scoring = store.sealed(source)
@@ -119,7 +132,7 @@ def _from_comparison(store: Store, sealed: Sealed, settings: Settings, judged: b
         probes=theirs.probes,
         target=Link(name=sealed.name, seal=sealed.seal),
     )
-    items = [item for item in sealed.items.values() if item.candidate is not None]
+    items = _with_text(sealed.items.values(), campaigns["candidate"])
     attachments = {"probes": sealed.attachments["probes"]} if "probes" in sealed.attachments else {}
     attachments |= as_attachment(study_terms(store, protocol, settings, list(campaigns.values()), sealed))
     return Target(sealed.name, campaigns, items, protocol, attachments, comparison=sealed)

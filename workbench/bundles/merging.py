@@ -7,6 +7,7 @@ from pathlib import Path
 from workbench.absent_text import HOW_TO_RESTORE
 from workbench.bundles.figures import corrected_figures, correction_notices
 from workbench.bundles.verification import BundleSource, checked_bundle
+from workbench.erasure import keeping_forgotten
 from workbench.errors import Notice, WorkbenchError, count
 from workbench.protocol import Sealed
 from workbench.sealing.terms import restore_terms
@@ -23,7 +24,8 @@ def load_bundle(source: BundleSource, folder: Path) -> tuple[Sealed, list[Notice
             raise WorkbenchError("not_verified", f"The bundle does not verify, so nothing was added. {listed}")
         theirs = map(scratch.sealed, unpacked.claimed)
         notices = correction_notices([one for study in theirs for one in corrected_figures(study, scratch.log(study))])
-        with Store(folder) as store, store.transaction():
+        digests = {head.digest for head in unpacked.manifest.campaigns}
+        with Store(folder) as store, keeping_forgotten(store, digests):
             for head in unpacked.manifest.campaigns:
                 store.add_campaign(scratch.campaign_as_stored(head.digest, head.name))
             for study in unpacked.manifest.studies:
@@ -34,10 +36,14 @@ def load_bundle(source: BundleSource, folder: Path) -> tuple[Sealed, list[Notice
             # The subject comes last, which makes it the newest, and so the one that the app opens on.
             studies = [_copy(scratch, scratch.sealed(name), store, notices) for name in (*others, subject)]
             restore_terms(store)
-            if any(store.submissions_without_text(head.digest) for head in unpacked.manifest.campaigns):
-                message = "The bundle has no text. That is enough for the findings, the history and a next release, "
+            if any(map(store.submissions_without_text, digests)):
+                message = "The bundle lacks text. That is enough for the findings, the history and a next release, "
                 notices.append(Notice("text_left_out", message + "but not to ask a judge again. " + HOW_TO_RESTORE))
-        return studies[-1], notices
+        with Store(folder) as store:
+            if store.seal_of(studies[-1].name) is None:
+                message = f"{subject} drew on a task that was forgotten here, so it is left out. The rest was added."
+                raise WorkbenchError("no_text", message)
+            return store.sealed(studies[-1].name), notices
 
 
 def _copy(scratch: Store, theirs: Sealed, store: Store, notices: list[Notice]) -> Sealed:

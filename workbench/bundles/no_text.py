@@ -11,23 +11,15 @@ from workbench.errors import count, some
 from workbench.protocol import Attachments, Protocol, Sealed
 from workbench.store import Store
 from workbench.studies import family_of
-from workbench.studies.audits.archive import GAINS
+from workbench.studies.attachments import may_hold_text
 from workbench.studies.audits.design import ASKED
-from workbench.studies.comparison.bridge import BRIDGED
-from workbench.studies.members import MEMBERS, RankingLog
+from workbench.studies.members import RankingLog
 from workbench.trial import Log
-
-_FREE_OF_TEXT = ("items", "verdicts", GAINS, ASKED, BRIDGED, MEMBERS)
-"""Any other attachment is taken to hold text, so that a new one cannot leak by oversight."""
 
 
 def can_lose_text(protocol: Protocol) -> bool:
     """Tells whether a study has findings without its text. Rewrites and themes are nothing but text."""
     return family_of(protocol) != "helper"
-
-
-def may_hold_text(protocol: Protocol, part: str) -> bool:
-    return part not in _FREE_OF_TEXT or (protocol.study, part) == ("archive", ASKED)
 
 
 def _stand_in(sealed: Sealed, part: str) -> Any:
@@ -80,7 +72,7 @@ def unchecked(store: Store, studies: Sequence[Sealed]) -> Iterator[str]:
     names: dict[str | None, str | None] = {}
     for one in studies:
         names |= {one.protocol.baseline: one.baseline_name, one.protocol.candidate: one.candidate_name}
-    rows = {digest: store.submissions_without_text(digest) for digest in names if digest}
+    rows = {digest: store.submissions_without_text(digest, forgotten=True) for digest in names if digest}
     if lacking := list(dict.fromkeys(str(names[digest]) for digest, number in rows.items() if number)):
         yield (
             f"Only digests are here of {count(sum(rows.values()), 'submission')} in {some(lacking)}, so the requests "
@@ -92,6 +84,8 @@ def unchecked(store: Store, studies: Sequence[Sealed]) -> Iterator[str]:
             f"The requests and replies of {count(sum(calls.values()), 'call')} in {some(lacking)} are not here, so "
             "their verdicts are taken as stated."
         )
+    if forgotten := sorted({key for one in studies for key in store.forgotten_items(one.name)}):
+        yield f"Forgotten here, with all their text: {some(forgotten, 20)}."
     for part in sorted({part for one in studies for part in one.stand_ins}):
         lacking = [one.name for one in studies if part in one.stand_ins]
         yield f"The sealed {part} of {some(lacking)} could not be checked against the seal."

@@ -18,7 +18,7 @@ from workbench.bundles.layout import (
     reader_of,
     with_digest,
 )
-from workbench.bundles.no_text import may_hold_text, with_stand_ins
+from workbench.bundles.no_text import with_stand_ins
 from workbench.campaign import Campaign, Submission
 from workbench.corrections import METHOD_VERSION
 from workbench.digest import SCHEME, digest, digest_text
@@ -26,6 +26,7 @@ from workbench.errors import Notice, WorkbenchError
 from workbench.messages import command
 from workbench.protocol import Sealed, parse_protocol
 from workbench.store import Store
+from workbench.studies.attachments import may_hold_text
 from workbench.trial import Call, Label
 
 MOST_BYTES = 16 * 2**30

@@ -9,7 +9,15 @@ from collections.abc import Container, Sequence
 
 import typer
 
-from workbench.cli import app_commands, audit_commands, bundle_commands, query_commands, report_commands, study_commands
+from workbench.cli import (
+    app_commands,
+    audit_commands,
+    bundle_commands,
+    housekeeping_commands,
+    query_commands,
+    report_commands,
+    study_commands,
+)
 from workbench.cli.flags import Command, with_flags
 from workbench.cli.terminal import BAD_INPUT, FAILED, UNFINISHED, discard, fail, say
 from workbench.errors import Terminated, WorkbenchError
@@ -21,7 +29,15 @@ _STATUS_OF_ERROR = {
     "workspace_busy": UNFINISHED,
 }
 
-_MODULES = (app_commands, study_commands, audit_commands, query_commands, report_commands, bundle_commands)
+_MODULES = (
+    app_commands,
+    study_commands,
+    audit_commands,
+    query_commands,
+    report_commands,
+    bundle_commands,
+    housekeeping_commands,
+)
 COMMANDS: dict[str, Command] = {one.__name__.rstrip("_"): one for module in _MODULES for one in module.COMMANDS}
 
 

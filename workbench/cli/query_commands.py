@@ -61,16 +61,25 @@ def show(
     show_result(found, flags["json"])
 
 
-def list_(**flags: Any) -> None:
+def list_(
+    search: Annotated[
+        str | None,
+        typer.Option(metavar="TEXT", help="Only what has these words in its name, campaigns, judges or date."),
+    ] = None,
+    **flags: Any,
+) -> None:
     """List the comparisons, rankings, scorings, audits and campaigns."""
     from workbench.api.browsing import listing
     from workbench.api.types import plain
 
-    held = listing(flags["workspace"])
+    held = listing(flags["workspace"], search=search)
     if flags["json"]:
         out_json(plain(held))
         return
-    if not held.campaigns:
+    if search and not any(vars(held).values()):
+        out(f"Nothing matches {search!r}.")
+        return
+    if not search and not held.campaigns:
         out("The workspace is empty. Try `workbench example`, or `workbench compare` with your own files.")
         return
     groups = {
@@ -83,7 +92,8 @@ def list_(**flags: Any) -> None:
         if studies:
             lines = (f"  {one.name} ({one.state}, sealed {one.sealed[:10]})\n      {one.summary}" for one in studies)
             out("\n".join([title, *lines, ""]))
-    out("\n".join(["Campaigns", *(f"  {one['name']} ({one['submissions']:,})" for one in held.campaigns)]))
+    if held.campaigns:
+        out("\n".join(["Campaigns", *(f"  {one['name']} ({one['submissions']:,})" for one in held.campaigns)]))
 
 
 def history(**flags: Any) -> None:

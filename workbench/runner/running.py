@@ -7,6 +7,7 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import AsyncExitStack
 from importlib import import_module
 
+from workbench.digest import digest, short
 from workbench.errors import Notice, Terminated, WorkbenchError, count
 from workbench.judges.remote import Connection
 from workbench.messages import setting
@@ -18,11 +19,12 @@ from workbench.runner.limits import note_limits
 from workbench.runner.live import LiveTransport
 from workbench.runner.options import RunResult
 from workbench.runner.preflight import check_ready, resolve_servers
+from workbench.runner.requests import unanswered
 from workbench.runner.state import RunState
 from workbench.settings import RunOptions
 from workbench.store import Store
 from workbench.store.batches import open_batches
-from workbench.trial import Sitting
+from workbench.trial import Call, Sitting, Verdict, now
 
 TERMINATION_GRACE = 3.0
 """The seconds that calls in flight get after SIGTERM. Docker kills a process ten seconds after it."""
@@ -36,6 +38,7 @@ def run(store: Store, sealed: Sealed, sitting: Sitting, options: RunOptions) -> 
     """Asks what is unanswered. Ctrl-C, a judge's faults and a full disk end it unfinished, with a notice."""
     files = RunFiles(store, sealed)
     with files.exclusive():
+        _decline_forgotten(store, sealed, sitting)
         state = RunState(store, sealed, sitting, options)
         if options.by_file or not state.finished:
             check_ready(sealed, options, _judges_needed(state))
@@ -53,6 +56,25 @@ def run(store: Store, sealed: Sealed, sitting: Sitting, options: RunOptions) -> 
     if options.progress:
         options.progress(state.progress())
     return result
+
+
+def _decline_forgotten(store: Store, sealed: Sealed, sitting: Sitting) -> None:
+    """Closes the unanswered trials of forgotten tasks without asking anyone. They count as missing."""
+    if forgotten := store.forgotten_items(sealed.name):
+        verdict = Verdict("declined", reason="the task was forgotten")
+        trials = [one for one in unanswered(sealed, sitting, store.outcomes(sitting.id)) if one.item in forgotten]
+        store.add_calls(
+            Call(
+                sitting=sitting.id,
+                key=short(digest([sitting.id, trial]), 40),
+                trial=trial,
+                verdict=verdict,
+                source="inherited",  # no call was made, so none is counted
+                at=now(),
+                text_digest=digest(None),
+            )
+            for trial in trials
+        )
 
 
 def _judges_needed(state: RunState) -> set[str]:

@@ -99,10 +99,15 @@ def _subject(label: Label) -> tuple[str, str, bool]:
 def _applicable(
     store: Store, ancestor: Sealed, labels: Sequence[Label], sealed: Sealed, lookup: SubmissionLookup
 ) -> list[Label]:
+    forgotten = store.forgotten_items(ancestor.name)
+
     def same_work(key: str) -> bool:
         old, new = ancestor.items[key], sealed.items.get(key)
         if new is None or None in (old.candidate, new.candidate):
             return False
+        if key in forgotten:  # only its digests are left to go by
+            was, now = ancestor.protocol, sealed.protocol
+            return (was.baseline, was.candidate) == (now.baseline, now.candidate)
         return material_of(ancestor, old, store.submission) == material_of(sealed, new, lookup)
 
     same = set(filter(same_work, {label.item for label in labels}))

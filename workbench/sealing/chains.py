@@ -42,7 +42,7 @@ def named_anchor(store: Store, settings: Settings) -> Sealed | float | None:
     given = settings.anchor
     if not isinstance(given, str):
         return given
-    if given == settings.name or not store.seal_of(given):
+    if given == settings.name or not store.current_name(given):
         with suppress(ValueError):
             if isfinite(score := float(given)):
                 return score

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from workbench.campaign import Campaign, Submission
 from workbench.digest import digest, digest_text, short
+from workbench.erasure import keeping_forgotten
 from workbench.errors import Notice, WorkbenchError, count, some
 from workbench.messages import setting
 from workbench.protocol import Item, Protocol, Sealed
@@ -14,6 +15,7 @@ from workbench.redaction import Tally
 from workbench.sealing.amendment import kept_calls, kept_labels, stored_ancestors, with_ancestors_verdicts
 from workbench.sealing.assembly import revised
 from workbench.sealing.earlier import find_earlier
+from workbench.sealing.links import find_renamed
 from workbench.sealing.looks import check_look, with_look
 from workbench.sealing.surroundings import other_attempts
 from workbench.sealing.terms import restore_terms
@@ -90,6 +92,8 @@ def new_draft(
     ]
     sealed = next((one for one in forms if store.seal_of(one.name) == one.seal), forms[0])
     if store.seal_of(sealed.name) != sealed.seal:
+        sealed = find_renamed(store, forms, name) or sealed
+    if store.seal_of(sealed.name) != sealed.seal:
         old, as_stored, said = find_earlier(store, sealed, campaigns, named, None if name else plain)
         if old:
             hidden = [one for one in notices if one.code == "material_withheld"]  # that release gave no such warning
@@ -147,7 +151,9 @@ def _is_stored(store: Store, sealed: Sealed) -> bool:
 
 def store_draft(store: Store, draft: Draft) -> None:
     """Stores a draft in one transaction. Storing the same draft again adds nothing."""
-    with store.transaction():
+    protocol = draft.sealed.protocol
+    digests = {*filter(None, (protocol.baseline, protocol.candidate)), *(one.digest for one in draft.campaigns)}
+    with keeping_forgotten(store, digests):
         for campaign in draft.campaigns:
             store.add_campaign(campaign)
         if not _is_stored(store, draft.sealed):

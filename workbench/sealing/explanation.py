@@ -34,7 +34,7 @@ _MOST_SAMPLED, _SAMPLE_CHARACTERS = 100, 50_000
 def draft_proposal(store: Store, comparison: Sealed, model: Judge, seed: int, *, loaded: bool) -> Draft:
     """Seals the first step, with the justifications that both steps read. `loaded` marks a bundle's model."""
     log, name = store.log(comparison), comparison.name
-    if store.calls_without_text(log.sittings[0][0].id):
+    if store.lacks_replies(log.sittings[0][0].id):
         raise NoTextError(f"the judge's justifications in {name}", "To restore them, load a bundle that has the text.")
     found = duel.analyse(comparison, log)
     winners = winners_of(found)

@@ -78,7 +78,9 @@ def inspect(
     tallies = {side: Tally() for side in campaigns}
     inspected, speakers = [], set[str]()
     for item in items:
-        if item.candidate is None:
+        if item.candidate is None or not all(
+            campaigns[side].submissions[getattr(item, side)].has_text for side in campaigns
+        ):
             inspected.append(item)
             continue
         submissions = [campaign.submissions[getattr(item, side)] for side, campaign in campaigns.items()]

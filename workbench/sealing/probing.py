@@ -48,7 +48,7 @@ def probe_items(
     fresh: dict[str, list[ProbeResult]] = {}
     for side, campaign in campaigns.items():
         keys = sorted({getattr(item, side) for item in items if item.candidate is not None})
-        submissions = [campaign.submissions[key] for key in keys]
+        submissions = [campaign.submissions[key] for key in keys if campaign.submissions[key].has_text]
         tags = {one.key: _tag(one, probes, identity) for one in submissions}
         known = {key: found for key, tag in tags.items() if (found := fresh.get(tag) or store.probe_results(tag))}
         waiting = [one for one in submissions if one.key not in known]

@@ -2,6 +2,8 @@
 
 from workbench.store.campaigns import CampaignEntry
 from workbench.store.database import workspace_folder
+from workbench.store.forgotten import Task
 from workbench.store.store import Store, StudyEntry
+from workbench.store.upkeep import StudyRow
 
-__all__ = ["CampaignEntry", "Store", "StudyEntry", "workspace_folder"]
+__all__ = ["CampaignEntry", "Store", "StudyEntry", "StudyRow", "Task", "workspace_folder"]

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from workbench.absent_text import NoTextError
+from workbench.absent_text import ForgottenError, NoTextError
 from workbench.campaign import Campaign, Scorer, Submission
 from workbench.digest import short
 from workbench.question import ProbeResult
@@ -46,7 +46,11 @@ class Campaigns(Database):
                     "INSERT OR REPLACE INTO submissions VALUES (?, ?, ?)",
                     ((digest, key, _encode(submission.to_record())) for key, submission in submissions.items()),
                 )
-            db.execute("INSERT OR IGNORE INTO campaign_names VALUES (?, ?, ?)", (campaign.name, digest, now()))
+            db.execute(  # importing a renamed campaign's file again does not bring its old name back
+                "INSERT OR IGNORE INTO campaign_names SELECT ?1, ?2, ?3 "
+                "WHERE NOT EXISTS (SELECT 1 FROM former_campaign_names WHERE name = ?1 AND digest = ?2)",
+                (campaign.name, digest, now()),
+            )
 
     def _completed(self, campaign: Campaign) -> Mapping[str, Submission]:
         """Merges a campaign with its stored copy. Rows are matched by digest, which vouches for no key by itself."""
@@ -73,16 +77,20 @@ class Campaigns(Database):
         return bool(derived_ids), Scorer(*json.loads(scorer)) if scorer else None
 
     def campaign(self, digest: str, name: str) -> Campaign:
-        """Reads a campaign to work with, and so refuses one that lacks any of its text."""
+        """Reads a campaign to work with, and so refuses one that lacks any text but that of forgotten tasks."""
         if self.submissions_without_text(digest):
             raise self._no_text(digest)
         return self.campaign_as_stored(digest, name)
 
-    def submissions_without_text(self, digest: str) -> int:
+    def submissions_without_text(self, digest: str, *, forgotten: bool = False) -> int:
+        """Counts the submissions whose text a bundle left out and, with `forgotten`, those of forgotten tasks too."""
         query = (
             "SELECT count(*) FROM campaigns JOIN submissions ON campaign = digest "
-            "WHERE digest = ? AND NOT whole AND json_extract(record, '$.row_digest') IS NOT NULL"
+            "WHERE digest = ?1 AND NOT whole AND json_extract(record, '$.row_digest') IS NOT NULL"
         )
+        if not forgotten:
+            query += " AND json_extract(record, '$.task_id') NOT IN "
+            query += "(SELECT task_id FROM forgotten_tasks WHERE campaign = ?1)"
         return int(self.db.execute(query, (digest,)).fetchone()[0])
 
     def _no_text(self, digest: str) -> NoTextError:
@@ -103,6 +111,9 @@ class Campaigns(Database):
         query = "SELECT record FROM submissions WHERE campaign = ? AND key = ?"
         found = Submission.from_record(json.loads(self.db.execute(query, (digest, key)).fetchone()[0]))
         if not found.has_text:
+            query = "SELECT 1 FROM forgotten_tasks WHERE campaign = ? AND task_id = ?"
+            if self.db.execute(query, (digest, found.task_id)).fetchone():
+                raise ForgottenError(found.task_id)
             raise self._no_text(digest)
         return found
 

@@ -145,6 +145,20 @@ WHEN '(left out with the text)' NOT IN (OLD.note, NEW.note)
     OR (OLD.study, OLD.item, OLD.reviewer, OLD.action, OLD.steps, OLD.both_bad, OLD.unblinded, OLD.source, OLD.at)
     IS NOT (NEW.study, NEW.item, NEW.reviewer, NEW.action, NEW.steps, NEW.both_bad, NEW.unblinded, NEW.source, NEW.at)
 BEGIN SELECT RAISE(ABORT, 'rows of labels are only ever added'); END;
+CREATE TABLE upkeep (changes INTEGER NOT NULL, unswept INTEGER NOT NULL);  -- one row; see store/upkeep.py
+INSERT INTO upkeep VALUES (0, 0);
+CREATE TABLE former_study_names (name TEXT PRIMARY KEY, study INTEGER NOT NULL REFERENCES studies);
+CREATE TABLE former_campaign_names (name TEXT NOT NULL, digest TEXT NOT NULL, UNIQUE (name, digest));
+CREATE VIEW study_names AS
+    SELECT name, id AS study, name AS current FROM studies WHERE name IS NOT NULL
+    UNION ALL
+    SELECT former.name, id, studies.name FROM former_study_names former JOIN studies ON id = study
+    WHERE studies.name IS NOT NULL AND NOT EXISTS (SELECT 1 FROM studies other WHERE other.name = former.name);
+-- These two outlive their campaigns, so that no import brings a forgotten task back.
+CREATE TABLE forgotten_tasks (campaign TEXT NOT NULL, task_id TEXT NOT NULL, UNIQUE (campaign, task_id));
+CREATE TABLE forgotten_marks (task_id TEXT NOT NULL, mark TEXT NOT NULL, UNIQUE (task_id, mark));
+CREATE TABLE forgotten_items (study INTEGER NOT NULL REFERENCES studies, item TEXT NOT NULL, UNIQUE (study, item));
+CREATE TABLE erased_attachments (digest TEXT PRIMARY KEY);  -- their stand-ins lack only the forgotten tasks
 """
 
 MIGRATIONS = (_FIRST + "".join(map(_append_only, ("calls", "labels", "sittings", "attachments"))), _SECOND)

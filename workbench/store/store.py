@@ -14,18 +14,18 @@ from workbench.errors import Notice, WorkbenchError, some
 from workbench.messages import command
 from workbench.protocol import Attachments, Protocol, Sealed, parse_protocol
 from workbench.store.attempts import Attempts
-from workbench.store.calls import Calls
 from workbench.store.campaigns import Campaigns
 from workbench.store.database import storage_error
+from workbench.store.forgotten import Forgotten
 from workbench.studies.members import MEMBERS, RankingLog, member_sitting
 from workbench.trial import Label, Log, Sitting, WatchPlan, now
 
-_STUDY_ID = "(SELECT id FROM studies WHERE name = ?)"
+_STUDY_ID = "(SELECT study FROM study_names WHERE name = ?)"
 _TEXT_HERE = (
     "(SELECT count(*) FROM attachments) + (SELECT count(*) FROM campaigns WHERE whole) "
-    "+ (SELECT count(*) << 32 FROM calls WHERE text_digest IS NOT NULL)"
+    "+ (SELECT count(*) << 20 FROM calls WHERE text_digest IS NOT NULL) + (SELECT changes << 44 FROM upkeep)"
 )
-"""Changes when text is restored, which adds no study, sitting or call."""
+"""Changes with restored text and with housekeeping, which add no study, sitting or call."""
 
 
 class StudyEntry(NamedTuple):
@@ -39,7 +39,7 @@ class StudyEntry(NamedTuple):
     created: str
 
 
-class Store(Attempts, Campaigns, Calls):
+class Store(Attempts, Campaigns, Forgotten):
     """An open workspace."""
 
     def __enter__(self) -> Self:
@@ -115,7 +115,8 @@ class Store(Attempts, Campaigns, Calls):
         return row[0] if row else None
 
     def sealed(self, name: str) -> Sealed:
-        """Reads a study by name, and refuses one that no longer matches its seal."""
+        """Reads a study by its name or a former one, and refuses one that no longer matches its seal."""
+        name = self.current_name(name) or name
         row = self.db.execute(
             "SELECT seal, protocol, baseline_name, candidate_name, created, notices, unpaired, loaded, method_version "
             "FROM studies WHERE name = ?",
@@ -136,6 +137,7 @@ class Store(Attempts, Campaigns, Calls):
             text=text,
             attachments=Attachments({part: None if own == "null" else own for part, own in texts.items()}),
             stand_ins={part: json.loads(own) for part, own in stand_ins.items()},
+            erased=frozenset(part for part in stand_ins if self.is_erased(digests[part])),
             baseline_name=baseline_name,
             candidate_name=candidate_name,
             created=created,
@@ -177,6 +179,11 @@ class Store(Attempts, Campaigns, Calls):
         """Lists the ids of a study's sittings, with those of a ranking's comparisons."""
         return [sitting.id for study in (sealed, *self.members(sealed)) for sitting in self.sittings(study)]
 
+    def watched(self) -> set[str]:
+        """Names the studies that have a sitting of a watch."""
+        query = "SELECT name FROM studies WHERE id IN (SELECT study FROM sittings WHERE watch IS NOT NULL)"
+        return {row[0] for row in self.db.execute(query)}
+
     def owner_of(self, sitting_id: str) -> str | None:
         """Returns the name of the study that a sitting belongs to."""
         query = "SELECT name FROM studies WHERE id = (SELECT study FROM sittings WHERE id = ?)"
@@ -197,7 +204,8 @@ class Store(Attempts, Campaigns, Calls):
 
     def add_labels(self, sealed: Sealed, labels: Iterable[Label]) -> None:
         with self.transaction() as db:
-            rows = ((sealed.name, *astuple(label)) for label in labels)
+            forgotten = self.forgotten_items(sealed.name)
+            rows = ((sealed.name, *astuple(one.without_text() if one.item in forgotten else one)) for one in labels)
             db.executemany(f"INSERT INTO labels VALUES (NULL, {_STUDY_ID}, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
 
     def restore_notes(self, sealed: Sealed, labels: Iterable[Label]) -> None:
@@ -253,7 +261,7 @@ class Store(Attempts, Campaigns, Calls):
     def revision(self) -> tuple[int, ...]:
         """Returns a key for caches of findings, which changes whenever a study, sitting, call or label is added."""
         marks = (
-            f"max(rowid) + count(name) + {_TEXT_HERE} FROM studies",  # one that is named again adds no row
+            f"ifnull(max(rowid), 0) + count(name) + {_TEXT_HERE} FROM studies",  # one that is named again adds no row
             "max(rowid) FROM sittings",
             "max(rowid) FROM calls",
             "max(rowid) FROM labels WHERE action != 'seen'",  # opening a duel changes no finding

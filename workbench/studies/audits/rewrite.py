@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import count as numbers
 
+from workbench.absent_text import ForgottenError
 from workbench.campaign import SubmissionLookup
 from workbench.errors import Notice, count, some
 from workbench.protocol import Sealed
@@ -80,7 +81,10 @@ def variants_from(
     unusable = []
     for outcome in outcomes:
         subject = Subject(sealed, sealed.items[outcome.item], lookup, None)
-        work, redact = subject.work, subject.blinder.redact
+        try:
+            work, redact = subject.work, subject.blinder.redact
+        except ForgottenError:
+            continue
         wanted = sum(not turn.scored for turn in work.turns)
         if outcome.value is None or (texts := split_turns(str(outcome.value), wanted)) is None:
             unusable.append(f"{outcome.item} ({outcome.arm})")

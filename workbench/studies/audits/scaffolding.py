@@ -7,7 +7,7 @@ from dataclasses import replace
 from math import atanh, sqrt
 from statistics import StatisticsError, correlation
 
-from workbench.absent_text import NoTextError
+from workbench.absent_text import ForgottenError, NoTextError
 from workbench.blinding import Material
 from workbench.errors import Notice, count
 from workbench.protocol import Item, Protocol, Sealed
@@ -16,6 +16,7 @@ from workbench.studies.audits.analysis import JudgedAudit
 from workbench.studies.audits.design import ORIGINAL, Arm, AuditInputs, ExtraFindings, Options, Subject
 from workbench.studies.audits.results import Check, Excerpt, Rule, Scatter
 from workbench.studies.audits.variants import CUSTOM, HANDED_OVER, VARIANTS, is_conversation, varied
+from workbench.studies.questions import submission_of
 from workbench.studies.shifts import score_readings
 from workbench.trial import Log, Side
 
@@ -131,6 +132,10 @@ def _borrowed(sealed: Sealed, log: Log) -> Iterator[Excerpt]:
         if call.trial.arm != ORIGINAL or call.verdict.status != "valid":
             continue
         if call.text_digest:
+            try:
+                submission_of(sealed, sealed.items[call.trial.item], "candidate", log.lookup)
+            except ForgottenError:  # the other tasks' quotations still count
+                continue
             raise NoTextError("the judge's justifications")
         said = "\n".join([call.verdict.justification, *call.verdict.faults])
         quoted = [hit[hit.lastindex or 0].strip(" .,;:!?…") for hit in _QUOTED.finditer(said)]

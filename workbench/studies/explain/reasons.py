@@ -88,7 +88,12 @@ def gather_reasons(sealed: Sealed, log: Log, winners: Mapping[str, Side]) -> dic
     best: dict[str, tuple[tuple[int, int], str, Side | None]] = {}
     for call in log.calls(log.sittings[0][0].id):
         key, lead = call.trial.item, favoured(call)
-        if lead and lead[0] == winners.get(key) and _gives_a_reason(call.verdict.justification):
+        if (
+            lead
+            and lead[0] == winners.get(key)
+            and not call.text_digest
+            and _gives_a_reason(call.verdict.justification)
+        ):
             rank = (lead[1], seeded("reason", *call.trial))
             if key not in best or rank > best[key][0]:
                 best[key] = rank, call.verdict.justification, call.trial.first
