@@ -34,7 +34,7 @@ def arm_meanings(sealed: Sealed) -> tuple[str, dict[str, str]]:
 
 def variant_rows(sealed: Sealed) -> list[tuple[str, str, str]]:
     """Lists an audit's variants as the task, the arm, and the other speaker's turns."""
-    if VARIANTS in sealed.stand_ins:
+    if VARIANTS in sealed.lacking:
         return []
     return sorted(
         (key, arm, "\n".join(turn[1] for turn in variant if turn))

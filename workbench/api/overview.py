@@ -17,6 +17,7 @@ from workbench.studies import family_of
 from workbench.studies.audits.card import audits_bearing_on
 from workbench.studies.comparison.results import Comparison
 from workbench.studies.gate import Gate, decide
+from workbench.studies.gate.results import DECISION_WORDS as DECISION_WORDS
 from workbench.studies.lineage import parent_link
 
 
@@ -64,8 +65,8 @@ def rows_by_chain(folder: Path, search: str | None = None) -> list[Row]:
             yield from family(child, entry.name, depth + 1)
 
     def first_of(entry: StudyEntry) -> str:
-        anchor = entry.protocol.anchor
-        before = linked(entry.protocol.parent) or linked(parent_link(entry.protocol) or (anchor and anchor.replaces))
+        replaced = entry.protocol.anchor.replaces if entry.protocol.anchor else None
+        before = linked(entry.protocol.parent) or linked(parent_link(entry.protocol) or replaced)
         if before and before.name not in firsts:
             firsts[before.name] = first_of(before)
         return firsts[before.name] if before else entry.name

@@ -131,7 +131,7 @@ class Queue:
         """
         protocol, sample = self.sealed.protocol, max(sample, REVIEW_SAMPLE)
         with Store(self.folder, create=False) as store:
-            labels = store.labels(self.sealed)
+            labels, forgotten = store.labels(self.sealed), store.forgotten_items(self.sealed.name)
         name = reviewer_name(reviewer, labels)
         own = {key: label for (who, key), label in standing(labels).items() if who == name}
         if protocol.by_people:
@@ -145,7 +145,7 @@ class Queue:
             sample = max(sample, reached + (REVIEW_SAMPLE - reached) % EXTENSION)
             queue, unjudged = review_queue(protocol, self.duels, self.for_review, sample), 0
         return ReviewProgress(
-            waiting=[key for key in queue if key not in own],
+            waiting=[key for key in queue if key not in own and key not in forgotten],
             voted=sum(key in own and own[key].action == "vote" for key in queue),
             skipped=[key for key in queue if key in own and own[key].action == "skip"],
             last=next((label for label in reversed(own.values()) if label.source == "review"), None),

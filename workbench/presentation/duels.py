@@ -19,7 +19,7 @@ from workbench.studies.comparison.analysis import margin_of
 from workbench.studies.comparison.results import WINNERS, Comparison, Duel
 from workbench.studies.comparison.review import first_for
 from workbench.studies.duel import DUEL
-from workbench.studies.questions import material_of
+from workbench.studies.questions import readable_material
 from workbench.studies.tally import sign
 from workbench.trial import SIDES, Call, Label, Side, unseat
 from workbench.votes import person
@@ -159,7 +159,7 @@ def _card(found: Comparison, context: ReportContext, duel: Duel) -> Card:
     )
     if not context.text:
         return card
-    material = material_of(sealed, item, context.records.submission)
+    material = readable_material(sealed, item, context.records.submission)
     shared = shared_pieces(material)
     opening = material.brief or next((turn.text for turn in material.exhibits[0].turns), "")
     return card._replace(

@@ -15,7 +15,7 @@ from workbench.studies.audits.results import Audit
 from workbench.studies.comparison.results import MARGIN_KEYS, WINNERS, Comparison, SittingResult
 from workbench.studies.explain.results import Explanation
 from workbench.studies.history import History
-from workbench.studies.questions import material_of
+from workbench.studies.questions import readable_material
 from workbench.studies.ranking import Ranking
 from workbench.studies.scoring import ScoreSitting, Scoring
 from workbench.studies.tally import points, sign
@@ -75,7 +75,7 @@ def _texts(context: ReportContext, key: str, sides: tuple[Side, ...]) -> Row:
         return {}
     item = context.sealed.items[key]
     present = [side for side in sides if getattr(item, side) is not None]
-    material = material_of(context.sealed, item, context.records.submission, present)
+    material = readable_material(context.sealed, item, context.records.submission, present)
     works = {side: _whole(exhibit) for side, exhibit in zip(present, material.exhibits, strict=True)}
     return {"brief": material.brief} | {f"{side}_text": works.get(side) for side in sides}
 

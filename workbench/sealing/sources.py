@@ -49,6 +49,9 @@ def _stored(store: Store, source: CampaignSource) -> CampaignEntry | None:
         return None
     entries = store.campaigns()
     matches = [entry for entry in entries if source in (entry.name, f"{entry.name}@{short(entry.digest)}")]
+    if not matches and (former := store.former_campaign(source)):
+        # Under its old name, which is among the terms that a study of it hides.
+        return next(entry._replace(name=source) for entry in entries if entry.digest == former)
     if len(matches) > 1:
         references = some([entry.reference for entry in matches])
         raise WorkbenchError("ambiguous_name", f"Several campaigns are named {source}. Give one of: {references}.")
