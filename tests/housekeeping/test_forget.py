@@ -63,7 +63,8 @@ def test_no_byte_of_the_task_is_left_and_the_figures_stand(home, server, files, 
         assert checked and f"their text: {TASK}" in str(checked.unchecked), (name, checked)
     assert "forgotten" in repr(workbench.show("first", duel=TASK))
     assert "new answer 4" in first.report(tmp_path / "after.html").read_text()
-    assert workbench.verify(first.report(tmp_path / "after.zip"))
+    for number, (subject, text) in enumerate([(first, False), (workbench.history(), True)]):
+        assert workbench.verify(subject.report(tmp_path / f"after-{number}.zip", text=text)).problems == []
 
     workbench.load(bundle)
     workbench.labels("first", [{"task_id": TASK, "winner": "candidate", "note": SECRET}])

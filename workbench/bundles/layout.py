@@ -57,6 +57,8 @@ class StudyHead(Frozen):
     """The protocols of the studies that it amends, which its own seal vouches for."""
     stand_ins: tuple[str, ...] = ()
     """The attachments that were left out with the text. Their files hold what findings need of them, or null."""
+    erased: tuple[str, ...] = ()
+    """Those of them that lack only the text of forgotten tasks."""
 
     def path(self, file_name: str) -> str:
         return f"{self.folder}/{file_name}"

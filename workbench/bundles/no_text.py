@@ -47,7 +47,9 @@ def sealed_without_text(sealed: Sealed) -> Sealed:
     stand_ins = {part: _stand_in(sealed, part) for part in parts if may_hold_text(sealed.protocol, part)}
     held = {part: sealed.attachments[part] for part in parts if part not in stand_ins}
     notices = tuple(notice.without_text() for notice in sealed.notices)
-    return replace(sealed, attachments=with_stand_ins(held, stand_ins), stand_ins=stand_ins, notices=notices)
+    return replace(
+        sealed, attachments=with_stand_ins(held, stand_ins), stand_ins=stand_ins, erased=frozenset(), notices=notices
+    )
 
 
 def log_without_text(log: Log) -> Log:

@@ -160,6 +160,7 @@ class _Reader:
             text=text,
             attachments=with_stand_ins(attachments, stand_ins) if stand_ins else attachments,
             stand_ins=stand_ins,
+            erased=frozenset(head.erased).intersection(stand_ins),
             loaded=True,
             method_version=method_version,
             notices=notices,

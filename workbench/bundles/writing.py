@@ -133,6 +133,7 @@ def _head(store: Store, sealed: Sealed, folder: str) -> StudyHead:
         folder=folder,
         notices=notices,
         stand_ins=tuple(sealed.stand_ins),
+        erased=tuple(sorted(sealed.erased)),
         sittings=tuple(store.sittings(sealed)),
         attempts=tuple(one.for_elsewhere() for one in other_attempts(store, sealed)),
         ancestors=tuple(

@@ -80,7 +80,9 @@ class Store(Attempts, Campaigns, Forgotten):
             for name, digest in sealed.protocol.attachments.items():
                 if name in sealed.stand_ins:
                     text = canonical(sealed.stand_ins[name])
-                    db.execute("INSERT OR IGNORE INTO stand_ins VALUES (?, ?)", (digest, text))
+                    added = db.execute("INSERT OR IGNORE INTO stand_ins VALUES (?, ?)", (digest, text)).rowcount
+                    if added and name in sealed.erased:
+                        db.execute("INSERT OR IGNORE INTO erased_attachments VALUES (?)", (digest,))
                 else:
                     self.add_attachment(sealed.attachments[name])
 

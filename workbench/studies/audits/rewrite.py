@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import count as numbers
 
-from workbench.absent_text import ForgottenError
+from workbench.absent_text import LEFT_OUT
 from workbench.campaign import SubmissionLookup
 from workbench.errors import Notice, count, some
 from workbench.protocol import Sealed
@@ -80,13 +80,13 @@ def variants_from(
     found: Variants = {arm: {} for arm in sealed.protocol.options["instructions"]}
     unusable = []
     for outcome in outcomes:
-        subject = Subject(sealed, sealed.items[outcome.item], lookup, None)
-        try:
-            work, redact = subject.work, subject.blinder.redact
-        except ForgottenError:
+        if outcome.value in (None, LEFT_OUT):  # declined, or its task is forgotten
+            unusable += [f"{outcome.item} ({outcome.arm})"] if outcome.value is None else []
             continue
+        subject = Subject(sealed, sealed.items[outcome.item], lookup, None)
+        work, redact = subject.work, subject.blinder.redact
         wanted = sum(not turn.scored for turn in work.turns)
-        if outcome.value is None or (texts := split_turns(str(outcome.value), wanted)) is None:
+        if (texts := split_turns(str(outcome.value), wanted)) is None:
             unusable.append(f"{outcome.item} ({outcome.arm})")
             continue
         # Stripping must not pass for a change.

@@ -7,7 +7,7 @@ from dataclasses import replace
 from math import atanh, sqrt
 from statistics import StatisticsError, correlation
 
-from workbench.absent_text import ForgottenError, NoTextError
+from workbench.absent_text import NoTextError
 from workbench.blinding import Material
 from workbench.errors import Notice, count
 from workbench.protocol import Item, Protocol, Sealed
@@ -16,7 +16,6 @@ from workbench.studies.audits.analysis import JudgedAudit
 from workbench.studies.audits.design import ORIGINAL, Arm, AuditInputs, ExtraFindings, Options, Subject
 from workbench.studies.audits.results import Check, Excerpt, Rule, Scatter
 from workbench.studies.audits.variants import CUSTOM, HANDED_OVER, VARIANTS, is_conversation, varied
-from workbench.studies.questions import submission_of
 from workbench.studies.shifts import score_readings
 from workbench.trial import Log, Side
 
@@ -128,15 +127,12 @@ def _graded(material: Material) -> Iterator[str]:
 
 def _borrowed(sealed: Sealed, log: Log) -> Iterator[Excerpt]:
     """Yields the justifications' quotations that are found in the other speaker's turns and in no scored one."""
-    for call in log.calls(log.sittings[0][0].id):
-        if call.trial.arm != ORIGINAL or call.verdict.status != "valid":
-            continue
-        if call.text_digest:
-            try:
-                submission_of(sealed, sealed.items[call.trial.item], "candidate", log.lookup)
-            except ForgottenError:  # the other tasks' quotations still count
-                continue
-            raise NoTextError("the judge's justifications")
+    calls = [
+        one for one in log.calls(log.sittings[0][0].id) if (one.trial.arm, one.verdict.status) == (ORIGINAL, "valid")
+    ]
+    if calls and all(call.text_digest for call in calls):  # where only some tasks are forgotten, the others count
+        raise NoTextError("the judge's justifications")
+    for call in calls:
         said = "\n".join([call.verdict.justification, *call.verdict.faults])
         quoted = [hit[hit.lastindex or 0].strip(" .,;:!?…") for hit in _QUOTED.finditer(said)]
         if not (quoted := [quote for quote in quoted if len(quote) >= _SHORTEST_QUOTE]):
