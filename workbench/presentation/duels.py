@@ -213,7 +213,7 @@ def _verdict(found: Comparison, call: Call) -> Opinion:
     seats = _seats(found, trial.first) if trial.first else "Seats not recorded; A stands for the baseline"
     said = f"raw verdict {verdict.value or 'none'}"
     if call.source == "imported":
-        said = f"imported from “{call.reply}”" if call.reply else "imported"
+        said = f"raw verdict {call.reply}" if call.reply else f"imported as {verdict.value or 'none'}"
     source = f"{seats} · {said} · {trial.judge}, draw {trial.draw}"
     if verdict.value is None:
         return Opinion("tie", "No verdict", source, verdict.reason or "")
