@@ -22,7 +22,6 @@ benchmark: $(READY)
 	$(BIN)/python -m benchmarks $(ARGS)
 
 reference: $(READY)
-	$(BIN)/python -m tests.docs.reference
 	$(BIN)/python -m tests.docs.keywords
 
 pin: $(READY)
