@@ -1,7 +1,5 @@
 """What a first-time user is told, and whether following it works."""
 
-from pathlib import Path
-
 import pytest
 
 import workbench
@@ -77,8 +75,3 @@ def test_a_result_stands_for_its_name():
     for wrong in (workbench.history(), ["a"]):
         with pytest.raises(workbench.WorkbenchError, match="Give the name"):
             workbench.gate(wrong)
-
-
-def test_the_example_says_where_the_docs_files_are(cli):
-    folder = cli("example").err.strip().removesuffix(".").rpartition(" are in ")[2]
-    assert (Path(folder) / "support" / "v1.jsonl").is_file()

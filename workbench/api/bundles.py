@@ -1,7 +1,6 @@
 """Verifying a study or a bundle, and adding a bundle to the workspace."""
 
-from typing import cast
-
+from workbench.api.examples import add_examples, example_findings
 from workbench.api.results import (
     Findings,
     Result,
@@ -13,7 +12,6 @@ from workbench.api.results import (
     workspace_of,
 )
 from workbench.bundles import BundleSource, load_bundle, verify_target
-from workbench.shipped import shipped
 from workbench.store import Store, workspace_folder
 
 
@@ -37,5 +35,10 @@ def load(source: BundleSource, *, workspace: Workspace = None) -> StudyResult:
 
 
 def example(*, workspace: Workspace = None) -> Findings:
-    """Adds the example to the workspace: invented campaigns with model-labelled verdicts. It needs no key."""
-    return cast(Findings, load(shipped("data") / "example.zip", workspace=workspace))
+    """Adds the examples to the workspace, and gives the findings of `support-assistant`. It needs no key.
+
+    Their campaigns are invented. Start with `shop-assistant`, which has 100 tasks and model-labelled verdicts. The
+    studies named `simulated-…` are two months of made-up releases. What the workspace holds is not loaded again.
+    """
+    folder = workspace_folder(workspace)
+    return example_findings(folder, "support-assistant", add_examples(folder))

@@ -32,11 +32,21 @@ def load(file: Annotated[str, typer.Argument(metavar="FILE.zip")], **flags: Any)
 
 
 def example(**flags: Any) -> None:
-    """Add the example to the workspace: invented campaigns, model-labelled verdicts."""
+    """Add the examples to the workspace: one with model-labelled verdicts, and one simulated."""
     from workbench import api
+    from workbench.api import examples
+    from workbench.api.workspace import workspace_folder
+    from workbench.presentation.tour import FIRST, tour
 
-    show_result(api.example(workspace=flags["workspace"]), flags["json"])
-    say(f"\nExplore it with `workbench app`. The files that the docs call data/ are in {shipped('data')}.")
+    folder = workspace_folder(flags["workspace"])
+    if flags["json"]:
+        show_result(api.example(workspace=folder), as_json=True)
+    else:
+        show_result(examples.example_findings(folder, FIRST, examples.add_examples(folder)), as_json=False)
+    say("\nExplore the examples with `workbench app`, in this order:")
+    for stop in tour(examples.example_names(folder)):
+        say(f"  {stop.comparison:<14}  {stop.meaning}")
+    say(f"The files that the docs call data/ are in {shipped('data')}.")
 
 
 COMMANDS = (verify, load, example)

@@ -1,0 +1,19 @@
+"""The Overview's guide to the examples."""
+
+import streamlit as st
+
+from workbench.api.examples import example_names
+from workbench.presentation.tour import tour
+from workbench.ui import session, text
+
+
+def start_here(newest: str) -> None:
+    """Draws what to look at first, for as long as the newest comparison is one of the examples."""
+    names = example_names(session.workspace())
+    if newest not in names.values() or not (stops := tour(names)):
+        return
+    for number, (column, stop) in enumerate(zip(st.columns(len(stops), border=True), stops, strict=True), 1):
+        with column:
+            text.step(number, stop.title, stop.meaning)
+            label = f"**Open {stop.page.capitalize()}** :material/arrow_forward:"
+            session.link(stop.page, label, comparison=stop.comparison)
