@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from workbench import runner
+from workbench.api.reporting import preview_html
 from workbench.errors import WorkbenchError
 from workbench.jobs import own_findings
 from workbench.protocol import Sealed
@@ -86,10 +87,13 @@ def _afresh(store: Store, sealed: Sealed) -> tuple[StudyFindings, Analysis | Non
 
 
 def warm_up(folder: Path) -> None:
-    """Analyses the newest study while the browser is still loading the app. The pages report any fault."""
+    """Analyses the newest study and previews its report, which also loads the statistics, charts and templates.
+
+    The pages report any fault.
+    """
     with suppress(WorkbenchError), Store(folder, create=False) as store:
         for study in store.studies()[-1:]:
-            analysed(folder, study.name)
+            preview_html(folder, study.name, data=analysed(folder, study.name))
 
 
 def drop_if_overtaken(folder: Path, name: str) -> bool:

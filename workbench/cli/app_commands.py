@@ -24,6 +24,7 @@ def app(
     folder, as_json = workspace_folder(flags.pop("workspace")), flags.pop("json")
     port = server.free_port(host, port)
     sharing.configure(flags | {"allow_probes": flags["allow_probes"] or ask})
+    server.warm_up(folder)
     url = server.url_of(host, port)
     say(f"Duel Workbench is at {url}, on the workspace {folder}. Ctrl-C stops the app, but not its runs.")
     if as_json:

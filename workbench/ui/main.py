@@ -4,7 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from workbench.ui import login, navigation, session, visitor
+from workbench.ui import login, navigation, preload, session, visitor
 
 HERE = Path(__file__).parent
 
@@ -31,3 +31,5 @@ if viewer.shared:
     login.stay_signed_in(visitor.forget)
 with session.errors():
     page.run()
+if viewer.role == "operator":
+    preload.chart_library()

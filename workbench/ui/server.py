@@ -5,18 +5,20 @@ import socket
 import threading
 import time
 from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
 
 from streamlit import cli_util, net_util
 from streamlit.web import bootstrap
 
-from workbench.api.cache import warm_up
+from workbench.api import cache
 from workbench.errors import WorkbenchError
 from workbench.messages import setting
 from workbench.ui.sharing import check_host, passwords
 
 ENTRY = Path(__file__).with_name("main.py")
 _USUAL_PORTS = range(8501, 8601)
+_LONGEST_WARM_UP_SECONDS = 4
 
 _OPTIONS = {
     "browser.gatherUsageStats": False,
@@ -99,12 +101,26 @@ def streamlit_options(host: str, port: int) -> dict[str, object]:
     return options
 
 
+def warm_up(folder: Path) -> None:
+    """Loads what the first pages need, before anyone can ask for one: beside a page, it would slow that page down.
+
+    On a very large study it returns early and goes on in the background.
+    """
+
+    def load() -> None:
+        cache.warm_up(folder)
+        import_module("pandas")  # Streamlit's tables need it, and so do its charts
+
+    loading = threading.Thread(target=load, daemon=True)
+    loading.start()
+    loading.join(_LONGEST_WARM_UP_SECONDS)
+
+
 def serve(folder: Path, host: str, port: int, open_browser: bool) -> None:
     """Serves the app on a workspace until the server is stopped."""
     check_host(host)
     os.environ["WORKBENCH_HOME"] = str(folder)
     options = streamlit_options(host, port)
-    threading.Thread(target=warm_up, args=(folder,), daemon=True).start()
     if open_browser:
         threading.Thread(target=_open_when_ready, args=(host, port), daemon=True).start()
     # No setting stops Streamlit from asking the internet for this machine's address when a foreign page connects.

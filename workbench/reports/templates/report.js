@@ -6,11 +6,27 @@ const opened = [];
 const appendix = document.querySelector(".appendix");
 const afterAppendix = appendix?.nextElementSibling;
 
+const figureOf = (chart) => JSON.parse(chart.nextElementSibling.textContent);
+
+function plot(chart) {
+  const { data, layout } = figureOf(chart);
+  layout.width = onPaper ? PAPER_WIDTH : Math.max(chart.clientWidth, 520);
+  Plotly.newPlot(chart, data, layout, { displayModeBar: false });
+  inSight.unobserve(chart);
+}
+
+const inSight = new IntersectionObserver((entries) => {
+  for (const { isIntersecting, target } of entries) if (isIntersecting) plot(target);
+});
+
+// In a frame, such as the app's preview, drawing every chart at once would hold up the page around it.
 function draw() {
   for (const chart of charts) {
-    const { data, layout } = JSON.parse(chart.nextElementSibling.textContent);
-    layout.width = onPaper ? PAPER_WIDTH : Math.max(chart.clientWidth, 520);
-    Plotly.newPlot(chart, data, layout, { displayModeBar: false });
+    if (onPaper || window === top) plot(chart);
+    else {
+      chart.style.minHeight = `${figureOf(chart).layout.height}px`;
+      inSight.observe(chart);
+    }
   }
 }
 
