@@ -46,7 +46,7 @@ def run_panel(name: str, opening: Opening | None = None) -> None:
         elif cache.drop_if_overtaken(session.workspace(), name):
             st.rerun()
         elif any(judge.askable for judge in protocol.judges):
-            left = _next_run(session.workspace(), name, revision, {}, None, None)
+            left = None if _is_answered(name) else _next_run(session.workspace(), name, revision, {}, None, None)
             if left or opening:
                 with st.container(border=True):
                     for message in status.messages if left or not status.progress else ():
@@ -57,6 +57,13 @@ def run_panel(name: str, opening: Opening | None = None) -> None:
                         _offer_to_collect(sealed, left.batched)
                     else:
                         _offer(sealed, revision, None if left else opening)
+
+
+def _is_answered(name: str) -> bool:
+    """Tells from a comparison's findings, which are at hand, that there is nothing left to quote."""
+    if all(entry.name != name for entry in session.comparisons()):
+        return False
+    return all(sitting.finished for sitting in session.findings(name).sittings)
 
 
 @st.cache_resource(max_entries=64, show_spinner=False)
