@@ -13,6 +13,7 @@ PARTS = (
     "ranking",
     "watch_simulation",
     "calls",
+    "against_inspect",
     "scale",
     "redaction",
     "pages",

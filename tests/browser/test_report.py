@@ -43,12 +43,21 @@ def test_the_pdf_has_its_charts_drawn_and_its_folded_parts_open(chromium, tmp_pa
     assert said.index("Protocol and seal") < said.index("Reason for t10 with candidate first.")
 
 
+def test_the_chart_library_is_loaded_before_any_chart_is_asked_for(app, page):
+    with page.expect_response(lambda response: "PlotlyChart" in response.url) as loaded:
+        app.open(page)
+    assert loaded.value.ok and page.get_by_test_id("stPlotlyChart").count() == 0
+
+
 def test_the_report_page_previews_and_downloads(app, page):
     found = plain_comparison("to-report", workspace=app.workspace)
     app.open(page, "report", comparison="to-report")
     preview = page.frame_locator("iframe")
     expect(preview.locator("h1")).to_have_text(found.summary)
-    expect(preview.locator(".chart .trace").first).to_be_attached()
+    expect(preview.locator(".chart").last.locator(".trace")).to_have_count(0)
+    for chart in (preview.locator(".chart").first, preview.locator(".chart").last):
+        chart.scroll_into_view_if_needed()
+        expect(chart.locator(".trace").first).to_be_attached()
     page.get_by_text("Leave out the submissions' text").click()
     expect(
         page.get_by_test_id("stDownloadButton").filter(has_text="Bundle").get_by_role("button").first
