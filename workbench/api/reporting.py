@@ -150,7 +150,7 @@ def _page(subject: Subject, *, appendix: bool = True) -> bytes:
     from workbench.presentation.sections import sections_of
     from workbench.reports.page import as_page
 
-    return as_page(front_of(subject), [one for one in sections_of(subject) if appendix or not one.appendix])
+    return as_page(front_of(subject), sections_of(subject, appendix=appendix))
 
 
 def _subject(store: Store, name: str | None, text: bool, data: StudyFindings | None = None) -> Subject:

@@ -45,7 +45,7 @@ def _models_sentence(context: ReportContext) -> str:
     """Names the models that the campaigns record, since files are often just called baseline and candidate."""
     protocol, said = context.sealed.protocol, ""
     for side, digest in (("candidate", protocol.candidate), ("baseline", protocol.baseline)):
-        if digest and (models := {one.model for one in context.records.submissions(digest) if one.model}):
+        if digest and (models := context.records.models(digest)):
             said += f" The {side}'s work is by {some(sorted(models))}."
     return said
 

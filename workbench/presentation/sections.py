@@ -49,7 +49,7 @@ _TERMS = Section(
 )
 
 
-def sections_of(subject: Subject) -> list[Section]:
+def sections_of(subject: Subject, *, appendix: bool = True) -> list[Section]:
     """Lists the sections that have something to show, in reading order."""
     if isinstance(subject, History):
         sections = [
@@ -61,11 +61,11 @@ def sections_of(subject: Subject) -> list[Section]:
         ranked = [table_section(found), _charts([ranking_chart(found)]), comparisons_section(found)]
         sections = [*ranked, usage_section(found.usage), ranking_protocol_section(subject, found)]
     else:
-        sections = [*_findings(subject), usage_section(subject.usage), protocol_section(subject)]
-    return [section for section in (*sections, _TERMS) if section]
+        sections = [*_findings(subject, appendix), usage_section(subject.usage), protocol_section(subject)]
+    return [section for section in (*sections, _TERMS) if section and (appendix or not section.appendix)]
 
 
-def _findings(context: ReportContext) -> list[Section]:
+def _findings(context: ReportContext, appendix: bool) -> list[Section]:
     if isinstance(found := context.data, Audit):
         return [_audit(found)]
     if isinstance(found, Scoring):
@@ -86,7 +86,7 @@ def _findings(context: ReportContext) -> list[Section]:
         criteria_section(found),
         slices_section(found),
         judges_section(found),
-        duels_section(found, context),
+        *([duels_section(found, context)] if appendix else []),
         probes_section(found),
         Section(
             title="Audits",

@@ -106,6 +106,11 @@ class Campaigns(Database):
         for (record,) in self.db.execute("SELECT record FROM submissions WHERE campaign = ? ORDER BY key", (digest,)):
             yield Submission.from_record(json.loads(record))
 
+    def models(self, digest: str) -> set[str]:
+        """Returns the models that a campaign's submissions name."""
+        query = "SELECT DISTINCT json_extract(record, '$.model') FROM submissions WHERE campaign = ?"
+        return {model for (model,) in self.db.execute(query, (digest,)) if model}
+
     def submission(self, digest: str, key: str) -> Submission:
         """Reads a submission, and refuses one whose text is not here, so that no judge is ever sent an empty one."""
         query = "SELECT record FROM submissions WHERE campaign = ? AND key = ?"
