@@ -59,9 +59,7 @@ def test_the_report_page_previews_and_downloads(app, page):
         chart.scroll_into_view_if_needed()
         expect(chart.locator(".trace").first).to_be_attached()
     page.get_by_text("Leave out the submissions' text").click()
-    expect(
-        page.get_by_test_id("stDownloadButton").filter(has_text="Bundle").get_by_role("button").first
-    ).to_be_disabled()
+    expect(page.get_by_role("checkbox", name="Put traces in the bundle")).to_be_disabled()
     app.settle(page)
     with page.expect_download() as download:
         page.get_by_role("button", name="CSV").first.click()
