@@ -17,7 +17,7 @@ FIRST = "shop-assistant"
 _STOPS = (
     Stop(FIRST, "results", "Read a result", "Two releases of a shop's assistant on 100 tasks, judged by a model."),
     Stop(
-        "simulated-6.0",
+        "simulated-5.0",
         "drift",
         "See a judge drift",
         "Simulated: six releases in two months, and a judge that turns stricter on the way.",
