@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from workbench.ui import overview, session, text
+from workbench.ui import comparison_table, housekeeping, overview, session, text
 
 comparisons, scorings = session.comparisons(), session.studies("scoring")
 
@@ -12,22 +12,39 @@ text.body(
     "judge both versions' work on each task, unnamed, and tells you which it was and how sure you can be."
 )
 
-if rankings := session.studies("ranking"):
-    st.header("Rankings")
-    overview.cards(rankings, "rankings")
-
+# The places for findings are filled last, so that the page opens before anything is analysed.
+newest = fill_table = None
 if comparisons:
     with st.container(horizontal=True, horizontal_alignment="distribute", vertical_alignment="bottom"):
-        st.header("Comparisons", width="content")
+        st.header("Start here: the newest comparison", width="content")
         if st.button("New comparison", type="primary", icon=":material/add:"):
             session.go("new")
-    overview.cards(comparisons, "comparisons")
+    newest = st.container(border=True, gap="xsmall")
+    with newest:
+        text.heading(comparisons[0].name)
+    st.header("All comparisons")
+    st.caption(
+        "The release gate says whether the candidate may ship, and a positive gain favours it. In a chain, each "
+        "release is compared with the one before. Open a row for the reasons."
+    )
+    fill_table = comparison_table.table()
 else:
     overview.first_steps()
 
-if scorings:
-    st.header("Scorings")
-    st.caption("Absolute scores for one campaign. Compare them within a campaign, never between two.")
-    overview.cards(scorings, "scorings")
-
+others = st.container()
 overview.bundle_upload()
+housekeeping.panel()
+
+if newest and fill_table:
+    with newest:
+        overview.card(comparisons[0])
+    fill_table()
+
+with others:
+    if rankings := session.studies("ranking"):
+        st.header("Rankings")
+        overview.cards(rankings, "rankings")
+    if scorings:
+        st.header("Scorings")
+        st.caption("Absolute scores for one campaign. Compare them within a campaign, never between two.")
+        overview.cards(scorings, "scorings")

@@ -77,12 +77,12 @@ def rows_by_chain(folder: Path, search: str | None = None) -> list[Row]:
         firsts[entry.name] = first_of(entry)
     for entry in under[None]:
         chains[firsts[entry.name]].append(list(family(entry)))
-    groups = [_titled(own) for own in chains.values() if own[1:]] + [[own[0] for own in chains.values() if not own[1:]]]
+    groups = [_titled(own) if own[1:] else own for own in chains.values()]
 
     def newest(rows: Sequence[Row]) -> int:
         return max((place[row.entry.name] for row in rows), default=-1)
 
-    ordered = [[row for rows in sorted(group, key=newest, reverse=True) for row in rows] for group in groups]
+    ordered = [[row for rows in reversed(group) for row in rows] for group in groups]
     rows = (row for group in sorted(ordered, key=newest, reverse=True) for row in group)
     return [row for row in rows if matches(search, *searched_words(row.entry, former))]
 

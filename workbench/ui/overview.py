@@ -44,11 +44,16 @@ def cards(entries: Sequence[StudyEntry], kind: str) -> None:
     for entry in entries[:shown]:
         with st.container(border=True, gap="xsmall"):
             text.heading(entry.name)
-            with session.errors():
-                _card(entry, session.study_findings(entry.name))
+            card(entry)
     if len(entries) > shown and st.button(f"Show older {kind} ({len(entries) - shown:,})", type="tertiary"):
         st.session_state[key] = shown + _SHOWN_AT_ONCE
         st.rerun()
+
+
+def card(entry: StudyEntry) -> None:
+    """Draws a study's answer and its next steps."""
+    with session.errors():
+        _card(entry, session.study_findings(entry.name))
 
 
 def _card(entry: StudyEntry, found: StudyFindings) -> None:

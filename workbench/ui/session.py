@@ -73,6 +73,18 @@ def alias(entry: StudyEntry) -> str:
     return short(digest([entry.name, entry.seal]), 8)
 
 
+def follow_renames() -> None:
+    """Puts the current name in place of a former one in the operator's URL, so that old links still open."""
+    if viewer().role != "operator" or not st.query_params:
+        return
+    former = stored.former_names(workspace())
+    for field in ("comparison", "amends", "extends", "audit", "scoring", "ranking", "name"):
+        if now := former.get(st.query_params.get(field, "")):
+            st.query_params[field] = now
+    if (asked := st.query_params.get("campaign")) and (now := stored.renamed_campaign(workspace(), asked)):
+        st.query_params["campaign"] = now
+
+
 def pick_comparison(*, neutral: bool = False) -> str:
     """Draws the selector of comparisons, which the URL follows, and returns the chosen name or stops the page.
 
@@ -84,6 +96,9 @@ def pick_comparison(*, neutral: bool = False) -> str:
     if not entries:
         _nothing_yet()
     known = {handle: key for key, entry in entries.items() for handle in (alias(entry), entry.name)}
+    for old, now in stored.former_names(workspace()).items():
+        if now in known:
+            known |= dict.fromkeys((old, alias(entries[known[now]]._replace(name=old))), known[now])
     asked = st.query_params.get("comparison")
     if asked and asked not in known:
         text.notice(f"There is no comparison named “{asked}” here. Choose one below.")

@@ -67,9 +67,10 @@ def mount(script: str, key: str, data: Mapping[str, object], on_event: Callable[
     component(key=key, data=data, on_event_change=receive)
 
 
-def plain_sheet(template: str, **values: object) -> None:
-    """Draws a template that is about no comparison."""
-    mount("sheet", f"sheet_{template}", {"html": render(template, **values), "top": None}, _follow)
+def plain_sheet(template: str, *, key: str = "", **values: object) -> None:
+    """Draws a template that is about no one comparison. To draw it twice in a run, give each a `key`."""
+    mount("sheet", f"sheet_{template}{key}", {"html": render(template, **values), "top": None}, _follow)
+    _leave_if_asked()
 
 
 def sheet(template: str, found: Comparison, *, top: str | None = None, highlight: str = "", **values: object) -> None:
@@ -84,6 +85,10 @@ def sheet(template: str, found: Comparison, *, top: str | None = None, highlight
     mount(
         "sheet", f"sheet_{template}", {"html": render(template, **values), "top": top, "highlight": highlight}, _follow
     )
+    _leave_if_asked()
+
+
+def _leave_if_asked() -> None:
     if link := st.session_state.pop("leaving", None):
         session.go(link["page"], **link["query"])
 
