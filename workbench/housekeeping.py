@@ -15,7 +15,7 @@ from workbench.runner.control import RunFiles
 from workbench.sealing.links import links_of
 from workbench.sealing.surroundings import attempt_record
 from workbench.settings import Settings, validated
-from workbench.store import CampaignEntry, Store, StudyRow
+from workbench.store import CampaignEntry, Store, StudyRow, Task
 from workbench.studies import family_of
 from workbench.studies.members import MEMBERS
 
@@ -109,15 +109,7 @@ def delete(store: Store, name: str, kind: Kind | None, *, dry_run: bool) -> Hous
 
 def forget(store: Store, campaign: str, task_id: str, *, dry_run: bool) -> Housekeeping:
     """Erases a task's text from every campaign of this name, from those paired with them, and from their studies."""
-    former = store.former_campaign(campaign)
-    entries = _campaigns(store, campaign) or [one for one in store.campaigns() if one.digest == former]
-    if not entries:
-        known = some([entry.reference for entry in reversed(store.campaigns())]) or "none"
-        raise WorkbenchError("unknown_name", f"No campaign is named {campaign!r}. The workspace holds: {known}.")
-    start = {task for entry in entries if store.task_submissions(task := (entry.digest, task_id))}
-    if not start:
-        ids = some(list(dict.fromkeys(one.task_id for one in store.submissions(entries[0].digest))), 5)
-        raise WorkbenchError("unknown_task", f"{campaign} has no task {task_id!r}. Its task ids include {ids}.")
+    start = _tasks_named(store, campaign, task_id)
     reach = reach_of(store, start)
     studies = [study for study, _ in reach.studies] + reach.explanations
     if dry_run:
@@ -136,6 +128,19 @@ def forget(store: Store, campaign: str, task_id: str, *, dry_run: bool) -> House
         message = "The text is erased from every record, but may still be in the database's unused space. "
         raise WorkbenchError(error.code, message + error.text + " Forget the task again to finish.") from error
     return replace(planned, done=True, summary=f"The text of task {task_id} is erased from this workspace.")
+
+
+def _tasks_named(store: Store, campaign: str, task_id: str) -> set[Task]:
+    former = store.former_campaign(campaign)
+    entries = _campaigns(store, campaign) or [one for one in store.campaigns() if one.digest == former]
+    if not entries:
+        known = some([entry.reference for entry in reversed(store.campaigns())]) or "none"
+        raise WorkbenchError("unknown_name", f"No campaign is named {campaign!r}. The workspace holds: {known}.")
+    start = {task for entry in entries if store.task_submissions(task := (entry.digest, task_id))}
+    if not start:
+        ids = some(list(dict.fromkeys(one.task_id for one in store.submissions(entries[0].digest))), 5)
+        raise WorkbenchError("unknown_task", f"{campaign} has no task {task_id!r}. Its task ids include {ids}.")
+    return start
 
 
 def _campaigns(store: Store, name: str) -> list[CampaignEntry]:

@@ -60,3 +60,10 @@ def test_the_operator_renames_forgets_and_deletes(home):
     assert "spring depends on it" in screen.set("selectbox", "What to delete", "campaign / baseline").text
     screen.set("selectbox", "What to delete", "spring").set("checkbox", "I understand", True).click("Delete")
     assert "Deleted the study spring" in screen.text and not workbench.listing().comparisons
+
+
+def test_a_link_to_a_renamed_scoring_still_opens():
+    workbench.score(campaign("old", reference="r"), judge="simulated", name="before")
+    workbench.rename("before", "after")
+    screen = Screen("drift", {"scoring": "before"}, None)
+    assert screen.app.query_params["scoring"] == "after" and "no scoring named" not in screen.text

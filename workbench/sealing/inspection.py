@@ -78,9 +78,7 @@ def inspect(
     tallies = {side: Tally() for side in campaigns}
     inspected, speakers = [], set[str]()
     for item in items:
-        if item.candidate is None or not all(
-            campaigns[side].submissions[getattr(item, side)].has_text for side in campaigns
-        ):
+        if not _has_text(item, campaigns):
             inspected.append(item)
             continue
         submissions = [campaign.submissions[getattr(item, side)] for side, campaign in campaigns.items()]
@@ -103,6 +101,12 @@ def inspect(
     providers: set[str] = {judge.provider for judge in protocol.judges}
     asked = sum(item.candidate is not None for item in items)
     return Inspection(inspected, redactions, _notices(found, asked, providers, protocol.target_role, speakers))
+
+
+def _has_text(item: Item, campaigns: Mapping[Side, Campaign]) -> bool:
+    """Tells whether the candidate has the task, and it is not forgotten. Two erased sides must not pass for a tie."""
+    submissions = (campaign.submissions[getattr(item, side)] for side, campaign in campaigns.items())
+    return item.candidate is not None and all(one.has_text for one in submissions)
 
 
 def _warning_codes(submissions: Sequence[Submission], material: Material, role: str) -> Iterator[str]:

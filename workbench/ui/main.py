@@ -30,6 +30,7 @@ if viewer.role == "reviewer" and page.url_path != "review":
 if viewer.shared:
     login.stay_signed_in(visitor.forget)
 with session.errors():
+    session.follow_renames()
     page.run()
 if viewer.role == "operator":
     preload.chart_library()
