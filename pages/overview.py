@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from workbench.ui import comparison_table, housekeeping, overview, session, text
+from workbench.ui import comparison_table, housekeeping, overview, session, text, tour
 
 comparisons, scorings = session.comparisons(), session.studies("scoring")
 
@@ -15,10 +15,13 @@ text.body(
 # The places for findings are filled last, so that the page opens before anything is analysed.
 newest = fill_table = None
 if comparisons:
+    stops = tour.stops_for(comparisons[0].name)
     with st.container(horizontal=True, horizontal_alignment="distribute", vertical_alignment="bottom"):
-        st.header("Start here: the newest comparison", width="content")
+        st.header("Start here: the examples" if stops else "Start here: the newest comparison", width="content")
         if st.button("New comparison", type="primary", icon=":material/add:"):
             session.go("new")
+    if stops:
+        tour.draw(stops)
     newest = st.container(border=True, gap="xsmall")
     with newest:
         text.heading(comparisons[0].name)

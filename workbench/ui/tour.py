@@ -3,15 +3,18 @@
 import streamlit as st
 
 from workbench.api.examples import example_names
-from workbench.presentation.tour import tour
+from workbench.presentation.tour import Stop, tour
 from workbench.ui import session, text
 
 
-def start_here(newest: str) -> None:
-    """Draws what to look at first, for as long as the newest comparison is one of the examples."""
+def stops_for(newest: str) -> list[Stop]:
+    """Lists what to look at first, for as long as the newest comparison is one of the examples."""
     names = example_names(session.workspace())
-    if newest not in names.values() or not (stops := tour(names)):
-        return
+    return tour(names) if newest in names.values() else []
+
+
+def draw(stops: list[Stop]) -> None:
+    """Draws the stops side by side, each with its link."""
     for number, (column, stop) in enumerate(zip(st.columns(len(stops), border=True), stops, strict=True), 1):
         with column:
             text.step(number, stop.title, stop.meaning)
