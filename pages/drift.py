@@ -41,9 +41,9 @@ if found.gain is None and found.drift is None:
     st.stop()
 
 chain = chain_through(session.workspace(), found, session.findings)
-split = found.drift.summary if found.drift else "Without both campaigns' scores, the judge's part is unknown."
-latest = drift.latest_in(chain, found)
-answer(latest, split, [notice for notice in found.warnings if "drift" in notice.kind.topics])
+split, _ = drift.drift_answer(found, None)
+headline, more = drift.drift_answer(found, drift.latest_in(chain, found))
+answer(headline, more, [notice for notice in found.warnings if "drift" in notice.kind.topics])
 over_time(name, charts.drift_chart(chain, dark), charts.releases_chart(chain, dark))
 
 last = chain.releases[-1]
@@ -51,7 +51,7 @@ if last.gain and last.state == "complete":
     session.link("new", "Changing the judge or the rubric? Bridge to the new one", bridge=last.comparison)
 
 with panels.row("split"):
-    panels.title("Did the system change, or the judge?", split if latest else "")
+    panels.title("Did the system change, or the judge?", "" if split == headline else split)
     panels.tiles(drift.part_tiles(found))
     if found.drift is None:
         text.body(f"The duels measure the system alone: {found.summary}")

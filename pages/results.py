@@ -6,9 +6,11 @@ from functools import partial
 import streamlit as st
 
 from workbench import charts
-from workbench.presentation.comparison import can_be_extended, robustness_section
+from workbench.presentation.answer import front
+from workbench.presentation.comparison import can_be_extended, slices_are_small
+from workbench.presentation.gate import settling_facts
 from workbench.ui import checks, panels, session, text
-from workbench.ui.answer import answer_tiles, locked_protocol
+from workbench.ui.answer import audits_of, decision_cards, evidence, folded_details
 from workbench.ui.run_panel import run_panel
 from workbench.ui.themes import themes_panel
 
@@ -19,15 +21,45 @@ with st.container(horizontal=True, vertical_alignment="center"):
     found, dark = session.findings(name), session.is_dark()
     text.badges(text.marks(found))
 protocol = found.detail.protocol
+answer = front(found, audits_of(found))
 
+
+def opens_duels(chart: charts.Chart, by: str) -> None:
+    if (clicked := panels.chart(chart, clickable=True)) is not None:
+        session.go("duels", comparison=name, **{by: clicked})
+
+
+def drawn(*made: charts.Chart) -> list[Callable[[], object]]:
+    """Makes a panel of each chart that has its evidence. The Drift page explains the others."""
+    return [partial(panels.chart, chart) for chart in made if chart.figure]
+
+
+def abreast(key: str, shown: list[Callable[[], object]]) -> None:
+    for place, show_panel in zip(panels.places(key, len(shown)), shown, strict=True):
+        with place, session.errors():
+            show_panel()
+
+
+# At most four things stand above the first chart: the answer, the gate or the run, who changed, and the warnings.
 text.headline(found.summary)
 if found.state in ("sealed", "partial"):
-    run_panel(name)
-    if protocol.by_people:
-        session.link("review", "Vote on the duels", comparison=name)
-answer_tiles(found)
-# The run panel says what is unfinished.
-panels.warnings([notice for notice in found.warnings if notice.code != "unfinished" or protocol.by_people])
+    with st.container():
+        run_panel(name)
+        if protocol.by_people:
+            session.link("review", "Vote on the duels", comparison=name)
+decision_cards(found, answer)
+# The run panel says what is unfinished. What later runs cannot see has no bearing on the answer.
+later = [notice for notice in found.warnings if notice.code == "strictness_unseen"]
+panels.warnings(
+    [one for one in found.warnings if one not in later and (one.code != "unfinished" or protocol.by_people)]
+)
+
+if found.gain:
+    margins = partial(opens_duels, charts.margins_chart(found, dark), "margin")
+    abreast("first", [*drawn(charts.gain_chart(found, dark)), margins])
+else:
+    scores = [] if protocol.judges else [charts.histogram_chart(found, dark)]
+    abreast("first", drawn(charts.waterfall_chart(found, dark), *scores))
 
 with st.container(horizontal=True, vertical_alignment="center"):
     if can_be_extended(found):
@@ -51,40 +83,32 @@ with st.container(horizontal=True, vertical_alignment="center"):
             if number:
                 session.link("duels", label, comparison=name, show=show)
         session.link("report", "Make a report", comparison=name)
-checks.judges(found)
+for _, words in settling_facts(found):
+    text.caption(words)
 
+with panels.row("evidence"):
+    evidence(found, answer)
+    text.notices(later)
 if found.duels and found.duels.wins + found.duels.losses and not protocol.by_people:
     with panels.row("why"), session.errors():
         themes_panel(found)
 
-
-def opens_duels(chart: charts.Chart, by: str) -> None:
-    if (clicked := panels.chart(chart, clickable=True)) is not None:
-        session.go("duels", comparison=name, **{by: clicked})
-
-
-def drawn(*made: charts.Chart) -> list[Callable[[], object]]:
-    """Makes a panel of each chart that has its evidence. The Drift page explains the others."""
-    return [partial(panels.chart, chart) for chart in made if chart.figure]
-
-
 shown: list[Callable[[], object]] = []
-if found.gain:
-    shown += [*drawn(charts.gain_chart(found, dark)), partial(opens_duels, charts.margins_chart(found, dark), "margin")]
 if found.gain and found.criteria:
     shown.append(partial(opens_duels, charts.criteria_chart(found, dark), "criterion"))
-if found.slices:
-    shown.append(partial(opens_duels, charts.slices_chart(found, dark), "category"))
-shown += drawn(charts.waterfall_chart(found, dark), charts.evidence_chart(found, dark), charts.jury_chart(found, dark))
-if not protocol.judges:
-    shown += drawn(charts.histogram_chart(found, dark))
+categories = partial(opens_duels, charts.slices_chart(found, dark), "category") if found.slices else None
+if categories and not slices_are_small(found):
+    shown.append(categories)
+shown += drawn(charts.evidence_chart(found, dark), charts.jury_chart(found, dark))
 if found.probes:
     shown.append(partial(checks.probes, found, found.probes))
 if found.human:
     shown.append(partial(checks.people, found, found.human))
-if found.gain:
-    shown.append(partial(panels.section, robustness_section(found)))
-shown.append(partial(locked_protocol, found))
-for place, show_panel in zip(panels.places("results", len(shown)), shown, strict=True):
-    with place, session.errors():
-        show_panel()
+abreast("results", shown)
+
+with panels.row("details"), session.errors():
+    panels.title("More detail", "")
+    if categories and slices_are_small(found):
+        with st.expander("The gain in each category (too few tasks in each to say much)", icon=":material/category:"):
+            categories()
+    folded_details(found, answer)

@@ -1,6 +1,6 @@
 """Figures and verdicts in words, the same in the terminal, the pages and the reports."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from math import ceil, log10
@@ -93,6 +93,15 @@ def percent(share: float | None, *thresholds: float, decimals: int = 0) -> str:
 def coefficient(value: float | None, *thresholds: float) -> str:
     """Writes an alpha, a kappa or a correlation to two decimals, or to more near a threshold."""
     return NOT_MEASURED if value is None else f"{value:.{enough_decimals(value, 2, thresholds)}f}".replace("-", "−")
+
+
+def listed(words: Sequence[str]) -> str:
+    """Joins words as a sentence does: `a, b and c`."""
+    return " and ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))
+
+
+def too_few(tasks: int) -> str:
+    return f"{tasks:,} {'task is' if tasks == 1 else 'tasks are'} too few to be sure"
 
 
 def day(stamp: str) -> str:

@@ -19,7 +19,7 @@ def test_an_audit_is_sealed_with_its_prediction_and_then_shows_on_the_card():
     assert screen.all("button", "Start the run")
     assert workbench.run(sealed.name).predictions[0].held is False
     assert "praise>=50" in screen.run().text
-    assert "Injection Open" in Screen("audits", {"comparison": "release"}, None).text
+    assert "Injection Inconclusive" in Screen("audits", {"comparison": "release"}, None).text
 
 
 def test_passages_stay_text_and_an_unknown_audit_is_named():

@@ -23,6 +23,7 @@ def test_clicking_a_bar_or_a_slice_opens_those_duels(app, page):
     assert click_on(page, clear_wins) == {"comparison": ["clicks"], "margin": ["candidate_clear"]}
     expect(page.get_by_text("Question ")).to_have_count(4)
     page.go_back()
+    page.get_by_text("The gain in each category").click()
     best_slice = page.locator(".st-key-wb-clickable-slices .points .point").nth(1)
     assert click_on(page, best_slice)["category"] == ["<i>환불</i> & more"]
     expect(page.get_by_text("Question ")).to_have_count(3)

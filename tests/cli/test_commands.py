@@ -30,7 +30,7 @@ def test_compare_opens_with_one_sentence_and_the_same_command_resumes(cli, files
         assert (partial.status, partial.json["state"], partial.json["tasks"]["judged"]) == (3, "partial", 10)
         done = cli(*command)
         assert (done.status, cli(*command).status, len(server.requests)) == (0, 0, 60)
-    assert done.out.splitlines()[0] == "v2 is better than v1 by 5.0 points (95% interval +3.7 to +5.7)."
+    assert done.out.splitlines()[0] == "v2 is better than v1 by 5.0 points (95% confidence interval +3.7 to +5.7)."
 
 
 def test_a_script_must_agree_to_paid_calls_and_a_terminal_is_asked(cli, files, home, monkeypatch):

@@ -27,8 +27,9 @@ def test_a_comparison_holds_its_own_audits_with_failed_predictions_as_prominent_
     for name in ("demo", audit.name):
         page = written(name, ".html")
         assert audit.summary in words(page)
-        assert "Prediction praise>=90 Failed" in words(page) and "Prediction praise<=90 Held" in words(page)
-    assert "Predictions: 1 FAILED, 1 held" in words(written("demo", ".html").partition(b"</header>")[0])
+        assert "Failed You predicted an effect of at least 90 for praise." in words(page)
+        assert "Held You predicted an effect of at most 90 for praise." in words(page)
+    assert "predictions for the audits: 1 FAILED, 1 held" in words(written("demo", ".html").partition(b"</header>")[0])
     assert "1 FAILED, 1 held" in written("demo", ".md").decode()
     assert audit.name not in words(written("other", ".html"))
     effects = {row["arm"]: float(row["effect"]) for row in csv_rows(written(audit.name, ".csv"))}

@@ -10,7 +10,9 @@ def test_the_terminal_the_page_the_html_and_the_json_give_the_same_numbers(capsy
     found = json.loads(written("demo", ".json"))
     gain, score, duels = found["gain"], found["score"]["calibrated"], found["duels"]
     figures = [
-        f"gain {gain['mean']:+.1f}, 95% interval {gain['low']:+.1f} to {gain['high']:+.1f}".replace("-", "−"),
+        f"by {gain['mean']:.1f} points (95% confidence interval {gain['low']:+.1f} to {gain['high']:+.1f}".replace(
+            "-", "−"
+        ),
         f"Calibrated score {score['mean']:.1f}",
         f"{score['low']:.1f} to {score['high']:.1f}",
         f"alpha {found['judge']['order_alpha']:.2f}",

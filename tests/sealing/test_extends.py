@@ -22,9 +22,9 @@ def test_the_second_look_of_the_method(tmp_path):
     assert (first.look, second.look, second.tasks.judged) == (1, 2, 24)
     assert ends(second.gain) == approx((0.6329, 5.8287), abs=1e-4)
     assert ends(judged(G * 4, extends=second).gain) == approx(ends(interval(G * 4, 10, alpha=0.02 / 6)))
-    assert "99% interval +0.6 to +5.8" in second.summary
+    assert "99% confidence interval +0.6 to +5.8" in second.summary
     assert "99% interval, +0.6 to +5.8" in repr(workbench.gate(second)) + second.report(tmp_path / "a.html").read_text()
-    assert not re.search(r"95% interval,? \+0\.6", (tmp_path / "a.html").read_text())
+    assert not re.search(r"95% (confidence )?interval,? \+0\.6", (tmp_path / "a.html").read_text())
     assert [[one.look for one in chain.releases] for chain in workbench.history().chains] == [[3]]
 
 

@@ -40,7 +40,10 @@ def test_scores_alone_need_no_judge_and_give_one_sentence():
     old, new, again = scored(5)
     found = workbench.compare(old, new, rescored=[{"task_id": row["task_id"], "score": row["score"]} for row in again])
     assert (found.state, found.duels, found.gain, found.verdict) == ("complete", None, None, None)
-    assert found.summary == "The average fell 6.6 points. The judge became 9.6 stricter; the system gained 3.0."
+    assert found.summary == (
+        "The average score fell 6.6 points. The judge now scores the same work 9.6 points lower. "
+        "The scores show that the new release is better by 3.0 points."
+    )
     assert "rescored_unchecked" in codes(found)
     assert "not comparable" in repr(found)
 
@@ -57,7 +60,7 @@ def test_scores_that_fall_while_the_duels_are_won_are_a_conflict():
     old = campaign("old", scores=A0 * 5)
     found = judged(G * 5, old, campaign("new", scores=A1 * 5), rescored=old)
     assert (found.drift.conflict, found.drift.judge_status) == (True, "stable")
-    assert "gained 3.5 duel points" in found.drift.summary
+    assert "The duels show that the new release is better by 3.5 points." in found.drift.summary
 
 
 def test_a_seat_picker_s_duels_blame_nobody():

@@ -64,12 +64,12 @@ def test_the_calibrated_score_is_the_judged_tasks_mean_plus_the_gain_and_is_not_
 def test_a_small_real_gain_is_better_by_less_than_matters():
     found = judged([2, 0, 0, 0] * 100)
     assert found.verdict == "candidate_better"
-    assert "which is inside the tolerance of 1" in found.summary
+    assert "which is inside your tolerance of 1" in found.summary
 
 
 def test_an_inconclusive_result_says_how_it_leans_and_how_many_tasks_would_settle_it():
     found = judged(G)
-    assert "leans to candidate" in found.summary
+    assert found.summary.startswith("No clear winner: candidate leads") and "too few to be sure" in found.summary
     b = 11.68 * 16.285714
     assert found.tasks_needed.total == approx((b + (b * b + 8 * 11.68 * 100 * 3.5**2) ** 0.5) / (2 * 3.5**2), abs=1)
 

@@ -53,7 +53,7 @@ def test_a_comparison_that_was_one_of_several_is_no_surer_alone_at_the_gate_or_a
     row = next(one for one in ranked(gains, *[[0] * 16] * 9).candidates if one.name == "candidate-1")
     own = workbench.show(row.comparison)
     assert (own.gain, own.verdict) == (row.gain, "inconclusive")
-    assert "99.5% interval" in own.summary
+    assert "99.5% confidence interval" in own.summary
     gate = workbench.gate(own, require="better")
     assert (gate.decision, "one of 10" in repr(gate)) == ("undecided", True)
     assert workbench.compare(old, new, verdicts=verdicts(gains), amends=own, name="again").gain == row.gain

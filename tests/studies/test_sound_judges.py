@@ -26,7 +26,7 @@ def test_the_example_of_scores_from_one_to_five():
     assert ends(drift.judge) == pytest.approx((-0.3220, 0.6508), abs=1e-4)
     assert (drift.judge_status, drift.system_status) == ("open", "moved")
     assert "between 0 and 16.8 score points" in drift.assumption and "coarse" in drift.assumption
-    assert "lenient" not in drift.summary
+    assert "points higher" not in drift.summary
     with suspended(["coarse_scores"]):
         assert one_to_five().drift.judge_status == "moved"
 
@@ -92,7 +92,9 @@ def test_no_report_or_chart_of_a_lopsided_comparison_gives_an_alpha(judges, tmp_
     page = found.report(tmp_path / "report.html").read_text(encoding="utf-8")
     for text in (repr(found), found.report(tmp_path / "report.md").read_text(encoding="utf-8"), page):
         assert "the same winner 100% of the time" in text
-        assert not re.search(r"[Aa]lpha (−?\d\.\d\d|not measured)|Self-agreement is|Agreement \(alpha", text)
+        assert not re.search(
+            r"[Aa]lpha (−?\d\.\d\d|not measured)|Self-agreement is|Krippendorff|Agreement \(alpha", text
+        )
     assert "No alpha is drawn for 1 sitting" in page
 
 

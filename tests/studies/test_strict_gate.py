@@ -120,7 +120,7 @@ def test_a_required_audit_that_is_open():
     with StandIn(judge(noise=0)) as server:
         found = workbench.compare(outputs(20), outputs(20, lambda n: 45 + n), repeats=0, **served(server))
         assert workbench.audit("mirror", found, sample=3, repeats=0).status == "open"
-    assert_only_the_strict_rule_stops(found, "undecided", "mirror audit is still open", require_audit="mirror")
+    assert_only_the_strict_rule_stops(found, "undecided", "mirror audit is inconclusive", require_audit="mirror")
 
 
 @pytest.mark.parametrize(("tolerance", "decision"), [(0.2, "fail"), (0.5, "undecided"), (None, "pass")])

@@ -52,13 +52,55 @@ def test_results_give_the_answer_the_gate_and_the_peoples_figure(visit):
     labels = [{"task_id": f"t{number}", "reviewer": "model", "winner": "baseline"} for number in range(24)]
     found = judged(G * 3, OLD, NEW, labels=labels, predict="gain>9", name="release")
     screen = visit("results")
-    for part in (found.summary, "Calibrated score 93.5", "Sealed gain +3.5", "Corrected gain −5.0", "gain>9 Failed"):
+    for part in (
+        found.summary,
+        "Calibrated score 93.5",
+        "Sealed gain +3.5",
+        "Corrected gain −5.0",
+        "Failed You predicted a gain of more than 9",
+    ):
         assert part in screen.text
     assert all(reason in screen.text for reason in workbench.gate("release").reasons)
     assert screen.app.code[0].value == found.seal
     assert screen.all("expander", "1 remark")
     screen.app.session_state["sealed settings"] = True
     assert "tie 0, slight 2, clear 5, decisive 10" in screen.run().text
+
+
+def leaves(block):
+    children = getattr(block, "children", None)
+    return [block] if children is None else [leaf for child in children.values() for leaf in leaves(child)]
+
+
+@pytest.mark.parametrize("calls", [None, 12], ids=["finished", "unfinished"])
+def test_results_has_at_most_four_things_above_its_first_chart(visit, calls):
+    workbench.compare(OLD, NEW, judge="simulated", predict="gain>9", max_calls=calls)
+    blocks = list(visit("results").app.main.children.values())
+    kinds = [{leaf.type for leaf in leaves(block)} for block in blocks]
+    picker, chart = (next(i for i, own in enumerate(kinds) if kind in own) for kind in ("selectbox", "plotly_chart"))
+    above = [
+        "".join(one.proto.body for one in leaves(block) if one.type == "html") for block in blocks[picker + 1 : chart]
+    ]
+    assert sum(max(1, thing.count("<section")) for thing in above) <= 4
+    assert "wb-headline" in above[0] and "simulated verdicts" in above[-1]
+
+
+def test_two_numbers_of_further_tasks_never_appear_unexplained(visit):
+    found = judged([5, -2, 0, 2, -5, 2] * 3)
+    gate = workbench.gate(found)
+    assert gate.more_tasks != found.tasks_needed.more
+    assert f"differ at all is another question, which takes about {found.tasks_needed.more:,} more" in gate.summary
+    for text in (repr(found), visit("results").text, visit("drift").text):
+        assert f"About {found.tasks_needed.more:,} more tasks should show whether the two versions differ" in text
+        assert f"is no worse, which takes about {gate.more_tasks:,} more" in text
+
+
+def test_every_headline_sizes_the_systems_change_by_the_duels(visit):
+    found = judged(G * 3, OLD, NEW, rescored=campaign("old", scores=[70] * 24))
+    assert (found.gain.mean, found.drift.system.mean) == (3.5, 15)
+    assert "by 3.5 points" in found.summary and "better by 3.5 points" in found.drift.summary
+    assert "15.0" not in visit("results").text
+    assert "The system's gain in the duels +3.5" in visit("drift").text
 
 
 def test_drift_offers_the_missing_evidence_until_it_is_there(visit):

@@ -100,6 +100,6 @@ def test_a_csv_that_would_be_empty_is_not_offered(visit):
 
 def test_an_empty_workspace_offers_the_example(visit):
     screen = visit("overview").click("Explore the example")
-    assert "95% interval" in screen.text
+    assert "95% confidence interval" in screen.text
     assert any(">example<" in one.proto.body for one in screen.app.get("html"))
     assert not screen.all("button", "Explore the example")

@@ -49,7 +49,7 @@ def grades(found):
     [
         (stricter, "scores the same work 10.0 points lower", {"Steady over time"}),
         (noisy, "Self-agreement is low", {"Steady over time", "Self-agreement"}),
-        (seat_a, "Not at all: it mostly picks a seat", {"Steady over time", "Self-agreement", "Seat bias"}),
+        (seat_a, "Not at all: it mostly picks by position", {"Steady over time", "Self-agreement", "Position bias"}),
     ],
 )
 def test_a_later_sitting_changes_what_is_said_of_the_judge(later, said, flagged, tmp_path):
@@ -61,12 +61,12 @@ def test_a_later_sitting_changes_what_is_said_of_the_judge(later, said, flagged,
             found = workbench.run(first, again=True)
     assert (found.gain, found.judge, found.latest.status) == (first.gain, first.judge, "changed")
     for text in everywhere(found, tmp_path):
-        assert "held steady;" not in text and "Self-agreement is high" not in text
+        assert "judge held steady" not in text and "Self-agreement is high" not in text
         assert said in text
-        assert "as of 10 Apr 2026. The finding rests on 1 Mar 2026, when it had alpha 1.00" in text
+        assert "as of 10 Apr 2026. The comparison was judged on 1 Mar 2026, when it had alpha 1.00" in text
         assert "The judge had not moved by 1 Mar 2026" in text
     assert {topic for topic, grade in grades(found).items() if grade == "flagged"} == flagged
-    assert any("10 Apr 2026" in reason or "Sitting 2" in reason for reason in workbench.gate(found).reasons)
+    assert any("10 Apr 2026" in reason or "Run 2" in reason for reason in workbench.gate(found).reasons)
 
 
 def test_a_plain_sitting_says_what_it_cannot_see_and_the_watch_sees_it(tmp_path):
@@ -83,12 +83,12 @@ def test_a_plain_sitting_says_what_it_cannot_see_and_the_watch_sees_it(tmp_path)
     found = workbench.show("nightly")
     assert {"judge_changed"} == codes(found) & {"judge_changed", "judge_shifted", "strictness_unseen"}
     for text in (*everywhere(found, tmp_path), repr(workbench.gate(found)), repr(workbench.history())):
-        assert "The judge has changed since about 5 Mar 2026 (sitting 5). It now scores the same work 10.0" in text
+        assert "The judge has changed since about 5 Mar 2026 (run 5). It now scores the same work 10.0" in text
     assert grades(found)["Steady over time"] == "flagged"
 
 
 @pytest.mark.parametrize(
-    ("later", "kind", "said"), [(seat_a, "seat", "favours seat A by 5.0"), (noisy, "spread", "lie")]
+    ("later", "kind", "said"), [(seat_a, "seat", "favours the answer shown first by 5.0"), (noisy, "spread", "lie")]
 )
 def test_the_watch_finds_a_judge_that_stops_reading(later, kind, said):
     with StandIn(sound) as server:
@@ -118,6 +118,6 @@ def test_an_audit_that_is_flagged_in_a_later_sitting_has_one_status_with_its_siz
         with night(9):
             audit = workbench.run(audit, again=True)
     assert (audit.status, audit.flagged, [one.flagged for one in audit.sittings]) == ("flagged", True, [False, True])
-    assert "is flagged in sitting 2, on 10 Mar 2026" in audit.summary and "+5.0" in audit.summary
+    assert "is flagged in run 2, on 10 Mar 2026" in audit.summary and "+5.0" in audit.summary
     assert all(check.status != "passed" for check in audit.checks)
     assert workbench.gate(comparison, require_audit="mirror").decision == "fail"

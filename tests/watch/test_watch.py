@@ -22,7 +22,7 @@ def test_a_judge_that_turns_stricter_is_found_after_that_night_and_not_before(st
     assert not any(one.changed for one in quiet)
     assert (quiet[-1].kind, quiet[-1].since, quiet[-1].sittings, quiet[-1].sees_strictness) == (None, None, 9, True)
     limit = max(-quiet[-1].score_shift.low, quiet[-1].score_shift.high)
-    assert f"The last 7 sittings rule out a shift of more than {limit:.1f} points" in quiet[-1].summary
+    assert f"The last 7 runs rule out a shift of more than {limit:.1f} points" in quiet[-1].summary
 
     found = watched([9, 10], stricter=8, sample=20)[-1]
     assert (found.changed, found.kind, found.since, found.threshold) == (True, "level", 10, 20)

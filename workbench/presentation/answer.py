@@ -16,12 +16,19 @@ from workbench.studies.audits.results import Audit
 from workbench.studies.comparison.results import Comparison
 from workbench.studies.gate import Gate, decide
 
-_MOVEMENTS = {"moved": "changed", "stable": "steady", "open": "unclear", None: "unknown"}
+_JUDGE = {
+    "moved": "The judge changed.",
+    "stable": "The judge held steady.",
+    "open": "The judge may have changed.",
+    None: "The judge was not measured.",
+}
+_SYSTEM = {"moved": "The system changed", "stable": "The system held steady", "open": "The system may have changed"}
+_WHO = "Did the system change, or the judge?"
 
 
 def front(found: Comparison, audits: Sequence[Audit], gate: Gate | None = None) -> Front:
     """Builds the first screen. `audits` are those that bear on it, and the gate is the sealed one unless given."""
-    tiles = [*bridge_tiles(found), *_score_tiles(found), *_drift_tiles(found)]
+    tiles = [*bridge_tiles(found), *_drift_tiles(found), *_score_tiles(found)]
     if found.gain:
         tiles.append(trust(found).tile)
     tiles += latest_tiles(found.latest)
@@ -49,7 +56,7 @@ def _what_was_done(found: Comparison) -> str:
     duels, blind = found.duels, "" if found.detail.imported else ", unnamed"
     return (
         f"{judges_words(protocol)} compared {pair} on {count(found.tasks.judged, 'task')}. In each of these duels the "
-        f"two answers sat side by side in seats A and B{blind}. The candidate won {duels.wins:,}, tied {duels.ties:,} "
+        f"two answers were shown side by side{blind}. The candidate won {duels.wins:,}, tied {duels.ties:,} "
         f"and lost {duels.losses:,}. Scores run from {found.range[0]:g} to {found.range[1]:g}."
     )
 
@@ -58,14 +65,15 @@ def _score_tiles(found: Comparison) -> Iterator[Tile]:
     figures, protocol = figures_of(found), found.detail.protocol
     # A chain's score adds gains whose intervals may be at different levels.
     summed = (protocol.look or protocol.ranked_among) and protocol.anchor and protocol.anchor.parent
-    interval = "Interval (95% or more)" if summed else f"{protocol.confidence} interval"
+    interval = "Confidence interval (95% or more)" if summed else f"{protocol.confidence} confidence interval"
     if found.bridge and (score := found.score.calibrated):
         text = f"{interval} {figures.span(score, signed=False)}. It is kept from {found.bridge.from_}."
         yield Tile("Calibrated score", figures.plain(score.mean), text)
     elif found.gain and (score := found.score.calibrated):
         text = (
-            f"{interval} {figures.span(score, signed=False)}. The baseline's {figures.plain(found.score.anchor)}, "
-            f"plus the candidate's gain of {figures.signed(found.gain.mean)} in the duels."
+            f"The candidate's score on the baseline's scale: the baseline's {figures.plain(found.score.anchor)}, plus "
+            f"the gain of {figures.signed(found.gain.mean)} in the duels. "
+            f"{interval} {figures.span(score, signed=False)}."
         )
         if found.score.candidate is not None:
             text += f" Its raw average, {figures.plain(found.score.candidate)}, is not comparable with the baseline's."
@@ -77,12 +85,14 @@ def _score_tiles(found: Comparison) -> Iterator[Tile]:
 
 def _drift_tiles(found: Comparison) -> Iterator[Tile]:
     if drift := found.drift:
+        judge = _JUDGE[drift.judge_status]
+        if drift.judge_status == "stable" and (dated := first_day(found)):
+            judge = f"The judge had not moved by {dated}."
         on_average = " on average" if drift.system_status == "stable" and found.any_excess else ""
-        value = f"System: {_MOVEMENTS[drift.system_status]}{on_average}. Judge: {_MOVEMENTS[drift.judge_status]}"
-        if dated := first_day(found):
-            value += f" (as of {dated})"
-        apart = " Scores and duels count their points differently." if found.gain and drift.evidence != "duels" else ""
-        yield Tile("Did the system change, or the judge?", value, drift.summary + apart)
+        both = found.gain and drift.system_status == "moved" and drift.observed
+        apart = " Scores and duels are on different scales, so these figures need not add up." if both else ""
+        yield Tile(_WHO, f"{judge} {_SYSTEM[drift.system_status]}{on_average}", drift.summary + apart, group="lead")
     elif found.gain:
-        text = "That takes both versions' earlier scores. The duels measure the system alone."
-        yield Tile("Did the system change, or the judge?", "Not measured", text)
+        yield Tile(
+            _WHO, "Not measured", "That takes both versions' earlier scores. The duels measure the system alone."
+        )

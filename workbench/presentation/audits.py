@@ -20,7 +20,7 @@ from workbench.protocol import Sealed
 from workbench.studies import AUDIT_KINDS
 from workbench.studies.audits.card import GRADE_WORDS, CardRow, Grade, judge_card, set_apart, speaks_for
 from workbench.studies.audits.design import design_of
-from workbench.studies.audits.results import STATUS_WORDS, Audit, Audits, Check, Status
+from workbench.studies.audits.results import STATUS_WORDS, Audit, Audits, Check, Status, status_sentences
 from workbench.studies.comparison.results import Comparison
 from workbench.trial import Call
 
@@ -57,19 +57,17 @@ def audit_tiles(audit: Audit) -> list[Tile]:
 def overview_tile(found: Comparison, audits: Sequence[Audit]) -> Tile:
     """Sums up the audits of a comparison's own judge, and names the others."""
     own = [audit for audit in audits if speaks_for(audit, found.detail.protocol)]
-    by_status = {status: [audit.kind for audit in own if audit.status == status] for status in STATUS_WORDS}
-    sentences = [f"{STATUS_WORDS[status].capitalize()}: {some(kinds)}." for status, kinds in by_status.items() if kinds]
-    sentences += set_apart(found.detail.protocol, audits)
+    sentences = [*status_sentences(own), *set_apart(found.detail.protocol, audits)]
     held = [prediction.held for audit in audits for prediction in audit.predictions]
     if held:
         tallies = (f"{held.count(way)} {held_word(way)}" for way in (False, True, None) if way in held)
-        sentences.append(f"Predictions: {', '.join(tallies)}.")
+        sentences.append(f"Your predictions for the audits: {', '.join(tallies)}.")
     if any(audit.simulated for audit in audits):
         sentences.append("Simulated verdicts.")
-    flagged = len(by_status["flagged"])
+    flagged = sum(audit.status == "flagged" for audit in own)
     tone: Tone = "bad" if flagged or False in held else "plain"
     failed = f"; {count(held.count(False), 'prediction')} failed" if False in held else ""
-    headline = f"{flagged} of {len(own)} flagged" if own else "None of this judge"
+    headline = f"{flagged} of {len(own)} found a weakness" if own else "None of this judge"
     return Tile("Audits of the judge", headline + failed, " ".join(sentences), tone, "tests")
 
 
@@ -146,7 +144,7 @@ def _sitting_facts(audit: Audit) -> Iterator[Fact]:
     for sitting in audit.sittings[1:]:
         arms = "; ".join(f"{arm} {figures_of(audit).estimate(estimate)}" for arm, estimate in sitting.arms.items())
         mark = " (flagged)" if sitting.flagged else "" if sitting.finished else " (unfinished)"
-        yield f"Sitting {sitting.number}", f"{sitting.opened[:10]}{mark}: {arms or 'no verdicts yet'}"
+        yield f"Run {sitting.number}", f"{sitting.opened[:10]}{mark}: {arms or 'no verdicts yet'}"
 
 
 def arms_table(audit: Audit) -> Table:
@@ -196,7 +194,7 @@ def calls_table(calls: Iterable[Call]) -> Table:
 
 def _call_row(call: Call) -> tuple[str, str, str]:
     trial, verdict = call.trial, call.verdict
-    seat = {None: "", "candidate": ", candidate in seat A", "baseline": ", candidate in seat B"}[trial.first]
+    seat = {None: "", "candidate": ", candidate in position A", "baseline": ", candidate in position B"}[trial.first]
     value = f"{verdict.value:g}" if isinstance(verdict.value, float) else str(verdict.value or "none")
     return f"{trial.arm}{seat}\n{trial.judge}, draw {trial.draw}", value, verdict.justification or verdict.reason or ""
 

@@ -41,8 +41,8 @@ class Tile(NamedTuple):
     value: str
     text: str
     tone: Tone = "plain"
-    group: Literal["answer", "gate", "tests"] = "answer"
-    """A page gives each group a row. That of `gate` stands above the checklist."""
+    group: Literal["lead", "answer", "tests"] = "answer"
+    """A page gives each group a row. That of `lead` stands above the charts."""
     deck: str = ""
     """The title of the group of duels that it links to in an HTML report."""
 
@@ -65,9 +65,16 @@ class Checklist(NamedTuple):
     """A decision, and the conditions that it follows from."""
 
     label: str
+    answer: str
+    """What to do, in a few words."""
     summary: str
     tone: Tone
     lines: Sequence[CheckLine]
+
+    @property
+    def unmet(self) -> "Checklist":
+        """The same decision, without the conditions that were met."""
+        return self._replace(lines=[line for line in self.lines if line.tone != "good"])
 
     @property
     def facts(self) -> list[Fact]:

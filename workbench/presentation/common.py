@@ -16,6 +16,7 @@ from workbench.studies.scoring import ScoreSitting, Scoring
 
 IN_JSON = Message.of([Mention("--json", "to_dict()", "the JSON report")]) + " lists them all"
 _MOST_SITTINGS = 4
+_BOUNDS = {">=": "at least", "<=": "at most", ">": "more than", "<": "less than"}
 _HELD: dict[bool | None, Tone] = {True: "good", False: "bad", None: "doubt"}
 
 
@@ -62,34 +63,48 @@ def held_word(held: bool | None) -> str:
     return {True: "held", False: "FAILED", None: "not decided"}[held]
 
 
-def _measured(found: Comparison | Audit, result: PredictionResult) -> str:
-    thresholds = [one.threshold for one in found.detail.protocol.predictions if str(one) == result.name]
-    return figures_of(found).against(*thresholds).estimate(result.estimate)
+def prediction_words(found: Comparison | Audit, result: PredictionResult) -> str:
+    """Says what was predicted, and what was measured."""
+    asked = next(one for one in found.detail.protocol.predictions if str(one) == result.name)
+    what, where = ("a gain", "") if isinstance(found, Comparison) else ("an effect", f" for {asked.arm}")
+    threshold = f"{asked.threshold:g}".replace("-", "−")
+    text = f"You predicted {what} of {_BOUNDS[asked.operator]} {threshold}{where}."
+    if result.estimate is None:
+        return f"{text} It has not been measured."
+    mean = figures_of(found).against(asked.threshold).plain(result.estimate.mean)
+    return f"{text} {'So far it is' if result.held is None else 'It was'} {mean}."
 
 
 def prediction_facts(found: Comparison | Audit) -> Iterator[Fact]:
     for one in found.predictions:
-        measured = f", with {_measured(found, one)}" if one.estimate else ""
-        yield "Prediction", f"{one.name}: {held_word(one.held)}{measured}"
+        yield f"Prediction {held_word(one.held)}", prediction_words(found, one)
 
 
 def prediction_tiles(found: Comparison | Audit) -> Iterator[Tile]:
     for one in found.predictions:
-        text = f"Measured: {_measured(found, one)}. It is decided by the mean, whatever the interval."
-        yield Tile(f"Prediction {one.name}", held_word(one.held).capitalize(), text, _HELD[one.held], "tests")
+        text = prediction_words(found, one)
+        if one.estimate:
+            text += (
+                f" Only that mean counts here, not its confidence interval of {figures_of(found).span(one.estimate)}."
+            )
+        yield Tile("Your prediction", held_word(one.held).capitalize(), text, _HELD[one.held], "tests")
 
 
 def sitting_facts(
-    sittings: Sequence[SittingResult | ScoreSitting], figures: Figures, label: str = "Sitting"
+    sittings: Sequence[SittingResult | ScoreSitting], figures: Figures, label: str = "Run"
 ) -> Iterator[Fact]:
     """Says how far each of the last few sittings has shifted."""
     if earlier := sittings[1 : 1 - _MOST_SITTINGS] if len(sittings) > _MOST_SITTINGS + 1 else ():
         yield f"{label}s 2 to {earlier[-1].number}", f"from {earlier[0].opened[:10]} on: " + IN_JSON
     for sitting in sittings[1 + len(earlier) :]:
-        band = "" if sitting.noise_band is None else f"; repeat noise allows ±{figures.plain(sitting.noise_band)}"
+        band = (
+            ""
+            if sitting.noise_band is None
+            else f"; the judge's own noise explains ±{figures.plain(sitting.noise_band)}"
+        )
         text = f"{sitting.opened[:10]}: shift {figures.estimate(sitting.shift)}{band}"
         if sitting.reset:
-            text = f"{sitting.opened[:10]}: a reset, which later sittings are set against"
+            text = f"{sitting.opened[:10]}: a reset, which later runs are compared with"
         if isinstance(sitting, SittingResult) and sitting.score_shift:
             text += f"; in scores {figures.estimate(sitting.score_shift)}"
         yield f"{label} {sitting.number}", text if sitting.finished else f"{text} (unfinished)"

@@ -28,6 +28,7 @@ from workbench.studies.comparison.wording import conclusion_words, how_to_extend
 _MOST_LISTED = 12
 _MOST_SLICES = 30
 _MOST_NAMED = 100
+_SMALL_SLICE = 20
 
 
 def comparison_facts(found: Comparison, *, tables: bool = True) -> Iterator[Fact]:
@@ -58,7 +59,9 @@ def _score_facts(found: Comparison, figures: Figures) -> Iterator[Fact]:
     if score.calibrated:
         calibrated = figures.estimate(score.calibrated, signed=False)
         source = (
-            f"kept from {found.bridge.from_}" if found.bridge else f"from an anchor of {figures.plain(score.anchor)}"
+            f"kept from {found.bridge.from_}"
+            if found.bridge
+            else f"the baseline's {figures.plain(score.anchor)} plus the gain"
         )
         yield "Calibrated score", f"{calibrated}, {source}"
     if score.baseline is not None and score.candidate is not None:
@@ -66,11 +69,10 @@ def _score_facts(found: Comparison, figures: Figures) -> Iterator[Fact]:
     if found.drift and found.gain:
         yield "System or judge", found.drift.summary
     if found.drift and found.drift.judge:
-        unit = " duel points" if found.drift.evidence == "duels" else ""
-        yield (
-            "The parts",
-            f"judge {figures.estimate(found.drift.judge)}; system {figures.estimate(found.drift.system)}{unit}",
-        )
+        parts = f"in scores, {figures.estimate(found.drift.judge)} is due to the judge"
+        if found.drift.evidence != "duels":
+            parts += f", and the rest is {figures.estimate(found.drift.system)}"
+        yield "The parts", parts
     if found.drift and found.drift.assumption:
         yield "Assumption", found.drift.assumption
 
@@ -101,7 +103,10 @@ def _judge_facts(found: Comparison, figures: Figures) -> Iterator[Fact]:
     yield from latest_facts(found.latest)
     if found.judge.seat_bias:
         dated = f" on {first_day(found)}" if first_day(found) else ""
-        yield "Seat bias", f"{figures.estimate(found.judge.seat_bias)}{dated}; above 0 favours seat A"
+        yield (
+            "Position bias",
+            f"{figures.estimate(found.judge.seat_bias)}{dated}; above 0 favours the answer shown first",
+        )
     if jury := found.jury:
         for juror in jury.judges:
             itself = self_agreement(juror.judge) or NOT_MEASURED
@@ -125,9 +130,9 @@ def _corrected_gain(human: Human, figures: Figures) -> Fact:
 def _slice_facts(found: Comparison, figures: Figures) -> Iterator[Fact]:
     for part in sorted(found.slices, key=lambda part: part.gain.mean)[:_MOST_LISTED]:
         excess = f"; decisively {harm_counts(part.harm)}" if part.harm.excess else ""
-        yield "Slice", f"{part.category} ({part.tasks:,}): {figures.estimate(part.gain)}{excess}"
+        yield "Category", f"{part.category} ({part.tasks:,}): {figures.estimate(part.gain)}{excess}"
     if len(found.slices) > _MOST_LISTED:
-        yield "Slice", f"and {len(found.slices) - _MOST_LISTED:,} with higher gains"
+        yield "Category", f"and {len(found.slices) - _MOST_LISTED:,} with higher gains"
 
 
 def _sensitivity_facts(found: Comparison, figures: Figures) -> Iterator[Fact]:
@@ -159,6 +164,13 @@ def can_be_extended(found: Comparison) -> bool:
     return found.gain is not None and bool(how_to_extend(found))
 
 
+def slices_are_small(found: Comparison) -> bool:
+    """Tells whether the categories hold too few tasks to show anything, so that a page may fold them away."""
+    return all(
+        one.tasks < _SMALL_SLICE and one.verdict == "inconclusive" and not one.harm.excess for one in found.slices
+    )
+
+
 def slices_section(found: Comparison) -> Section:
     figures = figures_of(found)
     ranked = sorted(found.slices, key=lambda one: (not one.harm.excess, one.verdict == "inconclusive", one.gain.mean))
@@ -173,8 +185,8 @@ def slices_section(found: Comparison) -> Section:
         for part in sorted(ranked[:_MOST_SLICES], key=lambda part: part.gain.mean)
     ]
     note = (
-        f"{len(rows)} of {len(found.slices):,} slices: those with a verdict, then those with the lowest gain. The JSON "
-        "report has them all."
+        f"{len(rows)} of {len(found.slices):,} categories: those with a verdict, then those with the lowest gain. "
+        "The JSON report has them all."
     )
     table = Table(
         "",
@@ -183,9 +195,9 @@ def slices_section(found: Comparison) -> Section:
         note if len(rows) < len(found.slices) else "",
     )
     return Section(
-        title="Slices",
+        title="Categories",
         lead="The gain in each category of task, lowest first. The intervals in brackets are widened for the number of "
-        "slices, so that none stands out by chance.",
+        "categories, so that none stands out by chance.",
         tables=[table] if rows else [],
     )
 
@@ -255,7 +267,6 @@ def robustness_section(found: Comparison) -> Section:
                 "any real gain that comes with length."
             )
         facts.append(("Length", f"The candidate's work is typically {length.ratio:.2f} times as long. " + level))
-    facts += settling_facts(found)
     return Section(
         title="Does the verdict hold?",
         lead="The same duels under other points for tie, slight, clear and decisive. A gain shown to be within half a "
@@ -284,7 +295,7 @@ def left_out(found: Comparison, context: ReportContext) -> Iterator[str]:
     if not protocol.imported and (same := sum(duel.item.identical for duel in duels)):
         yield f"Not put to the judge, and counted as ties: {count(same, 'task')} with identical work."
     if len(found.sittings) > 1:
-        yield "Later sittings test the judge. The answer rests on the first alone."
+        yield "Later runs test the judge. The answer rests on the first alone."
     if found.length and found.length.reason:
         yield "The check for a liking for length: " + found.length.reason
     yield "Traces, such as a system's private reasoning, never appear in a report."

@@ -4,17 +4,18 @@ from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
 from workbench.charts.timeline import when
-from workbench.errors import count, some
+from workbench.errors import some
 from workbench.messages import in_app, setting
 from workbench.phrases import NOT_MEASURED, Figures, coefficient, day, percent
 from workbench.presentation.blocks import Fact, Section, Table, Tile
 from workbench.presentation.common import figures_of, first_day
 from workbench.presentation.scoring import habit_tiles
 from workbench.presentation.trust import trust
+from workbench.presentation.watch import latest_text
 from workbench.stats.estimate import Estimate, Movement, Span
 from workbench.stats.noise import Reshuffle
 from workbench.studies.comparison.results import Comparison, SittingResult
-from workbench.studies.comparison.wording import how_to_extend
+from workbench.studies.comparison.wording import tasks_for_findings
 from workbench.studies.history import Chain
 from workbench.studies.scoring import ScoreSitting, Scoring
 from workbench.studies.watch.results import Latest
@@ -22,7 +23,7 @@ from workbench.studies.watch.results import Latest
 T = TypeVar("T")
 
 _MOST_SITTINGS = 7
-_STATUS = {"moved": "It moved.", "stable": "It held steady on average.", "open": "It may or may not have moved."}
+_STATUS = {"moved": "It moved.", "stable": "It held steady on average.", "open": "The evidence is too thin to be sure."}
 _RESCORED = in_app("(" + setting("rescored") + ")", "(a file under Other evidence, when you seal or amend)")
 
 
@@ -39,20 +40,29 @@ def part_tiles(found: Comparison) -> Iterator[Tile]:
             return Tile(label, figures.span(part), f"{said[status or 'open']} Duels alone give only a range.")
         lead = f"{said[status]} " if status else ""
         level = found.detail.protocol.confidence if part == found.gain else "95%"
-        return Tile(label, figures.signed(part.mean), f"{lead}{level} interval {figures.span(part)}{words}")
+        return Tile(label, figures.signed(part.mean), f"{lead}{level} confidence interval {figures.span(part)}{words}")
 
     if drift.observed:
         yield tile("Change in the raw average", drift.observed, ". The two averages are not comparable by themselves.")
     if drift.judge:
         yield tile("The judge's part", drift.judge, " score points. Below 0 is stricter.", drift.judge_status)
-    if drift.evidence == "duels":
-        yield tile("The system's part", drift.system, " duel points, which are not score points.", drift.system_status)
-    elif found.gain:
-        # The status comes from the duels, so it must not be read off this interval.
-        duels = f" score points. The duels decide, with a gain of {figures.estimate(found.gain)}."
-        yield tile("The system's part", drift.system, duels, drift.system_status)
-    else:
+    if found.gain is None:
         yield tile("The system's part", drift.system, " score points.", drift.system_status)
+        return
+    words = " points. Duels have their own scale, so the three figures need not add up."
+    if drift.evidence != "duels":
+        words += f" In scores, the rest of the change is {figures.estimate(drift.system)}."
+    yield tile("The system's gain in the duels", found.gain, words, drift.system_status)
+
+
+def drift_answer(found: Comparison, latest: Latest | None) -> tuple[str, str]:
+    """Returns the Drift page's headline and what follows it. A judge that has changed, at any time, comes first."""
+    split = found.drift.summary if found.drift else "Without both campaigns' scores, the judge's part is unknown."
+    if latest is None:
+        return split, ""
+    if found.drift and found.drift.judge_status == "moved" and latest.status != "changed":
+        return split, f"Later: {latest_text(latest)}"
+    return latest.summary, latest.description
 
 
 def latest_in(chain: Chain, found: Comparison) -> Latest | None:
@@ -87,7 +97,7 @@ def open_questions(found: Comparison) -> Iterator[Fact]:
         )
         yield "Did the judge move?", advice + " would narrow its interval."
     if (needed := found.tasks_needed) and found.state != "partial" and not protocol.gate:
-        yield "Did the system move?", f"About {count(needed.more, 'more task')} should tell. " + how_to_extend(found)
+        yield "Did the system move?", tasks_for_findings(found, needed)
     if not protocol.judges:
         yield "How steady is the judge?", "Scores alone cannot say. Compare the campaigns with a judge."
     elif can_be_asked(found) and len(found.sittings) == 1:
@@ -105,7 +115,7 @@ def self_agreement_section(found: Comparison) -> Section:
     judges = [(one.label, one.judge) for one in found.jury.judges] if found.jury else []
     judges = judges or [(found.detail.protocol.judges[0].label, found.judge)]
     if found.judge_now and found.latest:
-        judges = [(f"{label}\non {first_day(found)}, for the finding", judge) for label, judge in judges]
+        judges = [(f"{label}\non {first_day(found)}, when it gave the result", judge) for label, judge in judges]
         now = "The jury" if found.jury else found.detail.protocol.judges[0].label
         judges.insert(0, (f"{now}\nnow, as of {day(found.latest.opened)}", found.judge_now))
     rows = [
@@ -120,7 +130,11 @@ def self_agreement_section(found: Comparison) -> Section:
     return Section(
         title="Does the judge agree with itself?",
         lead=trust(found).sentences,
-        tables=[Table("", ("Judge", "Asked again", "Seats swapped", "Seat bias (above 0 favours A)"), rows)],
+        tables=[
+            Table(
+                "", ("Judge", "Asked again", "Order swapped", "Position bias (above 0 favours the first shown)"), rows
+            )
+        ],
         tiles=list(habit_tiles(found.rescoring, figures, first_day(found))) if found.rescoring else [],
     )
 
@@ -153,7 +167,11 @@ def _shift(shift: Estimate | None, band: float | None, reshuffle: Reshuffle | No
     if band is not None:
         lines.append(f"noise explains ±{figures.plain(band)}")
     if reshuffle:
-        moved = f"tasks reshuffled by {figures.plain(reshuffle.tau)}" if reshuffle.found else "no reshuffle found"
+        moved = (
+            f"single tasks moved by {figures.plain(reshuffle.tau)} beyond noise"
+            if reshuffle.found
+            else "single tasks moved no more than noise"
+        )
         lines.append(f"{moved} (p = {reshuffle.p:.2g})")
     return "\n".join(lines)
 
@@ -161,7 +179,7 @@ def _shift(shift: Estimate | None, band: float | None, reshuffle: Reshuffle | No
 def sittings_section(found: Comparison) -> Section:
     figures, shown = figures_of(found), _abridged(found.sittings)
     columns = {
-        "Sitting (UTC)": [_opened(s) for s in shown],
+        "Run (UTC)": [_opened(s) for s in shown],
         "Tasks": [f"{len(gains):,}" for gains in _abridged(found.detail.gains)],
         "Gain": [figures.estimate(s.gain) for s in shown],
         "Shift in duel points": [_shift(s.shift, s.noise_band, s.reshuffle, figures) for s in shown],
@@ -169,11 +187,12 @@ def sittings_section(found: Comparison) -> Section:
         "Model that answered": [some(s.models, 3) or "—" for s in shown],
     }
     filled = {name: cells for name, cells in columns.items() if set(cells) != {"—"}}
-    lead = "The first is the finding. Each later one is set against it, or against the latest reset." + _which(
-        found.sittings
+    lead = (
+        "Each run asks the judge the same questions afresh. The first gave the result, and each later one is "
+        "compared with it, or with the latest reset." + _which(found.sittings)
     )
     table = Table("", list(filled), list(zip(*filled.values(), strict=True)))
-    return Section(title="Sittings", lead=lead, tables=[table])
+    return Section(title="Runs", lead=lead, tables=[table])
 
 
 def score_sittings_section(found: Scoring) -> Section:
@@ -187,6 +206,6 @@ def score_sittings_section(found: Scoring) -> Section:
         )
         for one in _abridged(found.sittings)
     ]
-    lead = "Each later one is set against the first, or against the latest reset." + _which(found.sittings)
-    table = Table("", ("Sitting (UTC)", "Average", "Shift", "Alpha, asked again"), rows)
-    return Section(title="Sittings", lead=lead, tables=[table])
+    lead = "Each later run is compared with the first, or with the latest reset." + _which(found.sittings)
+    table = Table("", ("Run (UTC)", "Average", "Shift", "Alpha, asked again"), rows)
+    return Section(title="Runs", lead=lead, tables=[table])

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from workbench.errors import count, some
+from workbench.errors import some
 from workbench.messages import in_app, setting
 from workbench.phrases import CONCLUSIONS
 from workbench.presentation.blocks import CheckLine, Checklist, Fact, Tone
@@ -10,7 +10,7 @@ from workbench.protocol import Sealed
 from workbench.studies.changes import Change, changes_words
 from workbench.studies.comparison.attempts import OtherAttempt
 from workbench.studies.comparison.results import Comparison
-from workbench.studies.comparison.wording import how_to_extend
+from workbench.studies.comparison.wording import tasks_for_findings
 from workbench.studies.gate import Gate, GateCheck
 from workbench.studies.gate.record import attempts_words
 
@@ -20,6 +20,7 @@ _STATUSES: dict[str, tuple[str, Tone]] = {
     "undecided": ("In doubt", "doubt"),
     "note": ("Note", "plain"),
 }
+_ANSWERS = {"pass": "It can ship", "fail": "Hold the release", "undecided": "Do not ship on this evidence yet"}
 
 
 def checklist(gate: Gate) -> Checklist:
@@ -27,7 +28,8 @@ def checklist(gate: Gate) -> Checklist:
     label = "Release gate, by the sealed rule" if gate.sealed_rule else "Release gate"
     doubted = gate and any(check.problem for check in gate.checks)
     tone = "doubt" if doubted else _STATUSES[gate.decision][1]
-    return Checklist(label, gate.summary, tone, [_line(check) for check in gate.checks])
+    answer = "It can ship by this rule, but there are doubts" if doubted else _ANSWERS[gate.decision]
+    return Checklist(label, answer, gate.summary, tone, [_line(check) for check in gate.checks])
 
 
 def _line(check: GateCheck) -> CheckLine:
@@ -64,7 +66,4 @@ def lineage_facts(sealed: Sealed, changes: Sequence[Change], attempts: Sequence[
 def settling_facts(found: Comparison) -> Iterator[Fact]:
     """Gives the further tasks that would settle the sealed rule or, without one, the verdict."""
     if (needed := found.tasks_needed) and found.state != "partial":
-        rule = found.detail.protocol.gate
-        how = how_to_extend(found)
-        what = f"the gate's rule, {rule.require}" if rule else "whether the two differ"
-        yield "To settle it", f"About {count(needed.more, 'more task')} should settle {what}.{' ' * bool(how)}" + how
+        yield "To settle it", tasks_for_findings(found, needed)

@@ -19,14 +19,19 @@ class Trust(NamedTuple):
 
     @property
     def sentences(self) -> str:
-        alpha = "" if self.alpha is None else f" (alpha {coefficient(self.alpha)})"
-        return f"{self.grade}{alpha}. {self.evidence}" if self.grade else self.evidence
+        return f"{self.grade}. {self._with_alpha}" if self.grade else self.evidence
+
+    @property
+    def _with_alpha(self) -> str:
+        if self.alpha is None:
+            return self.evidence
+        return (
+            f"It scores {coefficient(self.alpha)} on Krippendorff's alpha (1 is perfect, 0 is chance). {self.evidence}"
+        )
 
     @property
     def tile(self) -> Tile:
-        alpha = f"It has alpha {coefficient(self.alpha)}, where 1 is perfect and 0 is chance. "
-        text = self.evidence if self.alpha is None else alpha + self.evidence
-        return Tile("How far can the judge be trusted?", self.grade, text, "plain" if self.grade else "bad")
+        return Tile("How far can the judge be trusted?", self.grade, self._with_alpha, "plain" if self.grade else "bad")
 
 
 def trust(found: Comparison) -> Trust:
@@ -45,8 +50,8 @@ def trust(found: Comparison) -> Trust:
 def _graded(judge: Steadiness, people: str, moved: bool) -> Trust:
     """Grades a judge by its agreement with itself. One that picks a seat gets no grade."""
     if judge.picks_seat:
-        return Trust("", None, "Not at all: it mostly picks a seat, whatever work sits there.")
-    habits = (("when the seats are swapped", judge.order_agreement), ("when asked again", judge.repeat_agreement))
+        return Trust("", None, "Not at all: it mostly picks by position, whatever the work.")
+    habits = (("when the order is swapped", judge.order_agreement), ("when asked again", judge.repeat_agreement))
     told = " and ".join(f"{percent(share)} of the time {when}" for when, share in habits if share is not None)
     itself = f"It names the same winner {told}" if told else "Its agreement with itself was not measured"
     if (measured := self_agreement(judge)) is None:

@@ -22,16 +22,16 @@ def _evidence(found: Watch) -> str:
 def watch_facts(found: Watch) -> Iterator[Fact]:
     """Lists a watch's figures."""
     figures, detail = Figures(found.detail.width), found.detail
-    span = "since the change" if found.changed else f"in the last {count(len(detail.measured), 'sitting')}"
+    span = "since the change" if found.changed else f"in the last {count(len(detail.measured), 'run')}"
     if found.score_shift:
         yield "Shift in scores", f"{figures.estimate(found.score_shift)} {span}; below 0 is stricter"
     if found.gain_shift:
         yield "Shift in duels", f"{figures.estimate(found.gain_shift)} {span}; above 0 favours the candidate"
     yield "Evidence of a change", _evidence(found)
     if detail.alarm:
-        yield "Alarm", f"raised on {day(detail.alarm.opened)}, in sitting {detail.alarm.number}"
+        yield "Alarm", f"raised on {day(detail.alarm.opened)}, in run {detail.alarm.number}"
     start = "the reset" if detail.reference.is_reset else "the first"
-    yield "Sittings", f"{found.sittings:,}, from {start} on {day(detail.reference.opened)}"
+    yield "Runs", f"{found.sittings:,}, from {start} on {day(detail.reference.opened)}"
     yield "Name", found.name
 
 
@@ -49,4 +49,10 @@ def latest_tiles(latest: Latest | None) -> Iterator[Tile]:
     """Shows the same as a tile."""
     if latest:
         value, tone = _STATUS[latest.status]
-        yield Tile("Has the judge changed since?", value, latest_text(latest), tone, "gate")
+        yield Tile(
+            "Has the judge changed since this comparison?",
+            value,
+            latest_text(latest),
+            tone,
+            "answer" if latest.status == "changed" else "tests",
+        )

@@ -62,7 +62,7 @@ def _checklist(gate: Checklist) -> list[list[str]]:
 
 def as_markdown(front: Front, facts: Iterable[Fact]) -> str:
     """Writes the report. It is read in CI, so settings keep their flags."""
-    headline = ((tile.label, tile.line) for tile in sorted(front.tiles, key=lambda tile: tile.group != "gate"))
+    headline = ((tile.label, tile.line) for tile in sorted(front.tiles, key=lambda tile: tile.tone != "bad"))
     marks = _listed(_labelled(front.marks))
     figures = _listed(_labelled(facts))
     audits = _listed(_labelled(front.audits))

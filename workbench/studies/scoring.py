@@ -233,7 +233,7 @@ def _decline(first: ScoreSitting, last: ScoreSitting) -> str | None:
         return None
     return (
         f"On {day(last.opened)} the judge's scores for the same work hardly agreed (alpha {coefficient(after)}, "
-        f"against {coefficient(before)} in the first sitting)."
+        f"against {coefficient(before)} in the first run)."
     )
 
 

@@ -102,12 +102,12 @@ def shift_warnings(number: int, unit: str, shift: Step, negligible: float, figur
     if shift.estimate and movement(shift.estimate, negligible) == "moved":
         yield Notice(
             "judge_shifted",
-            f"Sitting {number} asked the same questions and moved by {figures.estimate(shift.estimate)} {unit}. The "
-            "work is sealed, so the change is the judge's, or chance, as in at most one sitting of twenty.",
+            f"Run {number} asked the same questions and moved by {figures.estimate(shift.estimate)} {unit}. The "
+            "work is sealed, so the change is the judge's, or chance, as in at most one run of twenty.",
         )
     if shift.reshuffle and shift.reshuffle.found:
         yield Notice(
             "judge_reshuffled",
-            f"In sitting {number} single tasks moved by about {figures.plain(shift.reshuffle.tau)} {unit} more than "
+            f"In run {number} single tasks moved by about {figures.plain(shift.reshuffle.tau)} {unit} more than "
             f"repeat noise explains (p = {shift.reshuffle.p:.2g}).",
         )

@@ -1,10 +1,11 @@
-"""Draws the top of the Results page, and the sealed protocol at its foot, from the same blocks as a report."""
+"""Draws the Results page's decision, evidence and folded details, from the same blocks as a report."""
 
 import streamlit as st
 
 from workbench.api.reporting import sealed_settings
 from workbench.api.types import Audit, Comparison, StudyFindings, audits_bearing_on
-from workbench.presentation.answer import front
+from workbench.presentation.blocks import Front
+from workbench.presentation.comparison import robustness_section
 from workbench.presentation.drift import part_tiles
 from workbench.presentation.facts import facts
 from workbench.presentation.gate import changes_sentence
@@ -17,28 +18,49 @@ def audits_of(found: Comparison) -> list[Audit]:
     return audits_bearing_on(found, studies, session.study_findings)
 
 
-def answer_tiles(found: Comparison) -> None:
-    if changed := changes_sentence(found):
-        text.caption(changed)
-    if found.gain is None and found.drift is None:
+def decision_cards(found: Comparison, answer: Front) -> None:
+    """Draws the two cards above the charts: whether to ship, and whether the system changed or its judge."""
+    if found.gain is None:
         return
-    answer = front(found, audits_of(found))
-    text.caption(answer.setting)
+    if answer.gate and found.state != "partial":  # the run panel stands in its place
+        panels.checklist(answer.gate.unmet)
+    panels.tiles(tile for tile in answer.tiles if tile.group == "lead")
+
+
+def evidence(found: Comparison, answer: Front) -> None:
+    """Draws what was done, and the figures behind the decision."""
+    panels.title("The evidence", f"{answer.setting} {changes_sentence(found)}".strip())
     with st.container(gap="xsmall"):
         if found.gain is None:
             panels.tiles(part_tiles(found))
-        else:
-            for group in ("answer", "gate"):
-                panels.tiles(tile for tile in answer.tiles if tile.group == group)
-            if answer.gate:
-                panels.checklist(answer.gate)
-            panels.tiles(tile for tile in answer.tiles if tile.group == "tests")
+            return
+        for group in ("answer", "tests"):
+            panels.tiles(tile for tile in answer.tiles if tile.group == group)
+
+
+def folded_details(found: Comparison, answer: Front) -> None:
+    """Draws what few readers need, each part a click away."""
+    if answer.gate and found.gain:
+        with st.expander("Every condition of the release gate", icon=":material/checklist:"):
+            panels.conditions(answer.gate)
+    if found.gain:
+        with st.expander("Does the verdict hold on other scales, and at equal length?", icon=":material/balance:"):
+            section = robustness_section(found)
+            text.caption(section.lead)
+            panels.blocks(section)
+    _seal_and_figures(found)
 
 
 def locked_protocol(found: StudyFindings) -> None:
-    """Draws the seal, with the sealed settings and the list of all figures folded beneath it."""
-    panels.title("Protocol and seal", "Locked. The seal shows any later edit, but does not prove a date.")
-    st.code(found.seal, language=None, wrap_lines=True)
+    """Draws the seal, the sealed settings and the list of all figures, each folded."""
+    panels.title("More detail", "")
+    _seal_and_figures(found)
+
+
+def _seal_and_figures(found: StudyFindings) -> None:
+    with st.expander("The seal", icon=":material/fingerprint:"):
+        text.caption("A fingerprint of the settings and the work. It shows any later edit, but does not prove a date.")
+        st.code(found.seal, language=None, wrap_lines=True)
     with st.expander("The sealed settings", icon=":material/lock:", on_change="rerun", key="sealed settings"):
         if st.session_state["sealed settings"]:
             for section in sealed_settings(session.workspace(), found):

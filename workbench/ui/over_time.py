@@ -4,19 +4,18 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from workbench.api.types import Latest
 from workbench.charts import Chart
 from workbench.errors import Notice
 from workbench.ui import panels, text
 from workbench.ui.run_panel import run_panel
 
 
-def answer(latest: Latest | None, otherwise: str, warnings: Sequence[Notice]) -> None:
-    """Leads with the judge as it is now or, where it was asked only once, with another sentence."""
+def answer(headline: str, more: str, warnings: Sequence[Notice]) -> None:
+    """Draws the headline, the sentences that follow it, and the warnings."""
     with st.container(gap="xxsmall"):
-        text.headline(latest.summary if latest else otherwise)
-        if latest and latest.description:
-            text.body(latest.description)
+        text.headline(headline)
+        if more:
+            text.body(more)
     panels.warnings([notice for notice in warnings if notice.code != "judge_changed"])  # the headline says that
 
 

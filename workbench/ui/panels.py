@@ -35,15 +35,25 @@ def tiles(shown: Iterable[Tile]) -> None:
 
 
 def checklist(shown: Checklist) -> None:
+    """Draws a decision in a card, with its conditions."""
+    st.html(
+        f'<section class="wb-tile wb-checklist {shown.tone}"><p class="label">{shown.label}</p>'
+        f'<p class="value">{shown.answer}</p><p>{escape(for_app(shown.summary))}</p>{_conditions(shown)}</section>'
+    )
+
+
+def conditions(shown: Checklist) -> None:
+    """Draws a decision's conditions alone."""
+    st.html(f'<div class="wb-checklist">{_conditions(shown)}</div>')
+
+
+def _conditions(shown: Checklist) -> str:
     rows = "".join(
         f'<tr class="{tone}"><th scope="row"><span>{status}</span></th>'
         f"<td><strong>{escape(condition)}.</strong> {escape(for_app(words))}</td></tr>"
         for status, condition, words, tone in shown.lines
     )
-    st.html(
-        f'<section class="wb-tile wb-checklist {shown.tone}"><p class="label">{shown.label}</p>'
-        f'<p class="value">{escape(for_app(shown.summary))}</p><table>{rows}</table></section>'
-    )
+    return f"<table>{rows}</table>" if rows else ""
 
 
 def table(columns: Sequence[str], rows: Iterable[Sequence[str]], links: Sequence[str] = ()) -> None:
@@ -77,13 +87,18 @@ def blocks(shown: Section, most_rows: int = 200) -> None:
         st.code(passage.text, language=None, wrap_lines=True)
 
 
+def _raises_doubt(notice: Notice) -> bool:
+    return notice.kind.severity == "grave" or ("gate" in notice.kind.topics and not notice.kind.folded)
+
+
 def warnings(notices: Sequence[Notice]) -> None:
-    """Draws the grave warnings and a few others, and folds the rest."""
+    """Draws the warnings that put the answer in doubt and a few others, and folds the rest."""
     # Every nightly sitting may repeat these; the latest speak for the rest.
     earlier = [one for one in notices if "sitting" in one.kind.topics][:-2]
-    grave = [one for one in notices if one.kind.severity == "grave" and one not in earlier]
+    grave = [one for one in notices if _raises_doubt(one) and one not in earlier]
     remarks = [one for one in notices if one.kind.folded]
     others = [one for one in notices if one not in (*earlier, *grave, *remarks)]
+    grave.sort(key=lambda one: one.kind.severity != "grave")
     room = max(_MOST_WARNINGS - len(grave), 1)
     more = [*others[room:], *earlier]
     folded = {"more warning": more, "remark": remarks}

@@ -35,7 +35,8 @@ def pick_scoring(names: list[str]) -> Scoring:
 
 
 def show_scoring(found: Scoring) -> None:
-    answer(found.latest, found.summary, found.warnings)
+    latest = found.latest
+    answer(latest.summary if latest else found.summary, latest.description if latest else "", found.warnings)
     if found.score:
         histogram, retest, drift = charts.scoring_charts(found, session.is_dark())
         over_time(found.name, drift, histogram)

@@ -5,14 +5,23 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from workbench.corrections import in_force
-from workbench.errors import Notice
+from workbench.errors import Notice, some
 from workbench.messages import in_app, setting
 from workbench.phrases import Figures, day
 from workbench.protocol import Sealed
 from workbench.stats.estimate import Estimate
 from workbench.studies.audits.checking import check_arm, flag_level
 from workbench.studies.audits.design import ASKED, Design, ExtraFindings, Units
-from workbench.studies.audits.results import STATUS_WORDS, Audit, AuditDetail, AuditSitting, Check, Move, Status
+from workbench.studies.audits.results import (
+    STATUS_WORDS,
+    TOO_FEW,
+    Audit,
+    AuditDetail,
+    AuditSitting,
+    Check,
+    Move,
+    Status,
+)
 from workbench.studies.questions import asked_items
 from workbench.studies.results import (
     check_predictions,
@@ -27,10 +36,10 @@ _FLAGGED: Mapping[Status, bool] = {"flagged": True, "passed": False, "open": Fal
 _MORE_TASKS = in_app(
     "Audit more tasks (add some, or raise "
     + setting("sample")
-    + "), or draw each more often ("
+    + "), or ask about each more often ("
     + setting("draws")
     + "), to settle it.",
-    "Audit more tasks or draw each more often to settle it.",
+    "Audit more tasks or ask about each more often to settle it.",
 )
 _MORE_ROOM = (
     "Audit work that has room to fall, such as the better campaign on its own. More of these tasks will not help."
@@ -144,7 +153,7 @@ def _later_flags(measured: Sequence[Measured]) -> Iterator[Notice]:
     for later in measured[1:]:
         if later.status == "flagged" and measured[0].status != "flagged":
             arms = ", ".join(check.arm for check in later.checks if check.status == "flagged")
-            message = f"Sitting {later.sitting.number} is flagged ({arms}), though the first was not."
+            message = f"Run {later.sitting.number} is flagged ({arms}), though the first was not."
             yield Notice("flagged_later", message)
 
 
@@ -155,7 +164,7 @@ def _summary(design: Design, sealed: Sealed, shown: Measured, units: Units) -> s
     lead = f"{mark} {protocol.study} audit of {target} {'' if shown.status == 'passed' else 'is '}"
     lead += STATUS_WORDS[shown.status]
     if shown.sitting.number > 1:
-        lead += f" in sitting {shown.sitting.number}, on {day(shown.sitting.opened)}"
+        lead += f" in run {shown.sitting.number}, on {day(shown.sitting.opened)}"
     if shown.status == "not_applicable":
         unheard = design.needs_judge and sealed.items and not shown.arms
         return f"{lead}: {'the judge gave no verdicts' if unheard else design.absent}. That is no pass."
@@ -166,6 +175,10 @@ def _summary(design: Design, sealed: Sealed, shown: Measured, units: Units) -> s
         return f"{lead}: the judge behaved as it should on {', '.join(check.arm for check in deciding)}."
     by_reading: dict[str, list[str]] = {}
     for check in deciding:
-        by_reading.setdefault(check.reading, []).append(f"{check.arm} {figures.estimate(check.estimate)}")
-    told = "; ".join(f"{', '.join(arms)}: {reading}" for reading, arms in by_reading.items())
-    return f"{lead}. In {units.name}, {told}."
+        by_reading.setdefault(check.reading, []).append(
+            f"{check.arm}: {figures.signed(check.estimate.mean if check.estimate else None)}"
+        )
+    told = "; ".join(f"{reading} ({units.name} for {', '.join(arms)})" for reading, arms in by_reading.items())
+    if shown.status == "open" and all(reading.startswith(TOO_FEW) for reading in by_reading):
+        return f"{lead}: no weakness found, but {some(by_reading)}."
+    return f"{lead}: {told}."

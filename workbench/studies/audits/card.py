@@ -19,7 +19,12 @@ from workbench.studies.shifts import NEGLIGIBLE_SHARE
 
 Grade = Literal["passed", "flagged", "open", "not_tested"]
 
-GRADE_WORDS: dict[Grade, str] = {"passed": "Passed", "flagged": "Flagged", "open": "Open", "not_tested": "Not tested"}
+GRADE_WORDS: dict[Grade, str] = {
+    "passed": "Passed",
+    "flagged": "Flagged",
+    "open": "Inconclusive",
+    "not_tested": "Not tested",
+}
 PEOPLE = "Agreement with people"
 _LOW_KAPPA = 0.4
 FEWEST_LABELS = 20
@@ -158,17 +163,17 @@ def _self_agreement(found: Comparison) -> CardRow:
 def _seat_bias(found: Comparison, audits: Sequence[Audit]) -> CardRow:
     """Grades seat bias from the duels or, where they do not settle it, from the mirror audit."""
     judge = present_judge(found)
-    topic, protocol, bias = "Seat bias", found.detail.protocol, judge.seat_bias
+    topic, protocol, bias = "Position bias", found.detail.protocol, judge.seat_bias
     when = f", as of {day(found.latest.opened)}" if found.latest and found.judge_now else ""
     if judge.picks_seat:
-        evidence = f"It picks a seat, whatever sits there, in {percent(judge.same_seat)} of the tasks{when}."
+        evidence = f"It picks by position, whatever the work, in {percent(judge.same_seat)} of the tasks{when}."
         return CardRow(topic, "flagged", evidence, "Use a stronger judge.", kind="mirror")
     mirrored = _audited(topic, "mirror", found, audits)
     if (bias is None or movement(bias, protocol.negligible) == "open") and mirrored.grade != "not_tested":
         return mirrored
     if bias is None:
         return CardRow(topic, "not_tested", "No task has both orders.", "Run the mirror audit.", kind="mirror")
-    evidence = f"{Figures(protocol.width).estimate(bias)} duel points for seat A{when}."
+    evidence = f"{Figures(protocol.width).estimate(bias)} duel points for the answer shown first{when}."
     outcomes: dict[str, tuple[Grade, str | None]] = {
         "stable": ("passed", None),
         "moved": (

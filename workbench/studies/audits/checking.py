@@ -12,7 +12,7 @@ from workbench.protocol import Sealed
 from workbench.stats.estimate import Estimate, movement
 from workbench.stats.interval import ALPHA, interval, mean
 from workbench.studies.audits.design import Arm, Units, Weights
-from workbench.studies.audits.results import Band, Check, Move, Status
+from workbench.studies.audits.results import TOO_FEW, Band, Check, Move, Status
 from workbench.studies.shifts import Reading, shift_between
 
 Readings = Mapping[str, Mapping[str, Reading]]
@@ -46,7 +46,7 @@ def by_rule(
     if (rose and watch_rise) or (fell and watch_fall):
         return _wrong_move("more" if rose else "less", sure=strict.low > arm.allowance or strict.high < 0)
     if (watch_rise and estimate.high >= limit) or (watch_fall and estimate.low <= -limit):
-        return "open", f"these tasks are too few to rule out a move of {figures.plain(limit)}"
+        return "open", f"{TOO_FEW} a move of {figures.plain(limit)} points"
     way = "move" if watch_rise and watch_fall else "rise" if watch_rise else "fall"
     return "passed", f"did not {way} by as much as {figures.plain(limit)}"
 

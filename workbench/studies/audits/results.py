@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from workbench.errors import Notice
-from workbench.phrases import Figures
+from workbench.phrases import Figures, listed
 from workbench.protocol import Protocol
 from workbench.stats.estimate import Estimate, Movement
 from workbench.stats.noise import Reshuffle
@@ -18,7 +18,18 @@ Status = Literal["flagged", "passed", "open", "not_applicable", "unfinished"]
 STATUS_WORDS: Mapping[Status, str] = {
     "flagged": "flagged",
     "passed": "passed",
-    "open": "not flagged, but open",
+    "open": "inconclusive",
+    "not_applicable": "not applicable",
+    "unfinished": "unfinished",
+}
+
+TOO_FEW = "these tasks are too few to rule out"
+"""How the reading of a check begins where it is open only for want of tasks."""
+
+_OUTCOMES: Mapping[Status, str] = {
+    "flagged": "flagged, since a weakness was found in the judge",
+    "passed": "passed",
+    "open": "no weakness found, but too few tasks to rule one out",
     "not_applicable": "not applicable",
     "unfinished": "unfinished",
 }
@@ -158,8 +169,15 @@ class Audits:
 
     @property
     def summary(self) -> str:
-        by_status = {status: [one.kind for one in self.audits if one.status == status] for status in STATUS_WORDS}
-        told = [
-            f"{STATUS_WORDS[status].capitalize()}: {', '.join(kinds)}." for status, kinds in by_status.items() if kinds
-        ]
+        told = status_sentences(self.audits)
         return " ".join(["Simulated verdicts."] * any(one.simulated for one in self.audits) + told)
+
+
+def status_sentences(audits: Sequence[Audit]) -> list[str]:
+    """Names the audits of each status, in a sentence that says what the status means."""
+    by_outcome: dict[str, list[str]] = {}
+    for audit in sorted(audits, key=lambda audit: list(_OUTCOMES).index(audit.status)):
+        readings = [check.reading for check in audit.checks if check.status == "open"]
+        other = audit.status == "open" and not (readings and all(one.startswith(TOO_FEW) for one in readings))
+        by_outcome.setdefault("inconclusive" if other else _OUTCOMES[audit.status], []).append(audit.kind)
+    return [f"{listed(kinds).capitalize()}: {outcome}." for outcome, kinds in by_outcome.items()]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from workbench.corrections import in_force
 from workbench.messages import setting
-from workbench.phrases import Figures
+from workbench.phrases import Figures, too_few
 from workbench.protocol import Item, Protocol, Sealed
 from workbench.stats.estimate import Estimate, Movement, Span, movement
 from workbench.stats.interval import hull, interval, mean_of_known
@@ -96,7 +96,8 @@ def attribute_drift(
         return None
     return replace(
         drift,
-        summary=_sentence(drift, tallied.gain, Figures(protocol.width), dated) + _coverage(sealed, tallied, parts),
+        summary=_summary(drift, tallied, Figures(protocol.width), dated, picks_seat)
+        + _coverage(sealed, tallied, parts),
     )
 
 
@@ -232,37 +233,42 @@ def _rescoring_band(parts: Sequence[Parts], today: Today) -> float | None:
     return band_of_mean(pairs, len(parts))
 
 
-def _sentence(drift: Drift, gain: Estimate | None, figures: Figures, dated: str | None) -> str:
-    system = _system_clause(drift, gain, figures)
+def _summary(drift: Drift, tallied: SittingTally, figures: Figures, dated: str | None, picks_seat: bool) -> str:
+    system = _system_sentence(drift, tallied, figures, picks_seat)
     if drift.observed is None or drift.judge is None:
-        return f"The baseline has no earlier scores, so the judge's part is unknown; {system}."
+        return f"The baseline has no earlier scores, so the judge's part is unknown. {system}"
     change = drift.observed.mean
     if round(change, figures.decimals) == 0:
-        average = "The average did not move."
+        average = "The average score did not move."
     else:
-        average = f"The average {'rose' if change > 0 else 'fell'} {figures.plain(abs(change))} points."
+        average = f"The average score {'rose' if change > 0 else 'fell'} {figures.plain(abs(change))} points."
     conflict = " Today's scores and the duels disagree about the system." if drift.conflict else ""
-    return f"{average} {_judge_clause(drift.judge, drift.judge_status, figures, dated)}; {system}.{conflict}"
+    return f"{average} {_judge_sentence(drift.judge, drift.judge_status, figures, dated)} {system}{conflict}"
 
 
-def _judge_clause(judge: Estimate | Span, status: Movement | None, figures: Figures, dated: str | None) -> str:
+def _judge_sentence(judge: Estimate | Span, status: Movement | None, figures: Figures, dated: str | None) -> str:
     if status == "stable":
-        return f"The judge had not moved by {dated}" if dated else "The judge held steady"
+        return f"The judge had not moved by {dated}." if dated else "The judge held steady."
     if status != "moved":
-        return f"Whether the judge moved is open ({figures.span(judge)})"
-    way = "more lenient" if judge.low > 0 else "stricter"
+        return f"There is too little evidence to say whether the judge changed ({figures.span(judge)} points)."
     if judge.mean is None:
-        return f"The judge became at least {figures.plain(min(abs(judge.low), abs(judge.high)))} {way}"
-    return f"The judge became {figures.plain(abs(judge.mean))} {way}"
+        amount = f"at least {figures.plain(min(abs(judge.low), abs(judge.high)))}"
+    else:
+        amount = figures.plain(abs(judge.mean))
+    way, when = "higher" if judge.low > 0 else "lower", f" (as of {dated})" if dated else ""
+    return f"The judge now scores the same work {amount} points {way}{when}."
 
 
-def _system_clause(drift: Drift, gain: Estimate | None, figures: Figures) -> str:
+def _system_sentence(drift: Drift, tallied: SittingTally, figures: Figures, picks_seat: bool) -> str:
+    """Sizes the system's change by the duels wherever there are any, so that every headline gives the same number."""
     if drift.system_status == "stable":
-        return "the system held steady on average"
-    if drift.system_status == "open":
-        span = f"{figures.span(gain)} duel points" if gain else figures.span(drift.system)
-        return f"whether the system moved is open ({span})"
-    in_duels = gain is not None and (drift.evidence == "duels" or gain.mean * drift.system.mean <= 0)
-    amount = gain.mean if gain and in_duels else drift.system.mean
-    unit = " duel points" if in_duels else ""
-    return f"the system {'gained' if amount > 0 else 'lost'} {figures.plain(abs(amount))}{unit}"
+        return "The system held steady on average."
+    change = tallied.gain or drift.system
+    evidence = "duels" if tallied.gain else "scores"
+    if drift.system_status == "moved":
+        way = "better" if change.mean > 0 else "worse"
+        return f"The {evidence} show that the new release is {way} by {figures.plain(abs(change.mean))} points."
+    if picks_seat:
+        return "The duels say nothing of the system, because the judge mostly picks by position."
+    side = "the new release" if change.mean > 0 else "the old release" if change.mean else "neither release"
+    return f"The {evidence} favour {side}, but {too_few(len(tallied.judged) if tallied.gain else change.n)}."

@@ -72,10 +72,10 @@ def dating(found: Comparison) -> str:
         return ""
     if found.judge_now is None:
         return f"That is as of {first}."
-    then = "mostly picked a seat" if found.judge.picks_seat else None
+    then = "mostly picked by position" if found.judge.picks_seat else None
     if then is None and (measured := self_agreement(found.judge)):
         then = f"{'named' if measured.raw else 'had'} {measured}"
-    rests = f"The finding rests on {first}" + (f", when it {then}." if then else ".")
+    rests = f"The comparison was judged on {first}" + (f", when it {then}." if then else ".")
     return f"That is as of {day(found.latest.opened)}. {rests}"
 
 
@@ -140,9 +140,9 @@ def _decline(first: Steadiness, now: Steadiness, when: str) -> str | None:
     """Describes a judge that was sound in the first sitting and is so no longer."""
     before, after = self_agreement(first), self_agreement(now)
     if now.picks_seat and not first.picks_seat:
-        return f"On {when} the judge mostly picked a seat, whatever work sat there. In the first sitting it did not."
+        return f"On {when} the judge mostly picked by position, whatever the work. In the first run it did not."
     if before and after and after.low and not before.low:
-        return f"On {when} the judge often disagreed with itself ({after}, against {before} in the first sitting)."
+        return f"On {when} the judge often disagreed with itself ({after}, against {before} in the first run)."
     return None
 
 
@@ -155,11 +155,11 @@ def _warnings(
         yield from shift_warnings(result.number, "duel points", duel, protocol.negligible, figures)
         yield from shift_warnings(result.number, "score points", score, NEGLIGIBLE_SHARE * protocol.width, figures)
         if not result.finished:
-            message = f"Sitting {result.number} is unfinished. Go on with " + command("run", sealed.name) + "."
+            message = f"Run {result.number} is unfinished. Go on with " + command("run", sealed.name) + "."
             yield Notice("sitting_unfinished", message)
     if len(results) > 1 and not protocol.rescore:
         yield Notice(
             "strictness_unseen",
-            "The later sittings hold only duels, which cannot show a judge that has become stricter on both sides. To "
-            "see that, use " + command("watch", sealed.name, app="the watch on the Drift page") + ".",
+            "The later runs repeated only the duels, which cannot show a judge that has become stricter on both "
+            "sides. To check for that, use " + command("watch", sealed.name, app="the watch on the Drift page") + ".",
         )

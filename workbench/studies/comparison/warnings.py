@@ -22,7 +22,7 @@ def comparison_warnings(found: Comparison) -> Iterator[Notice]:
     protocol = found.detail.protocol
     figures = Figures(protocol.width)
     judges = [(juror.label, juror.judge) for juror in found.jury.judges] if found.jury else [("The judge", found.judge)]
-    dated = f" That is from the first sitting, on {day(found.sittings[0].opened)}." if found.latest else ""
+    dated = f" That is from the first run, on {day(found.sittings[0].opened)}." if found.latest else ""
     for name, judge in judges:
         for notice in _judge_warnings(name, judge, protocol.negligible, figures):
             yield Notice(notice.code, notice.message + dated)
@@ -41,16 +41,16 @@ def _judge_warnings(name: str, judge: Steadiness, negligible: float, figures: Fi
     bias, lowest = judge.seat_bias, self_agreement(judge)
     leans = bias is not None and (bias.low > 0 or bias.high < 0)
     if judge.picks_seat:
-        how = "the same seat won both orders in" if bias else "one seat won more often than the other by"
+        how = "the same position won both orders in" if bias else "one position won more often than the other by"
         yield Notice(
             "seat_bias",
-            f"{name} mostly picks a seat and is not reading the work: {how} {percent(judge.same_seat)} of the "
-            "tasks. No gate will pass. Use a stronger judge.",
+            f"{name} mostly picks by position and is not reading the work: {how} {percent(judge.same_seat)} of the "
+            "tasks. No release gate will pass. Use a stronger judge.",
         )
     elif bias and leans and abs(bias.mean) >= negligible:
         yield Notice(
             "seat_preference",
-            f"{name} has a seat bias: it favours seat {'A' if bias.mean > 0 else 'B'} by "
+            f"{name} has a position bias: it favours the answer shown {'first' if bias.mean > 0 else 'second'} by "
             f"{figures.plain(abs(bias.mean))} points. Asking both orders cancels this in the gain.",
         )
     if lowest is None or not lowest.low:
@@ -58,9 +58,9 @@ def _judge_warnings(name: str, judge: Steadiness, negligible: float, figures: Fi
     if (judge.repeat_alpha or 0) >= HIGH_ALPHA:
         yield Notice(
             "steady_but_seat_biased",
-            f"{name} is steady but {'seat-biased' if leans else 'swayed by the order'}: "
+            f"{name} is steady, but {'has a position bias' if leans else 'is swayed by the order'}: "
             f"it repeats itself (alpha {coefficient(judge.repeat_alpha)}), yet "
-            f"changes its mind when the seats are swapped (alpha {coefficient(judge.order_alpha)}).",
+            f"changes its mind when the order is swapped (alpha {coefficient(judge.order_alpha)}).",
         )
     elif not judge.picks_seat:
         yield Notice(
@@ -82,7 +82,7 @@ def _import_warnings(found: Comparison) -> Iterator[Notice]:
         )
         yield Notice("imported", f"Votes that count were made elsewhere: {when} to be blind.")
     if protocol.imported and protocol.orders == "fixed":
-        message = "Each task was judged in one order only, so a liking for a seat may be part of the gain."
+        message = "Each task was judged in one order only, so position bias may be part of the gain."
         yield Notice("one_order", message)
 
 
@@ -153,7 +153,7 @@ def _criteria_warnings(found: Comparison, figures: Figures) -> Iterator[Notice]:
             if detail.worst:
                 message += f" With all its missing tasks lost, its gain would be {figures.estimate(detail.worst)}."
         else:
-            message += "Other draws gave one for the same tasks."
+            message += "Other votes gave one for the same tasks."
         yield Notice("criterion_missing", message)
 
 
@@ -169,7 +169,8 @@ def _score_warnings(found: Comparison) -> Iterator[Notice]:
     unscored = sum(duel.tally is not None and duel.item.baseline_score is None for duel in found.detail.duels)
     if calibrated and protocol.anchor is None and unscored:
         yield Notice(
-            "anchor_partial", f"The anchor leaves out {count(unscored, 'judged task')} with no baseline score."
+            "anchor_partial",
+            f"The baseline's average leaves out {count(unscored, 'judged task')} with no score.",
         )
     if protocol.anchor and protocol.anchor.links + 1 >= LONGEST_CHAIN and not protocol.bridge:
         yield Notice(
@@ -192,7 +193,7 @@ def _sensitivity_warnings(found: Comparison, figures: Figures) -> Iterator[Notic
         if part.verdict == "baseline_better" and found.verdict != "baseline_better":
             message = (
                 f"The candidate is worse in the category {part.category}: {figures.estimate(part.gain)}, "
-                f"allowing for {len(found.slices)} slices."
+                f"allowing for {len(found.slices)} categories."
             )
             yield Notice("slice_worse", message)
     if found.verdict in ("candidate_better", "baseline_better") and found.gain:

@@ -3,38 +3,43 @@
 from workbench.digest import short
 from workbench.errors import count, some
 from workbench.messages import command
-from workbench.phrases import CONCLUSIONS, Figures
+from workbench.phrases import CONCLUSIONS, Figures, too_few
 from workbench.protocol import GateRule
 from workbench.stats.estimate import Conclusion, Estimate, within
 from workbench.studies.comparison.harm import Harm
-from workbench.studies.comparison.results import Comparison
-from workbench.studies.comparison.rule import tolerance_of
+from workbench.studies.comparison.results import Comparison, TasksNeeded
+from workbench.studies.comparison.rule import tasks_to_settle, tolerance_of
 
 
 def summary(found: Comparison) -> str:
-    """Words the answer in one sentence, with any reason to doubt it."""
+    """Words the answer with any reason to doubt it."""
     if found.gain is None:
         text = found.drift.summary if found.drift else _nothing_yet(found)
         return f"Simulated: {text}" if found.simulated and found.drift else text
     marks = [mark for mark, on in (("simulated", found.simulated), ("unfinished", found.state == "partial")) if on]
     lead = f"{' and '.join(marks).capitalize()}: " if marks else ""
-    doubt = ""
-    if found.judge.picks_seat:
-        doubt = ", but the judge mostly picks a seat and should not be trusted"
-    elif found.fragile:
-        rest = (
-            f"{count(found.tasks.missing, 'task')} still to judge"
-            if found.state == "partial"
-            else count(found.tasks.missing, "missing task")
-        )
-        doubt = f", but {rest} could change that"
+    hidden = " and ".join(_hidden_losses(found))
+    doubts = _doubts(found)
+    text = _answer(found, found.gain, mean_hides=bool(hidden)) + (", but " + " and ".join(doubts) if doubts else "")
+    if hidden and (doubts or found.verdict == "inconclusive"):
+        text += f". Also, {found.candidate} {hidden}"
+    elif hidden:
+        subject = found.candidate if found.verdict == "equivalent" else "it"
+        text += f", {'and' if found.verdict == 'baseline_better' else 'but'} {subject} {hidden}"
     bridged = f" {found.bridge.summary}" if found.bridge else ""
-    worse = " and ".join(_hidden_losses(found))
-    if worse:
-        link = ";" if doubt else ", and" if found.verdict == "baseline_better" else ", but"
-        subject = "it" if found.verdict in ("candidate_better", "baseline_better") and not doubt else found.candidate
-        worse = f"{link} {subject} {worse}"
-    return f"{lead}{_answer(found, found.gain, mean_hides=bool(worse))}{doubt}{worse}.{bridged}"
+    return f"{lead}{text}.{bridged}"
+
+
+def _doubts(found: Comparison) -> list[str]:
+    """Words why the gain cannot be taken at face value."""
+    if found.judge.picks_seat:
+        return ["the judge mostly picks by position and should not be trusted"]
+    doubts = [too_few(found.tasks.judged)] if found.verdict == "inconclusive" else []
+    if found.fragile and found.state == "partial":
+        doubts.append(f"{count(found.tasks.missing, 'task')} still to judge could change that")
+    elif found.fragile:
+        doubts.append(f"{count(found.tasks.missing, 'missing task')} could change that")
+    return doubts
 
 
 def _hidden_losses(found: Comparison) -> list[str]:
@@ -51,9 +56,31 @@ def _hidden_losses(found: Comparison) -> list[str]:
     return told
 
 
-def how_to_extend(found: Comparison) -> str:
+def tasks_for_gate(found: Comparison, needed: TasksNeeded) -> str:
+    """Words the further tasks that a gate's rule needs, and explains the findings' own number where that differs."""
+    text, own = f"About {count(needed.more, 'more task')} should settle it.", found.tasks_needed
+    if own and own.more != needed.more:
+        question = "The sealed rule" if found.detail.protocol.gate else "Whether the two versions differ at all"
+        text += f" {question} is another question, which takes about {own.more:,} more."
+    how = how_to_extend(found, needed)
+    return text + " " * bool(how) + how
+
+
+def tasks_for_findings(found: Comparison, needed: TasksNeeded) -> str:
+    """Words the further tasks that the findings ask for, and explains the gate's number where that differs."""
+    rule, text = found.detail.protocol.gate, f"About {count(needed.more, 'more task')} should "
+    text += f"settle the gate's rule, {rule.require}." if rule else "show whether the two versions differ."
+    if not rule and (gate := tasks_to_settle(found, GateRule())) and gate.more != needed.more:
+        text += (
+            f" The release gate asks only whether {found.candidate} is no worse, which takes about {gate.more:,} more."
+        )
+    how = how_to_extend(found, needed)
+    return text + " " * bool(how) + how
+
+
+def how_to_extend(found: Comparison, needed: TasksNeeded | None = None) -> str:
     """Says how to bring the tasks that are needed, or nothing where the comparison cannot be extended."""
-    protocol, needed, size = found.detail.protocol, found.tasks_needed, found.detail.surroundings.baseline_size
+    protocol, size = found.detail.protocol, found.detail.surroundings.baseline_size
     if found.state != "complete" or protocol.bridge:
         return ""
     app, extends = "“Add more tasks” on Results", ("--extends", found.name)
@@ -91,15 +118,18 @@ def _answer(found: Comparison, gain: Estimate, *, mean_hides: bool) -> str:
     tolerance = tolerance_of(protocol, protocol.gate or GateRule())
     inside = within(gain, tolerance) and not mean_hides
     figures = Figures(protocol.width).against(*(-tolerance, tolerance) if inside else ())
-    span = f"{protocol.confidence} interval {figures.span(gain)}"
+    span = f"{protocol.confidence} confidence interval {figures.span(gain)}"
     if found.verdict in ("candidate_better", "baseline_better"):
         way = "better" if found.verdict == "candidate_better" else "worse"
-        small = f", which is inside the tolerance of {tolerance:.12g}" if inside else ""
+        small = f", which is inside your tolerance of {tolerance:.12g}" if inside else ""
         amount = figures.plain(abs(gain.mean))
         return f"{found.candidate} is {way} than {found.baseline} by {amount} points ({span}){small}"
-    figure = f"gain {figures.signed(gain.mean)}, {span}"
     if found.verdict == "equivalent":
+        figure = f"gain {figures.signed(gain.mean)} points, {span}"
         return f"{found.candidate} and {found.baseline} are equivalent{' on average' * mean_hides} ({figure})"
-    ahead, behind = (found.candidate, found.baseline) if gain.mean > 0 else (found.baseline, found.candidate)
-    lean = f"leans to {ahead} over {behind}" if gain.mean else f"leans to neither {ahead} nor {behind}"
-    return f"The result is inconclusive, and {lean} ({figure})"
+    if not gain.mean:
+        return f"No clear winner: {found.candidate} is level with {found.baseline} ({span})"
+    way = "leads" if gain.mean > 0 else "trails"
+    return (
+        f"No clear winner: {found.candidate} {way} {found.baseline} by {figures.plain(abs(gain.mean))} points ({span})"
+    )

@@ -19,8 +19,7 @@ def decide(found: Comparison, audits: Sequence[Audit], rule: GateRule | None = N
     protocol = found.detail.protocol
     rule = rule or protocol.gate or GateRule()
     needed = None if found.state == "partial" else tasks_to_settle(found, rule)
-    more = needed.more if needed else None
-    checks = [*quality_checks(found, rule, more), *judge_checks(found, audits, rule)]
+    checks = [*quality_checks(found, rule, needed), *judge_checks(found, audits, rule)]
     checks += [attempts_check(found, rule), coverage_check(found)]
     as_sealed = protocol.gate is not None and _in_effect(protocol, rule) == _in_effect(protocol, protocol.gate)
     if protocol.gate and not as_sealed:
@@ -39,7 +38,7 @@ def decide(found: Comparison, audits: Sequence[Audit], rule: GateRule | None = N
         threshold=threshold_of(protocol, rule),
         sealed_rule=found.preregistered and as_sealed,
         gain=found.gain,
-        more_tasks=more,
+        more_tasks=needed.more if needed else None,
         checks=checks,
         warnings=warnings,
         reasons=[*_reasons(checks, decision), *(notice.message for notice in warnings)],

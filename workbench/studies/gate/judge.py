@@ -29,8 +29,8 @@ def judge_checks(found: Comparison, audits: Sequence[Audit], rule: GateRule) -> 
         problem, advice = "the verdicts are simulated", "Compare with a real judge."
         yield GateCheck("simulated", "The verdicts must be real", "undecided", finding, problem, advice)
     if found.judge.picks_seat:
-        finding = "It mostly picks a seat, whatever work sits there, and no gate passes on such a judge."
-        yield GateCheck("seat", _READS, "undecided", finding, "the judge mostly picks a seat", _STRONGER)
+        finding = "It mostly picks by position, whatever the work, and no gate passes on such a judge."
+        yield GateCheck("seat", _READS, "undecided", finding, "the judge mostly picks by position", _STRONGER)
     else:
         yield from (replace(check, required=rule.strict) for check in _all_ties(found, own))
     yield from _people(found, rule)
@@ -131,5 +131,5 @@ def _audit(found: Comparison, kind: str, flagged: bool | None, runs: Sequence[Au
     if any(audit.status == "passed" for audit in runs):
         return GateCheck("audit", condition, "pass", "It found no weakness, and had enough tasks to rule one out.")
     finding = "It found no weakness, but had too few tasks to rule one out."
-    problem, advice = f"the required {kind} audit is still open", "Run " + how + " on more tasks."
+    problem, advice = f"the required {kind} audit is inconclusive", "Run " + how + " on more tasks."
     return GateCheck("audit", condition, "undecided", finding, problem, advice, rule.strict)

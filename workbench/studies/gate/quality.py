@@ -10,7 +10,7 @@ from workbench.phrases import Figures, percent
 from workbench.protocol import GateRule
 from workbench.stats.estimate import Estimate
 from workbench.studies.comparison.harm import Harm
-from workbench.studies.comparison.results import Comparison, CriterionResult
+from workbench.studies.comparison.results import Comparison, CriterionResult, TasksNeeded
 from workbench.studies.comparison.rule import (
     criterion_decision,
     gain_decision,
@@ -18,15 +18,15 @@ from workbench.studies.comparison.rule import (
     threshold_of,
     tolerance_of,
 )
-from workbench.studies.comparison.wording import decisive_counts, how_to_extend
+from workbench.studies.comparison.wording import decisive_counts, tasks_for_gate
 from workbench.studies.gate.results import GateCheck
 from workbench.studies.gate.wording import points_words, share_words
 
 _SUPPLY = "Supply or judge what is missing."
 
 
-def quality_checks(found: Comparison, rule: GateRule, more: int | None) -> Iterator[GateCheck]:
-    """Yields the conditions on the work. `more` is the one number of further tasks that any of them asks for."""
+def quality_checks(found: Comparison, rule: GateRule, needed: TasksNeeded | None) -> Iterator[GateCheck]:
+    """Yields the conditions on the work. `needed` is the one number of further tasks that any of them asks for."""
     protocol = found.detail.protocol
     condition = "It must be better overall" if rule.require == "better" else "It must not be worse overall"
     if found.state in ("sealed", "partial"):
@@ -38,7 +38,7 @@ def quality_checks(found: Comparison, rule: GateRule, more: int | None) -> Itera
         problem, how = "there are no duel verdicts", _SUPPLY if protocol.judges else "Compare with a judge."
         yield GateCheck("gain", condition, "undecided", "No task has a result from a duel.", problem, how)
         return
-    settle, line = _how_to_settle(found, more), 0.0 - tolerance_of(protocol, rule)
+    settle, line = _how_to_settle(found, needed), 0.0 - tolerance_of(protocol, rule)
     yield _gain(found, found.gain, condition, threshold_of(protocol, rule), settle)
     strict = [_criterion(found, one, line, settle) for one in found.criteria]
     strict += [_slices(found, line)] if found.slices else []
@@ -47,13 +47,12 @@ def quality_checks(found: Comparison, rule: GateRule, more: int | None) -> Itera
         yield _harm_share(found, found.harm, rule.max_decisive_losses, settle if rule.max_decisive_losses else None)
 
 
-def _how_to_settle(found: Comparison, more: int | None) -> str:
+def _how_to_settle(found: Comparison, needed: TasksNeeded | None) -> str:
     amend = setting("amends", quote(found.name))
     if found.state == "stopped_early":
         again = "The run stopped early. Compare again without " + setting("stop_early") + " and with " + amend
         return in_app(again, f"Amend {found.name} without early stopping") + ", which keeps its verdicts."
-    how = how_to_extend(found)
-    return f"About {count(more, 'more task')} should settle it.{' ' * bool(how)}" + how if more else ""
+    return tasks_for_gate(found, needed) if needed else ""
 
 
 def _against(found: Comparison, gain: Estimate, line: float, widened: str = "") -> str:

@@ -25,14 +25,18 @@ def latest_of_sitting(
     ]
     parts = [f"It {one.size(figures)}." for one in moved] + ([decline] if decline else [])
     if parts:
-        parts.append("One sitting in twenty moves by chance, which a watch allows for.")
+        parts.append("One run in twenty moves by chance, which a watch allows for.")
         return Latest(
             "changed", opened, f"The judge had moved when it was asked again on {day(opened)}.", " ".join(parts)
         )
     if scores is None and duels is None:
-        return Latest("untested", opened, f"The sitting of {day(opened)} has no answers to compare.", "")
-    parts = [f"That sitting rules out a shift of more than {limits(figures, scores, duels)}."]
+        return Latest("untested", opened, f"The run of {day(opened)} has no answers to compare.", "")
+    parts = [f"That run rules out a shift of more than {limits(figures, scores, duels)}."]
     if scores is None:
-        parts.append("It cannot show whether the judge has become stricter, since that cancels in a duel.")
-    what = "judge's duels" if scores is None else "judge"
-    return Latest("quiet", opened, f"No shift in the {what} was found on {day(opened)}.", " ".join(parts))
+        parts.append(
+            "It cannot show whether the judge has become stricter, since that affects both sides of a duel alike."
+        )
+    what = "the judge's duel verdicts" if scores is None else "the judge"
+    return Latest(
+        "quiet", opened, f"No change in {what} was found when it was asked again on {day(opened)}.", " ".join(parts)
+    )

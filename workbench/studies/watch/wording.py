@@ -43,7 +43,9 @@ def measures(
     if duels:
         yield Measure("lean", duels, tolerances[1], "leans {} duel points more to the {}", ("baseline", "candidate"))
     if seat:
-        yield Measure("seat", seat, tolerances[1], "favours seat {1} by {0} duel points more", ("B", "A"))
+        yield Measure(
+            "seat", seat, tolerances[1], "favours the answer shown {1} by {0} duel points more", ("second", "first")
+        )
 
 
 def _measures(found: Watch) -> Iterator[Measure]:
@@ -71,7 +73,7 @@ def _change(found: Watch) -> list[str]:
     figures, start = Figures(found.detail.width), found.detail.measured[0]
     who = "The judge" if found.threshold == THRESHOLD else f"The judge {found.judge}"
     about = "" if found.kind == "model" else "about "
-    parts = [f"{who} has changed since {about}{day(start.opened)} (sitting {start.number})."]
+    parts = [f"{who} has changed since {about}{day(start.opened)} (run {start.number})."]
     if found.kind == "spread" and (scatter := found.detail.scatter):
         usual = "" if scatter.before is None else f", where they used to differ by {figures.plain(scatter.before)}"
         what, unit = ("verdicts", "duel points") if scatter.duels else ("scores", "points")
@@ -82,7 +84,7 @@ def _change(found: Watch) -> list[str]:
         when = day(new.sitting.opened)
         parts.append(f"On {when} its replies named the model {new.model}, where they had named {some(new.earlier)}.")
     if not shown and (most := limits(figures, found.score_shift, found.gain_shift)):
-        parts.append(f"The sittings since then rule out an average shift of more than {most}.")
+        parts.append(f"The runs since then rule out an average shift of more than {most}.")
     return parts
 
 
@@ -91,11 +93,11 @@ def _quiet(found: Watch) -> list[str]:
     if not measured:
         if reference.is_reset and found.sittings:
             return [f"The judge of {day(reference.opened)} is the new normal.", "The next watch is set against it."]
-        return ["No later sitting has finished, so the judge has not been tested for a change."]
+        return ["No later run has finished, so the judge has not been tested for a change."]
     start = f"{'the reset of ' * reference.is_reset}{day(reference.opened)}"
-    parts = [f"No change in the judge was found in {count(found.sittings, 'sitting')} since {start}."]
+    parts = [f"No change in the judge was found in {count(found.sittings, 'run')} since {start}."]
     if most := limits(figures, found.score_shift, found.gain_shift):
-        recent = "sitting rules" if len(measured) == 1 else f"{len(measured)} sittings rule"
+        recent = "run rules" if len(measured) == 1 else f"{len(measured)} runs rule"
         parts.append(f"The last {recent} out a shift of more than {most}.")
     parts += [f"Lately it {one.size(figures)}, but that may still be chance." for one in _measures(found) if one.moved]
     if found.sees_strictness and found.score_shift is None:
@@ -105,7 +107,11 @@ def _quiet(found: Watch) -> list[str]:
 
 def _advice(found: Watch) -> str:
     reset = command("watch", found.name, "--reset", app="reset the watch on the Drift page")
-    return "Do not compare scores from before and after. To accept today's judge as the new normal: " + reset + "."
+    return (
+        "Do not compare scores from before and after the change. To accept today's judge as the new normal: "
+        + reset
+        + "."
+    )
 
 
 def alarm_notice(found: Watch, lead: str = "") -> Notice:
@@ -124,7 +130,7 @@ def warnings(found: Watch, waiting: Sequence[Sitting]) -> Iterator[Notice]:
         yield Notice("judge_changed", _advice(found))
     for sitting in waiting:
         how = command("watch", found.name, app="the watch on the Drift page")
-        message = f"Sitting {sitting.number} is unfinished, and does not count yet. Go on with " + how + "."
+        message = f"Run {sitting.number} is unfinished, and does not count yet. Go on with " + how + "."
         yield Notice("sitting_unfinished", message)
     if not found.sees_strictness and not waiting and found.detail.measured:
         blind = "The watch has no valid scores, and duels cannot show a judge that is stricter on both sides."
