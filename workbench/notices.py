@@ -147,6 +147,7 @@ KINDS: dict[str, Kind] = {
     # The findings of any study
     "amended": Kind("info", ("gate",), may_quote=False, folded=True, mark="Amended"),
     "judge_changed": Kind("grave", ("gate", "drift"), may_quote=False),
+    "other_seal_broken": Kind(topics=("gate",)),
     "judge_reshuffled": Kind(topics=("drift", "sitting"), may_quote=False),
     "judge_shifted": Kind("grave", ("gate", "drift", "sitting"), may_quote=False),
     "judge_unsteady": Kind("grave", ("gate", "drift"), may_quote=False),

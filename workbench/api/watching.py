@@ -98,8 +98,15 @@ def alarms_elsewhere(store: Store, sealed: Sealed) -> Iterator[Notice]:
     for entry in store.studies():
         shared = [judge.label for judge in entry.protocol.judges if judge.identity in identities]
         if shared and entry.name != sealed.name and family_of(entry.protocol) in _WATCHED:
-            other = store.sealed(entry.name)
-            if is_watched(store.sittings(other)) and (found := watch_of(store, other)).judge in shared:
+            try:
+                other = store.sealed(entry.name)
+                found = watch_of(store, other) if is_watched(store.sittings(other)) else None
+            except WorkbenchError as error:
+                if error.code != "seal_broken":
+                    raise
+                yield Notice("other_seal_broken", f"Any watch on {entry.name} is left out. " + error.text)
+                continue
+            if found and found.judge in shared:
                 yield alarm_notice(found, f"The watch on {entry.name} has raised its alarm. ")
 
 

@@ -134,10 +134,22 @@ class _Reader:
 
     def _study(self, head: StudyHead, intact: set[str], method_version: int) -> None:
         """Stores a study if it matches its seal. `intact` holds the digests of the campaigns that were stored."""
+        if (sealed := self._sealed(head, intact, method_version)) is None:
+            return
+        self._check_sittings(head)
+        self._store.add_study(sealed, head.sittings)
+        for call in self._records(head.path("calls.jsonl"), Call):
+            if all(call.sitting != sitting.id for sitting in head.sittings) or not self._store.add_calls([call]):
+                self._note(f"{self.place} adds a call for task {call.trial.item} that cannot have been made.")
+        self._store.add_labels(sealed, list(self._records(head.path("labels.jsonl"), Label)))
+        self.found.claimed[head.name] = json.loads(self._text(head.path("findings.json")))
+
+    def _sealed(self, head: StudyHead, intact: set[str], method_version: int) -> Sealed | None:
+        """Reads a study's protocol and attachments, or notes that they do not match its seal."""
         text = self._text(head.path("protocol.json"))
         if digest_text(text) != head.seal:
             self._note(f"The protocol of {head.name} does not match its seal.")
-            return
+            return None
         protocol = parse_protocol(head.name, text)
         attachments = {part: json.loads(self._text(head.path(f"{part}.json"))) for part in protocol.attachments}
         stand_ins = {part: attachments.pop(part) for part in head.stand_ins if may_hold_text(protocol, part)}
@@ -146,17 +158,11 @@ class _Reader:
             changed.append("campaigns")
         if changed:
             self._note(f"The {' and '.join(changed)} of {head.name} do not match its seal.")
-            return
+            return None
         self.place = MANIFEST
-        if [sitting.number for sitting in head.sittings] != list(range(1, len(head.sittings) + 1)):
-            raise ValueError("the sittings are not numbered from 1")
-        if head.sittings[0].sample is not None or head.sittings[0].watch:
-            raise ValueError("the first sitting covers only a sample")
-        if self._store.seal_of(head.name) or any(self._store.owner_of(sitting.id) for sitting in head.sittings):
-            raise ValueError("it lists a study or a sitting twice")
         copied = ("name", "baseline_name", "candidate_name", "created", "unpaired")
         notices = tuple(Notice.from_record(notice.code, notice.message) for notice in head.notices)
-        sealed = Sealed(
+        return Sealed(
             text=text,
             attachments=with_stand_ins(attachments, stand_ins) if stand_ins else attachments,
             stand_ins=stand_ins,
@@ -166,12 +172,14 @@ class _Reader:
             notices=notices,
             **{key: getattr(head, key) for key in copied},
         )
-        self._store.add_study(sealed, head.sittings)
-        for call in self._records(head.path("calls.jsonl"), Call):
-            if all(call.sitting != sitting.id for sitting in head.sittings) or not self._store.add_calls([call]):
-                self._note(f"{self.place} adds a call for task {call.trial.item} that cannot have been made.")
-        self._store.add_labels(sealed, list(self._records(head.path("labels.jsonl"), Label)))
-        self.found.claimed[head.name] = json.loads(self._text(head.path("findings.json")))
+
+    def _check_sittings(self, head: StudyHead) -> None:
+        if [sitting.number for sitting in head.sittings] != list(range(1, len(head.sittings) + 1)):
+            raise ValueError("the sittings are not numbered from 1")
+        if head.sittings[0].sample is not None or head.sittings[0].watch:
+            raise ValueError("the first sitting covers only a sample")
+        if self._store.seal_of(head.name) or any(self._store.owner_of(sitting.id) for sitting in head.sittings):
+            raise ValueError("it lists a study or a sitting twice")
 
     def _records(self, path: str, kind: type) -> Iterator[Any]:
         for row in self._rows(path):

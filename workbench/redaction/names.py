@@ -46,6 +46,20 @@ def choose_terms(campaigns: Sequence[Campaign], given: Iterable[str] = (), kept:
     return _without_unused(found, campaigns)._replace(given=own.given, kept=own.kept)
 
 
+def with_new_names(terms: Terms, before: Sequence[Campaign], now: Sequence[Campaign]) -> Terms:
+    """Adds the names that grown campaigns call for, but none that would change the requests of the old tasks."""
+    fresh, known = choose_terms(now, terms.given, terms.kept), set(map(key_of, terms.hidden))
+    added = Terms(names=_tidy(fresh.names, known), families=_tidy(fresh.families, known))
+    if not any(added):
+        return terms
+    find = Finder(added)
+    known |= {key_of(hit.term) for text in _texts(before) for hit in find(text)}
+    return terms._replace(
+        names=_tidy([*terms.names, *_tidy(added.names, known)]),
+        families=_tidy([*terms.families, *_tidy(added.families, known)]),
+    )
+
+
 def own_terms(given: Iterable[str], kept: Iterable[str]) -> Terms:
     """Tidies the user's terms, and refuses one that is to be both hidden and kept."""
     terms = Terms(given=_tidy(given), kept=_tidy(kept))

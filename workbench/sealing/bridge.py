@@ -9,12 +9,15 @@ from workbench.sealing.carrying import with_judges_of
 from workbench.sealing.chains import anchor_after, lineage_in
 from workbench.sealing.draft import Draft, new_draft
 from workbench.sealing.inspection import family_notices, inspect
+from workbench.sealing.terms import users_terms
+from workbench.sealing.unseen import mark_unseen
 from workbench.settings import Settings, build_jury, rubric_text
 from workbench.settings.rubrics import current_wording
 from workbench.store import Store
 from workbench.studies.comparison.bridge import BRIDGED
 from workbench.studies.comparison.results import Comparison
 from workbench.studies.lineage import instrument_changes
+from workbench.trial import SIDES
 
 _OF_THE_OLD_JUDGING = {
     "anchor_doubtful",
@@ -50,11 +53,16 @@ def draft_bridge(store: Store, parent: Sealed, settings: Settings) -> Draft:
             + ".",
         )
     campaigns = campaigns_of(store, parent)
+    sides = dict(zip(SIDES, campaigns, strict=True))
     parent.require_text()
     items = list(parent.items.values())
     attachments = {part: value for part, value in parent.attachments.items() if part not in ("items", "verdicts")}
     if parent.protocol.imported or any(judge.provider == "reference" for judge in protocol.judges):
-        inspect(items, {"baseline": campaigns[0], "candidate": campaigns[1]}, protocol, attachments)  # it may refuse
+        inspect(items, sides, protocol, attachments)  # it may refuse
+    notices = [notice for notice in parent.notices if notice.code not in _OF_THE_OLD_JUDGING]
+    if parent.protocol.imported:  # its judge may have seen what a model is not shown, which must not become a free tie
+        items, unseen = mark_unseen(items, sides, protocol, users_terms(store, parent).given)
+        notices = list(dict.fromkeys([*notices, *unseen]))
     scorer, old_judges = campaigns[1].scorer, tuple(judge.label for judge in parent.protocol.judges)
     protocol = revised(
         protocol,
@@ -65,7 +73,6 @@ def draft_bridge(store: Store, parent: Sealed, settings: Settings) -> Draft:
         same_scorer=scorer is not None and scorer.instrument == protocol.instrument,
     )
     gains = {duel.item.key: duel.tally.gain for duel in found.detail.duels if duel.tally}
-    notices = [notice for notice in parent.notices if notice.code not in _OF_THE_OLD_JUDGING]
     return new_draft(
         store,
         protocol,

@@ -10,6 +10,7 @@ from workbench.errors import Notice, count, some
 from workbench.importers import ReadOptions
 from workbench.messages import setting
 from workbench.protocol import Amendment, Item, Judge, Protocol, Sealed
+from workbench.redaction import as_attachment
 from workbench.sealing.assembly import revised
 from workbench.sealing.bridge import campaigns_of
 from workbench.sealing.comparison import flipped, labels_from, read_jury
@@ -23,7 +24,7 @@ from workbench.sealing.parts import check_parts
 from workbench.sealing.probing import probe_items
 from workbench.sealing.scale import score_range
 from workbench.sealing.sources import CampaignSource, Pair, read_one, read_options, read_pair
-from workbench.sealing.terms import users_terms
+from workbench.sealing.terms import extended_terms, users_terms
 from workbench.sealing.unseen import mark_unseen
 from workbench.settings import ProbeSetup, Settings
 from workbench.store import Store
@@ -59,6 +60,7 @@ def draft_extension(
     protocol = _next_look(parent, campaigns, judges, settings.sample)
     parent.require_text()
     attachments = {part: value for part, value in parent.attachments.items() if part != "items"}
+    attachments |= as_attachment(extended_terms(parent, before, campaigns[:2]))
     jury = _imported(store, parent, read, settings, options, pairing.items, [*kept, *new], notices)
     if jury:
         protocol = revised(protocol, orders=jury.orders, draws=jury.draws)
@@ -72,6 +74,8 @@ def draft_extension(
     told = _COUNTED_AFRESH | {notice.code for notice in notices}
     items = [*kept, *_arranged_after(kept, items[len(kept) :], protocol, flipped(read))]
     labels = labels_from(settings, options, items, notices)
+    if protocol.by_people and labels:  # they are its verdicts, and came before its seal
+        protocol = revised(protocol, preregistered=False)
     draft = new_draft(
         store,
         protocol,

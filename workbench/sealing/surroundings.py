@@ -2,22 +2,31 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from heapq import merge
 from itertools import pairwise
 from typing import TypeVar
 
+from workbench.campaign import Submission
 from workbench.corrections import METHOD_VERSION
-from workbench.errors import Notice, some
+from workbench.errors import Notice, WorkbenchError, some
 from workbench.protocol import Protocol, Sealed
 from workbench.sealing.amendment import ancestry
-from workbench.sealing.chains import with_direct_duel
+from workbench.sealing.chains import comparison_entries, with_direct_duel
 from workbench.stats.estimate import Conclusion
 from workbench.store import Store, StudyEntry
 from workbench.studies import family_of
 from workbench.studies.changes import changes_between, changes_words
 from workbench.studies.comparison.analysis import analyse_comparison
-from workbench.studies.comparison.attempts import Ancestor, Attempt, AttemptRecord, OtherAttempt, Surroundings
+from workbench.studies.comparison.attempts import (
+    Ancestor,
+    Attempt,
+    AttemptRecord,
+    OtherAttempt,
+    Surroundings,
+    judging_of,
+)
 from workbench.studies.comparison.results import Comparison
-from workbench.studies.gate.record import record_of
+from workbench.studies.gate.record import blank_record, record_of
 from workbench.studies.results import StudyFindings
 from workbench.trial import SIDES
 
@@ -91,17 +100,47 @@ def attempt_record(
     stamp = f"{METHOD_VERSION} {activity.stamp} {entry.name}"
     record, stamped = known.get(activity.sitting, (None, None))
     if stamped != stamp:
-        sealed = store.sealed(entry.name)
-        record = record_of(analyse_comparison(sealed, store.log(sealed)), activity.sitting, activity.first)
+        try:
+            sealed = store.sealed(entry.name)
+            found = analyse_comparison(sealed, store.log(sealed))
+        except WorkbenchError as error:
+            if error.code != "seal_broken":
+                raise
+            # It was tried all the same, and nothing shows any longer that it passed.
+            return blank_record(entry.name, entry.seal, entry.protocol, activity.sitting, activity.first)
+        record = record_of(found, activity.sitting, activity.first)
         store.cache_attempt(record, stamp)
     return record
 
 
 def _pairs(store: Store, protocol: Protocol) -> list[tuple[str, str]]:
-    """Lists a comparison's campaigns, and the smaller ones that they were extended from: attempts on those count."""
+    """Lists the pairs of campaigns on which attempts count.
+
+    They are a comparison's own, those that it was extended from, and any that hold the same work with tasks added or
+    taken out. Otherwise one row more or less would make a fresh start.
+    """
     line = [protocol, *(one.protocol for one in ancestry(store, protocol.parent))]
     extended = (parent for child, parent in pairwise(line) if child and child.extends and parent)
-    return list(dict.fromkeys((one.baseline or "", one.candidate) for one in (protocol, *extended)))
+    pairs = dict.fromkeys((one.baseline or "", one.candidate) for one in (protocol, *extended))
+    judging, others = judging_of(protocol), (entry.protocol for entry in comparison_entries(store))
+    alike = dict.fromkeys((one.baseline or "", one.candidate) for one in others if judging_of(one) == judging)
+    for baseline, candidate in [pair for pair in alike if pair not in pairs]:
+        if _same_work(store, protocol.candidate, candidate) and _same_work(store, protocol.baseline or "", baseline):
+            pairs[baseline, candidate] = None
+    return list(pairs)
+
+
+def _same_work(store: Store, one: str, other: str) -> bool:
+    """Tells whether two stored campaigns share tasks, and hold the same work for all of those."""
+    by_key = merge(store.submissions(one), store.submissions(other), key=lambda submission: submission.key)
+    shared = ((mine, theirs) for mine, theirs in pairwise(by_key) if mine.key == theirs.key)
+    same = (mine.same_work(theirs) and _tool_calls(mine) == _tool_calls(theirs) for mine, theirs in shared)
+    return one == other or (next(same, False) and all(same))
+
+
+def _tool_calls(submission: Submission) -> object:
+    """Returns the digest of its tool calls, which it has even where a bundle left them out."""
+    return "tool_calls" in submission.parts and submission.to_record(withheld=False)["part_digests"]["tool_calls"]
 
 
 def _same_campaigns(store: Store, pair: set[str]) -> Iterator[StudyEntry]:

@@ -1,6 +1,7 @@
 """Settles the terms that a new study redacts, from its campaigns, its settings and the study that it follows."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from workbench.campaign import Campaign
 from workbench.digest import digest
@@ -8,6 +9,7 @@ from workbench.protocol import Protocol, Sealed
 from workbench.redaction import Terms, choose_terms, sealed_terms
 from workbench.redaction.first_release import first_release_terms
 from workbench.redaction.matching import key_of
+from workbench.redaction.names import with_new_names
 from workbench.redaction.sealed import TERMS
 from workbench.settings import Settings
 from workbench.store import Store
@@ -34,6 +36,14 @@ def study_terms(
     if audited and audited.protocol.rules and not settings.no_redact:
         return sealed_terms(audited.protocol, audited.attachments)._replace(given=terms.given, kept=terms.kept)
     return terms
+
+
+def extended_terms(parent: Sealed, before: Sequence[Campaign], now: Sequence[Campaign]) -> Terms:
+    """Returns an extension's terms: its parent's, which hold only what the old tasks needed, and the new tasks' own."""
+    if parent.protocol.rules is None:  # its terms are in the protocol, which the extension copies
+        return Terms()
+    renamed = [replace(new, name=old.name) for old, new in zip(before, now, strict=True) if old.name != new.name]
+    return with_new_names(sealed_terms(parent.protocol, parent.attachments), before, [*now, *renamed])
 
 
 def users_terms(store: Store, sealed: Sealed) -> Terms:

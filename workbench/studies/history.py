@@ -78,7 +78,7 @@ class Release:
     sittings: list[SittingResult]
     """The comparison's sittings, oldest first."""
     watch: Watch | None = None
-    """What the comparison's watch has found, if it has one."""
+    """What the comparison's watch has found, or that on an earlier look or a direct duel, if there is one."""
     latest: Latest | None = None
     """Whether the judge has moved since the comparison's first sitting, if there is a later one."""
     chain_break: Break | None = None
@@ -167,7 +167,7 @@ def chain_of(links: Sequence[Comparison], lineage: Lineage) -> Chain:
                 outdated_anchor=False,
                 simulated=release.simulated or duel.simulated,
             )
-        releases.append(release)
+        releases.append(_with_watch_of(release, [*map(lineage.findings, lineage.folded_into(found.name))]))
     return Chain(
         start=first.candidate if first.bridge else first.baseline,
         average=first.score.candidate if first.bridge else first.score.baseline,
@@ -176,6 +176,19 @@ def chain_of(links: Sequence[Comparison], lineage: Lineage) -> Chain:
         judges=[judge.label for judge in first.detail.protocol.judges],
         releases=releases,
     )
+
+
+def _with_watch_of(release: Release, others: Sequence[Comparison]) -> Release:
+    """Lets a link show the watch of a comparison that has no link of its own. An alarm comes first, then the latest."""
+
+    def weight(latest: Latest | None) -> tuple[bool, bool, str]:
+        return (latest.status == "changed", latest.status == "quiet", latest.opened) if latest else (False, False, "")
+
+    watched = max((one for one in others if one.watch), key=lambda one: weight(one.latest), default=None)
+    if watched is None or watched.latest is None or weight(watched.latest) <= weight(release.latest):
+        return release
+    description = f"{watched.latest.description} The watch is on {watched.name}.".strip()
+    return replace(release, watch=watched.watch, latest=replace(watched.latest, description=description))
 
 
 def _release(found: Comparison, before: Comparison | None) -> Release:

@@ -87,6 +87,14 @@ class Lineage:
         duels = map(self.findings, reversed(self.direct_duels(name)))
         return next((one for one in duels if one.state == "complete" and one.gain), None)
 
+    def folded_into(self, name: str) -> list[str]:
+        """Names the comparisons that a chain shows only through this link: its earlier looks and its direct duels."""
+        seals, link = set(), self.entries[name].protocol.extends if name in self.entries else None
+        while link:
+            seals.add(link.seal)
+            link = self._protocols[link.seal].extends if link.seal in self._protocols else None
+        return [*(entry.name for entry in self.entries.values() if entry.seal in seals), *self.direct_duels(name)]
+
     def replaced_link(self, name: str) -> str | None:
         """Names the link whose summed score this comparison measures directly, if it is a direct duel."""
         duel = self.entries.get(name)

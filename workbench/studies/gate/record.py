@@ -7,7 +7,7 @@ from shlex import quote
 from workbench.errors import count, some
 from workbench.messages import in_app, joined, setting
 from workbench.phrases import CONCLUSIONS
-from workbench.protocol import GateRule
+from workbench.protocol import GateRule, Protocol
 from workbench.studies.comparison.agreement import self_agreement
 from workbench.studies.comparison.attempts import AttemptRecord, Moment, judging_of
 from workbench.studies.comparison.results import Comparison
@@ -20,21 +20,33 @@ def record_of(found: Comparison, sitting: str, began: Moment) -> AttemptRecord:
     """Keeps enough of a comparison to tell later whether it passes `no-regression`, at whatever limits."""
     protocol, agreement = found.detail.protocol, self_agreement(found.judge)
     finished = found.state not in ("sealed", "partial")
+    figures = {
+        "verdict": found.verdict,
+        "finished": finished,
+        "lowest_gain": _lowest_of_all(found) if finished else None,
+        "highest_harm": found.harm.high if found.harm else None,
+        "self_agreement": agreement.value if agreement else None,
+    }
+    return blank_record(found.name, found.seal, protocol, sitting, began).model_copy(update=figures)
+
+
+def blank_record(name: str, seal: str, protocol: Protocol, sitting: str, began: Moment) -> AttemptRecord:
+    """Records an attempt without its figures, and so as one that did not pass."""
     return AttemptRecord(
         sitting=sitting,
-        name=found.name,
-        seal=found.seal,
+        name=name,
+        seal=seal,
         amends=protocol.parent.seal if protocol.parent else None,
         baseline=protocol.baseline or "",
         candidate=protocol.candidate,
         judging=judging_of(protocol),
         began=began,
-        verdict=found.verdict,
-        finished=finished,
-        simulated=found.simulated,
-        lowest_gain=_lowest_of_all(found) if finished else None,
-        highest_harm=found.harm.high if found.harm else None,
-        self_agreement=agreement.value if agreement else None,
+        verdict=None,
+        finished=False,
+        simulated=protocol.simulated,
+        lowest_gain=None,
+        highest_harm=None,
+        self_agreement=None,
     )
 
 
