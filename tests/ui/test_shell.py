@@ -1,3 +1,6 @@
+import html
+import json
+
 import workbench
 from tests.builders import campaign, judged, served
 from tests.standin import StandIn
@@ -12,8 +15,10 @@ def test_the_overview_shows_each_comparison_with_its_sentence_and_marks_as_text(
     workbench.seal(campaign("old", reference="r"), campaign("new", reference="r"), judge="simulated", name="later")
     workbench.score(campaign("old", reference="r"), judge="simulated", name="scored")
     screen = visit("overview")
-    for words in (MARKUP, found.summary, "imported sealed", "later", "not run simulated sealed", "scored"):
+    for words in ("later", "not run simulated sealed", "scored"):
         assert words in screen.text
+    table = json.loads(screen.app.get("bidi_component")[0].proto.json)["html"]
+    assert all(words in html.unescape(table) for words in (MARKUP, found.summary, "imported")) and "<img" not in table
     assert not any("<img" in one.proto.body for one in screen.app.get("html"))
     assert not any("![x]" in one.value for one in (*screen.app.markdown, *screen.app.caption))
 
