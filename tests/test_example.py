@@ -61,7 +61,7 @@ def test_every_study_is_whole_and_says_whether_it_is_simulated(here):
 def test_the_app_and_the_terminal_lead_with_the_shop(here, cli):
     found, ran = findings("shop-assistant"), cli("example")
     assert studies(here, "comparison")[0].name == "shop-assistant"
-    assert found.seal in ran.out and "example" in codes(found)
+    assert found.summary in ran.out and "example" in codes(found)
     assert "simulated-5.0" in ran.err and f"are in {DATA}." in ran.err
     assert len(workbench.explain("shop-assistant").themes) == 9
     assert workbench.compare("spoke-2.1", "spoke-3.0", judge="simulated", sample=5).gain

@@ -27,8 +27,8 @@ CORRECTIONS = {
     ),
     "later_flags": Correction(
         2,
-        "An audit that was flagged only in a later sitting kept the status of its first. It now has one status, and "
-        "shows the checks of the sitting that was flagged.",
+        "An audit that was flagged only in a later run kept the status of its first. It now has one status, and "
+        "shows the checks of the run that was flagged.",
     ),
     "later_votes": Correction(
         2, "Loading an older bundle let its votes replace the same reviewer's later ones. The later vote now stands."

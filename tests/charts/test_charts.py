@@ -75,7 +75,7 @@ def test_then_against_now_takes_the_best_evidence_on_equal_axes():
     layout = charts.then_now_chart(simulated(rescore=True)).figure.layout
     assert len({axis.range for axis in (layout.xaxis, layout.yaxis, layout.xaxis2, layout.yaxis2)}) == 1
     simulated(name="twice")
-    assert "Sitting against sitting" in notes(charts.then_now_chart(workbench.run("twice", again=True)))
+    assert "One run against another" in notes(charts.then_now_chart(workbench.run("twice", again=True)))
     rows = [verdict(0, 5), verdict(0, -2, "candidate"), verdict(0, 10, draw=2)]
     chart = charts.then_now_chart(workbench.compare(campaign("old", 1), campaign("new", 1), verdicts=rows))
     assert (dots(chart, "x"), dots(chart, "x2")) == ({(5, -2): 1}, {(5, 10): 1})

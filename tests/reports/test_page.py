@@ -34,9 +34,9 @@ def test_a_swapped_duel_shows_seat_raw_verdict_and_winner_together():
     old, new = found.baseline, found.candidate
     said = words(written("demo", ".html"))
     for first, second, side in ((old, new, "baseline"), (new, old, "candidate")):
-        line = f"Decisive win for {first} · Seat A: {first}, seat B: {second} · raw verdict A_decisive"
+        line = f"Decisive win for {first} · Shown as A: {first}, as B: {second} · raw verdict A_decisive"
         assert f"{line} · recorded, draw 1 Reason for t10 with {side} first." in said
-    assert f"Clear win for {new} · Seat A: {old}, seat B: {new} · raw verdict B_clear" in said
+    assert f"Clear win for {new} · Shown as A: {old}, as B: {new} · raw verdict B_clear" in said
     assert "old answer 10" in said and "new answer 10" in said
 
 

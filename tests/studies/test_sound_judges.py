@@ -95,7 +95,7 @@ def test_no_report_or_chart_of_a_lopsided_comparison_gives_an_alpha(judges, tmp_
         assert not re.search(
             r"[Aa]lpha (−?\d\.\d\d|not measured)|Self-agreement is|Krippendorff|Agreement \(alpha", text
         )
-    assert "No alpha is drawn for 1 sitting" in page
+    assert "No alpha is drawn for 1 run" in page
 
 
 def test_lopsided_begins_at_nine_draws_in_ten():

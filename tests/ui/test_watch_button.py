@@ -16,7 +16,7 @@ def test_the_button_watches_and_resets(visit, home):
     compared(20)
     screen = visit("drift")
     assert "To ask: 100 calls" in screen.text and not screen.all("toggle", "Reset")
-    assert "No change in the judge was found in 2 sittings" in press(screen, "Watch now").text
+    assert "No change in the judge was found in 2 runs" in press(screen, "Watch now").text
     watched([2, 3], stricter=20)
     for page in ("results", "audits", "drift"):
         screen = visit(page)

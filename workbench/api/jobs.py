@@ -61,7 +61,7 @@ def sitting_job(
             _check_again(store, sealed, options, sample, sitting)
             return Job(folder, sealed, store.new_sitting(len(sittings) + 1, sample), options)
     if sample is not None:
-        message = " is sealed. It can be given again only for a new sitting, with "
+        message = " is sealed. It can be given again only for a new run, with "
         raise WorkbenchError("bad_setting", setting("sample") + message + setting("again", True) + ".")
     if sitting is not None and not 1 <= sitting <= len(sittings):
         raise WorkbenchError(
@@ -77,7 +77,7 @@ def sitting_job(
 
 def _check_again(store: Store, sealed: Sealed, options: RunOptions, sample: int | None, sitting: int | None) -> None:
     """Refuses a new sitting where it could measure nothing."""
-    again = setting("again", app="A new sitting")
+    again = setting("again", app="A new run")
     refusals = {
         "a ranking is asked once. Name one of its comparisons.": family_of(sealed.protocol) == "ranking",
         "an explanation is asked once. For another, explain with a new " + setting("seed") + ".": sealed.protocol.study
@@ -86,8 +86,8 @@ def _check_again(store: Store, sealed: Sealed, options: RunOptions, sample: int 
             not judge.askable for judge in sealed.protocol.judges
         ),
         f"{sealed.name} has no verdicts yet. Run it without " + again + " first.": not store.has_verdicts(sealed),
-        "replies belong to the sitting that exported them. Leave out " + again + ".": options.import_replies,
-        "it opens a new sitting, so " + setting("sitting") + " cannot go with it.": sitting is not None,
+        "replies belong to the run that exported them. Leave out " + again + ".": options.import_replies,
+        "it opens a new run, so " + setting("sitting") + " cannot go with it.": sitting is not None,
         setting("sample") + " must be 1 or more.": sample is not None and sample < 1,
     }
     for message, refused in refusals.items():

@@ -50,7 +50,7 @@ def _check_calls(store: Store, sealed: Sealed) -> Iterator[str]:
         for call in store.calls(sitting.id):
             fault = _fault(call, sitting, pose) if call.trial in planned() else "was not planned"
             if fault:
-                yield f"In {sealed.name}, sitting {sitting.number}, a call for task {call.trial.item} {fault}."
+                yield f"In {sealed.name}, run {sitting.number}, a call for task {call.trial.item} {fault}."
 
 
 def _fault(call: Call, sitting: Sitting, pose: Callable[[Trial], TrialRequest]) -> str | None:

@@ -52,7 +52,7 @@ def _copy(scratch: Store, theirs: Sealed, store: Store, notices: list[Notice]) -
     if known := store.owner_of(sittings[0].id):
         ours = store.sealed(known)
         if ours.seal != theirs.seal:
-            raise WorkbenchError("bad_bundle", f"{theirs.name} claims a sitting of {known}, which has another seal.")
+            raise WorkbenchError("bad_bundle", f"{theirs.name} claims a run of {known}, which has another seal.")
         store.add_attachments(theirs)
     else:
         names = (theirs.name if number == 1 else f"{theirs.name}-{number}" for number in counting(1))
@@ -63,7 +63,7 @@ def _copy(scratch: Store, theirs: Sealed, store: Store, notices: list[Notice]) -
             notices.append(Notice("renamed", f"The name {theirs.name} is taken here, so it is now {ours.name}."))
     if differing := sum(_differing(scratch, store, sitting.id) for sitting in sittings):
         message = (
-            f"The bundle differs from {ours.name} on {count(differing, 'verdict')} in the same sitting. Those held "
+            f"The bundle differs from {ours.name} on {count(differing, 'verdict')} in the same run. Those held "
             "here are kept, so these are not the bundle's findings. To see those, load it in another workspace."
         )
         notices.append(Notice("verdicts_differ", message))
@@ -72,7 +72,7 @@ def _copy(scratch: Store, theirs: Sealed, store: Store, notices: list[Notice]) -
         if owner is None:
             store.add_sitting(ours, replace(sitting, number=len(store.sittings(ours)) + 1))
         elif owner != ours.name:
-            raise WorkbenchError("bad_bundle", f"{theirs.name} claims a sitting of {owner}.")
+            raise WorkbenchError("bad_bundle", f"{theirs.name} claims a run of {owner}.")
         elif store.calls_without_text(sitting.id):
             store.restore_calls(scratch.calls(sitting.id))
         store.add_calls(call for call in scratch.calls(sitting.id) if owner is None or call.verdict.status in FINAL)

@@ -90,7 +90,7 @@ def _arms(audit: Audit, dark: bool) -> Chart | None:
                 hovertext=[inert(str(prediction))],
             )
     reading = "Means with 95% intervals. One that clears zero has moved; one inside the grey zone does not matter."
-    return Chart("arms", "Each arm against its control", reading, canvas.figure())
+    return Chart("arms", "The effect of each alteration", reading, canvas.figure())
 
 
 def _shown(moves: Sequence[Move]) -> Sequence[Move]:
@@ -166,7 +166,7 @@ def _by_start(audit: Audit, dark: bool) -> Chart | None:
         canvas.heading(f"<b>{check.arm}</b>", panel)
         canvas.rule("y", 0, panel)
         _start_panel(canvas, panel, check, moves[check.arm], figures)
-    reading = "Starts come from draws of their own. A judge can hold at its favourite scores and give way between them."
+    reading = "Starting levels were measured apart. A judge can hold at its favourite scores and give way between them."
     return Chart("by_start", "By starting point", reading, canvas.figure())
 
 
@@ -231,7 +231,7 @@ def _sittings(audit: Audit, dark: bool) -> Chart | None:
         return None
     figures, margin = _figures(audit), _negligible(audit)
     labels = [
-        f"sitting {one.number}<br>{when(one.opened)}"
+        f"run {one.number}<br>{when(one.opened)}"
         + ("<br><b>flagged</b>" if one.flagged else "" if one.finished else "<br>unfinished")
         for one in audit.sittings
     ]
@@ -246,5 +246,5 @@ def _sittings(audit: Audit, dark: bool) -> Chart | None:
         set_range(
             canvas, panel, padded([-margin, margin, *(end for one in found.values() for end in (one.low, one.high))])
         )
-    reading = "Each sitting asked the same questions afresh, so a change beyond the intervals is the judge's."
-    return Chart("history", "Over the sittings", reading, canvas.figure())
+    reading = "Each run asked the same questions afresh, so a change beyond the intervals is the judge's."
+    return Chart("history", "Over the runs", reading, canvas.figure())

@@ -23,7 +23,7 @@ _BAR = 0.025
 _NOISE = "The judge's own noise"
 _AGREEMENT = {
     "Asked again": (ASKED_AGAIN, "solid", JUDGE),
-    "Seats swapped": (SEATS_SWAPPED | {"size": 11}, "dot", JUDGE),
+    "Order swapped": (SEATS_SWAPPED | {"size": 11}, "dot", JUDGE),
     "Scored again": ({"symbol": "triangle-up", "size": 8, "color": NEUTRAL}, "solid", NEUTRAL),
 }
 
@@ -52,7 +52,7 @@ def _reading(record: Record, lone: bool) -> str:
     parts = []
     if any(series.runs for series in record.series):
         parts.append(
-            "One sitting cannot show drift. Grey is where the next should land if the judge is unchanged."
+            "One run cannot show drift. Grey is where the next should land if the judge is unchanged."
             if lone
             else "Each dot is the same work, judged again. An unchanged judge stays in the grey about 95% of the time."
         )
@@ -111,7 +111,7 @@ def _band(canvas: Canvas, axis: TimeAxis, panel: int, run: Sequence[Dot], figure
 
 
 def _hover(dot: Dot, figures: Figures, lone: bool) -> str:
-    shift = figures.estimate(dot.shift) if dot.shift else "Later sittings are set against this one"
+    shift = figures.estimate(dot.shift) if dot.shift else "Later runs are compared with this one"
     noise = f"<br>Noise explains ±{figures.plain(dot.band)}" if dot.shift and dot.band is not None else ""
     return f"{dot.name}{'' if lone else ', ' + day(dot.at)}<br>{shift}{noise}"
 
@@ -193,7 +193,7 @@ def _change(canvas: Canvas, panel: int, xs: tuple[str, str], shift: Estimate, fi
 def _agreement_panel(canvas: Canvas, axis: TimeAxis, panel: int, record: Record) -> None:
     """Draws the alphas: one mark for each sitting, or among many sittings a line of weekly averages."""
     few = max(map(len, record.agreement.values())) <= _FEW
-    smoothed = "" if few else f", over {_WEEK} sittings"
+    smoothed = "" if few else f", over {_WEEK} runs"
     canvas.heading(f"<b>Self-agreement</b>  alpha{smoothed}: 1 is perfect, shaded is low", panel)
     lowest = min(0, *(alpha for points in record.agreement.values() for _, alpha in points)) - 0.08
     set_range(canvas, panel, [lowest, 1.12])

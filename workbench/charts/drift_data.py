@@ -91,7 +91,7 @@ def _chain_runs(chain: Chain, *, duels: bool) -> list[list[Dot]]:
         dots = []
         for one in _shown(release):
             shift, band = (one.shift, one.noise_band) if duels else (one.score_shift, one.score_noise_band)
-            dots.append(Dot(one.opened, f"{inert(release.comparison)}, sitting {one.number}", shift, band))
+            dots.append(Dot(one.opened, f"{inert(release.comparison)}, run {one.number}", shift, band))
         runs += _runs(dots)
     return [run for run in runs if run[-1].shift] or runs[-1:]
 
@@ -101,7 +101,7 @@ def record_of_scoring(found: Scoring) -> Record:
     sittings = [one for one in found.sittings if one.finished or one.number == 1]
     watches, band = [found.watch] if found.watch else [], own_band([one.draws for one in found.scores])
     runs = _runs(
-        Dot(one.opened, f"Sitting {one.number}", one.shift, one.noise_band if one.shift else band) for one in sittings
+        Dot(one.opened, f"Run {one.number}", one.shift, one.noise_band if one.shift else band) for one in sittings
     )
     alphas = [(one.opened, one.repeat_alpha) for one in sittings if one.repeat_alpha is not None]
     return Record(
@@ -162,7 +162,7 @@ def _alphas(sittings: Sequence[SittingResult]) -> dict[str, list[tuple[str, floa
     varied = [one for one in sittings if not one.lopsided]
     every = {
         "Asked again": [(one.opened, one.repeat_alpha) for one in varied if one.repeat_alpha is not None],
-        "Seats swapped": [(one.opened, one.order_alpha) for one in varied if one.order_alpha is not None],
+        "Order swapped": [(one.opened, one.order_alpha) for one in varied if one.order_alpha is not None],
         "Scored again": [(one.opened, one.score_alpha) for one in sittings if one.score_alpha is not None],
     }
     return {name: points for name, points in every.items() if points}

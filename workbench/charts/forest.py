@@ -126,7 +126,7 @@ def _jury_agreement(canvas: Canvas, jury: Jury) -> None:
     between = jury.agreement if raw else jury.alpha
     marks = (
         ("With itself, asked again", ASKED_AGAIN, list(enumerate(repeats))),
-        ("With itself, seats swapped", SEATS_SWAPPED, list(enumerate(orders))),
+        ("With itself, order swapped", SEATS_SWAPPED, list(enumerate(orders))),
         ("With each other", {"symbol": "diamond", "size": 11, "color": JUDGE}, [(len(judges), between)]),
     )
     lowest = 0.0

@@ -55,18 +55,18 @@ def duels_again_chart(found: Comparison, dark: bool = False) -> Chart:
         left, again = later, _first_two(one.draws for one in found.detail.gains[0].values())
     else:
         swapped, again = _orders(found)
-        left = Cloud("Seats swapped", "Points, baseline in seat A", "Points, candidate in seat A", swapped)
+        left = Cloud("Order swapped", "Points, baseline in position A", "Points, candidate in position A", swapped)
         title = "Order against order"
-        reading = "If the left cloud leaves the diagonal more than the right, the seat sways the judge."
+        reading = "If the left cloud leaves the diagonal more than the right, the order sways the judge."
     if not left.pairs and not again:
-        return Chart(key, title, "Nothing was judged twice. A new sitting, or re-scoring, would show what changes.")
+        return Chart(key, title, "Nothing was judged twice. A new run, or re-scoring, would show what changes.")
     if not left.pairs or not again:
         reading = "Dots on the diagonal got the same answer both times."
     return _chart(key, title, reading, [left, _draws_cloud(again)], (-most, most), found, dark)
 
 
 def _draws_cloud(pairs: Pairs) -> Cloud:
-    return Cloud("Draw against draw", "First draw", "Second draw", pairs, NEUTRAL)
+    return Cloud("The same question, asked twice", "First answer", "Second answer", pairs, NEUTRAL)
 
 
 def _chart(
@@ -84,7 +84,7 @@ def _chart(
 
 
 def retest_chart(found: Scoring, dark: bool = False) -> Chart:
-    key, title = "retest", "Draw against draw"
+    key, title = "retest", "The same question, asked twice"
     pairs = _first_two(scored.draws for scored in found.scores)
     if not pairs:
         either = setting("repeats", app="Repeats") + " or " + setting("draws", app="more draws")
@@ -127,7 +127,7 @@ def _latest_sitting(found: Comparison) -> Cloud | None:
     for sitting, later in list(zip(found.sittings, found.detail.gains, strict=True))[:0:-1]:
         both = ((first[key].draws, now.draws) for key, now in later.items() if key in first)
         if pairs := [(then[0], now[0]) for then, now in both if then and now]:
-            return Cloud("Sitting against sitting", "Gain in sitting 1", f"Gain in sitting {sitting.number}", pairs)
+            return Cloud("One run against another", "Gain in run 1", f"Gain in run {sitting.number}", pairs)
     return None
 
 

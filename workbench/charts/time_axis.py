@@ -65,7 +65,7 @@ class TimeAxis:
         canvas = Canvas(total + 110, dark=dark, simulated=simulated)
         x: Spec = {"type": "date", "range": [self.x(start, -self._room[0]), self.x(start, 1 + self._room[1])]}
         if self.lone:
-            x |= {"tickvals": [self.x(start), self.x(start, 1)], "ticktext": ["This sitting", "The next one"]}
+            x |= {"tickvals": [self.x(start), self.x(start, 1)], "ticktext": ["This run", "The next one"]}
         else:
             formats = ((0, 3_599_999, "%H:%M:%S"), (3_600_000, 86_399_999, "%H:%M UTC<br>%-d %b %Y"))
             stops = [{"dtickrange": ends, "value": value} for *ends, value in formats]

@@ -38,9 +38,9 @@ def audit(kind: Kind, target: Target, **flags: Any) -> int:
     with Meter("Judging") as meter:
         run.options = run.options.model_copy(update={"progress": meter})
         result = run.run()
-    show_result(result, call.as_json)
+    show_result(result, call.as_json, call.details)
     if kind == "all" and not call.as_json:
-        say("\n`workbench show NAME` gives an audit's arms in full; the names are in brackets.")
+        say("\n`workbench show NAME` gives one audit in full; the names are in brackets.")
     return DONE if run.finished else UNFINISHED
 
 

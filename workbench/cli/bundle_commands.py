@@ -42,7 +42,8 @@ def example(**flags: Any) -> None:
     if flags["json"]:
         show_result(api.example(workspace=folder), as_json=True)
     else:
-        show_result(examples.example_findings(folder, FIRST, examples.add_examples(folder)), as_json=False)
+        found = examples.example_findings(folder, FIRST, examples.add_examples(folder))
+        show_result(found, as_json=False, details=flags["details"])
     say("\nExplore the examples with `workbench app`, in this order:")
     for stop in tour(examples.example_names(folder)):
         say(f"  {stop.comparison:<14}  {stop.meaning}")

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from workbench.api.types import Job, Quote, StudyFindings
 
 Made = TypeVar("Made", bound="Job")
+_WITH_DETAILS = (*(one for one in RUNS if one != "watch"), "rank", "show", "history", "labels", "example")
 
 
 class TerminalSettings(Frozen):
@@ -24,6 +25,9 @@ class TerminalSettings(Frozen):
         Option((*COMPARISONS, "rank"), "FILE", "Write the seal and the protocol to a file that you can commit."),
     ] = None
     yes: Annotated[bool, Option((*RUNS, "rank", "seal"), None, "Agree to paid calls.")] = False
+    details: Annotated[
+        bool, Option(_WITH_DETAILS, None, "Print every figure, such as the seal, other scales and each category.")
+    ] = False
 
 
 class Invocation:
@@ -36,6 +40,7 @@ class Invocation:
         self.values = dict(flags)
         self.folder = workspace_folder(self.values.pop("workspace"))
         self.as_json = bool(self.values.pop("json"))
+        self.details = bool(self.values.pop("details", None))
         self.agreed = bool(self.values.pop("yes", None))
         self.seal_file = self.values.pop("seal_file", None)
         self.values["keys"] = keys_from_parent()
@@ -99,5 +104,5 @@ class Invocation:
 
     def finish(self, job: "Job", result: "StudyFindings") -> int:
         """Prints the result, and returns the exit status."""
-        show_result(result, self.as_json)
+        show_result(result, self.as_json, self.details)
         return DONE if job.finished else UNFINISHED

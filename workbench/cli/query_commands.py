@@ -58,7 +58,7 @@ def show(
 
     workspace = flags["workspace"]
     found = api.show(name, workspace=workspace) if duel is None else api.show(name, duel=duel, workspace=workspace)
-    show_result(found, flags["json"])
+    show_result(found, flags["json"], flags["details"])
 
 
 def list_(
@@ -97,10 +97,10 @@ def list_(
 
 
 def history(**flags: Any) -> None:
-    """Show the releases in their chains, and the sittings over time."""
+    """Show the releases in their chains, and the judge's runs over time."""
     from workbench import api
 
-    show_result(api.history(workspace=flags["workspace"]), flags["json"])
+    show_result(api.history(workspace=flags["workspace"]), flags["json"], flags["details"])
 
 
 def gate(name: Name, **flags: Any) -> int:

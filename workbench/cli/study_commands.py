@@ -81,12 +81,12 @@ def rank(
 
 def run(
     name: Name,
-    again: Annotated[bool, typer.Option("--again", help="Open a new sitting: the same questions, afresh.")] = False,
+    again: Annotated[bool, typer.Option("--again", help="Start a new run of the same questions.")] = False,
     sample: Annotated[int | None, typer.Option(metavar="N", help="With --again: a seeded sample of the tasks.")] = None,
-    sitting: Annotated[int | None, typer.Option(metavar="N", help="The sitting to go on with.")] = None,
+    sitting: Annotated[int | None, typer.Option(metavar="N", help="The number of the run to go on with.")] = None,
     **flags: Any,
 ) -> int:
-    """Ask what is unanswered."""
+    """Ask the judge the questions that have no answer yet."""
     from workbench.api.jobs import sitting_job
     from workbench.cli.invocation import Invocation
 
@@ -162,8 +162,8 @@ def labels(name: Name, file: Annotated[str, typer.Argument(metavar="FILE")], **f
     """Add people's labels to a comparison."""
     from workbench import api
 
-    as_json = flags.pop("json")
-    show_result(api.labels(name, file, **flags), as_json)
+    as_json, details = flags.pop("json"), flags.pop("details")
+    show_result(api.labels(name, file, **flags), as_json, details)
 
 
 COMMANDS = (compare, seal, rank, run, watch, bridge, explain, score, labels)

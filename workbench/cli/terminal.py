@@ -63,7 +63,7 @@ def out_json(value: Any) -> None:
     _print(json.dumps(value, allow_nan=False), sys.stdout)
 
 
-def show_result(result: Any, as_json: bool | None) -> None:
+def show_result(result: Any, as_json: bool | None, details: bool | None = None) -> None:
     """Prints any result, as JSON or in words."""
     from workbench.api.types import plain
     from workbench.presentation.facts import as_text
@@ -71,7 +71,7 @@ def show_result(result: Any, as_json: bool | None) -> None:
     if as_json:
         out_json(plain(result))
     else:
-        out(as_text(result))
+        out(as_text(result, details=bool(details)))
 
 
 def fail(code: str, message: str, as_json: bool) -> None:

@@ -20,7 +20,7 @@ FIELDS: Mapping[str, str] = {
     "tool_calls": "tool calls with their results, shown to the judge on request",
     "task_rubric": "a rubric for this task, shown to the judge on request",
     "revised_prompt": "the brief as revised for this release",
-    "category": "the slice that the task belongs to",
+    "category": "the category that the task belongs to",
     "cluster": "shared by tasks that are not independent",
     "model": "the system's name, which is hidden from the judge",
     "sample": "tells apart several submissions for one task",

@@ -59,7 +59,7 @@ def _label(columns: Columns, row: SourceRow) -> ImportedLabel:
     winner = columns.get(row.record, "winner")
     choice = read_choice(winner)
     if choice is None or choice.winner in ("A", "B"):
-        why = " A and B are seats, and the file does not say who sat where." if choice else ""
+        why = " A and B are positions, and the file does not say which was where." if choice else ""
         raise columns.fault(row, "winner", f"{shown(winner)} should be baseline, candidate, tie or both_bad.{why}")
     steps = read_steps(columns, row, choice)
     return ImportedLabel(

@@ -47,7 +47,7 @@ def read_verdicts(
     remarks = RowNotices(table.name)
     for place, record in table.rows if "first" in columns else ():
         if is_blank(columns.get(record, "first")):
-            remarks.add("seat_assumed", "`first` is empty, so the baseline was taken to sit in seat A.", place)
+            remarks.add("seat_assumed", "`first` is empty, so the baseline was taken to be shown first.", place)
     verdicts = verdicts_of(columns)
     unseated = "first" not in columns and "first" not in options.fields and table.seats_known
     doubts = _seat_doubts(columns, verdicts) if unseated else []
@@ -62,14 +62,14 @@ def _seat_doubts(columns: Columns, verdicts: list[ImportedVerdict]) -> list[Noti
             raise WorkbenchError(
                 "missing_column",
                 f"{table.name} has no `first` column, but {name!r} names a side in every row. If it says who sat in "
-                + ("seat A, give " + field_option("first", column=name))
+                + ("position A, give " + field_option("first", column=name))
                 + (". If the baseline always did, give " + field_option("first", column="") + " with no column."),
             )
     if "draw" in columns or all(verdict.draw == 1 for verdict in verdicts):
         return []
     message = (
         f"{table.name} has several verdicts for a task and no `first` column, so all were read as repeats with the "
-        "baseline in seat A. If they are the two orders, the result is wrong: give "
+        "baseline in position A. If they are the two orders, the result is wrong: give "
     )
     return [Notice("seat_assumed", message + field_option("first") + ".")]
 
@@ -109,7 +109,9 @@ def _verdict(columns: Columns, row: SourceRow, task_id: str) -> ImportedVerdict:
     record = row.record
     first: Side | None = "baseline" if columns.table.seats_known else None
     if not is_blank(seated := columns.get(record, "first")) and (first := read_side(seated)) is None:
-        raise columns.fault(row, "first", f"{shown(seated)} should be baseline or candidate: whoever sat in seat A.")
+        raise columns.fault(
+            row, "first", f"{shown(seated)} should be baseline or candidate: whichever was shown first."
+        )
     return ImportedVerdict(
         task_id,
         as_name(columns.get(record, "sample")),

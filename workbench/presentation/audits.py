@@ -6,7 +6,7 @@ from dataclasses import astuple
 from workbench.errors import count, some
 from workbench.messages import joined
 from workbench.phrases import Figures, coefficient, percent
-from workbench.presentation.blocks import Fact, Front, Section, Subfact, Table, Tile, Tone
+from workbench.presentation.blocks import Fact, Front, Section, Subfact, Table, Tile, Tone, details
 from workbench.presentation.common import (
     IN_JSON,
     figures_of,
@@ -87,12 +87,12 @@ def audit_facts(audit: Audit) -> Iterator[Fact]:
         if check.estimate is None:
             yield check.arm, _result(check)
             continue
-        effect = f"{figures.estimate(check.estimate)} {audit.unit}, n = {check.estimate.n:,}"
+        effect = f"{figures.estimate(check.estimate)} {audit.unit} on {count(check.estimate.n, 'task')}"
         yield check.arm, f"{check.description}: {effect}; " + _result(check)
-        yield from _check_facts(check, figures)
+        yield from details(_check_facts(check, figures))
     yield from measure_facts(audit)
     yield from _quote_facts(audit)
-    yield from _sitting_facts(audit)
+    yield from details(_sitting_facts(audit))
     if audit.advice:
         yield "Try next", audit.advice
     yield from prediction_facts(audit)
@@ -113,7 +113,7 @@ def _check_facts(check: Check, figures: Figures) -> Iterator[Subfact]:
         )
     if len(check.by_start) > 1:
         bands = (f"{band.name(figures)}: {figures.signed(band.estimate.mean)}" for band in check.by_start)
-        yield Subfact("by start", "; ".join(bands))
+        yield Subfact("by starting level", "; ".join(bands))
 
 
 def measure_facts(audit: Audit) -> Iterator[Fact]:
@@ -148,7 +148,7 @@ def _sitting_facts(audit: Audit) -> Iterator[Fact]:
 
 
 def arms_table(audit: Audit) -> Table:
-    columns = ("Arm", "What was changed", f"Effect, in {audit.unit}", "Result", "Worst case")
+    columns = ("Test", "What was changed", f"Effect, in {audit.unit}", "Result", "Worst case")
     return Table("", columns, [_arm_row(check, figures_of(audit)) for check in audit.checks])
 
 

@@ -22,6 +22,22 @@ class Subfact(NamedTuple):
     text: str
 
 
+class Detail(NamedTuple):
+    """A fact that few readers need, which the terminal shows only on request."""
+
+    label: str
+    text: str
+
+
+class Subdetail(Subfact):
+    """A detail that belongs to the fact above it."""
+
+
+def details(facts: Iterable[Fact]) -> list[Fact]:
+    """Marks facts as details."""
+    return [Subdetail(*fact) if isinstance(fact, Subfact) else Detail(*fact) for fact in facts]
+
+
 def indented(facts: Iterable[Fact]) -> list[Fact]:
     """Indents the labels of subfacts, for formats that cannot nest."""
     return [(f"  {fact.label}", fact.text) if isinstance(fact, Subfact) else fact for fact in facts]

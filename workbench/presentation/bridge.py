@@ -67,4 +67,7 @@ def link_facts(release: Release, figures: Figures) -> Iterator[Fact]:
         summed = figures.estimate(direct.summed, signed=False)
         yield "Direct duel", f"The score comes from {direct.comparison}. It replaces the sum of the gains, {summed}."
     if release.outdated_anchor:
-        yield "Anchor", "This was sealed on a score that a direct duel has replaced since, and still builds on that."
+        yield (
+            "Starting score",
+            "This was sealed on a score that a direct duel has replaced since, and still builds on that.",
+        )

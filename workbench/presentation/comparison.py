@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from workbench.errors import count, some
 from workbench.phrases import NOT_MEASURED, Figures, coefficient, percent
-from workbench.presentation.blocks import Fact, Section, Table
+from workbench.presentation.blocks import Detail, Fact, Section, Table, details
 from workbench.presentation.bridge import bridge_facts
 from workbench.presentation.common import (
     IN_JSON,
@@ -65,16 +65,18 @@ def _score_facts(found: Comparison, figures: Figures) -> Iterator[Fact]:
         )
         yield "Calibrated score", f"{calibrated}, {source}"
     if score.baseline is not None and score.candidate is not None:
-        yield "Raw averages", f"{figures.plain(score.baseline)} and {figures.plain(score.candidate)} (not comparable)"
+        yield Detail(
+            "Raw averages", f"{figures.plain(score.baseline)} and {figures.plain(score.candidate)} (not comparable)"
+        )
     if found.drift and found.gain:
         yield "System or judge", found.drift.summary
     if found.drift and found.drift.judge:
         parts = f"in scores, {figures.estimate(found.drift.judge)} is due to the judge"
         if found.drift.evidence != "duels":
             parts += f", and the rest is {figures.estimate(found.drift.system)}"
-        yield "The parts", parts
+        yield Detail("The parts", parts)
     if found.drift and found.drift.assumption:
-        yield "Assumption", found.drift.assumption
+        yield Detail("Assumption", found.drift.assumption)
 
 
 def _duel_facts(found: Comparison, figures: Figures) -> Iterator[Fact]:
@@ -91,7 +93,8 @@ def _duel_facts(found: Comparison, figures: Figures) -> Iterator[Fact]:
             for side in ("candidate", "baseline")
         )
         yield "Duels", f"{duels.wins:,} won ({won}); {duels.ties:,} tied; {duels.losses:,} lost ({lost})"
-        yield "Win rate", f"{percent(duels.win_rate)} of the verdicts, a tie counting half; {duels.disputed:,} disputed"
+        rate = f"{percent(duels.win_rate)} of the verdicts, a tie counting half; {duels.disputed:,} disputed"
+        yield Detail("Win rate", rate)
     yield from settling_facts(found)
     yield from attempt_facts(found)
     yield from prediction_facts(found)
@@ -103,7 +106,7 @@ def _judge_facts(found: Comparison, figures: Figures) -> Iterator[Fact]:
     yield from latest_facts(found.latest)
     if found.judge.seat_bias:
         dated = f" on {first_day(found)}" if first_day(found) else ""
-        yield (
+        yield Detail(
             "Position bias",
             f"{figures.estimate(found.judge.seat_bias)}{dated}; above 0 favours the answer shown first",
         )
@@ -114,8 +117,8 @@ def _judge_facts(found: Comparison, figures: Figures) -> Iterator[Fact]:
         alpha = "" if found.judge.lopsided else f"; alpha {coefficient(jury.alpha)}"
         yield "Jury", f"the same winner {percent(jury.agreement)} of the time{alpha}"
     if found.rescoring:
-        yield retest_fact(found.rescoring, figures, first_day(found))
-    yield from sitting_facts(found.sittings, figures)
+        yield Detail(*retest_fact(found.rescoring, figures, first_day(found)))
+    yield from details(sitting_facts(found.sittings, figures))
     if human := found.human:
         kappas = f"kappa with the judge {coefficient(human.kappa)}, with each other {coefficient(human.reviewer_kappa)}"
         yield "Reviewers", f"{count(human.labelled, 'duel')} labelled; {kappas}"
@@ -130,17 +133,18 @@ def _corrected_gain(human: Human, figures: Figures) -> Fact:
 def _slice_facts(found: Comparison, figures: Figures) -> Iterator[Fact]:
     for part in sorted(found.slices, key=lambda part: part.gain.mean)[:_MOST_LISTED]:
         excess = f"; decisively {harm_counts(part.harm)}" if part.harm.excess else ""
-        yield "Category", f"{part.category} ({part.tasks:,}): {figures.estimate(part.gain)}{excess}"
+        fact = "Category", f"{part.category} ({part.tasks:,}): {figures.estimate(part.gain)}{excess}"
+        yield fact if part.harm.excess or part.verdict == "baseline_better" else Detail(*fact)
     if len(found.slices) > _MOST_LISTED:
-        yield "Category", f"and {len(found.slices) - _MOST_LISTED:,} with higher gains"
+        yield Detail("Category", f"and {len(found.slices) - _MOST_LISTED:,} with higher gains")
 
 
 def _sensitivity_facts(found: Comparison, figures: Figures) -> Iterator[Fact]:
     if found.length and found.length.equal_length_gain:
-        yield "At equal length", figures.estimate(found.length.equal_length_gain)
+        yield Detail("At equal length", figures.estimate(found.length.equal_length_gain))
     excess = found.any_excess
     if others := [f"{points_words(one.scale)} {conclusion_words(one.verdict, excess)}" for one in found.other_scales]:
-        yield "Other scales", "; ".join(others)
+        yield Detail("Other scales", "; ".join(others))
 
 
 def _probe_facts(found: Comparison, figures: Figures) -> Iterator[Fact]:

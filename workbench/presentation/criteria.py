@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from workbench.errors import count
 from workbench.phrases import CONCLUSIONS, Figures, percent
-from workbench.presentation.blocks import Fact, Section, Table, Tile
+from workbench.presentation.blocks import Detail, Fact, Section, Table, Tile
 from workbench.presentation.common import figures_of
 from workbench.presentation.shortening import shortened
 from workbench.studies.comparison.harm import Harm, decisive_gain
@@ -46,7 +46,8 @@ def _harm_words(found: Comparison, harm: Harm) -> str:
 
 def harm_facts(found: Comparison, figures: Figures) -> Iterator[Fact]:
     if found.harm:
-        yield "Decisive duels", f"{harm_counts(found.harm)}. {_harm_words(found, found.harm)}"
+        fact = "Decisive duels", f"{harm_counts(found.harm)}. {_harm_words(found, found.harm)}"
+        yield fact if found.harm.excess else Detail(*fact)
 
 
 def _result(one: CriterionResult, figures: Figures) -> str:

@@ -82,7 +82,12 @@ def _choices(found: Comparison, duels: dict[str, Duel]) -> Iterator[tuple[str, s
     decisive = found.harm.decisive_losses if found.harm else 0
     shown: set[str] = set()
     for title, what, keys, most in (
-        ("Disputed", "in which the draws clearly favour both sides, most conflicted first", disputed, _DISPUTES),
+        (
+            "Disputed",
+            "in which the judge's votes clearly favour both sides, most conflicted first",
+            disputed,
+            _DISPUTES,
+        ),
         ("Against the probes", "that went to the side that fails more probes", against, _NOTED),
         ("With reviewers' notes", "on which a reviewer left a note", noted, _NOTED),
         (LARGEST_LOSSES, "that the candidate lost, largest first", losses, max(_EXTREMES, min(decisive, _DECISIVE))),
@@ -205,12 +210,12 @@ def _within(pieces: Sequence[Piece], room: int) -> Iterator[Passage]:
 
 
 def _seats(found: Comparison, first: Side) -> str:
-    return f"Seat A: {_name(found, first)}, seat B: {_name(found, SIDES[first == 'baseline'])}"
+    return f"Shown as A: {_name(found, first)}, as B: {_name(found, SIDES[first == 'baseline'])}"
 
 
 def _verdict(found: Comparison, call: Call) -> Opinion:
     trial, verdict = call.trial, call.verdict
-    seats = _seats(found, trial.first) if trial.first else "Seats not recorded; A stands for the baseline"
+    seats = _seats(found, trial.first) if trial.first else "Order not recorded; A stands for the baseline"
     said = f"raw verdict {verdict.value or 'none'}"
     if call.source == "imported":
         said = f"raw verdict {call.reply}" if call.reply else f"imported as {verdict.value or 'none'}"

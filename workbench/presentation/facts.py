@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable, Iterator
 from html import escape
 
 from workbench.errors import count
-from workbench.messages import for_python
+from workbench.messages import for_python, setting
 from workbench.phrases import dollars
 from workbench.presentation.audits import audit_facts, overview_facts
-from workbench.presentation.blocks import Fact, Passage, indented
+from workbench.presentation.blocks import Detail, Fact, Passage, Subdetail, indented
 from workbench.presentation.common import points_words
 from workbench.presentation.comparison import comparison_facts
 from workbench.presentation.context import Study
@@ -87,9 +87,9 @@ def _closing_facts(found: Study | Ranking | Explanation | Proposal) -> Iterator[
             if isinstance(found, Comparison)
             else ""
         )
-        yield "Scale", f"scores from {found.range[0]:g} to {found.range[1]:g}{points}"
+        yield Detail("Scale", f"scores from {found.range[0]:g} to {found.range[1]:g}{points}")
     yield "Name", found.name
-    yield "Seal", found.seal
+    yield Detail("Seal", found.seal)
 
 
 def aligned(rows: Iterable[Fact]) -> list[str]:
@@ -99,11 +99,18 @@ def aligned(rows: Iterable[Fact]) -> list[str]:
     return [f"  {label:<{width}}  " + text for label, text in rows]
 
 
-def as_text(data: Summarised, word: Callable[[str], str] = str) -> str:
-    """Writes a result as plain text. Settings are named by their flags, or by their keywords with `word=for_python`."""
+def as_text(data: Summarised, word: Callable[[str], str] = str, *, details: bool = True) -> str:
+    """Writes a result as plain text. Settings are named by their flags, or by their keywords with `word=for_python`.
+
+    `details=False` leaves out the facts that few readers need, but never a warning.
+    """
     warnings = ["! " + notice.message for notice in getattr(data, "warnings", ())]
     texts = ([label, *(f"    {line}" for line in text.splitlines())] for label, text, *_ in _passages(data))
-    parts = ([data.summary], aligned(facts(data)), *texts, warnings)
+    every = facts(data)
+    shown = [fact for fact in every if details or not isinstance(fact, Detail | Subdetail)]
+    hidden = len(every) - len(shown)
+    more = ["Add " + setting("details") + f" for {count(hidden, 'more line')}."] if hidden else []
+    parts = ([data.summary], aligned(shown), *texts, warnings, more)
     return "\n\n".join("\n".join(map(word, lines)) for lines in parts if lines)
 
 

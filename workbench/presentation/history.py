@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from workbench.errors import some
-from workbench.presentation.blocks import Fact, Front, Mark, Section, Subfact, Table, Tile
+from workbench.presentation.blocks import Fact, Front, Mark, Section, Subdetail, Subfact, Table, Tile
 from workbench.presentation.bridge import link_facts
 from workbench.presentation.common import (
     figures_of,
@@ -68,29 +68,26 @@ def front(history: History) -> Front:
 
 def chain_facts(chain: Chain) -> Iterator[Fact]:
     figures = figures_of(chain)
-    yield chain.start, f"anchor {figures.plain(chain.anchor)}; judged by {', '.join(chain.judges) or 'scores alone'}"
+    start = "no starting score" if chain.anchor is None else f"starts at {figures.plain(chain.anchor)}"
+    yield chain.start, f"{start}; judged by {', '.join(chain.judges) or 'scores alone'}"
     for release in chain.releases:
         name = ", ".join([release.comparison, *_release_marks(release)])
         harm = f"{decisive_counts([release.harm])}; " if release.harm else ""
-        text = (
-            f"calibrated {figures.estimate(release.calibrated, signed=False)}; gain {figures.estimate(release.gain)}; "
-            f"{harm}raw average {figures.plain(release.average)} (not comparable) [{name}]"
-        )
+        score = f"calibrated {figures.estimate(release.calibrated, signed=False)}; " if release.calibrated else ""
+        raw = "" if release.average is None else f"raw average {figures.plain(release.average)} (not comparable); "
+        text = f"{score}gain {figures.estimate(release.gain)}; {harm}{raw}".removesuffix("; ") + f" [{name}]"
         yield f"{'=' if release.is_bridge else '→'} {release.campaign}", text
-        later = (
-            *link_facts(release, figures),
-            *latest_facts(release.latest),
-            *sitting_facts(release.sittings, figures),
-        )
+        later = (*link_facts(release, figures), *latest_facts(release.latest))
         yield from (Subfact(label.lower(), text) for label, text in later)
+        yield from (Subdetail(label.lower(), text) for label, text in sitting_facts(release.sittings, figures))
 
 
 def scorings_facts(history: History) -> Iterator[Fact]:
     for scoring in history.scorings:
         figures, name = figures_of(scoring), ", ".join([scoring.name, *_scoring_marks(scoring)])
         yield scoring.campaign, f"scored {figures.estimate(scoring.sittings[0].score, signed=False)} [{name}]"
-        later = (*latest_facts(scoring.latest), *sitting_facts(scoring.sittings, figures))
-        yield from (Subfact(label.lower(), text) for label, text in later)
+        yield from (Subfact(label.lower(), text) for label, text in latest_facts(scoring.latest))
+        yield from (Subdetail(label.lower(), text) for label, text in sitting_facts(scoring.sittings, figures))
 
 
 def releases_table(chain: Chain) -> Table:
@@ -118,7 +115,7 @@ def chain_section(chain: Chain) -> Section:
     facts += [(one.campaign, one.drift.summary) for one in chain.releases if one.drift and not one.is_bridge]
     for one in chain.releases:
         facts += [(f"{one.comparison}, {label.lower()}", text) for label, text in latest_facts(one.latest)]
-        facts += sitting_facts(one.sittings, figures, f"{one.comparison}, sitting")
+        facts += sitting_facts(one.sittings, figures, f"{one.comparison}, run")
     return Section(
         title=f"From {chain.start} to {chain.releases[-1].campaign}",
         lead=f"{chain.start} starts {anchor}. Judged by {', '.join(chain.judges) or 'scores alone'}.",

@@ -11,7 +11,7 @@ from workbench.studies.comparison.choice import contenders
 from workbench.studies.comparison.results import Comparison, Juror, Jury
 
 _TITLE = "Which judge?"
-_COLUMNS = ("Judge", "Agrees with people", "Kappa", "With itself", "Seat bias", "1,000 duels", "Could be best")
+_COLUMNS = ("Judge", "Agrees with people", "Kappa", "With itself", "Position bias", "1,000 duels", "Could be best")
 
 
 def judges_section(found: Comparison) -> Section:
@@ -29,7 +29,7 @@ def choice_facts(found: Comparison) -> Iterator[Fact]:
     for table in section.tables:
         yield _TITLE, section.lead
         for label, people, kappa, itself, seat, price, _ in table.rows:
-            told = f"with people {people}, kappa {kappa}; with itself {itself}; seat bias {seat}"
+            told = f"with people {people}, kappa {kappa}; with itself {itself}; position bias {seat}"
             yield Subfact(label, f"{told}; 1,000 duels: {price}")
 
 
@@ -40,7 +40,8 @@ def _row(found: Comparison, juror: Juror) -> tuple[str, ...]:
         f"{percent(human.agreement)} ({percent(human.low)} to {percent(human.high)})" if human else NOT_MEASURED,
         coefficient(human.kappa if human else None),
         str(self_agreement(juror.judge) or NOT_MEASURED),
-        figures_of(found).estimate(juror.judge.seat_bias) + ", and it mostly picks a seat" * juror.judge.picks_seat,
+        figures_of(found).estimate(juror.judge.seat_bias)
+        + ", and it mostly picks by position" * juror.judge.picks_seat,
         "price unknown" if juror.cost_per_1000 is None else dollars(juror.cost_per_1000),
         NOT_MEASURED if human is None else "yes" if human.could_be_best else "no",
     )
@@ -58,7 +59,7 @@ def _choice(found: Comparison, jury: Jury) -> str:
         unpriced = some([juror.label for juror in could if juror.cost_per_1000 is None])
         text += f"{jury.choice} is the cheapest of them." if jury.choice else f"The price of {unpriced} is unknown."
     if pickers := [juror.label for juror in could if juror.judge.picks_seat]:
-        text += f" Do not use {some(pickers)}: mostly the same seat wins, whatever work sits there."
+        text += f" Do not use {some(pickers)}: mostly the same position wins, whatever the work."
     if any(notice.code == "labels_disputed_only" for notice in found.warnings):
         text += " Only disputed duels are labelled, so label a random sample before you choose."
     return text

@@ -100,7 +100,10 @@ def full_duel(
         result = f"a {MARGIN_NAMES[abs(steps)]} win for the {WINNERS[sign(steps)]}" if steps else "a tie"
         result = f"close to a tie, with the {WINNERS[sign(tally.gain)]} ahead" if tally.gain and not steps else result
         outcome = f"{result}. The gain is {Figures(found.detail.protocol.width).signed(tally.gain)} points"
-        outcome += ", and the draws dispute it" * tally.disputed + ", since the work is identical" * duel.item.identical
+        outcome += (
+            ", and the judge's votes dispute it" * tally.disputed
+            + ", since the work is identical" * duel.item.identical
+        )
     return FullDuel(
         name=found.name,
         duel=key,
@@ -153,9 +156,9 @@ def _as_text(pieces: Sequence[Piece]) -> str:
 
 def _heading(call: DuelCall) -> str:
     """Says who was asked what, and the answer. The seats are the key to the justification's A and B."""
-    seats = f"the {call.first} as A" if call.first else "seats not recorded"
+    seats = f"the {call.first} as A" if call.first else "order not recorded"
     asked = seats if call.question == DUEL else f"scoring the {call.question}"
-    sitting = f"sitting {call.sitting}, " if call.sitting > 1 else ""
+    sitting = f"run {call.sitting}, " if call.sitting > 1 else ""
     answer = "no verdict" if call.verdict is None else f"{call.verdict}" + f" ({call.margin})" * bool(call.margin)
     return f"{call.judge}, {sitting}{asked}, draw {call.draw}: {answer}"
 

@@ -129,10 +129,13 @@ def _method(protocol: Protocol) -> Iterator[Fact]:
     yield "Scale", f"scores from {protocol.range[0]:g} to {protocol.range[1]:g}"
     if protocol.baseline and protocol.judges:
         yield "Points", "tie {:g}, slight {:g}, clear {:g}, decisive {:g}".format(*protocol.scale)
-        yield "Seats", _SEATINGS[protocol.orders]
+        yield "Order shown", _SEATINGS[protocol.orders]
     if protocol.judges:
         repeats = f"; one more on up to {count(protocol.repeats, 'task')}" if protocol.repeats else ""
-        yield "Draws", f"{protocol.draws} for each question{repeats}; combined by their {protocol.aggregate}"
+        yield (
+            "Answers per question (draws)",
+            f"{protocol.draws} for each question{repeats}; combined by their {protocol.aggregate}",
+        )
     yield from (("Criterion", f"{name}: {shortened(text, 300)}") for name, text in protocol.criteria or ())
     yield from _predecessors(protocol)
     if protocol.sample:
@@ -170,7 +173,10 @@ def _predecessors(protocol: Protocol) -> Iterator[Fact]:
     """Says what a comparison goes on from: its anchor, and any that it bridges or extends."""
     if anchor := protocol.anchor:
         source = f"the start of {anchor.replaces.name}'s chain" if anchor.replaces else "as given"
-        yield "Anchor", f"{anchor.value:g}, " + (f"from {anchor.parent.name}" if anchor.parent else source)
+        yield (
+            "Starting score (anchor)",
+            f"{anchor.value:g}, " + (f"from {anchor.parent.name}" if anchor.parent else source),
+        )
     if bridge := protocol.bridge:
         yield "Bridge from", f"{bridge.name}, judged by {', '.join(bridge.judges)}; now {' and '.join(bridge.changes)}"
     if protocol.extends:
@@ -206,5 +212,5 @@ def usage_section(usage: Usage) -> Section:
         return Section(title="Tokens and cost", points=["No judge was called from this workspace."])
     tokens = f"{usage.input_tokens:,} in, {usage.output_tokens or 0:,} out" if usage.input_tokens else "none recorded"
     cost = "not known" if usage.cost is None else cost_words(usage)
-    calls = f"{usage.calls:,}, with retries and later sittings"
+    calls = f"{usage.calls:,}, with retries and later runs"
     return Section(title="Tokens and cost", facts=[("Calls", calls), ("Tokens", tokens), ("Cost", cost)])

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from workbench.errors import count
 from workbench.messages import setting
 from workbench.phrases import Figures, coefficient, percent
-from workbench.presentation.blocks import Fact, Front, Section, Table, Tile
+from workbench.presentation.blocks import Fact, Front, Section, Table, Tile, details
 from workbench.presentation.common import figures_of, first_day, judges_words, sitting_facts, study_front
 from workbench.presentation.watch import latest_facts, latest_tiles
 from workbench.protocol import Protocol
@@ -28,7 +28,7 @@ def scoring_facts(found: Scoring) -> Iterator[Fact]:
     if found.score:
         yield retest_fact(found.judge, figures_of(found), first_day(found))
     yield from latest_facts(found.latest)
-    yield from sitting_facts(found.sittings, figures_of(found))
+    yield from details(sitting_facts(found.sittings, figures_of(found)))
 
 
 def retest_fact(habits: ScoreHabits, figures: Figures, dated: str | None) -> Fact:
@@ -74,7 +74,7 @@ def scores_section(found: Scoring) -> Section:
     return Section(
         title="Scores",
         lead=f"{which}, with any that has no score first. The CSV and Excel reports have them all.",
-        tables=[Table("", ("Task", "Score", "Draws"), rows)],
+        tables=[Table("", ("Task", "Score", "Each time it was asked"), rows)],
     )
 
 

@@ -30,20 +30,27 @@ _TERMS = Section(
         ("Baseline, candidate", "The work of the old version and of the new one, on the same tasks."),
         (
             "Duel",
-            "A judge sees both versions' work on one task, in seats A and B, and says which wins and by how much.",
+            "A judge sees both versions' work on one task, as A and B, and says which wins and by how much.",
         ),
-        ("Draw, sitting", "A draw is one answer to one question. A later sitting asks the same questions afresh."),
+        ("Draw, run", "A draw is one answer of the judge to one question. A later run asks the same questions afresh."),
+        (
+            "Position bias",
+            "A judge's liking for the answer that it sees first, or second. Asking both orders cancels it.",
+        ),
         (
             "Watch",
             "Asks again night after night. An unchanged judge has at most a 5% chance of ever raising its alarm.",
         ),
         ("Gain", "The candidate's average lead in points over all duels. Below zero, the baseline leads."),
         ("Calibrated score", "The baseline's score plus the gain. A stricter or kinder judge does not shift it."),
-        ("95% interval", "The range of values that the evidence supports. Brackets hold one, or a wider one."),
+        (
+            "95% confidence interval",
+            "The range of values that the evidence supports. Brackets hold one, or a wider one.",
+        ),
         ("Alpha, kappa", "Agreement beyond chance: 1 is perfect, and 0 is no better than a coin."),
         ("Disputed", "At least a third of a duel's draws clearly favour each side."),
-        ("Arm, control", "An audit alters the work in some way (an arm), and sets it against the control."),
-        ("Open", "The evidence is too thin to say either way."),
+        ("Audit", "A test of the judge: it alters the work in some way (an arm), and compares that with a control."),
+        ("Inconclusive", "The evidence is too thin to say either way."),
         ("Seal", "A fingerprint of the settings and the work. It shows any later edit, but does not prove a date."),
     ],
 )

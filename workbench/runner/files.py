@@ -74,7 +74,7 @@ def import_replies(state: RunState, path: Path) -> None:
     if unknown:
         message = (
             f"Left out {count(len(unknown), 'reply', 'replies')} in {path} whose ids belong to no request of this "
-            f"sitting: {some(unknown, 3)}. Is the file for another comparison or sitting?"
+            f"run: {some(unknown, 3)}. Is the file for another comparison or run?"
         )
         state.tell(Notice("unknown_replies", message))
 

@@ -211,7 +211,7 @@ def _check(settings: Settings, judges: Sequence[Judge]) -> None:
         raise WorkbenchError("bad_setting", setting("random_labels") + message)
     if any(prediction.arm != "gain" for prediction in settings.predict):
         raise WorkbenchError(
-            "bad_setting", setting("predict") + ": a comparison has only the arm `gain`, as in 'gain>=2'."
+            "bad_setting", setting("predict") + ": a comparison can only predict `gain`, as in 'gain>=2'."
         )
 
 

@@ -31,12 +31,12 @@ _FAMILIES = (
 )
 
 _WARNINGS = {
-    "briefs_differ": ("The same id has different briefs in", ". The judge sees each exhibit beside its own."),
+    "briefs_differ": ("The same id has different briefs in", ". The judge sees each answer beside its own."),
     "references_differ": ("The same id has different references in", ". The judge sees both."),
     "clusters_differ": ("A task has one cluster, so the `cluster` given for", " is set aside for another row's."),
     "no_brief": ("There is no brief for", ". The judge will have to guess the task."),
     "no_reference": ("There is no reference for", ", so the reference judge will give no verdict there."),
-    "empty_outputs": ("An output is empty, or the system failed, in", ". It is judged as an empty exhibit."),
+    "empty_outputs": ("An output is empty, or the system failed, in", ". It is judged as an empty answer."),
     "project_trimmed": (
         "A project is over " + setting("max_project_chars") + " in",
         ". Its longest files are cut, and the judge is told.",

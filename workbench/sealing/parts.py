@@ -102,5 +102,5 @@ def _instructions(tasks: Tasks, protocol: Protocol) -> Iterator[Notice]:
         yield Notice(
             "instructions_differ",
             f"The two sides have different system instructions in {count(len(keys), 'task')} ({some(sorted(keys))}). "
-            "The judge sees each exhibit beside its own, which can give the side away, and holds each to its own.",
+            "The judge sees each answer beside its own, which can give the side away, and holds each to its own.",
         )

@@ -214,7 +214,7 @@ class Settings(Frozen):
         Option(STUDIES, "N", "With one draw, this many tasks are asked twice, to measure the noise.", "Repeats"),
     ] = Field(default=30, ge=0)
     seed: Annotated[
-        int, Option((*STUDIES, "explain"), "N", "Settles the sample, the seats and the order of asking.", "Seed")
+        int, Option((*STUDIES, "explain"), "N", "Settles the sample, the positions and the order of asking.", "Seed")
     ] = 0
 
     # Duels

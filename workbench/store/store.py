@@ -202,7 +202,7 @@ class Store(Attempts, Campaigns, Forgotten):
             watch = sitting.watch and json.dumps(astuple(sitting.watch))
             values = (sitting.id, sealed.name, sitting.number, sitting.opened, sitting.sample, watch)
             if not db.execute(f"INSERT OR IGNORE INTO sittings VALUES (?, {_STUDY_ID}, ?, ?, ?, ?)", values).rowcount:
-                raise WorkbenchError("already_running", f"Another run has just opened a sitting of {sealed.name}.")
+                raise WorkbenchError("already_running", f"Another process has just started a run of {sealed.name}.")
 
     def add_labels(self, sealed: Sealed, labels: Iterable[Label]) -> None:
         with self.transaction() as db:

@@ -176,7 +176,7 @@ def _who_leads(rows: Sequence[RankedCandidate]) -> str:
 def _doubts(ordered: Sequence[Comparison]) -> Iterator[str]:
     leader = ordered[0]
     if any(one.judge.picks_seat for one in ordered):
-        yield " The judge mostly picks a seat in some of the comparisons, and should not be trusted."
+        yield " The judge mostly picks by position in some of the comparisons, and should not be trusted."
     if leader.tasks.missing and leader.state == "complete":
         could = ", which could change its verdict" if leader.fragile else ""
         yield f" {leader.candidate} has {count(leader.tasks.missing, 'missing task')}{could}."

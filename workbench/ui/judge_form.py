@@ -143,7 +143,7 @@ def _options(key: str, provider: Provider, judge: Judge | None) -> dict[str, obj
     with st.popover(label("judge_option"), icon=":material/tune:", key=f"{key} options"):
         if not provider.model_word:
             number("noise", "Noise, in percent of the range")
-            number("seat_bias", "Bias towards seat A, in percent of the range")
+            number("seat_bias", "Bias towards position A, in percent of the range")
             number("strictness", "Strictness, in percent of the range")
         else:
             chosen["max_tokens"] = optional_number(

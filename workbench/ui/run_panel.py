@@ -21,7 +21,7 @@ from workbench.ui.limits import limit_fields, read_limits
 from workbench.ui.sharing import setup
 
 _OFFERS = {
-    "again": ("Ask the judge again", "Start a new sitting"),
+    "again": ("Ask the judge again", "Start a new run"),
     "watch": ("Watch the judge", "Watch now"),
     "reset": ("Watch the judge", "Reset the watch"),
 }

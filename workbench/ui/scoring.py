@@ -96,5 +96,5 @@ def _verdicts(record: ScoreRecord, found: Scoring) -> None:
         text.body("The judge has not been asked yet.")
     for sitting, call in record.calls:
         with st.container(border=True, gap="xxsmall"):
-            text.caption(f"{call.trial.judge} · sitting {sitting} · draw {call.trial.draw}")
+            text.caption(f"{call.trial.judge} · run {sitting} · draw {call.trial.draw}")
             text.facts(verdict_facts(call, figures_of(found)))

@@ -21,13 +21,13 @@ class Mirror(JudgedAudit):
     advice = (
         "Keep "
         + setting("orders", "both", app="seating in both orders")
-        + ", which cancels a liking for one seat. Against false margins, use a stronger judge."
+        + ", which cancels position bias. Against false margins, use a stronger judge."
     )
 
     def arms(self, protocol: Protocol) -> list[Arm]:
-        size = "The margin given to either of two identical exhibits; a slight one is allowed"
+        size = "The margin given to either of two identical answers; a slight one is allowed"
         return [
-            Arm("seat", "Points for seat A over an identical seat B", "must_hold", {_MIRROR: 1}, {}),
+            Arm("seat", "Points for position A over an identical position B", "must_hold", {_MIRROR: 1}, {}),
             # A margin's size cannot be negative, so any noise at all would raise it above zero.
             Arm("false_margin", size, "must_not_rise", {_SIZE: 1}, {}, allowance=protocol.scale[1]),
         ]

@@ -59,7 +59,7 @@ def _charts(audit: Audit) -> None:
 
 
 def _judges_words(audit: Audit) -> None:
-    panels.title("The judge's own words", "Every call on one item in the first sitting. The worst cases come first.")
+    panels.title("The judge's own words", "Every call on one item in the first run. The worst cases come first.")
     ordered = sorted(audit.checks, key=lambda check: check.status != "flagged")
     worst = [check.worst.item for check in ordered if check.worst]
     keys = dict.fromkeys([*worst, *(move.item for moves in audit.detail.moves.values() for move in moves)])

@@ -143,7 +143,7 @@ def _predictions(kind: str, sealed: Sealed) -> list[dict[str, object]] | None:
     """Asks for predictions. Returns None while one lacks its threshold."""
     unit, arms = arm_meanings(sealed)
     chosen = st.multiselect(
-        "Predict these arms",
+        "Predict the effect of these alterations (arms)",
         arms,
         format_func=lambda arm: f"{arm}: {arms[arm]}",
         key=f"predicted {kind}",

@@ -12,7 +12,7 @@ from workbench.ui import components, exhibits, visitor
 from workbench.ui.duels.table import asked_filters, here
 
 _REASONS = {
-    "disputed": "Each side won clearly in at least a third of the draws.",
+    "disputed": "Each side won clearly in at least a third of the judge's votes.",
     "failed": "Some calls failed or could not be read. They are listed below, and none counts as a tie.",
     "split": "One judge gave it to the baseline, and another to the candidate.",
     "probes": "The judge preferred the side that fails more probes.",

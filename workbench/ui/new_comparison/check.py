@@ -105,7 +105,7 @@ def _request(drafted: Drafted) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         trial = trials[st.selectbox("Task", sorted(trials), key="request task", width=320)]
         raw = st.toggle("Show the exact JSON", key="request raw")
-    seating = f" Here the {trial.first} sits in seat A; the judge is not told." if trial.first else ""
+    seating = f" Here the {trial.first} is shown first, as A; the judge is not told." if trial.first else ""
     st.caption(f"This is all that the judge gets.{seating}")
     shown = json.dumps(drafted.job.request(trial), indent=2, ensure_ascii=False) if raw else drafted.request_text(trial)
     st.code(shown, language="json" if raw else None, wrap_lines=True, height=460)

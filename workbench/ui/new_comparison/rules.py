@@ -24,7 +24,7 @@ _Typed = list[float | str | None]
 _OWN_RUBRIC = "own"
 _MEAN, _NUMBER, _CHAIN = "The baseline's mean score", "A number", "An earlier comparison's calibrated score"
 _ORDERS: dict[str | None, str] = {
-    "both": "Both orders, which cancels seat bias",
+    "both": "Both orders, which cancels position bias",
     "random": "One order a task, at half the calls",
 }
 _WITHOUT_CONTROL = [one.name for one in declared(Settings) if one.option.label is None]
@@ -214,7 +214,7 @@ def _design(start: Start) -> dict[str, object]:
     numbers = (
         ("draws", 1, "How often each question is asked."),
         ("repeats", 0, "With one draw, this many tasks are asked twice, to measure the judge's noise."),
-        ("seed", None, "It settles the sample, the seats and the order of asking."),
+        ("seed", None, "It settles the sample, the positions and the order of asking."),
     )
     first, *columns, last = st.columns(len(numbers) + 2)
     with first:
