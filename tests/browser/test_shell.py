@@ -55,7 +55,7 @@ def test_an_amendment_seals_what_its_form_shows(app, page):
     button(page, "Start again").click()
     expect(page.get_by_role("combobox", name="Judge")).to_have_count(2)
 
-    page.get_by_text("Blinding, draws, predictions").click()
+    page.get_by_text("Blinding, draws and predictions").click()
     sample = page.get_by_role("spinbutton", name="Tasks to judge")
     expect(sample).to_have_value("4")
     sample.fill("")
@@ -79,6 +79,8 @@ def test_a_run_outlives_a_reload_and_is_stopped_and_resumed(app, page):
             expect(page.locator(".js-plotly-plot")).to_be_visible()
 
             button(page, "Stop the run").click()
+            expect(page.get_by_text("waiting for 1 call in flight")).to_be_visible()
+            button(page, "Stop without waiting").click()
             expect(page.get_by_text("Still to ask: 8 calls")).to_be_visible()
             server.answer, asked = lambda *_: "tie", len(server.requests)
             page.get_by_text("I agree to these calls").click()

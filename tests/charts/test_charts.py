@@ -10,7 +10,7 @@ from tests.builders import G, campaign, judged, verdict, verdicts
 from workbench import charts
 from workbench.charts import palette
 from workbench.studies.comparison.results import ScorePair
-from workbench.studies.history import chain_of
+from workbench.studies.history import history_of
 
 SEALED = [95, 92, 96, 90, 94, 93, 91, 95] * 5
 RESCORED = [86, 82, 88, 80, 83, 85, 81, 84] * 5
@@ -30,7 +30,7 @@ def simulated(old="old", new="new", size=24, **settings):
 
 
 def every_chart(found):
-    return charts.comparison_charts(found, chain_of([found]))
+    return charts.comparison_charts(found, history_of([found], []).chains[0])
 
 
 def named(chart, name):
@@ -65,7 +65,7 @@ def test_duel_points_are_never_drawn_on_the_axis_of_scores():
     (judge,) = bars(chart)
     assert (judge.base[0] - 93.25, judge.y[0]) == pytest.approx((-32.8521, 32.8521 - 4.2836), abs=1e-3)
     assert "+3.5 duel points" in notes(chart)
-    drift = charts.drift_chart(chain_of([found]))
+    drift = charts.drift_chart(history_of([found], []).chains[0])
     assert named(drift, "Shift at a release, as a range") and not named(drift, "Shift at a release")
 
 

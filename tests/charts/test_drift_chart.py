@@ -11,7 +11,7 @@ from tests.watch.support import START, compared, night, scored, watched
 from workbench import charts
 from workbench.api.chains import chain_ending_in, chain_through
 from workbench.charts.time_axis import Event, TimeAxis
-from workbench.studies.history import chain_of
+from workbench.studies.history import history_of
 
 
 def dots(chart, axis):
@@ -31,7 +31,7 @@ def no_panel_is_empty(chart):
 
 def test_one_sitting_shows_the_judges_part_and_the_noise_that_a_second_would_have():
     found = simulated(rescore=True)
-    chart, first = charts.drift_chart(chain_of([found])), found.sittings[0]
+    chart, first = charts.drift_chart(history_of([found], []).chains[0]), found.sittings[0]
     bands = {max(trace.y) for trace in named(chart, "The judge's own noise")}
     assert bands == {found.drift.noise_band, first.score_noise_band, first.noise_band}
     assert named(chart, "Shift at a release")[0].y == (found.drift.judge.mean,)

@@ -77,5 +77,5 @@ def test_both_bad_is_kept_apart_from_a_tie_and_an_empty_winner_is_no_label():
 
 def test_labels_name_campaigns_never_seats_and_come_once():
     label = {"task_id": 1, "reviewer": "r1", "winner": "tie"}
-    assert "seats" in refusal([label | {"winner": "A"}], "labels").message
+    assert "are positions" in refusal([label | {"winner": "A"}], "labels").message
     assert refusal([label, label], "labels").code == "duplicate_label"

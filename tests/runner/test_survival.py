@@ -59,7 +59,15 @@ def test_a_soak_with_mixed_faults_and_a_kill_ends_like_a_clean_run(study, server
     assert soaked.outcomes == clean.outcomes
 
 
-def test_ctrl_c_keeps_the_replies_that_were_on_their_way(study, server):
+@pytest.fixture
+def ctrl_c_works():
+    """A shell makes its background jobs ignore Ctrl-C, and the tests may be one."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
+def test_ctrl_c_keeps_the_replies_that_were_on_their_way(study, server, ctrl_c_works):
     def answer(*_):
         if len(server.requests) == 6:
             signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)

@@ -44,9 +44,9 @@ def test_the_selector_follows_the_url_and_says_when_a_name_is_unknown(visit):
 
 
 def test_findings_are_kept_until_their_own_study_changes(home):
-    old, new = campaign("old", reference="r"), campaign("new", reference="r")
+    old = campaign("old", reference="r")
     for name in ("mine", "other"):
-        workbench.seal(old, new, judge="simulated", name=name)
+        workbench.seal(old, campaign(name, reference="r"), judge="simulated", name=name)
     before = analysed(home, "mine")
     workbench.run("other")
     assert analysed(home, "mine") is before

@@ -97,7 +97,7 @@ class ExplainKeywords(RunKeywords, total=False):
     """effort, max_tokens, temperature, placement (user|system), fence (true|false), extra.FIELD (added to the request's
     body); for the simulated judge noise, seat_bias, strictness."""
     seed: int | None
-    """Settles the sample, the seats and the order of asking. Default: 0."""
+    """Settles the sample, the positions and the order of asking. Default: 0."""
 
 
 class BridgeKeywords(RunKeywords, total=False):

@@ -175,6 +175,6 @@ def _without_alpha(sittings: Sequence[SittingResult]) -> Iterator[str]:
         share for one in lopsided for share in (one.repeat_agreement, one.order_agreement) if share is not None
     ]:
         yield (
-            f"No alpha is drawn for {count(len(lopsided), 'sitting')} in which one campaign won nearly every verdict. "
+            f"No alpha is drawn for {count(len(lopsided), 'run')} in which one campaign won nearly every verdict. "
             f"There the judge named the same winner at least {percent(min(shares))} of the time."
         )
