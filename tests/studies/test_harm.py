@@ -1,6 +1,7 @@
 """Decisive losses beside decisive wins."""
 
 from math import comb
+from random import Random
 
 import pytest
 from hypothesis import given
@@ -11,7 +12,9 @@ import workbench
 from tests.builders import campaign, judged, verdict
 from workbench.api.duels import DuelTable, Filters
 from workbench.api.texts import open_texts
+from workbench.protocol import Item
 from workbench.stats.binomial import clopper_pearson, sign_test
+from workbench.studies.comparison.harm import harm_of
 
 
 def test_decisive_losses_show_behind_a_small_mean():
@@ -47,6 +50,43 @@ def test_a_cluster_counts_once(size, excess):
     old, new = (campaign(word, 30, cluster=lambda number: f"c{number // size}") for word in ("old", "new"))
     harm = judged([-10] * 30, old, new).harm
     assert (harm.decisive_losses, harm.excess) == (30, excess)
+
+
+def test_the_samples_of_a_task_are_one_piece_of_evidence_for_the_limit():
+    old, new = (campaign(word, 300, cluster=lambda number: f"c{number // 5}") for word in ("old", "new"))
+    found = judged([5] * 300, old, new)
+    assert (found.harm.low, found.harm.high) == approx(clopper_pearson(0, 60))
+    gate = workbench.gate(found, max_decisive_losses="2%")
+    assert gate.decision == "undecided"
+    clusters = (300 + gate.more_tasks) / 5
+    assert clopper_pearson(0, clusters, 0.01)[1] <= 0.02 < clopper_pearson(0, clusters - 1, 0.01)[1]
+
+
+@pytest.mark.parametrize("sizes", [[5] * 60, [1] * 100 + [10] * 20], ids=["even", "uneven"])
+def test_the_interval_holds_where_whole_clusters_are_lost(sizes):
+    items = [Item(key="", task_id="", cluster=str(place)) for place, size in enumerate(sizes) for _ in range(size)]
+    chance, missed = Random(0), 0
+    for _ in range(300):
+        gains = [gain for size in sizes for gain in [-10 * (chance.random() < 0.05)] * size]
+        harm = harm_of(gains, items, (0, 2, 5, 10), 0.05)
+        missed += not harm.low <= 0.05 <= harm.high
+    assert missed <= 15
+
+
+def test_the_limit_allows_for_an_early_stop_and_for_a_later_look():
+    early = judged([5] * 60, campaign("a", 60), campaign("b", 60), stop_early=True)
+    assert (early.tasks.judged, early.harm.high) == (21, approx(clopper_pearson(0, 21, 0.01 / 60)[1]))
+    second = judged([5] * 40, extends=judged([5] * 8))
+    assert second.harm.high == approx(clopper_pearson(0, 40, 0.01)[1])
+    gate = workbench.gate(second, max_decisive_losses="10%")
+    assert gate.decision == "undecided" and "99% interval 0.0% to 12.4%" in gate.checks[0].finding
+
+
+@pytest.mark.parametrize(("share", "decision"), [("5%", "undecided"), ("20%", "pass")])
+def test_tasks_that_the_candidate_lacks_could_be_decisive_losses(share, decision):
+    gate = workbench.gate(judged([5] * 90, campaign("old", 100), campaign("new", 90)), max_decisive_losses=share)
+    assert (gate.decision, gate.more_tasks) == (decision, None)
+    assert ("the 10 missing tasks could change the share" in gate.summary) == (decision == "undecided")
 
 
 def test_a_slice_can_have_an_excess_that_the_whole_lacks():

@@ -33,7 +33,8 @@ def _harm_words(found: Comparison, harm: Harm) -> str:
     interval = " to ".join(percent(end, decimals=1) for end in (harm.low, harm.high))
     text = (
         f"Decisive means by {decisive_gain(found.scale):g} points or more. The losses are "
-        f"{percent(harm.rate, decimals=1)} of the judged tasks (95% interval {interval})."
+        f"{percent(harm.rate, decimals=1)} of the judged tasks "
+        f"({found.detail.protocol.confidence} interval {interval})."
     )
     if harm.excess:
         text += " They outnumber the wins by more than chance."

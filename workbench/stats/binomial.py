@@ -1,17 +1,25 @@
 """Exact intervals and tests for counts."""
 
+from collections import Counter
+from collections.abc import Iterable
 from math import sqrt
 from statistics import NormalDist
 
 from workbench.stats.interval import ALPHA
 
 
-def clopper_pearson(hits: int, total: int) -> tuple[float, float]:
-    """Returns the exact 95% confidence interval for a share."""
+def effective_size(clusters: Iterable[str]) -> float:
+    """Returns how many independent tasks these are worth if those of a cluster always go the same way (Kish)."""
+    sizes = Counter(clusters)
+    return sizes.total() ** 2 / sum(size**2 for size in sizes.values())
+
+
+def clopper_pearson(hits: float, total: float, alpha: float = ALPHA) -> tuple[float, float]:
+    """Returns the confidence interval for a share, which is exact for whole numbers."""
     from scipy.special import betaincinv  # slow to import, and not needed until there are verdicts
 
-    low = betaincinv(hits, total - hits + 1, ALPHA / 2) if hits else 0
-    high = betaincinv(hits + 1, total - hits, 1 - ALPHA / 2) if hits < total else 1
+    low = betaincinv(hits, total - hits + 1, alpha / 2) if hits else 0
+    high = betaincinv(hits + 1, total - hits, 1 - alpha / 2) if hits < total else 1
     return float(low), float(high)
 
 

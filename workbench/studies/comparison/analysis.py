@@ -146,6 +146,7 @@ def analyse_verdicts(sealed: Sealed, log: Log) -> Analysis:
             duels=tallied.duels,
             gains=[own.readings for own in every],
             criteria=by_criterion,
+            harm_range=tallied.harm_range,
             today=today,
             rescored=rescored_pairs(sealed, today),
             votes={},

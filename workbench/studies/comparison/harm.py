@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from workbench.protocol import Item
-from workbench.stats.binomial import clopper_pearson, sign_test
+from workbench.stats.binomial import clopper_pearson, effective_size, sign_test
 from workbench.studies.tally import Scale, sign
 
 EXCESS_LEVEL = 0.01
@@ -22,7 +22,7 @@ class Harm:
     rate: float
     """The decisive losses' share of the judged tasks, from 0 to 1."""
     low: float
-    """The lower end of that share's 95% confidence interval (Clopper-Pearson)."""
+    """The lower end of that share's confidence interval (Clopper-Pearson), at the gain's level and by cluster."""
     high: float
     """The upper end of that interval."""
     excess: bool
@@ -39,8 +39,11 @@ def decisive_side(gain: float, scale: Scale) -> int:
     return sign(gain) if abs(gain) >= decisive_gain(scale) * (1 - 1e-9) else 0  # rounding must not hide one
 
 
-def harm_of(gains: Sequence[float], items: Sequence[Item], scale: Scale) -> Harm:
-    """Counts the decisive results among one or more judged tasks. In the test for an excess a cluster counts once."""
+def harm_of(gains: Sequence[float], items: Sequence[Item], scale: Scale, alpha: float) -> Harm:
+    """Counts the decisive results among one or more judged tasks. A cluster is one piece of evidence.
+
+    Rare losses cannot show how alike a cluster's tasks are, so the interval takes them to be fully alike.
+    """
     side_of = {gain: decisive_side(gain, scale) for gain in set(gains)}
     tasks: Counter[int] = Counter()
     balances: Counter[str] = Counter()
@@ -50,4 +53,5 @@ def harm_of(gains: Sequence[float], items: Sequence[Item], scale: Scale) -> Harm
             balances[item.cluster] += side
     clusters = Counter(map(sign, balances.values()))
     excess = sign_test(clusters[-1], clusters[1]) < EXCESS_LEVEL
-    return Harm(tasks[-1], tasks[1], tasks[-1] / len(gains), *clopper_pearson(tasks[-1], len(gains)), excess)
+    rate, size = tasks[-1] / len(gains), effective_size(item.cluster for item in items)
+    return Harm(tasks[-1], tasks[1], rate, *clopper_pearson(rate * size, size, alpha), excess)

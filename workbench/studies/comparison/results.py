@@ -453,6 +453,8 @@ class Detail:
     """For each sitting, the gains by item."""
     criteria: dict[str, CriterionDetail]
     """By name, in the sealed order."""
+    harm_range: tuple[float, float]
+    """The interval for the share of decisive losses, from every missing task won to every one lost."""
     today: dict[str, dict[str, Reading]]
     """Today's scores by side, then item."""
     rescored: list[ScorePair]

@@ -7,10 +7,9 @@ from typing import Literal
 
 from workbench.corrections import in_force
 from workbench.protocol import GateRule, Protocol
-from workbench.stats.binomial import clopper_pearson
+from workbench.stats.binomial import clopper_pearson, effective_size
 from workbench.stats.estimate import Estimate
 from workbench.stats.interval import ALPHA, POWER, alpha_of_look, tasks_needed
-from workbench.studies.comparison.harm import Harm
 from workbench.studies.comparison.results import Comparison, CriterionResult, TasksNeeded
 
 Decision = Literal["pass", "fail", "undecided"]
@@ -50,16 +49,23 @@ def criterion_decision(found: Comparison, criterion: CriterionResult, threshold:
     return "pass" if criterion.gain and worst and worst.low > threshold else "undecided"
 
 
-def harm_decision(harm: Harm, most: float) -> Decision:
-    return "pass" if harm.high <= most else "fail" if harm.low > most else "undecided"
+def harm_decision(found: Comparison, most: float) -> Decision:
+    """Sets the share of decisive losses against its limit, allowing for missing tasks as `gain_decision` does."""
+    low, high = found.detail.harm_range
+    return "pass" if high <= most else "fail" if low > most else "undecided"
+
+
+def _next_alpha(protocol: Protocol) -> float:
+    """Returns the chance of error allowed once more tasks are added."""
+    alpha = alpha_of_look((protocol.look or 1) + 1) if in_force("tasks_for_the_next_look") else ALPHA
+    return alpha / (protocol.ranked_among or 1)
 
 
 def tasks_to_detect(protocol: Protocol, gain: Estimate, judged: int, distance: float) -> TasksNeeded:
     """Estimates how many tasks would detect a gain of `distance` 80% of the time, at the next look."""
     spread = (TYPICAL_SPREAD * protocol.max_points) ** 2 if gain.se is None else gain.se**2 * gain.n
-    alpha = alpha_of_look((protocol.look or 1) + 1) if in_force("tasks_for_the_next_look") else ALPHA
-    alpha /= protocol.ranked_among or 1
-    total = max(ceil(tasks_needed(spread, distance, protocol.max_points, alpha=alpha) * judged / gain.n), judged + 1)
+    units = tasks_needed(spread, distance, protocol.max_points, alpha=_next_alpha(protocol))
+    total = max(ceil(units * judged / gain.n), judged + 1)
     return TasksNeeded(total, total - judged, distance)
 
 
@@ -77,10 +83,11 @@ def tasks_to_settle(found: Comparison, rule: GateRule) -> TasksNeeded | None:
             return None
         needs.append(tasks_to_detect(protocol, estimate, judged, distance))
     most = rule.max_decisive_losses
-    if most is not None and found.harm and harm_decision(found.harm, most) == "undecided":
-        if (total := _tasks_for_share(found.harm.rate, most)) is None:
+    if most is not None and found.harm and found.harm.low <= most < found.harm.high:
+        if (units := _tasks_for_share(found.harm.rate, most, _next_alpha(protocol))) is None:
             return None
-        total = max(total, judged + 1)
+        size = effective_size(duel.item.cluster for duel in found.detail.duels if duel.tally)
+        total = max(ceil(units * judged / size), judged + 1)
         needs.append(TasksNeeded(total, total - judged, abs(gain.mean - threshold)))
     return max(needs, key=lambda need: need.total, default=None)
 
@@ -89,12 +96,11 @@ def _has_failed(found: Comparison, rule: GateRule) -> bool:
     threshold, most = threshold_of(found.detail.protocol, rule), rule.max_decisive_losses
     failed = [
         found.gain and gain_decision(found, found.gain, threshold) == "fail",
-        found.harm and most is not None and harm_decision(found.harm, most) == "fail",
+        most is not None and harm_decision(found, most) == "fail",
     ]
     if rule.strict:
         failed += [criterion_decision(found, one, threshold) == "fail" for one in found.criteria]
-        failed += [part.gain.high < threshold or part.harm.excess for part in found.slices]
-        failed.append(found.harm and found.harm.excess)
+        failed += [found.any_excess, *(part.gain.high < threshold for part in found.slices)]
     return any(failed)
 
 
@@ -117,7 +123,7 @@ def tasks_to_pass(protocol: Protocol, rule: GateRule, criteria: int) -> tuple[in
     """
     gain = protocol.negligible if rule.require == "better" else 0.0
     distance, most = gain - threshold_of(protocol, rule), rule.max_decisive_losses
-    for_harm = 0 if most is None else _tasks_for_share(0, most)
+    for_harm = 0 if most is None else _tasks_for_share(0, most, protocol.alpha)
     if not distance or for_harm is None:
         return None
     each = POWER ** (1 / (1 + criteria * rule.strict))  # all must pass together
@@ -125,12 +131,12 @@ def tasks_to_pass(protocol: Protocol, rule: GateRule, criteria: int) -> tuple[in
     return max(tasks_needed(spread, distance, protocol.max_points, each, protocol.alpha), for_harm), gain
 
 
-def _tasks_for_share(rate: float, most: float) -> int | None:
-    """Returns the tasks with which the interval of a share near `rate` clears `most` 80% of the time."""
+def _tasks_for_share(rate: float, most: float, alpha: float) -> int | None:
+    """Returns the independent tasks with which the interval of a share near `rate` clears `most` 80% of the time."""
     luck = NormalDist().inv_cdf(POWER) * sqrt(rate * (1 - rate)) * (1 if rate < most else -1)
 
     def clears(tasks: int) -> bool:
-        low, high = clopper_pearson(min(max(round(rate * tasks + luck * sqrt(tasks)), 0), tasks), tasks)
+        low, high = clopper_pearson(min(max(round(rate * tasks + luck * sqrt(tasks)), 0), tasks), tasks, alpha)
         return high <= most if rate <= most else low > most
 
     tasks = bisect_left(range(_MOST_TASKS), True, lo=1, key=clears)

@@ -5,7 +5,6 @@ from math import exp, log
 
 from workbench.stats.interval import cluster_means, interval, mean
 from workbench.stats.regression import fit_line
-from workbench.studies.comparison.harm import harm_of
 from workbench.studies.comparison.results import Length, OtherScale, Slice
 from workbench.studies.comparison.sitting import SittingTally, gain_interval, verdict_of
 from workbench.studies.tally import Scale, cells_of, gain_of, once_for_each_pattern
@@ -27,7 +26,7 @@ def slices(tallied: SittingTally, picks_seat: bool) -> list[Slice]:
         items, gains = zip(*rows, strict=True)
         gain = gain_interval(protocol, gains, items, protocol.alpha / len(groups))
         verdict = verdict_of(gain, protocol.negligible, picks_seat)
-        found.append(Slice(category, len(rows), gain, verdict, harm_of(gains, items, protocol.scale)))
+        found.append(Slice(category, len(rows), gain, verdict, tallied.harm_among(gains, items)))
     return found
 
 

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from workbench.protocol import Item, Protocol, Sealed
 from workbench.stats.estimate import Conclusion, Estimate, conclusion
-from workbench.stats.interval import cluster_means, interval
+from workbench.stats.interval import ALPHA, cluster_means, interval
 from workbench.stats.sequential import FINAL_ALPHA, anytime_bounds
 from workbench.studies.comparison.harm import Harm, harm_of
 from workbench.studies.comparison.results import Bounds, Duel
@@ -63,23 +63,40 @@ class SittingTally:
 
     @cached_property
     def gain(self) -> Estimate | None:
-        if not self.judged:
-            return None
-        return self._overall([tally.gain for _, tally in self.judged], [item for item, _ in self.judged])
+        return self._overall(*self._known) if self.judged else None
 
     @cached_property
     def harm(self) -> Harm | None:
-        if not self.judged:
-            return None
-        return harm_of([tally.gain for _, tally in self.judged], [item for item, _ in self.judged], self.protocol.scale)
+        return self.harm_among(*self._known) if self.judged else None
 
     @cached_property
     def bounds(self) -> Bounds | None:
-        if self.gain is None or len(self.judged) == len(self.duels):
-            return None
+        return Bounds(*(self._overall(*end) for end in self._extremes)) if self._extremes else None
+
+    @cached_property
+    def harm_range(self) -> tuple[float, float]:
+        """The interval for the share of decisive losses, from every missing task won to every one lost."""
+        harms = [self.harm, *(self.harm_among(*end) for end in self._extremes)] if self.harm else []
+        return min((one.low for one in harms), default=0), max((one.high for one in harms), default=1)
+
+    @cached_property
+    def _known(self) -> tuple[list[float], list[Item]]:
+        return [tally.gain for _, tally in self.judged], [item for item, _ in self.judged]
+
+    @cached_property
+    def _extremes(self) -> list[tuple[list[float], list[Item]]]:
+        """All the gains with every missing task lost, then with every one won. Empty if none or all are missing."""
+        if len(self.judged) in (0, len(self.duels)):
+            return []
         items, most = [duel.item for duel in self.duels], self.protocol.max_points
-        filled = ([duel.tally.gain if duel.tally else end for duel in self.duels] for end in (-most, most))
-        return Bounds(*(self._overall(gains, items) for gains in filled))
+        return [([duel.tally.gain if duel.tally else end for duel in self.duels], items) for end in (-most, most)]
+
+    def harm_among(self, gains: Sequence[float], items: Sequence[Item]) -> Harm:
+        """Counts the decisive results among some tasks, with an interval that allows for the look or the stop."""
+        alpha = FINAL_ALPHA if self.watch else self.protocol.alpha
+        if self.watch and not self.watch.finished:  # every place where it could stop gets a part of what is left
+            alpha = (ALPHA - FINAL_ALPHA) / self.watch.planned
+        return harm_of(gains, items, self.protocol.scale, alpha)
 
     def _overall(self, gains: Sequence[float], items: Sequence[Item]) -> Estimate:
         if self.watch is None:

@@ -33,9 +33,14 @@ class EarlyStop:
         self.add(*outcomes)
 
     @property
+    def planned(self) -> int:
+        """The tasks, or clusters, after any of which the run may stop."""
+        return len(self._clusters)
+
+    @property
     def finished(self) -> bool:
         """Whether every task is in."""
-        return len(self.evidence) == len(self._clusters)
+        return len(self.evidence) == self.planned
 
     @property
     def stopped(self) -> bool:

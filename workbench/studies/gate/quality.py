@@ -145,11 +145,16 @@ def _excess(found: Comparison, harm: Harm) -> GateCheck:
 
 
 def _harm_share(found: Comparison, harm: Harm, most: float, settle: str | None) -> GateCheck:
-    limit, decision = share_words(most), harm_decision(harm, most)
+    limit, decision = share_words(most), harm_decision(found, most)
     rate, low, high = (percent(share, most, decimals=1) for share in (harm.rate, harm.low, harm.high))
+    condition = f"Decisive losses must stay within {limit}"
     finding = (
-        f"{harm.decisive_losses:,} of {count(found.tasks.judged, 'task')}, or {rate} (95% interval {low} to {high})."
+        f"{harm.decisive_losses:,} of {count(found.tasks.judged, 'task')}, or {rate} "
+        f"({found.detail.protocol.confidence} interval {low} to {high})"
     )
+    if decision == "undecided" and not harm.low <= most < harm.high:
+        problem = f"the {count(found.tasks.missing, 'missing task')} could change the share of decisive losses"
+        return GateCheck("decisive_losses", condition, decision, f"{finding}, but {problem}.", problem, _SUPPLY)
     problem, advice = {
         "pass": (None, None),
         "fail": (f"{rate} of the tasks are decisive losses, over the limit of {limit}", "Read the decisive losses."),
@@ -158,4 +163,4 @@ def _harm_share(found: Comparison, harm: Harm, most: float, settle: str | None) 
             "No number of tasks can show a share of 0. Allow a small one." if settle is None else settle or None,
         ),
     }[decision]
-    return GateCheck("decisive_losses", f"Decisive losses must stay within {limit}", decision, finding, problem, advice)
+    return GateCheck("decisive_losses", condition, decision, finding + ".", problem, advice)

@@ -24,7 +24,7 @@ def record_of(found: Comparison, sitting: str, began: Moment) -> AttemptRecord:
         "verdict": found.verdict,
         "finished": finished,
         "lowest_gain": _lowest_of_all(found) if finished else None,
-        "highest_harm": found.harm.high if found.harm else None,
+        "highest_harm": found.detail.harm_range[1],
         "self_agreement": agreement.value if agreement else None,
     }
     return blank_record(found.name, found.seal, protocol, sitting, began).model_copy(update=figures)
@@ -53,9 +53,8 @@ def blank_record(name: str, seal: str, protocol: Protocol, sitting: str, began: 
 def _lowest_of_all(found: Comparison) -> float | None:
     """Returns the lowest of the figures that the strict rule sets against its threshold. None if it stops anyway."""
     human, criteria = found.human, [one.worst for one in found.detail.criteria.values()]
-    excess = any(harm and harm.excess for harm in (found.harm, *(part.harm for part in found.slices)))
     distrusted = found.judge.picks_seat or (human and no_better_than_chance(found, human))
-    if found.gain is None or None in criteria or excess or distrusted:
+    if found.gain is None or None in criteria or found.any_excess or distrusted:
         return None
     by_people = [human.corrected_gain.high] if human and human.corrected_gain else []
     lows = [worst.low for worst in criteria if worst]
