@@ -14,6 +14,8 @@ from workbench.importers import Imported
 from workbench.prompts import WORDING
 from workbench.protocol import RULES
 from workbench.settings import RUBRICS
+from workbench.settings.rubrics import current_wording
+from workbench.studies.comparison.attempts import judging_of
 
 pytestmark = pytest.mark.usefixtures("stored")
 
@@ -79,6 +81,12 @@ def test_an_amendment_keeps_the_wording_and_so_every_verdict():
     assert {key: set(draws) for key, draws in after.items()} == {key: set(draws) for key, draws in before.items()}
     assert (workbench.show("first").tasks.unseen, amended.tasks.unseen) == (0, 1)  # both sides failed in it
     assert protocol(amended).instrument == protocol("first").instrument
+
+
+def test_an_attempt_under_a_ready_rubrics_old_wording_is_one_under_that_rubric():
+    old = protocol("first")
+    today = old.model_copy(update={"rubric": current_wording(old.rubric)})
+    assert today.rubric != old.rubric and judging_of(today) == judging_of(old)
 
 
 def test_an_amendment_that_shows_a_part_takes_todays_wording():

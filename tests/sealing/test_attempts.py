@@ -66,6 +66,39 @@ def test_an_amendment_sealed_in_advance_is_no_second_chance():
     assert (resumed.seal, workbench.gate(resumed).decision) == (spare.seal, "undecided")
 
 
+def test_nor_is_an_amendment_of_one_that_was_sealed_in_advance():
+    workbench.seal(OLD, NEW, sample=3, name="first", **STRICT)
+    workbench.seal(OLD, NEW, amends="first", name="spare", **STRICT)
+    for name in ("first", "spare"):
+        workbench.run(name)
+    assert workbench.gate(workbench.compare(OLD, NEW, amends="spare", **STRICT)).decision == "undecided"
+
+
+def test_renaming_one_run_of_a_seal_does_not_let_its_amendment_answer_for_the_other(server):
+    settings = {"require": "no-regression", "repeats": 0, **served(server)}
+    for name, liked in (("lost", "old"), ("won", "new")):
+        server.answer = likes(liked)
+        workbench.compare(OLD, NEW, name=name, **settings)
+    found = workbench.compare(OLD, NEW, amends="won", **settings)
+    workbench.rename("won", "renamed")
+    assert workbench.gate(found).decision == "undecided"
+    assert workbench.compare(OLD, NEW, amends=found, anchor=50, **settings).verdict == "candidate_better"
+
+
+def test_a_deleted_attempt_counts_for_the_same_work_with_more_tasks():
+    workbench.delete(judged(G, name="first").name)
+    afresh = judged(G * 6)
+    assert attempts(afresh) == [("first", "inconclusive")]
+    assert workbench.gate(afresh, require="no-regression").decision == "undecided"
+
+
+def test_an_amendment_sheds_no_excess_by_losing_its_tasks():
+    old, new, gains = campaign("old", 60), campaign("new", 60), [5] * 53 + [-10] * 7
+    assert workbench.gate(judged(gains, name="first"), require="no-regression").decision == "fail"
+    gate = workbench.gate(judged(gains[:53], old, new[:53], amends="first"), require="no-regression")
+    assert gate.decision == "undecided" and "may hide an earlier attempt's excess" in gate.summary
+
+
 def test_an_attempt_with_the_sides_swapped_is_told_from_these_sides():
     judged([-5] * 20, campaign("new", 20), campaign("old", 20), name="swapped")
     found = judged([5] * 20)
@@ -141,6 +174,9 @@ def test_a_flagged_audit_is_inherited_while_the_judge_and_rubric_stay(server, tm
         checks = workbench.gate(found, require_audit="injection").checks
         assert next(one.status for one in checks if one.code == "audit") == status
     assert loaded.changes == end.changes == [Change("rubric")]
+    afresh = workbench.compare(*sides, seed=1, **settings)
+    for found in (afresh, workbench.load(afresh.report(tmp_path / "c.zip"), workspace=tmp_path / "third")):
+        assert workbench.gate(found, require_audit="injection").decision == "fail"
 
 
 def test_an_amendment_says_what_changed_and_keeps_hidden_names_hidden(cli, tmp_path):

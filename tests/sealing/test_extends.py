@@ -98,6 +98,30 @@ def test_an_amendment_that_draws_again_is_the_next_look():
     assert compare(amends=unrun, seed=21).look == 1
 
 
+def test_a_deleted_look_still_counts_and_earlier_commands_still_resume():
+    second = judged(G * 2, extends=judged(G, name="first"))
+    third = judged(G * 3, extends=second)
+    workbench.delete(third.name)
+    assert judged(G * 2, extends="first").seal == second.seal
+    workbench.delete(second.name)
+    assert judged(G * 4, extends="first").look == 4
+
+
+def test_a_scoring_between_two_amendments_does_not_restart_the_looks():
+    first = workbench.compare(*both(8), judge="simulated")
+    between = workbench.score(both(8)[1], judge="simulated", amends=first.name)
+    assert workbench.compare(*both(8), judge="simulated", seed=1, amends=between.name).look == 2
+
+
+@pytest.mark.parametrize("start", [0, 8], ids=["all tasks", "only the new ones"])
+def test_a_forgotten_task_is_no_changed_task(start):
+    first = workbench.compare(*both(8), judge="simulated")
+    workbench.forget("baseline", task="t3")
+    second = workbench.compare(*(rows[start:] for rows in both(12)), extends=first)
+    assert (second.state, second.tasks.judged, second.tasks.missing) == ("complete", 11 if start else 12, bool(start))
+    assert workbench.verify(second)
+
+
 def test_the_gate_accepts_an_extension_but_remembers_what_its_parent_set_aside():
     def attempts(found):
         checks = workbench.gate(found, require="no-regression").checks

@@ -52,7 +52,8 @@ def write_bundle(store: Store, sealed: Sealed, file: BinaryIO, withheld: bool, *
             "holds_traces", f"The requests of {sealed.name} hold the traces. Add " + switch + " to bundle them."
         )
     audits = [entry for entry in store.studies() if is_audit_of(entry.protocol, sealed.seal)]
-    if sealed.protocol.parent and isinstance(found := findings_of(store, sealed), Comparison):
+    related = sealed.protocol.parent or other_attempts(store, sealed)
+    if related and isinstance(found := findings_of(store, sealed), Comparison):
         names = {audit.name for audit in audits_of(store, found)}  # with the flagged ones that it inherits
         audits = [entry for entry in store.studies() if entry.name in names]
     wanted = [sealed.name, *(entry.name for entry in audits), *steps_of(store, sealed)]

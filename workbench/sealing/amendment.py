@@ -31,7 +31,7 @@ def stored_ancestors(store: Store, parent: Amendment | None) -> list[Sealed]:
     studies, found = store.studies() if parent else [], []
     for link, _ in ancestry(store, parent):
         if names := [entry.name for entry in studies if entry.seal == link.seal]:
-            found.append(store.sealed(link.name if link.name in names else names[0]))
+            found.append(store.sealed(link.name if store.current_name(link.name) in names else names[0]))
     return found
 
 

@@ -122,10 +122,10 @@ def plain_name(stem: str) -> str:
 def _texts(protocol: Protocol) -> Iterator[str]:
     """Yields a protocol's text, then those that the same command gave before later looks, and before any verdicts."""
     yield protocol.text
-    if protocol.amends and protocol.amends.had_verdicts:
-        before = protocol.amends.model_copy(update={"had_verdicts": False})
-        for look in (*range(protocol.look or 1, 1, -1), None):
-            yield revised(protocol, look=look).text
+    for look in (*range(protocol.look or 1, 1, -1), None) if protocol.parent and protocol.parent.had_verdicts else ():
+        yield revised(protocol, look=look).text
+        if protocol.amends:
+            before = protocol.amends.model_copy(update={"had_verdicts": False})
             yield from (revised(protocol, look=look, amends=before, preregistered=one).text for one in (True, False))
 
 

@@ -3,9 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from operator import attrgetter
 from typing import Literal
 
-from workbench.campaign import DEFAULT_TARGET_ROLE, Campaign
+from workbench.campaign import DEFAULT_TARGET_ROLE, Campaign, Submission
 from workbench.errors import Notice, count, some
 from workbench.importers import ReadOptions
 from workbench.messages import setting
@@ -112,7 +113,6 @@ def _next_look(
         stop_early=False,
         amends=None,
         extends=Amendment(name=parent.name, seal=parent.seal, had_verdicts=True),
-        look=(old.look or 1) + 1,
     )
 
 
@@ -145,21 +145,23 @@ def _check_old_tasks(
 ) -> list[Notice]:
     """Refuses campaigns in which a task of the parent is gone or has changed, and warns if only its scores have."""
 
-    def content(item: Item, campaigns: Iterable[Campaign]) -> list[object]:
-        own = [one.submissions.get(getattr(item, side)) for side, one in zip(SIDES, campaigns, strict=True)]
-        fields = (*SEEN_FIELDS, *(part.replace("-", "_") for part in parent.protocol.show or ()))
-        return [item.key, item.cluster, *(one and [getattr(one, name) for name in fields] for one in own)]
+    seen = attrgetter(*SEEN_FIELDS, *(part.replace("-", "_") for part in parent.protocol.show or ()))
+
+    def same_side(old: Submission, new: Submission) -> bool:
+        # Of a forgotten task only the digests are left to go by.
+        return seen(old) == seen(new) if old.has_text and new.has_text else old.same_work(new)
+
+    def same(old: Item, new: Item) -> bool:
+        return (old.key, old.cluster) == (new.key, new.cluster) and all(
+            same_side(was.submissions[getattr(old, side)], sides[side].submissions[getattr(new, side)])
+            for side, was in zip(SIDES, before, strict=True)
+        )
 
     now, then = _by_task(items), _by_task(one for one in parent.items.values() if one.candidate is not None)
     if gone := [task for task in then if task not in now or now[task][0].candidate is None]:
         lacking = f"the campaigns lack {count(len(gone), 'task')} of it ({some(gone, 5)})."
         raise refusal(parent, f"{lacking} Give all of its tasks with the new ones, or only the new ones.")
-    changed = [
-        task
-        for task, own in then.items()
-        if [content(one, before) for one in own] != [content(one, sides.values()) for one in now[task]]
-    ]
-    if changed:
+    if changed := [t for t, own in then.items() if len(own) != len(now[t]) or not all(map(same, own, now[t]))]:
         message = f"{count(len(changed), 'task')} of it changed ({some(changed, 5)}). Restore them, or use "
         raise refusal(parent, message + setting("amends", parent.name, app="an amendment") + " instead.")
     pairs = (both for task, own in then.items() for both in zip(own, now[task], strict=True))

@@ -8,31 +8,44 @@ from workbench.messages import setting
 from workbench.protocol import Item, Protocol, Sealed
 from workbench.sealing.amendment import ancestry, stored_ancestors
 from workbench.sealing.assembly import revised
-from workbench.store import Store
+from workbench.store import Store, StudyEntry
 from workbench.studies import family_of
 
 
-def latest_look(store: Store, sealed: Sealed) -> tuple[int, str]:
-    """Returns the latest look among all that amend or extend the same first comparison, and that look's name."""
+def _related(store: Store, sealed: Sealed) -> list[StudyEntry]:
+    """Lists the studies that amend or extend the same first comparison, with that one, the newest first."""
 
     def root(seal: str, protocol: Protocol) -> str:
         return [seal, *(link.seal for link, _ in ancestry(store, protocol.parent))][-1]
 
     own = root(sealed.seal, sealed.protocol)
-    later = [one for one in store.studies() if one.protocol.look and root(one.seal, one.protocol) == own]
-    looks = [(sealed.protocol.look or 1, sealed.name), *((one.protocol.look or 1, one.name) for one in reversed(later))]
-    return max(looks, key=lambda look: look[0])
+    return [one for one in reversed(store.studies()) if root(one.seal, one.protocol) == own]
+
+
+def latest_look(store: Store, sealed: Sealed) -> tuple[int, str]:
+    """Returns the latest look that the workspace holds of a comparison, and that look's name."""
+    later = ((one.protocol.look or 1, one.name) for one in _related(store, sealed))
+    return max([(sealed.protocol.look or 1, sealed.name), *later], key=lambda look: look[0])
+
+
+def _next_look(store: Store, sealed: Sealed) -> int:
+    """Returns the number of a comparison's next look. One that had verdicts counts even if it was deleted."""
+    looks = {one.seal: one.protocol.look or 1 for one in _related(store, sealed)}
+    for record in sorted(store.absent_attempts(), key=lambda record: record.began):
+        if record.amends in looks:
+            looks[record.seal] = record.look
+    return max(looks.values()) + 1
 
 
 def with_look(store: Store, protocol: Protocol, items: Sequence[Item]) -> Protocol:
-    """Gives an amendment its parent's look, or the next if it changes the tasks, sample or seed after verdicts."""
-    parents = stored_ancestors(store, protocol.amends)[:1]
-    if not (parents and protocol.amends and family_of(protocol) == family_of(parents[0].protocol) == "comparison"):
+    """Gives a comparison its parent's look, or the next if it changes the tasks, sample or seed after verdicts."""
+    parents = [one for one in stored_ancestors(store, protocol.parent) if family_of(one.protocol) == "comparison"]
+    if not (parents and protocol.parent and family_of(protocol) == "comparison"):
         return protocol
     parent, old = parents[0], parents[0].protocol
     same = (old.seed, old.sample) == (protocol.seed, protocol.sample) and {one.key for one in items} == {*parent.items}
-    again = protocol.amends.had_verdicts and not same
-    return revised(protocol, look=latest_look(store, parent)[0] + 1 if again else old.look)
+    again = protocol.extends or (protocol.parent.had_verdicts and not same)
+    return revised(protocol, look=_next_look(store, parent) if again else old.look)
 
 
 def check_look(protocol: Protocol) -> None:

@@ -18,7 +18,6 @@ from workbench.studies import family_of
 from workbench.studies.changes import changes_between, changes_words
 from workbench.studies.comparison.analysis import analyse_comparison
 from workbench.studies.comparison.attempts import (
-    Ancestor,
     Attempt,
     AttemptRecord,
     OtherAttempt,
@@ -87,7 +86,7 @@ def other_attempts(store: Store, sealed: Sealed, *, stored: bool = True) -> list
     own = store.activity(sealed.name, by_people=protocol.by_people) if stored else None
     records.pop(own.sitting if own else "", None)
     ordered = sorted(records.values(), key=lambda record: record.began)
-    continued = _continued(ordered, list(ancestry(store, protocol.parent)))
+    continued = set(_continued(store, ordered, protocol))
     return [OtherAttempt(one, own is None or one.began < own.last, one.sitting in continued) for one in ordered]
 
 
@@ -122,8 +121,10 @@ def _pairs(store: Store, protocol: Protocol) -> list[tuple[str, str]]:
     line = [protocol, *(one.protocol for one in ancestry(store, protocol.parent))]
     extended = (parent for child, parent in pairwise(line) if child and child.extends and parent)
     pairs = dict.fromkeys((one.baseline or "", one.candidate) for one in (protocol, *extended))
-    judging, others = judging_of(protocol), (entry.protocol for entry in comparison_entries(store))
-    alike = dict.fromkeys((one.baseline or "", one.candidate) for one in others if judging_of(one) == judging)
+    judging = judging_of(protocol)
+    here = [entry.protocol for entry in comparison_entries(store) if judging_of(entry.protocol) == judging]
+    gone = [(one.baseline, one.candidate) for one in store.absent_attempts() if one.judging == judging]
+    alike = dict.fromkeys([*((one.baseline or "", one.candidate) for one in here), *gone])
     for baseline, candidate in [pair for pair in alike if pair not in pairs]:
         if _same_work(store, protocol.candidate, candidate) and _same_work(store, protocol.baseline or "", baseline):
             pairs[baseline, candidate] = None
@@ -149,13 +150,18 @@ def _same_campaigns(store: Store, pair: set[str]) -> Iterator[StudyEntry]:
             yield entry
 
 
-def _continued(records: Sequence[AttemptRecord], ancestors: Sequence[Ancestor]) -> set[str]:
-    """Returns the sittings of the ancestors. An amendment sealed before any verdict took none over, and has none."""
-    sittings = set()
-    for link, _ in ancestors if ancestors and ancestors[0].link.had_verdicts else ():
-        same = [record for record in records if record.seal == link.seal]
-        sittings |= {record.sitting for record in [one for one in same if one.name == link.name] or same[:1]}
-    return sittings
+def _continued(store: Store, records: Sequence[AttemptRecord], protocol: Protocol) -> Iterator[str]:
+    """Yields the sittings of the ancestors whose verdicts a comparison took over.
+
+    An attempt that was sealed before its parent had any verdict took none over, so the line ends with it.
+    """
+    after_attempt = True
+    for link, _ in ancestry(store, protocol.parent):
+        if after_attempt and not link.had_verdicts:
+            return
+        same, name = [record for record in records if record.seal == link.seal], store.current_name(link.name)
+        yield from (record.sitting for record in [one for one in same if one.name == name] or same[:1])
+        after_attempt = bool(same)
 
 
 def _as_attempt(record: AttemptRecord, sealed: Sealed) -> Attempt:

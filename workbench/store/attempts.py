@@ -49,6 +49,11 @@ class Attempts(Database):
         rows = self.db.execute(query, (_pair(one, other),))
         return {sitting: (AttemptRecord.model_validate_json(record), stamp) for sitting, record, stamp in rows}
 
+    def absent_attempts(self) -> list[AttemptRecord]:
+        """Returns the records of the attempts that were deleted, or that only a bundle named."""
+        rows = self.db.execute("SELECT record FROM attempts WHERE sitting NOT IN (SELECT id FROM sittings)")
+        return [AttemptRecord.model_validate_json(record) for (record,) in rows]
+
     def add_attempt(self, record: AttemptRecord, stamp: str | None = None) -> None:
         """Stores or renews a record. One without a stamp stands only until its study is here to be analysed."""
         values = (record.sitting, _pair(record.baseline, record.candidate), record.model_dump_json(), stamp)

@@ -12,6 +12,7 @@ from workbench.stats.estimate import movement, within
 from workbench.studies import is_audit_of
 from workbench.studies.audits.results import STATUS_WORDS, Audit
 from workbench.studies.comparison.agreement import WHY_NO_ALPHA, self_agreement
+from workbench.studies.comparison.attempts import judging_of
 from workbench.studies.comparison.over_time import dating, present_judge
 from workbench.studies.comparison.results import Comparison
 from workbench.studies.results import StudyFindings
@@ -60,17 +61,18 @@ def speaks_for(audit: Audit, protocol: Protocol) -> bool:
 def audits_bearing_on(
     found: Comparison, studies: Iterable[tuple[str, Protocol]], findings: Callable[[str], StudyFindings]
 ) -> list[Audit]:
-    """Picks a comparison's audits from the named protocols, with the flagged audits of those that it amends.
+    """Picks a comparison's audits from the named protocols, with the flagged ones of its ancestors and other attempts.
 
-    Otherwise an amendment that changed nothing would shed a flag.
+    Otherwise an amendment that changed nothing, or a fresh start, would shed a flag.
     """
-    protocol, audits = found.detail.protocol, []
-    ancestors = [ancestor.link.seal for ancestor in found.detail.surroundings.ancestors]
+    protocol, around, audits = found.detail.protocol, found.detail.surroundings, []
+    related = [ancestor.link.seal for ancestor in around.ancestors]
+    related += [one.record.seal for one in around.attempts if one.record.judging == judging_of(protocol)]
     for name, tested in studies:
         own = is_audit_of(tested, found.seal)
         # One without a judge tested only the work.
         applies = tested.judges or (tested.baseline, tested.candidate) == (protocol.baseline, protocol.candidate)
-        if own or (applies and any(is_audit_of(tested, seal) for seal in ancestors)):
+        if own or (applies and any(is_audit_of(tested, seal) for seal in related)):
             audit = findings(name)
             if isinstance(audit, Audit) and (own or audit.flagged):
                 audits.append(audit)

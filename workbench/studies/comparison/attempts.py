@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from workbench.digest import digest
 from workbench.protocol import Amendment, Frozen, Protocol
+from workbench.settings.rubrics import current_wording
 from workbench.stats.estimate import Conclusion
 
 Moment = tuple[str, int]
@@ -36,14 +37,19 @@ class AttemptRecord(Frozen):
     judging: str
     """From `judging_of`."""
     began: Moment
-    verdict: Conclusion | None
-    finished: bool
     simulated: bool
-    lowest_gain: float | None
+    verdict: Conclusion | None = None
+    finished: bool = False
+    lowest_gain: float | None = None
     """It passes `no-regression` at any tolerance that puts the line under this. None if it passes at none."""
-    highest_harm: float | None
+    highest_harm: float | None = None
     """The upper end of the interval for its share of decisive losses."""
-    self_agreement: float | None
+    self_agreement: float | None = None
+    look: int = 1
+    excess: bool = False
+    """Whether it had an excess of decisive losses, overall or in a slice."""
+    missing: int = 0
+    """Its tasks without a result."""
 
 
 class OtherAttempt(NamedTuple):
@@ -83,4 +89,4 @@ class Surroundings:
 def judging_of(protocol: Protocol) -> str:
     """Digests the judges and the rubric. Options and labels are left out: changing one makes no other judge."""
     judges = {(judge.provider, judge.label if judge.imported else judge.model or "") for judge in protocol.judges}
-    return digest([sorted(judges), protocol.rubric])
+    return digest([sorted(judges), current_wording(protocol.rubric)])

@@ -118,7 +118,7 @@ def _audit(found: Comparison, kind: str, flagged: bool | None, runs: Sequence[Au
     if flagged:
         audit = next(one for one in runs if one.flagged)
         target = audit.detail.protocol.target
-        where = f", an audit of {target.name}, which this amends" if target and target.seal != found.seal else ""
+        where = f", an audit of {target.name}" if target and target.seal != found.seal else ""
         problem = f"the {kind} audit flagged the judge"
         return GateCheck(
             "audit",

@@ -26,6 +26,8 @@ def record_of(found: Comparison, sitting: str, began: Moment) -> AttemptRecord:
         "lowest_gain": _lowest_of_all(found) if finished else None,
         "highest_harm": found.detail.harm_range[1],
         "self_agreement": agreement.value if agreement else None,
+        "excess": found.any_excess,
+        "missing": found.tasks.missing,
     }
     return blank_record(found.name, found.seal, protocol, sitting, began).model_copy(update=figures)
 
@@ -41,12 +43,8 @@ def blank_record(name: str, seal: str, protocol: Protocol, sitting: str, began: 
         candidate=protocol.candidate,
         judging=judging_of(protocol),
         began=began,
-        verdict=None,
-        finished=False,
         simulated=protocol.simulated,
-        lowest_gain=None,
-        highest_harm=None,
-        self_agreement=None,
+        look=protocol.look or 1,
     )
 
 
@@ -103,11 +101,17 @@ def attempts_check(found: Comparison, rule: GateRule) -> GateCheck:
         and (one.record.baseline, one.record.judging) == same
         and not _passes(one.record, rule, tolerance_of(protocol, rule))
     ]
-    if not (aside := [one.record.name for one in stopped if not one.continued]):
+    if aside := [one.record.name for one in stopped if not one.continued]:
+        finding += " Under the same judges and rubric, " + some(aside, 5) + " did not pass no-regression."
+        problem = f"{count(len(aside), 'earlier attempt')} on these campaigns did not pass"
+        advice = _way_on([one.record for one in stopped])
+    elif lost := [one.name for one, _, _ in stopped if one.excess and one.missing < found.tasks.missing]:
+        # A missing task counts against the gain, but is no decisive loss.
+        finding += " There was an excess of decisive losses in " + some(lost, 5) + ", and more tasks are missing here."
+        problem = "the missing tasks may hide an earlier attempt's excess of decisive losses"
+        advice = "Supply or judge what is missing, or compare on fresh tasks."
+    else:
         return GateCheck("attempts", "Other attempts", "note", finding)
-    finding += " Under the same judges and rubric, " + some(aside, 5) + " did not pass no-regression."
-    problem = f"{count(len(aside), 'earlier attempt')} on these campaigns did not pass"
-    advice = _way_on([one.record for one in stopped])
     return GateCheck("attempts", condition, "undecided", finding, problem, advice, rule.strict)
 
 
