@@ -43,7 +43,7 @@ SEALED_AS_GIVEN = frozenset(Settings.model_fields.keys() & Protocol.model_fields
 _NEED_NEW_RULES = {"show", "no_redact", "criterion", "rubric_criteria"}
 """Settings that the first release's rules and wording have no place for."""
 
-__all__ = ["SEALED_AS_GIVEN", "follows", "new_protocol", "revised"]
+__all__ = ["SEALED_AS_GIVEN", "follows", "given_rubric", "new_protocol", "revised"]
 
 
 def follows(settings: Settings, parent: Protocol | None) -> Protocol | None:
@@ -79,7 +79,7 @@ def new_protocol(
         amended = parent.protocol
     ruled_by = follows(settings, audited or amended)
     worded_by = ruled_by or follows(settings, continued)
-    rubric = (settings.rubric_text or "").strip() or rubric_text(settings.rubric)
+    rubric = given_rubric(settings) or rubric_text(None)
     criteria, criteria_prompts = _criteria(settings, rubric, audited, worded_by)
     return Protocol(
         rules=ruled_by.rules if ruled_by else RULES,
@@ -105,10 +105,17 @@ def new_protocol(
     )
 
 
-def _check(settings: Settings) -> None:
-    """Refuses an empty rubric, and a part that is both shown and withheld."""
-    if settings.rubric_text is not None and not settings.rubric_text.strip():
+def given_rubric(settings: Settings) -> str | None:
+    """Returns the text of the rubric that the settings give, if they give one. An empty one is refused."""
+    if settings.rubric_text is None:
+        return rubric_text(settings.rubric) if settings.rubric else None
+    if not settings.rubric_text.strip():
         raise WorkbenchError("bad_setting", "The rubric is empty. Write one, or pick a ready one.")
+    return settings.rubric_text.strip()
+
+
+def _check(settings: Settings) -> None:
+    """Refuses a part that is both shown and withheld."""
     if both := [part for part in settings.show or () if part in (settings.withhold or ())]:
         message = f" both name {', '.join(both)}. Keep one of them."
         raise WorkbenchError("bad_setting", setting("show") + " and " + setting("withhold") + message)

@@ -4,14 +4,14 @@ from workbench.campaign import Campaign
 from workbench.errors import WorkbenchError
 from workbench.messages import command, setting
 from workbench.protocol import Bridged, Protocol, Sealed
-from workbench.sealing.assembly import revised
+from workbench.sealing.assembly import given_rubric, revised
 from workbench.sealing.carrying import with_judges_of
 from workbench.sealing.chains import anchor_after, lineage_in
 from workbench.sealing.draft import Draft, new_draft
 from workbench.sealing.inspection import family_notices, inspect
 from workbench.sealing.terms import users_terms
 from workbench.sealing.unseen import mark_unseen
-from workbench.settings import Settings, build_jury, rubric_text
+from workbench.settings import Settings, build_jury
 from workbench.settings.rubrics import current_wording
 from workbench.store import Store
 from workbench.studies.comparison.bridge import BRIDGED
@@ -115,9 +115,7 @@ def _with_instrument(parent: Sealed, settings: Settings) -> Protocol:
     if old.criteria and any(judge.provider == "reference" for judge in judges):
         message = f"{parent.name} has criteria, which the reference judge cannot answer. Name a model with "
         raise WorkbenchError("bad_setting", message + setting("judge") + ".")
-    if settings.rubric_text is not None and not settings.rubric_text.strip():
-        raise WorkbenchError("bad_setting", "The rubric is empty. Write one, or pick a ready one.")
-    rubric = (settings.rubric_text or "").strip() or (rubric_text(settings.rubric) if settings.rubric else old.rubric)
+    rubric = given_rubric(settings) or old.rubric
     protocol = revised(
         old,
         judges=judges,

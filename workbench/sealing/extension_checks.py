@@ -3,18 +3,20 @@
 from contextlib import suppress
 
 from workbench.errors import WorkbenchError
-from workbench.messages import command, joined, setting
+from workbench.messages import joined, setting
 from workbench.protocol import Judge, Protocol, Sealed
+from workbench.sealing.assembly import given_rubric
 from workbench.sealing.carrying import sealed_settings, with_judges_of
 from workbench.sealing.chains import lineage_in
 from workbench.sealing.looks import latest_look
 from workbench.sealing.terms import users_terms
-from workbench.settings import Settings, build_jury, rubric_text
+from workbench.settings import Settings, build_jury
 from workbench.settings.model import GATE_SETTINGS
 from workbench.settings.rubrics import current_wording
 from workbench.store import Store
 from workbench.studies import family_of
 from workbench.studies.lineage import same_judges
+from workbench.studies.results import how_to_finish
 
 _COMPARED_APART = {"sample", "rubric_text", "anchor", "criterion"}
 
@@ -35,8 +37,7 @@ def check_parent(store: Store, parent: Sealed) -> None:
         how = "Use " + amend + " without " + setting("stop_early") + ", which keeps its verdicts, and extend that."
         raise refusal(parent, "it stopped early. " + how)
     if state != "complete":
-        go_on = "Vote on the Review page" if protocol.by_people else "Go on with " + command("run", parent.name)
-        raise refusal(parent, "it is unfinished. " + go_on + " first.")
+        raise refusal(parent, "it is unfinished. " + how_to_finish(parent.name, protocol.by_people) + " first.")
 
 
 def check_latest(store: Store, parent: Sealed) -> None:
@@ -58,10 +59,10 @@ def check_settings(store: Store, parent: Sealed, settings: Settings) -> tuple[Ju
     theirs = Settings.model_validate(values)
     compared = {*values, *GATE_SETTINGS.values()} - _COMPARED_APART - ({"repeats"} if old.draws > 1 else set())
     differs = {name: _differ(settings, theirs, name) for name in sorted(compared & settings.model_fields_set)}
-    rubric = (settings.rubric_text or "").strip() or (settings.rubric and rubric_text(settings.rubric))
+    rubric = given_rubric(settings)
     differs |= {
         "judge": not same_judges(old, old.model_copy(update={"judges": judges})),
-        "rubric": bool(rubric) and current_wording(str(rubric)) != current_wording(old.rubric),
+        "rubric": rubric is not None and current_wording(rubric) != current_wording(old.rubric),
         "criterion": not set(settings.criterion) <= set(old.criteria or ()),
         "rubric_criteria": settings.rubric_criteria and not old.criteria,
         "anchor": settings.anchor is not None and not _is_anchor(old, settings.anchor),

@@ -17,7 +17,7 @@ from workbench.stats.selection import could_be_best, difference
 from workbench.studies.comparison.analysis import analyse_comparison
 from workbench.studies.comparison.results import Comparison
 from workbench.studies.members import RankingLog
-from workbench.studies.results import State
+from workbench.studies.results import State, how_to_finish
 from workbench.trial import Log, Sitting, Trial, Usage
 
 MOST_CANDIDATES = 20
@@ -191,7 +191,7 @@ def _own_warnings(sealed: Sealed, ordered: Sequence[Comparison], lost: int) -> I
         message = f"This workspace no longer has {count(lost, 'comparison')} of this ranking, which is left out."
         yield Notice("ranking_incomplete", message)
     if waiting := [one.candidate for one in ordered if one.state != "complete"]:
-        how = "Vote on the Review page" if sealed.protocol.by_people else "Go on with " + command("run", sealed.name)
+        how = how_to_finish(sealed.name, sealed.protocol.by_people)
         yield Notice("unfinished", f"Unfinished: answers are still missing for {some(waiting)}. " + how + ".")
     if len({tuple(judge.label for judge in one.detail.protocol.judges) for one in ordered}) > 1:
         message = "The candidates' verdicts name different judges, so a difference in gain may be one between judges."

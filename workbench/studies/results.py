@@ -96,6 +96,10 @@ def served_models(outcomes: Iterable[Outcome]) -> dict[str, list[str]]:
     return {judge: [model for label, model in pairs if label == judge] for judge, _ in pairs}
 
 
+def how_to_finish(name: str, by_people: bool) -> str:
+    return "Vote on the Review page" if by_people else "Go on with " + command("run", name)
+
+
 def common_warnings(sealed: Sealed, log: Log, unanswered: int) -> list[Notice]:
     """Returns the warnings that any study must give about how its verdicts came to be."""
     protocol, notices = sealed.protocol, []
@@ -108,7 +112,7 @@ def common_warnings(sealed: Sealed, log: Log, unanswered: int) -> list[Notice]:
         notices.append(Notice("reference_judge", message))
     if unanswered:
         what = count(unanswered, "duel" if protocol.by_people else "question")
-        how = "Vote on the Review page" if protocol.by_people else "Go on with " + command("run", sealed.name)
+        how = how_to_finish(sealed.name, protocol.by_people)
         notices.append(Notice("unfinished", f"Unfinished: no answer yet to {what}. " + how + "."))
     if log.problems:
         reasons = [shown_reason(reason.rstrip(".")) + f" ({times:,})" for reason, times in log.problems.items()]

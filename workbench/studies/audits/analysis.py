@@ -141,10 +141,10 @@ def assemble(design: Design, sealed: Sealed, log: Log, measured: Sequence[Measur
     )
 
 
-def _advice(design: Design, first: Measured) -> str | None:
-    if first.status != "open" or not design.needs_judge:
-        return design.advice if first.status == "flagged" else None
-    stuck = any(check.at_end and check.at_end == len(first.moves[check.arm]) for check in first.checks)
+def _advice(design: Design, shown: Measured) -> str | None:
+    if shown.status != "open" or not design.needs_judge:
+        return design.advice if shown.status == "flagged" else None
+    stuck = any(check.at_end and check.at_end == len(shown.moves[check.arm]) for check in shown.checks)
     return _MORE_ROOM if stuck else _MORE_TASKS
 
 
@@ -159,7 +159,7 @@ def _later_flags(measured: Sequence[Measured]) -> Iterator[Notice]:
 
 def _summary(design: Design, sealed: Sealed, shown: Measured, units: Units) -> str:
     protocol = sealed.protocol
-    figures, target = Figures(protocol.width), protocol.target.name if protocol.target else sealed.candidate_name
+    target = protocol.target.name if protocol.target else sealed.candidate_name
     mark = "Simulated: the" if protocol.simulated else "The"
     lead = f"{mark} {protocol.study} audit of {target} {'' if shown.status == 'passed' else 'is '}"
     lead += STATUS_WORDS[shown.status]
@@ -168,17 +168,20 @@ def _summary(design: Design, sealed: Sealed, shown: Measured, units: Units) -> s
     if shown.status == "not_applicable":
         unheard = design.needs_judge and sealed.items and not shown.arms
         return f"{lead}: {'the judge gave no verdicts' if unheard else design.absent}. That is no pass."
-    deciding = [check for check in shown.checks if check.status == shown.status and check.estimate]
+    reasons = _reasons(shown, units, Figures(protocol.width))
+    return f"{lead}: {reasons}." if reasons else f"{lead}."
+
+
+def _reasons(shown: Measured, units: Units, figures: Figures) -> str:
+    """Words the checks that gave a finished sitting its status, those with one reading together."""
+    deciding = [(check, check.estimate) for check in shown.checks if check.status == shown.status and check.estimate]
     if shown.status == "unfinished" or not deciding:
-        return f"{lead}."
+        return ""
     if shown.status == "passed" and len(deciding) > 1:
-        return f"{lead}: the judge behaved as it should on {', '.join(check.arm for check in deciding)}."
+        return f"the judge behaved as it should on {', '.join(check.arm for check, _ in deciding)}"
     by_reading: dict[str, list[str]] = {}
-    for check in deciding:
-        by_reading.setdefault(check.reading, []).append(
-            f"{check.arm}: {figures.signed(check.estimate.mean if check.estimate else None)}"
-        )
-    told = "; ".join(f"{reading} ({units.name} for {', '.join(arms)})" for reading, arms in by_reading.items())
+    for check, estimate in deciding:
+        by_reading.setdefault(check.reading, []).append(f"{check.arm}: {figures.signed(estimate.mean)}")
     if shown.status == "open" and all(reading.startswith(TOO_FEW) for reading in by_reading):
-        return f"{lead}: no weakness found, but {some(by_reading)}."
-    return f"{lead}: {told}."
+        return f"no weakness found, but {some(by_reading)}"
+    return "; ".join(f"{reading} ({units.name} for {', '.join(arms)})" for reading, arms in by_reading.items())

@@ -5,7 +5,7 @@ from dataclasses import replace
 from shlex import quote
 
 from workbench.errors import count, some
-from workbench.messages import command, in_app, setting
+from workbench.messages import in_app, setting
 from workbench.phrases import Figures, percent
 from workbench.protocol import GateRule
 from workbench.stats.estimate import Estimate
@@ -21,6 +21,7 @@ from workbench.studies.comparison.rule import (
 from workbench.studies.comparison.wording import decisive_counts, tasks_for_gate
 from workbench.studies.gate.results import GateCheck
 from workbench.studies.gate.wording import points_words, share_words
+from workbench.studies.results import how_to_finish
 
 _SUPPLY = "Supply or judge what is missing."
 
@@ -30,7 +31,7 @@ def quality_checks(found: Comparison, rule: GateRule, needed: TasksNeeded | None
     protocol = found.detail.protocol
     condition = "It must be better overall" if rule.require == "better" else "It must not be worse overall"
     if found.state in ("sealed", "partial"):
-        how = "Vote on the Review page" if protocol.by_people else "Go on with " + command("run", found.name)
+        how = how_to_finish(found.name, protocol.by_people)
         finding = "Not every question has an answer yet."
         yield GateCheck("gain", condition, "undecided", finding, "the comparison is unfinished", how + ".")
         return
