@@ -154,8 +154,8 @@ def _harm_share(found: Comparison, harm: Harm, most: float, settle: str | None) 
         f"({found.detail.protocol.confidence} interval {low} to {high})"
     )
     if decision == "undecided" and not harm.low <= most < harm.high:
-        problem = f"the {count(found.tasks.missing, 'missing task')} could change the share of decisive losses"
-        return GateCheck("decisive_losses", condition, decision, f"{finding}, but {problem}.", problem, _SUPPLY)
+        doubt = f"the {count(found.tasks.missing, 'missing task')} could change the share of decisive losses"
+        return GateCheck("decisive_losses", condition, decision, f"{finding}, but {doubt}.", doubt, _SUPPLY)
     problem, advice = {
         "pass": (None, None),
         "fail": (f"{rate} of the tasks are decisive losses, over the limit of {limit}", "Read the decisive losses."),
