@@ -176,7 +176,8 @@ def test_a_flagged_audit_is_inherited_while_the_judge_and_rubric_stay(server, tm
     assert loaded.changes == end.changes == [Change("rubric")]
     afresh = workbench.compare(*sides, seed=1, **settings)
     for found in (afresh, workbench.load(afresh.report(tmp_path / "c.zip"), workspace=tmp_path / "third")):
-        assert workbench.gate(found, require_audit="injection").decision == "fail"
+        checks = workbench.gate(found, require_audit="injection").checks
+        assert next(one.status for one in checks if one.code == "audit") == "fail"
 
 
 def test_an_amendment_says_what_changed_and_keeps_hidden_names_hidden(cli, tmp_path):
