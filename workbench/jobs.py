@@ -1,12 +1,14 @@
 """A study on its way to being run. Making a job stores nothing, so that the user can see the quote and decline."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
 from workbench import runner
+from workbench.absent_text import ForgottenError
 from workbench.campaign import SubmissionLookup
 from workbench.errors import Notice
 from workbench.protocol import Sealed
@@ -71,6 +73,10 @@ class Job:
                 outcomes = store.outcomes(self.sitting.id)
         return runner.unanswered(self.sealed, self.sitting, outcomes)
 
+    def parts(self) -> Sequence["Job"]:
+        """Lists the jobs that ask its questions: itself, unless it is a series."""
+        return [self]
+
     def _lookup(self, store: Store) -> SubmissionLookup:
         return self.draft.lookup if self.draft else store.submission
 
@@ -85,6 +91,13 @@ class Job:
         """Returns exactly what the judge would be sent."""
         with Store(self.folder, create=False) as store:
             return runner.request_body(self.sealed, trial, self._lookup(store))
+
+    def require_text(self) -> None:
+        """Refuses a study whose text a bundle left out, before anything is stored."""
+        for trial in self.pending:
+            with suppress(ForgottenError):
+                self.request(trial)
+                return
 
     def check(self) -> None:
         """Raises where the run could not begin, as for want of a key."""

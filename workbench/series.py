@@ -1,7 +1,9 @@
 """Runs jobs one after another as if they were one: one quote, one budget, one file of requests."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from workbench import runner
 from workbench.errors import Notice, count, some
@@ -13,7 +15,9 @@ from workbench.runner.files import reply_rows
 from workbench.runner.options import price_for
 from workbench.runner.requests import RequestBuilder
 from workbench.store import Store
+from workbench.store.batches import has_open_batch
 from workbench.studies.results import StudyFindings
+from workbench.trial import Trial
 
 
 def total_quote(quotes: Sequence[Quote]) -> Quote:
@@ -27,14 +31,26 @@ def total_quote(quotes: Sequence[Quote]) -> Quote:
     )
 
 
+class SeriesJob(Job):
+    """A job whose questions are those of its `parts`, which one quote and one budget cover."""
+
+    @cached_property
+    def pending(self) -> list[Trial]:
+        return [trial for part in self.parts() for trial in part.pending]
+
+    def quote(self, trials: Sequence[Trial] | None = None) -> Quote:
+        """Estimates all that is left of its parts."""
+        return total_quote([part.quote() for part in self.parts()])
+
+
 class Series:
     """Runs jobs in turn under one limit on calls and money, and gathers their exported requests."""
 
-    def __init__(self, options: RunOptions, scratch: Path, whole: str) -> None:
+    def __init__(self, options: RunOptions, whole: str) -> None:
         """`whole` is what the jobs make up, as in "audit"."""
-        self._options, self._scratch, self._whole = options, scratch, whole
+        self._options, self._whole = options, whole
         self._calls, self._money = options.max_calls, options.budget
-        self._stopped = False
+        self._stops: list[Notice] = []
         self._ran: list[Job] = []
         self._requests: list[str] = []
 
@@ -45,20 +61,25 @@ class Series:
         """
         job.store()
         self._ran.append(job)
-        if self._stopped or not job.pending:
+        if not job.pending or (self._stops and not self._still_collects(job)):
             return job.result()
-        part = job.options.export_requests and self._scratch / f"{len(self._ran)}.jsonl"
-        limits = {"max_calls": self._calls, "budget": self._money, "progress": self._options.progress}
-        options = job.options.model_copy(update={"export_requests": part, **limits})
-        with Store(job.folder) as store:
+        with Store(job.folder) as store, TemporaryDirectory() as scratch:
+            part = job.options.export_requests and Path(scratch, "requests.jsonl")
+            limits = {"max_calls": self._calls, "budget": self._money, "progress": self._options.progress}
+            options = job.options.model_copy(update={"export_requests": part, **limits})
             outcome = runner.run(store, job.sealed, job.sitting, options)
             self._charge(store, job, outcome)
-        if part and part.exists():
-            self._requests += part.read_text(encoding="utf-8").split("\n")[:-1]
-        stuck = not outcome.finished and any(notice.kind.stops_audits for notice in outcome.notices)
-        self._stopped = stuck or outcome.interrupted
+            if part and part.exists():
+                self._requests += part.read_text(encoding="utf-8").split("\n")[:-1]
+        if outcome.interrupted or not outcome.finished:
+            self._stops += [notice for notice in outcome.notices if notice.kind.stops_audits]
         notices = [self._reworded(notice) for notice in outcome.notices if "files" not in notice.kind.topics]
         return job.result(notices)
+
+    def _still_collects(self, job: Job) -> bool:
+        """Tells whether only a limit has stopped the series, and the job has a batch out, which is paid for already."""
+        with Store(job.folder) as store:
+            return all("limit" in stop.kind.topics for stop in self._stops) and has_open_batch(store, [job.sitting.id])
 
     def _reworded(self, notice: Notice) -> Notice:
         """Words a stop at a limit without its figure, which is only what the earlier jobs left."""
@@ -94,7 +115,7 @@ class Series:
                     " Have them answered, then give the same command with " + setting("import_replies", "FILE") + "."
                 )
             notices.append(Notice("requests_exported", message))
-        if (path := self._options.import_replies) and not self._stopped:
+        if (path := self._options.import_replies) and not self._stops:
             with Store(self._ran[0].folder, create=False) as store:
                 known = {call.key for job in self._ran for call in store.calls(job.sitting.id)}
             if unknown := [ascii(row["custom_id"][:64]) for row in reply_rows(path) if row["custom_id"] not in known]:

@@ -9,7 +9,7 @@ from pytest import approx
 import workbench
 from benchmarks.ranking import rates
 from tests.builders import G, campaign, codes, ends, likes, served, verdicts, write_jsonl
-from tests.standin import StandIn, answer_file
+from tests.standin import DROP, StandIn, answer_file
 from workbench.api import running
 from workbench.stats.interval import interval
 from workbench.stats.selection import could_be_best
@@ -119,6 +119,20 @@ def test_all_batches_are_out_at_once(files, monkeypatch):
         assert len(server.batches) == 3
         server.hold_batches = False
         assert (workbench.rank(*files, **settings).state, len(server.batches)) == ("complete", 3)
+
+
+def test_batches_that_are_out_are_not_quoted_again_and_a_limit_does_not_strand_them(files, monkeypatch, cli, home):
+    failures = iter([DROP])
+    with StandIn(lambda *_: next(failures, "tie")) as server:
+        monkeypatch.setenv("OPENAI_API_KEY", "sk-test")
+        monkeypatch.setenv("OPENAI_BASE_URL", server.base_url)
+        server.hold_batches = True
+        name = workbench.rank(*files, judge="openai:m", repeats=0, batch=True, wait=False).name
+        server.hold_batches = False
+        said = cli("run", name, "--max-calls=0", "--yes").err
+    assert "To collect: a batch of 72 requests" in said and "No calls are needed" in said
+    left = running.next_run(name, home, {})
+    assert (left.batched, left.quote.calls) == (0, 1)
 
 
 def test_stopping_the_ranking_stops_its_comparisons(files, home):

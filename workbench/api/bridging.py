@@ -1,10 +1,8 @@
 """The bridge: asks a comparison's questions of another judge, or under another rubric."""
 
-from contextlib import suppress
 from pathlib import Path
 from typing import Unpack
 
-from workbench.absent_text import ForgottenError
 from workbench.api.keywords import BridgeKeywords
 from workbench.api.results import Findings, Result, Workspace, name_of, sealed_comparison, workspace_of
 from workbench.jobs import Job
@@ -33,7 +31,5 @@ def bridge_job(name: str, folder: Path, values: Keywords) -> Job:
     choices = sort_choices("bridge", folder, values)
     with Store(folder, create=False) as store:
         job = Job.of(draft_bridge(store, sealed_comparison(store, name), choices.settings), choices)
-    for trial in job.pending[:1]:
-        with suppress(ForgottenError):
-            job.request(trial)  # refuses a comparison without its text, before anything is stored
+    job.require_text()
     return job

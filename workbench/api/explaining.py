@@ -2,9 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Unpack, cast
 
 from workbench.api.keywords import ExplainKeywords
@@ -13,22 +11,20 @@ from workbench.errors import WorkbenchError
 from workbench.jobs import Job
 from workbench.messages import setting
 from workbench.protocol import Judge, Sealed
-from workbench.runner import Quote
 from workbench.sealing.explanation import draft_proposal, draft_tagging, steps_of
-from workbench.series import Series, total_quote
+from workbench.series import Series, SeriesJob
 from workbench.settings import Keywords, Settings, build_jury, given, sort_choices
 from workbench.store import Store
 from workbench.studies.explain.asking import MOST_THEMES, PROPOSAL
 from workbench.studies.explain.results import Explanation, Proposal
 from workbench.studies.explain.tagging import untagged
-from workbench.trial import Trial
 
 _STAND_IN_THEMES = [("t" * 40, "d" * 120)] * MOST_THEMES
 """Of a usual length, to price the tagging before there are themes."""
 
 
-class ExplainJob(Job):
-    """The first step of an explanation, which goes on to the second: one quote and one budget cover both."""
+class ExplainJob(SeriesJob):
+    """The first step of an explanation, which goes on to the second."""
 
     def _tagging(self, themes: Sequence[tuple[str, str]]) -> Job:
         with Store(self.folder, create=False) as store:
@@ -38,31 +34,22 @@ class ExplainJob(Job):
     def _proposal(self) -> Job:
         return Job(self.folder, self.sealed, self.sitting, self.options, self.draft)
 
-    @cached_property
-    def _steps(self) -> list[Job]:
+    def parts(self) -> list[Job]:
+        """Lists the steps that are left."""
         if (proposal := self._proposal()).pending:
             return [proposal, self._tagging(_STAND_IN_THEMES)]
         themes = cast(Proposal, proposal.result()).proposed
         return [self._tagging(themes)] if themes else []
 
-    @cached_property
-    def pending(self) -> list[Trial]:
-        return [trial for step in self._steps for trial in step.pending]
-
-    def quote(self, trials: Sequence[Trial] | None = None) -> Quote:
-        """Estimates all that is left of both steps."""
-        return total_quote([step.quote() for step in self._steps])
-
     def run(self) -> Explanation:
         self.check()
-        with TemporaryDirectory() as scratch:
-            series = Series(self.options, Path(scratch), "explanation")
-            proposal = cast(Proposal, series.run(self._proposal()))
-            if proposal.proposed:
-                found = cast(Explanation, series.run(self._tagging(proposal.proposed)))
-            else:
-                found = untagged(self.sealed, proposal)
-            notices = series.close()
+        series = Series(self.options, "explanation")
+        proposal = cast(Proposal, series.run(self._proposal()))
+        if proposal.proposed:
+            found = cast(Explanation, series.run(self._tagging(proposal.proposed)))
+        else:
+            found = untagged(self.sealed, proposal)
+        notices = series.close()
         self.finished = found.state == "complete"
         return replace(found, warnings=[*notices, *found.warnings])
 

@@ -2,9 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Unpack, cast
 
 from workbench import runner
@@ -13,45 +11,36 @@ from workbench.api.results import RankResult, Workspace, by_name
 from workbench.errors import WorkbenchError
 from workbench.importers import Source
 from workbench.jobs import Job
-from workbench.runner import Progress, Quote, RunOptions
+from workbench.runner import Progress, RunOptions
 from workbench.runner.control import RunFiles
 from workbench.runner.limits import note_limits
 from workbench.sealing import Draft, store_draft
 from workbench.sealing.ranking import draft_ranking
 from workbench.sealing.sources import CampaignSource
-from workbench.series import Series, total_quote
+from workbench.series import Series, SeriesJob
 from workbench.settings import Keywords, sort_choices
 from workbench.store import Store
 from workbench.studies import study_of
 from workbench.studies.comparison.results import Comparison
 from workbench.studies.ranking import Ranking, rank_comparisons
-from workbench.trial import Trial
 
 
 @dataclass
-class RankJob(Job):
-    """A ranking, whose comparisons run as one: one quote and one budget cover them all."""
+class RankJob(SeriesJob):
+    """A ranking, whose parts are its comparisons."""
 
     drafts: list[Draft] = field(default_factory=list)
     """Of its comparisons, until they are stored."""
 
-    def comparisons(self) -> list[Job]:
+    def parts(self) -> list[Job]:
         """Makes a job of each comparison, in the order in which the candidates were given."""
         if self.drafts:
             return [Job(self.folder, one.sealed, one.sitting, self.options, one) for one in self.drafts]
         with Store(self.folder, create=False) as store:
             return [Job(self.folder, one, store.sittings(one)[0], self.options) for one in store.members(self.sealed)]
 
-    @cached_property
-    def pending(self) -> list[Trial]:
-        return [trial for job in self.comparisons() for trial in job.pending]
-
-    def quote(self, trials: Sequence[Trial] | None = None) -> Quote:
-        """Estimates all that is left of the comparisons."""
-        return total_quote([job.quote() for job in self.comparisons()])
-
     def check(self) -> None:
-        for job in self.comparisons():
+        for job in self.parts():
             job.check()
 
     def store(self) -> None:
@@ -80,16 +69,15 @@ class RankJob(Job):
         return found
 
     def _run_all(self, store: Store, options: RunOptions) -> Ranking:
-        jobs = [replace(job, options=options) for job in self.comparisons()]
+        jobs = [replace(job, options=options) for job in self.parts()]
         relay = _Relay(store, self, jobs)
-        with TemporaryDirectory() as scratch:
-            series = Series(options.model_copy(update={"progress": relay}), Path(scratch), "ranking")
-            try:
-                found = [cast(Comparison, series.run(relay.follow(job))) for job in jobs]
-                notices = series.close()
-            except WorkbenchError as error:
-                relay.end([error.text])
-                raise
+        series = Series(options.model_copy(update={"progress": relay}), "ranking")
+        try:
+            found = [cast(Comparison, series.run(relay.follow(job))) for job in jobs]
+            notices = series.close()
+        except WorkbenchError as error:
+            relay.end([error.text])
+            raise
         ended = (notice for job in jobs if job.pending for notice in runner.status(store, job.sealed).messages)
         relay.end(list(dict.fromkeys(ended)))
         ranking = rank_comparisons(self.sealed, found)

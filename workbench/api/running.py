@@ -16,6 +16,7 @@ from workbench.runner.control import Opening as Opening
 from workbench.runner.limits import keep_limits as keep_limits
 from workbench.runner.limits import kept_limits as kept_limits
 from workbench.runner.limits import limits_sentence as limits_sentence
+from workbench.series import total_quote
 from workbench.settings import run_options
 from workbench.store import Store, workspace_folder
 from workbench.store.batches import batched_trials
@@ -52,8 +53,8 @@ def next_run(
     if not job.pending:
         return None
     with Store(job.folder, create=False) as store:
-        ids = [job.sitting.id, *(store.sittings(member)[0].id for member in store.members(job.sealed))]
-        begun = bool(store.usage(ids).calls)
+        ids = [part.sitting.id for part in job.parts()]
+        begun = bool(store.usage([job.sitting.id, *ids]).calls)
         batched = sum(len(batched_trials(store, one)) for one in ids)
     return NextRun(job.quote(), job.sitting.number, begun, batched)
 
@@ -61,12 +62,11 @@ def next_run(
 def quote_beyond_batches(job: Job) -> tuple[Quote, int]:
     """Quotes what is not with a vendor already, and counts the requests that are."""
     with Store(job.folder, create=False) as store:
-        out = batched_trials(store, job.sitting.id)
-    if not out:
-        return job.quote(), 0
-    quote = job.quote([trial for trial in job.pending if trial not in out])
+        parts = [(part, batched_trials(store, part.sitting.id)) for part in job.parts()]
+    quote = total_quote([part.quote([one for one in part.pending if one not in out]) for part, out in parts])
+    batched = sum(len(out) for _, out in parts)
     # What failed in a batch is asked again, so consent is still needed.
-    return replace(quote, paid=not job.options.by_file), len(out)
+    return replace(quote, paid=not job.options.by_file) if batched else quote, batched
 
 
 def start(

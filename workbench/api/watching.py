@@ -1,13 +1,11 @@
 """The watch: asks a study's questions again, and tests all its sittings for a change in the judge."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Unpack
 
 from workbench import runner
-from workbench.absent_text import ForgottenError
 from workbench.api.keywords import RunKeywords
 from workbench.api.results import Result, WatchResult, Workspace, name_of, workspace_of
 from workbench.errors import Notice, WorkbenchError
@@ -78,9 +76,7 @@ def watch_job(name: str, folder: Path, values: Keywords, *, sample: int | None =
     else:
         sitting = replace(Store.new_sitting(len(held) + 1), watch=next_plan(sealed, held, sample, reset))
     job = WatchJob(folder, sealed, sitting, options)
-    for trial in job.pending[:1]:
-        with suppress(ForgottenError):
-            job.request(trial)  # refuses a study without its text, before a sitting is stored
+    job.require_text()
     return job
 
 

@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import cast
 
 from workbench.auditing.plans import AuditPlan
@@ -55,10 +53,9 @@ class AuditRun:
     def run(self) -> Audit | Audits:
         """Seals and runs every audit. The run's own warnings go with the first that is unfinished."""
         self.check()
-        with TemporaryDirectory() as scratch:
-            series = Series(self.options, Path(scratch), "audit")
-            audits = [self._one(plan, series) for plan in self.plans]
-            notices = series.close()
+        series = Series(self.options, "audit")
+        audits = [self._one(plan, series) for plan in self.plans]
+        notices = series.close()
         self.finished = all(audit.state == "complete" for audit in audits)
         place = next((index for index, audit in enumerate(audits) if audit.state != "complete"), 0)
         audits[place] = replace(audits[place], warnings=[*notices, *audits[place].warnings])
