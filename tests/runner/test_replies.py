@@ -39,6 +39,7 @@ def test_a_loose_reply_is_paid_for_once_and_verifies(study, server, spec, answer
         Reply(more={"reasoning_content": OWN}, stop="length"),
         Reply("I cannot decide.", more={"reasoning_content": OWN}),
         Reply(LOOSE, stop="length"),
+        Reply(f"One view:\n{OWN.replace('B_', 'A_')}\nAnother:\n{OWN}"),
     ],
 )
 def test_a_draft_or_a_reply_at_the_cap_is_no_verdict(study, server, answer):

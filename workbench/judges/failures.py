@@ -5,7 +5,7 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from workbench.judges.parse_verdict import is_quotation, storable
+from workbench.judges.parse_verdict import doubt_about, storable
 from workbench.judges.reply import CAP_OPTION, OVERLONG, REFUSED, Reply, Trouble, fault
 from workbench.messages import in_app, setting
 from workbench.question import Request
@@ -154,8 +154,8 @@ def refused_parts(raw: str) -> set[str]:
 
 def checked_against(reply: Reply, request: Request) -> Reply:
     """Corrects a reply by what its request shows: its length, and what the judge could have copied from it."""
-    if reply.verdict.status == "valid" and is_quotation(reply.text, request.form, request.user):
-        reply = replace(reply, verdict=Verdict("invalid", reason="The reply's only answer was quoted from the work."))
+    if reply.verdict.status == "valid" and (doubt := doubt_about(reply.text, request.form, request.user)):
+        reply = replace(reply, verdict=Verdict("invalid", reason=doubt))
     if reply.advice is _LOWER_CAP and (limit := _number(_LIMIT, error_message(reply.raw))):
         # vLLM stops counting at the limit, and so blames the cap even where no cap would help.
         return Reply(OVERLONG, raw=reply.raw) if _characters(request) > limit * _CHARS_OF_PROSE else reply

@@ -11,6 +11,12 @@ _decode_pairs = json.JSONDecoder(strict=False, object_pairs_hook=tuple).decode
 _ONLY_FENCE = re.compile(r"\s*+(?:`++\w*+\s*+)?(?:\.\s*+)?(?:</\w+>\s*)?")
 _LIST_OF_ONE = re.compile(r"\s*\[\s*(\{.*\})\s*\]\s*", re.DOTALL)
 _KEY_AND_VALUE = rf"(?:[{QUOTES}]|[{{,]\s*+)%s[{QUOTES}]?\s*+:\s*+[{QUOTES}]?([\w.]*)"
+_IN_PROSE = {  # a margin as the value of another key belongs to a criterion
+    "verdict": re.compile(
+        r'\b(?:verdict(?: is)?\W++(?=tie\b)|(?<!: ")(?=[AB]_(?:slight|clear|decisive)))(\w+)', re.IGNORECASE
+    ),
+    "score": re.compile(r"\bscore(?: is)?\W++(\d+(?:\.\d+)?)", re.IGNORECASE),
+}
 
 
 class _Marks(NamedTuple):
@@ -156,14 +162,22 @@ def _with_loose(scan: _Scan, start: int, field: str, text: str) -> list[Found]:
 
 
 def _contradicted(own: Found, scan: _Scan, field: str) -> bool:
-    """Whether the field has another value in the object or loose after it, as when a quotation closes it early."""
+    """Whether the field has another value in the object, in as good an answer that opens the reply, or after it."""
+    if any(one.opens_reply for one in rivals_of(own, scan.standing, field)):
+        return True
     if own.text.casefold().count(field) > 1 and any(value != own.values(field)[0] for value in own.values(field)):
         return True
     rest = own.after
     for quoted in scan.found:
         rest = rest.replace(quoted.text, "")
-    later = re.findall(_KEY_AND_VALUE % field, rest, re.IGNORECASE) if rest else ()
+    later = re.findall(_KEY_AND_VALUE % field, rest, re.IGNORECASE)
+    later += _IN_PROSE[field].findall(rest) if field in _IN_PROSE else []
     return any(value.casefold() != str(own.fields[field]).casefold() for value in later)
+
+
+def rivals_of(own: Found, standing: list[Found], field: str) -> list[Found]:
+    """Lists the objects that give another value, and look as much like an answer."""
+    return [one for one in standing if one.fields[field] != own.fields[field] and one.standing >= own.standing]
 
 
 def _own_object(standing: list[Found], field: str) -> Found | None:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from workbench.judges.find_answer import Found, answer, strict_answer, under
+from workbench.judges.find_answer import Found, answer, rivals_of, strict_answer, under
 from workbench.judges.loose_json import visible, with_latex
 from workbench.question import MARGINS, Form
 from workbench.trial import Margins, Verdict
@@ -55,14 +55,24 @@ def is_only_answer(text: str, form: Form) -> bool:
     return len(found) == 1 and found[0].opens_reply and found[0].ends_reply
 
 
-def is_quotation(text: str, form: Form, shown: str) -> bool:
-    """Whether the answer stands among other words, and is copied from what the judge was shown."""
+def doubt_about(text: str, form: Form, shown: str) -> str | None:
+    """Says why an answer among other words may not be the judge's own, given what the judge was shown.
+
+    It must not be copied from there, and any rival answer must be, since only that tells the two apart.
+    """
     if text.startswith("{") and text.endswith("}") and text.count("{") == 1:
-        return False
+        return None
     found = answer(text, FIELDS[form])
     if not found or (found[-1].opens_reply and found[-1].ends_reply):
-        return False
-    return "".join(found[-1].text.split()) in "".join(visible(shown).split())
+        return None
+    work = "".join(visible(shown).split())
+
+    def copied(one: Found) -> bool:
+        return "".join(one.text.split()) in work
+
+    if copied(found[-1]):
+        return "The reply's only answer was quoted from the work."
+    return None if all(map(copied, rivals_of(found[-1], found, FIELDS[form]))) else "The reply gave two answers."
 
 
 def storable(text: str) -> str:
