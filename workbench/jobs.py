@@ -14,6 +14,7 @@ from workbench.errors import Notice
 from workbench.protocol import Sealed
 from workbench.runner import Quote, RunOptions
 from workbench.runner.control import RunFiles
+from workbench.runner.limits import note_limits, with_standing_limits
 from workbench.sealing import Draft, store_draft
 from workbench.sealing.surroundings import with_surroundings
 from workbench.settings import Choices
@@ -54,6 +55,9 @@ class Job:
     draft: Draft | None = None
     """Until it is stored."""
     finished: bool = False
+
+    def __post_init__(self) -> None:
+        self.options = with_standing_limits(self.folder, self.sealed, self.options)
 
     @classmethod
     def of(cls, draft: Draft, choices: Choices) -> Self:
@@ -122,6 +126,7 @@ class Job:
     def run(self) -> StudyFindings:
         self.check()
         self.store()
+        note_limits(self.folder, self.sealed, self.options)
         with Store(self.folder) as store:
             outcome = runner.run(store, self.sealed, self.sitting, self.options)
         result = self.result(outcome.notices)

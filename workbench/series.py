@@ -12,6 +12,7 @@ from workbench.messages import setting
 from workbench.output_files import atomic_write
 from workbench.runner import Quote, RunOptions
 from workbench.runner.files import reply_rows
+from workbench.runner.limits import note_limits
 from workbench.runner.options import price_for
 from workbench.runner.requests import RequestBuilder
 from workbench.store import Store
@@ -63,6 +64,7 @@ class Series:
         self._ran.append(job)
         if not job.pending or (self._stops and not self._still_collects(job)):
             return job.result()
+        note_limits(job.folder, job.sealed, self._options)
         with Store(job.folder) as store, TemporaryDirectory() as scratch:
             part = job.options.export_requests and Path(scratch, "requests.jsonl")
             limits = {"max_calls": self._calls, "budget": self._money, "progress": self._options.progress}

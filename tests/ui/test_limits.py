@@ -29,19 +29,33 @@ def test_limits_outlast_the_session_and_stand_beside_the_consent(visit):
         name = workbench.seal(campaign("old"), campaign("new"), **served(server)).name
         screen = visit("results").set("checkbox", "I agree", True)
         assert "No limit on the cost or the calls." in screen.text
-        screen.set("text_input", "Budget", "0,004")
-        assert screen.all("button", "Start the run")[0].disabled
-        screen = visit("new", comparison=name)
-        assert "This run stops within $0.004." in screen.text
-        screen.set("text_input", "Budget", "1,000")
-        assert "not 1,000" in screen.text and not screen.all("checkbox", "I agree")
-        assert screen.all("button", "Start the run")[0].disabled
-
         workbench.run(name, max_calls=4, budget=2.5, price=(1, 2))
         screen = visit("results")
         assert "This run stops within $2.50 and 4 calls." in screen.text
         screen.set("text_input", "Budget", "").set("text_input", "Most calls", "")
-        assert "No limit" in visit("results").text
+        screen = visit("results").set("checkbox", "I agree", True)
+        assert "No limit" in screen.text
+
+        screen.set("text_input", "Budget", "0,004")
+        assert screen.all("button", "Resume the run")[0].disabled
+        screen = visit("new", comparison=name)
+        assert "This run stops within $0.004." in screen.text
+        screen.set("text_input", "Budget", "1,000")
+        assert "not 1,000" in screen.text and not screen.all("checkbox", "I agree")
+        assert screen.all("button", "Resume the run")[0].disabled
+
+
+def test_a_limit_set_in_the_app_holds_for_the_command_and_python_until_it_is_cleared(visit, cli):
+    with StandIn(lambda *_: "tie") as server:
+        name = workbench.seal(campaign("old"), campaign("new"), repeats=0, **served(server)).name
+        visit("results").set("text_input", "Most calls", "4")
+        assert "within 4 calls" in cli("run", name).err
+        ran = cli("run", name, "--yes")
+        assert (ran.status, len(server.requests)) == (3, 4) and "set in the app" in ran.err
+        assert "set in the app" not in cli("run", name, "--yes", "--max-calls=2").err
+        assert workbench.run(name).usage.calls == 4 + 2 + 4
+        visit("results").set("text_input", "Most calls", "")
+        assert cli("run", name, "--yes").status == 0
 
 
 def test_the_command_states_its_limits_with_the_quote(capsys):

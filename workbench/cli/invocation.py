@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 from workbench.cli.progress import Meter
 from workbench.cli.terminal import DONE, UNFINISHED, ask, can_ask, say, show_result
 from workbench.errors import WorkbenchError, count
+from workbench.messages import flag_of
 from workbench.protocol import Frozen
 from workbench.settings import Option, RunOptions
 from workbench.settings.options import COMPARISONS, RUNS
@@ -94,12 +95,17 @@ class Invocation:
         """Shows the quote, and raises unless the calls are free or the user agrees to pay."""
         from workbench.api.running import limits_sentence
 
-        offer = f"To ask: {quote}" + f" {limits_sentence(options)}" * quote.paid
+        limits = limits_sentence(options)
+        kept = [one for one in ("budget", "max_calls") if getattr(options, one) != self.values.get(one)]
+        if kept:
+            flags = " or ".join(map(flag_of, kept))
+            limits += f" Limits set in the app hold until they are changed there; {flags} replaces them for one run."
+        offer = f"{quote} {limits}" if quote.paid or kept else str(quote)
         if self.agreed or not quote.paid:
-            say(f"{offer}\n")
+            say(f"To ask: {offer}\n")
         elif not can_ask():
-            raise WorkbenchError("not_confirmed", f"This needs {quote} Agree with --yes. Nothing was stored or spent.")
-        elif not ask(offer):
+            raise WorkbenchError("not_confirmed", f"This needs {offer} Agree with --yes. Nothing was stored or spent.")
+        elif not ask(f"To ask: {offer}"):
             raise WorkbenchError("not_confirmed", "Not agreed to. Nothing was stored or spent.")
 
     def finish(self, job: "Job", result: "StudyFindings") -> int:

@@ -15,7 +15,6 @@ from workbench.protocol import Sealed
 from workbench.runner.batch import BatchTransport
 from workbench.runner.control import RunFiles
 from workbench.runner.files import export_requests, import_replies
-from workbench.runner.limits import note_limits
 from workbench.runner.live import LiveTransport
 from workbench.runner.options import RunResult
 from workbench.runner.preflight import check_ready, resolve_servers
@@ -42,7 +41,6 @@ def run(store: Store, sealed: Sealed, sitting: Sitting, options: RunOptions) -> 
         state = RunState(store, sealed, sitting, options)
         if options.by_file or not state.finished:
             check_ready(sealed, options, _judges_needed(state))
-            note_limits(store.folder, sealed, options)
         try:
             with ThreadPoolExecutor(1, "workbench-run") as pool:
                 _supervise(state, files, pool.submit(asyncio.run, _until_deadline(state)))
@@ -120,10 +118,10 @@ async def _until_deadline(state: RunState) -> None:
     state.save()
 
 
-def _prepare_for_findings() -> None:
+def _prepare_for_findings() -> asyncio.TimerHandle:
     """Imports SciPy, which the findings need, while the first replies are awaited."""
     loop = asyncio.get_running_loop()
-    loop.call_later(_FIRST_CALLS_SENT, lambda: loop.run_in_executor(None, import_module, "scipy.special"))
+    return loop.call_later(_FIRST_CALLS_SENT, lambda: loop.run_in_executor(None, import_module, "scipy.special"))
 
 
 async def _answer(state: RunState) -> None:
@@ -141,7 +139,7 @@ async def _answer(state: RunState) -> None:
                 connections[judge.label] = Connection(judge, access, options.timeout)
                 stack.push_async_callback(connections[judge.label].close)
             if connections:
-                _prepare_for_findings()
+                stack.callback(_prepare_for_findings().cancel)  # a closing loop has no executor
             # Without --batch too: what is out with a vendor is paid for, and must not be asked again.
             if options.batch or (connections and open_batches(state.store, state.sitting.id)):
                 await BatchTransport(state, connections).answer()
