@@ -64,7 +64,7 @@ class Housekeeping:
 
 def rename(store: Store, old: str, new: str, kind: Kind | None) -> Housekeeping:
     """Renames a study or a campaign. The old name still opens it, until something else takes that name."""
-    validated(Settings, {"name": new})
+    validated(Settings, {"name": new or ""})  # None is a valid setting, and would hide the study
     found = _named(store, old, kind)
     stays = [f"Links and commands that name {old} still open it."]
     if isinstance(found, CampaignEntry):

@@ -153,3 +153,13 @@ def test_a_kill_leaves_the_workspace_whole_and_forgetting_again_finishes(home, f
     assert workbench.verify("first") and workbench.show("first").gain == found.gain
     workbench.forget("old", task=TASK)
     assert holding(home) == []
+
+
+def test_the_app_sees_a_run_end_that_had_only_a_forgotten_task_left(home, files):
+    workbench.compare(*files[:2], name="first", judge="simulated", repeats=0, max_calls=14)
+    with Store(home) as store:
+        sealed = store.sealed("first")
+        (left,) = sealed.items.keys() - {one.item for one in store.outcomes(store.sittings(sealed)[0].id)}
+    workbench.forget("old", task=left)
+    assert analysed(home, "first").state == "partial"
+    assert workbench.run("first").state == analysed(home, "first").state == "complete"

@@ -113,3 +113,18 @@ def test_search_looks_at_names_campaigns_and_judges(cli):
     assert comparisons(search="SIMULATED tone") == ["voice"]
     assert "Nothing matches" in cli("list", "--search", "zebra").out
     assert [one["name"] for one in cli("list", "--search", "voi", "--json").json["comparisons"]] == ["voice"]
+
+
+@pytest.mark.parametrize("kind", ["study", "campaign"])
+def test_none_is_no_new_name(home, kind):
+    compared("old", "new", name="baseline")
+    before = dump(home)
+    with pytest.raises(workbench.WorkbenchError, match="a name has 1 to"):
+        workbench.rename("baseline", None, kind=kind)
+    assert dump(home) == before
+
+
+def test_a_ranking_s_old_name_still_duels_its_top_two():
+    workbench.rank(*(campaign(word) for word in "abc"), judge="simulated", name="three")
+    workbench.rename("three", "trio")
+    assert workbench.compare("three").seal == workbench.compare("trio").seal

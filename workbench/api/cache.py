@@ -59,7 +59,7 @@ def analysed(folder: Path, name: str) -> StudyFindings:
             return entry.whole
         sealed, began = store.sealed(name), time.monotonic()
         _, studies, sittings, _, labels = revision
-        calls = store.usage(store.sitting_ids(sealed)).calls
+        calls = sum(map(store.count_calls, store.sitting_ids(sealed)))
         # Another study's run changes the workspace's revision, but not this one's.
         own = (born, studies, sittings, calls, labels)
         if own[:-1] == entry.own_revision[:-1] and entry.analysis:

@@ -28,7 +28,7 @@ def is_ranking(folder: Path, source: object) -> bool:
     if not isinstance(source, str) or os.path.exists(source):  # noqa: PTH110
         return False
     with Store(folder, create=False) as store:
-        return store.seal_of(source) is not None and family_of(store.sealed(source).protocol) == "ranking"
+        return store.current_name(source) is not None and family_of(store.sealed(source).protocol) == "ranking"
 
 
 def top_two(folder: Path, name: str) -> Amendable:

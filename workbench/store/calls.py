@@ -40,6 +40,10 @@ class Calls(Database):
                 which = (call.sitting, call.key, call.without_text().text_digest, said.status, said.value)
                 db.execute(query, (*map(_storable, texts), *which))
 
+    def count_calls(self, sitting_id: str) -> int:
+        """Counts a sitting's calls, even those that cost nothing."""
+        return int(self.db.execute("SELECT count(*) FROM calls WHERE sitting = ?", (sitting_id,)).fetchone()[0])
+
     def calls_without_text(self, sitting_id: str) -> int:
         query = "SELECT count(*) FROM calls WHERE sitting = ? AND text_digest IS NOT NULL"
         return int(self.db.execute(query, (sitting_id,)).fetchone()[0])
