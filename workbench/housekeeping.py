@@ -270,7 +270,7 @@ def _forgetting(store: Store, reach: Reach, campaign: str, task_id: str) -> Hous
         goes.append(f"The explanations whose themes drew on it, which you can make again: {some(names, 20)}.")
     stays = [
         "Its verdicts, votes and digests, so the comparisons' figures stand. No judge is asked about it again.",
-        "Its id, category, cluster, scores and lengths, and whatever a sealed rubric or probe command says of it.",
+        "Its id, category, cluster, scores and lengths, and anything in a sealed rubric, redacted term or probe.",
     ]
     summary = f"Forgetting task {task_id} cannot be undone."
     return Housekeeping(campaign, "campaign", False, summary, goes, stays, list(_OUT_OF_REACH))

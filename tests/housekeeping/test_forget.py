@@ -10,7 +10,20 @@ from tests.housekeeping.support import SECRET, TASK, dump, holding, kill_at, quo
 from tests.standin import StandIn
 from workbench.api.cache import analysed
 from workbench.runner.control import RunFiles
-from workbench.store import Store
+from workbench.store import Store, database
+
+
+@pytest.fixture(autouse=True)
+def deleted_bytes_stay(monkeypatch):
+    """Debian's SQLite zeroes what is deleted, which would hide a missing sweep. Most builds do not."""
+    connect = database.connect
+
+    def careless(*arguments, **options):
+        db = connect(*arguments, **options)
+        db.execute("PRAGMA secure_delete = OFF")
+        return db
+
+    monkeypatch.setattr(database, "connect", careless)
 
 
 @pytest.fixture
@@ -163,3 +176,10 @@ def test_the_app_sees_a_run_end_that_had_only_a_forgotten_task_left(home, files)
     workbench.forget("old", task=left)
     assert analysed(home, "first").state == "partial"
     assert workbench.run("first").state == analysed(home, "first").state == "complete"
+
+
+def test_a_ranking_of_files_that_hold_the_task_leaves_no_byte_of_it(home, files):
+    workbench.compare(*files[:2], name="first", judge="simulated")
+    workbench.forget("old", task=TASK)
+    workbench.rank(*files, judge="simulated", max_calls=0)
+    assert holding(home) == []

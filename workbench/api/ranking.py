@@ -8,6 +8,7 @@ from typing import Unpack, cast
 from workbench import runner
 from workbench.api.keywords import RankKeywords
 from workbench.api.results import RankResult, Workspace, by_name
+from workbench.erasure import keeping_forgotten
 from workbench.errors import WorkbenchError
 from workbench.importers import Source
 from workbench.jobs import Job
@@ -46,7 +47,7 @@ class RankJob(SeriesJob):
     def store(self) -> None:
         """Stores the ranking and all its comparisons, or nothing."""
         if self.draft and self.drafts:
-            with Store(self.folder) as store, store.transaction():
+            with Store(self.folder) as store, keeping_forgotten(store):
                 for draft in (self.draft, *self.drafts):
                     store_draft(store, draft)
                 self.sitting = store.sittings(self.sealed)[0]

@@ -29,8 +29,11 @@ def erase(store: Store, reach: Reach) -> None:
 
 
 @contextmanager
-def keeping_forgotten(store: Store, campaigns: Collection[str]) -> Iterator[None]:
-    """Opens a transaction for adding these campaigns and their studies, which erases forgotten tasks before it ends."""
+def keeping_forgotten(store: Store, campaigns: Collection[str] = ()) -> Iterator[None]:
+    """Opens a transaction for adding these campaigns and their studies, which erases forgotten tasks before it ends.
+
+    Only the outermost transaction can clear the files afterwards, so one around this must be of this kind too.
+    """
     with store.transaction():
         yield
         settled = store.forgotten_tasks()
