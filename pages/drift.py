@@ -4,6 +4,7 @@ import streamlit as st
 
 from workbench import charts
 from workbench.api.chains import chain_through
+from workbench.errors import count
 from workbench.presentation import drift
 from workbench.presentation.history import chain_notes, releases_table
 from workbench.ui import panels, session, text
@@ -42,7 +43,8 @@ if found.gain is None and found.drift is None:
 
 chain = chain_through(session.workspace(), found, session.findings)
 split, _ = drift.drift_answer(found, None)
-headline, more = drift.drift_answer(found, drift.latest_in(chain, found))
+latest = drift.latest_in(chain, found)
+headline, more = drift.drift_answer(found, latest)
 answer(headline, more, [notice for notice in found.warnings if "drift" in notice.kind.topics])
 over_time(name, charts.drift_chart(chain, dark), charts.releases_chart(chain, dark))
 
@@ -51,13 +53,14 @@ if last.gain and last.state == "complete":
     session.link("new", "Changing the judge or the rubric? Bridge to the new one", bridge=last.comparison)
 
 with panels.row("split"):
-    panels.title("Did the system change, or the judge?", "" if split == headline else split)
+    scope = f"This is measured on {found.baseline} and {found.candidate} alone, apart from the chart above. "
+    panels.title("Did the system change, or the judge?", "" if split == headline else scope + split)
     panels.tiles(drift.part_tiles(found))
     if found.drift is None:
         text.body(f"The duels measure the system alone: {found.summary}")
     elif found.drift.assumption:
         text.caption(found.drift.assumption)
-    if questions := list(drift.open_questions(found)):
+    if questions := list(drift.open_questions(found, latest)):
         text.heading("What would settle it")
         text.facts(questions)
     if drift.can_be_asked(found) and found.score.baseline is not None and not found.detail.rescored:
@@ -65,9 +68,11 @@ with panels.row("split"):
 
 # What the other charts lack has just been said.
 drawn = [chart for chart in charts.attribution_charts(found, dark) if chart.figure]
-for place, chart in zip(panels.places("charts", len(drawn)), drawn, strict=True):
-    with place:
-        panels.chart(chart)
+panels.charts("charts", drawn[:2])
+if drawn[2:]:
+    with st.expander(count(len(drawn[2:]), "more chart"), icon=":material/bar_chart:", on_change="rerun", key="more"):
+        if st.session_state["more"]:
+            panels.charts("more-charts", drawn[2:])
 
 if found.gain and not found.detail.protocol.by_people:
     with panels.row("agreement"):

@@ -48,6 +48,6 @@ with others:
         st.header("Rankings")
         overview.cards(rankings, "rankings")
     if scorings:
-        st.header("Scorings")
-        st.caption("Absolute scores for one campaign. Compare them within a campaign, never between two.")
-        overview.cards(scorings, "scorings")
+        with st.expander(f"Scorings ({len(scorings):,})", expanded=not comparisons, icon=":material/straighten:"):
+            st.caption("Absolute scores for one campaign. Compare them within a campaign, never between two.")
+            overview.cards(scorings, "scorings")

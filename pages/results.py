@@ -83,8 +83,9 @@ with st.container(horizontal=True, vertical_alignment="center"):
             if number:
                 session.link("duels", label, comparison=name, show=show)
         session.link("report", "Make a report", comparison=name)
-for _, words in settling_facts(found):
-    text.caption(words)
+if not protocol.gate:  # the card of a sealed rule has said it
+    for _, words in settling_facts(found):
+        text.caption(words)
 
 with panels.row("evidence"):
     evidence(found, answer)

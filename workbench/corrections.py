@@ -25,6 +25,11 @@ CORRECTIONS = {
         "On coarse scores, such as 1 to 5 or pass/fail, a duel point was taken to be worth too little, which blamed a "
         "judge that had not changed.",
     ),
+    "decisive_margins": Correction(
+        2,
+        "A task half-way between a clear and a decisive margin was counted as clear. It now counts as decisive, as it "
+        "does for the release gate. No gain changes.",
+    ),
     "later_flags": Correction(
         2,
         "An audit that was flagged only in a later run kept the status of its first. It now has one status, and "

@@ -243,7 +243,7 @@ def _deletion(store: Store, found: StudyRow | CampaignEntry) -> Housekeeping:
         return Housekeeping(name, "campaign", False, f"Deleting the campaign {name} cannot be undone.", goes, stays)
     sittings, calls, votes, batches = store.holdings(found)
     family, stays = family_of(found.protocol), ["Its campaigns."]
-    goes = [f"Its seal, {count(len(sittings), 'sitting')}, {count(calls, 'call')} and {count(votes, 'vote')}."]
+    goes = [f"Its seal, {count(len(sittings), 'run')}, {count(calls, 'call')} and {count(votes, 'vote')}."]
     if batches:
         goes.append(f"The record of {count(batches, 'open batch', 'open batches')}, which the vendor still bills.")
     if family == "audit":

@@ -31,6 +31,7 @@ PROSE = {
 CORRECTED = {
     r"(first|amended)\.tasks_needed": "tasks_for_the_rule",
     r"tasks_needed\.(total|more)|more_tasks": "tasks_for_the_next_look",
+    r"duels\.margins\.\w+_(clear|decisive)": "decisive_margins",
     r"drift\.judge\.(low|high)": "coarse_scores",
     r"warnings\.steady_but_seat_biased": "lopsided_agreement",
     r"[\w-]*(damage|scaffolding)[\w-]*\.((checks|sittings)\[\d\]\.)?(status|flagged)": "small_audits",

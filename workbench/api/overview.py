@@ -41,7 +41,10 @@ class Standing(NamedTuple):
 
 
 def rows_by_chain(folder: Path, search: str | None = None) -> list[Row]:
-    """Lists the comparisons: the newest chain and release first, and each amendment under its parent."""
+    """Lists the comparisons: the newest chain and release first, and each amendment under its parent.
+
+    Those that are in no chain stand together.
+    """
     with Store(folder, create=False) as store:
         entries = [one for one in store.studies() if family_of(one.protocol) == "comparison"]
         former = store.former_names()
@@ -77,7 +80,8 @@ def rows_by_chain(folder: Path, search: str | None = None) -> list[Row]:
         firsts[entry.name] = first_of(entry)
     for entry in under[None]:
         chains[firsts[entry.name]].append(list(family(entry)))
-    groups = [_titled(own) if own[1:] else own for own in chains.values()]
+    groups = [_titled(own) for own in chains.values() if own[1:]]
+    groups.append([own[0] for own in chains.values() if not own[1:]])
 
     def newest(rows: Sequence[Row]) -> int:
         return max((place[row.entry.name] for row in rows), default=-1)

@@ -68,10 +68,10 @@ def watch_job(name: str, folder: Path, values: Keywords, *, sample: int | None =
         waiting = [sitting for sitting in waiting if sitting.is_reset]
     if waiting:
         sitting = waiting[0]
-    elif options.import_replies:  # replies belong to the sitting that exported them
+    elif options.import_replies:  # replies belong to the run that exported them
         sitting = held[-1].sitting
         if reset and not sitting.is_reset:
-            message = ": the replies belong to the sitting that exported them, which was no reset. Leave it out."
+            message = ": the replies belong to the run that exported them, which was no reset. Leave it out."
             raise WorkbenchError("bad_setting", setting("reset", True) + message)
     else:
         sitting = replace(Store.new_sitting(len(held) + 1), watch=next_plan(sealed, held, sample, reset))

@@ -89,7 +89,7 @@ def _arms(audit: Audit, dark: bool) -> Chart | None:
                 marker={"symbol": "line-ns", "size": 18, "line": {"color": canvas.ink, "width": 2}},
                 hovertext=[inert(str(prediction))],
             )
-    reading = "Means with 95% intervals. One that clears zero has moved; one inside the grey zone does not matter."
+    reading = "Means with 95% intervals. One that excludes zero shows an effect. The grey zone is too small to matter."
     return Chart("arms", "The effect of each alteration", reading, canvas.figure())
 
 
@@ -222,7 +222,12 @@ def _scatter(audit: Audit, dark: bool) -> Chart | None:
         {"title": scatter.y_label, "range": padded(ys, 0.1, least)},
     )
     canvas.add("scatter", x=xs, y=ys, mode="markers", marker=_dot(JUDGE), hovertext=[inert(key, 40) for key in keys])
-    return Chart("scatter", scatter.title, "One dot for each item. If they climb to the right, it is.", canvas.figure())
+    return Chart(
+        "scatter",
+        scatter.title,
+        "If the dots climb to the right, help earns marks.",
+        canvas.figure(),
+    )
 
 
 def _sittings(audit: Audit, dark: bool) -> Chart | None:

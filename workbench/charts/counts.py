@@ -109,7 +109,7 @@ def histogram_chart(found: Comparison | Scoring, dark: bool = False) -> Chart:
     )
     reading = "Scores that crowd into a few values leave little room to show a change."
     if attractors:
-        reading = "Dotted lines mark attractors: the few values that take most of this judge's scores."
+        reading = "Dotted lines mark the few values that take most of this judge's scores."
     return Chart(key, title, reading, canvas.figure())
 
 

@@ -38,7 +38,7 @@ def gain_chart(found: Comparison, dark: bool = False) -> Chart:
     key, title = "gain", "The gain"
     if found.gain is None:
         return Chart(key, title, no_duels(found))
-    rows = [ForestRow("<b>So far</b>" if found.state == "partial" else "<b>Sealed finding</b>", found.gain, main=True)]
+    rows = [ForestRow("<b>So far</b>" if found.state == "partial" else "<b>The result</b>", found.gain, main=True)]
     if found.human and found.human.corrected_gain and not found.detail.protocol.by_people:
         rows.append(ForestRow("Corrected by people", found.human.corrected_gain))
     if found.bounds:
@@ -49,12 +49,12 @@ def gain_chart(found: Comparison, dark: bool = False) -> Chart:
     if found.length and found.length.equal_length_gain:
         rows.append(ForestRow("At equal length", found.length.equal_length_gain))
     canvas = _forest(found, rows, dark, least_height=250)
-    rule = f"A {found.detail.protocol.confidence} interval that clears zero names a winner"
-    reading = f"{rule}; one inside the grey zone is too small to matter."
+    rule = f"A {found.detail.protocol.confidence} interval that does not include zero shows a winner"
+    reading = f"{rule}. A difference inside the grey zone is too small to matter."
     if found.any_excess:
         reading = f"{rule}. This average hides an excess of decisive losses."
     if found.state == "stopped_early" and len(rows) > 1:
-        reading += " Only the sealed finding's interval allows for the early stop."
+        reading += " Only the first interval allows for the early stop."
     return Chart(key, title, reading, canvas.figure())
 
 
@@ -69,9 +69,9 @@ def criteria_chart(found: Comparison, dark: bool = False) -> Chart:
         for one in found.criteria
     ]
     canvas = _forest(found, [ForestRow("<b>Overall verdict</b>", found.gain, main=True), *rows], dark)
-    reading = "The overall verdict is the judge's own, and not a sum."
+    reading = "The judge gave the overall verdict separately, so it is not a sum."
     if len(rows) > 1:
-        reading += f" Intervals are widened for {len(rows)} criteria, so a coloured one stands on its own."
+        reading += f" Intervals are widened for {len(rows)} criteria. Only a coloured one shows a real difference."
     return Chart(key, title, reading, canvas.figure())
 
 
@@ -82,7 +82,7 @@ def slices_chart(found: Comparison, dark: bool = False) -> Chart:
     if not found.slices:
         return Chart(key, title, "Give the tasks two or more values of `category` to see where the gain comes from.")
     parts = sorted(found.slices, key=lambda part: (-part.gain.mean, part.category))
-    reading = f"Intervals are widened for {count(len(parts), 'slice')}, so only a coloured one stands on its own."
+    reading = f"Intervals are widened for {count(len(parts), 'slice')}. Only a coloured one shows a real difference."
     if found.state == "stopped_early":
         reading += " They do not allow for the early stop."
     if len(parts) > MOST_SLICES:
@@ -91,7 +91,7 @@ def slices_chart(found: Comparison, dark: bool = False) -> Chart:
         # Never by their means, which would pick the small and lucky ones.
         kept = sorted(parts, key=lambda p: (p.gain.low <= 0 <= p.gain.high, -p.tasks, p.category))[:MOST_SLICES]
         parts = [part for part in parts if part in kept]
-        reading += f" Shown are {MOST_SLICES}: those that clear zero, then the largest."
+        reading += f" Shown are {MOST_SLICES}: those that differ from zero, then the largest."
     rows = [ForestRow(f"{inert(p.category, 24)} ({p.tasks:,})", p.gain, opens=p.category) for p in parts]
     canvas = _forest(
         found, [ForestRow(f"<b>All tasks ({found.tasks.judged:,})</b>", found.gain, main=True), *rows], dark
@@ -189,7 +189,7 @@ def ranking_chart(found: Ranking, dark: bool = False) -> Chart:
         for name in [inert(one.name, 28)]
     ]
     reading = (
-        "A diamond could be best. An interval that clears zero beats or loses to the baseline. Two can overlap and "
-        "still be told apart, since they are compared task by task."
+        "A diamond could be best. A candidate whose interval does not include zero differs from the baseline. Two "
+        "can overlap and still be told apart, since they are compared task by task."
     )
     return Chart(key, title, reading, _forest(found, rows, dark).figure())

@@ -18,8 +18,8 @@ Pairs = Sequence[tuple[float, float]]
 
 _MOST_DOTS = 400
 _CELLS = 30
-_SIZES = "Larger dots hold more."
-_CHANGED = "If the left cloud leaves the diagonal more than the right, the judge changed."
+_SIZES = "A larger dot stands for more tasks."
+_CHANGED = "If the left dots lie further from the diagonal than the right ones, the judge changed."
 _POOLED = " Nearby values are pooled."
 
 
@@ -56,8 +56,8 @@ def duels_again_chart(found: Comparison, dark: bool = False) -> Chart:
     else:
         swapped, again = _orders(found)
         left = Cloud("Order swapped", "Points, baseline in position A", "Points, candidate in position A", swapped)
-        title = "Order against order"
-        reading = "If the left cloud leaves the diagonal more than the right, the order sways the judge."
+        title = "Does the order matter?"
+        reading = "If the left dots lie further from the diagonal than the right ones, the order sways the judge."
     if not left.pairs and not again:
         return Chart(key, title, "Nothing was judged twice. A new run, or re-scoring, would show what changes.")
     if not left.pairs or not again:
@@ -66,7 +66,7 @@ def duels_again_chart(found: Comparison, dark: bool = False) -> Chart:
 
 
 def _draws_cloud(pairs: Pairs) -> Cloud:
-    return Cloud("The same question, asked twice", "First answer", "Second answer", pairs, NEUTRAL)
+    return Cloud("Asked twice", "First answer", "Second answer", pairs, NEUTRAL)
 
 
 def _chart(
@@ -113,7 +113,7 @@ def change_chart(found: Comparison, dark: bool = False) -> Chart:
     )
     canvas.rule("y", 0)
     pooled = _dots(canvas, 1, Cloud("", "Mean", "Change", pairs), figures)
-    reading = "The baseline's own work, scored twice. Below the line is stricter; a slope means more so at one end."
+    reading = "The baseline's own work, scored twice. The judge became stricter on the dots below the line."
     return Chart(key, title, reading + (_POOLED if pooled else ""), canvas.figure())
 
 

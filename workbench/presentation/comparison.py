@@ -246,7 +246,7 @@ def people_section(found: Comparison, human: Human) -> Section:
         rows.append(("With each other", f"kappa {coefficient(human.reviewer_kappa)}"))
     if human.both_bad:
         rows.append(("Both bad", count(human.both_bad, "duel")))
-    lead = "Their votes stand beside the sealed finding, and never replace it."
+    lead = "Their votes are reported beside the judge's result, and never replace it."
     return Section(title="What people found", lead=lead, facts=rows)
 
 
@@ -272,7 +272,7 @@ def robustness_section(found: Comparison) -> Section:
             )
         facts.append(("Length", f"The candidate's work is typically {length.ratio:.2f} times as long. " + level))
     return Section(
-        title="Does the verdict hold?",
+        title="Does the verdict hold under other assumptions?",
         lead="The same duels under other points for tie, slight, clear and decisive. A gain shown to be within half a "
         "slight win is called equivalent.",
         tables=[Table("", ("Points", f"Gain ({found.detail.protocol.confidence} interval)", "Verdict"), rows)],

@@ -32,16 +32,12 @@ def verdict_sentence(found: Comparison) -> str:
 def _harm_words(found: Comparison, harm: Harm) -> str:
     interval = " to ".join(percent(end, decimals=1) for end in (harm.low, harm.high))
     text = (
-        f"Decisive means by {decisive_gain(found.scale):g} points or more. The losses are "
+        f"A duel is decisive if it is won or lost by {decisive_gain(found.scale):g} points or more. Such losses are "
         f"{percent(harm.rate, decimals=1)} of the judged tasks "
         f"({found.detail.protocol.confidence} interval {interval})."
     )
     if harm.excess:
         text += " They outnumber the wins by more than chance."
-    if found.duels:
-        by_margin = found.duels.margins["baseline_decisive"] + found.duels.margins["candidate_decisive"]
-        if (between := harm.decisive_losses + harm.decisive_wins - by_margin) > 0:
-            text += f" That includes {count(between, 'task')} right on the line, listed elsewhere as clear."
     return text
 
 

@@ -76,8 +76,8 @@ def can_be_asked(found: Comparison) -> bool:
     return any(judge.provider not in ("human", "imported") for judge in found.detail.protocol.judges)
 
 
-def open_questions(found: Comparison) -> Iterator[Fact]:
-    """Lists what is still unknown, each with the step that would settle it."""
+def open_questions(found: Comparison, latest: Latest | None) -> Iterator[Fact]:
+    """Lists what is still unknown, each with the step that would settle it. `latest` is as in `drift_answer`."""
     drift, protocol = found.drift, found.detail.protocol
     if found.score.baseline is None:
         yield (
@@ -100,7 +100,7 @@ def open_questions(found: Comparison) -> Iterator[Fact]:
         yield "Did the system move?", tasks_for_findings(found, needed)
     if not protocol.judges:
         yield "How steady is the judge?", "Scores alone cannot say. Compare the campaigns with a judge."
-    elif can_be_asked(found) and len(found.sittings) == 1:
+    elif can_be_asked(found) and len(found.sittings) == 1 and latest is None:
         yield (
             "Does the judge drift over time?",
             "Watch it: ask the sealed questions again, as often as you like. The work is the same, so any shift is "

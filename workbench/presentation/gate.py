@@ -29,13 +29,15 @@ def checklist(gate: Gate) -> Checklist:
     doubted = gate and any(check.problem for check in gate.checks)
     tone = "doubt" if doubted else _STATUSES[gate.decision][1]
     answer = "It can ship by this rule, but there are doubts" if doubted else _ANSWERS[gate.decision]
-    return Checklist(label, answer, gate.summary, tone, [_line(check) for check in gate.checks])
+    return Checklist(label, answer, gate.summary, tone, [_line(check, gate.summary) for check in gate.checks])
 
 
-def _line(check: GateCheck) -> CheckLine:
+def _line(check: GateCheck, summary: str) -> CheckLine:
+    """Words one condition, without the advice that the summary above it has given."""
     status, tone = _STATUSES[check.status]
     optional = " (not required by this rule)" if check.problem and not check.required else ""
-    return CheckLine(status, check.condition + optional, check.text, tone)
+    told = check.advice is not None and check.advice in summary
+    return CheckLine(status, check.condition + optional, check.finding if told else check.text, tone)
 
 
 def changes_sentence(found: Comparison) -> str:

@@ -39,7 +39,8 @@ _TERMS = Section(
         ),
         (
             "Watch",
-            "Asks again night after night. An unchanged judge has at most a 5% chance of ever raising its alarm.",
+            "Asks the judge the same questions night after night. An unchanged judge has at most a 5% chance of ever "
+            "raising its alarm.",
         ),
         ("Gain", "The candidate's average lead in points over all duels. Below zero, the baseline leads."),
         ("Calibrated score", "The baseline's score plus the gain. A stricter or kinder judge does not shift it."),

@@ -9,8 +9,8 @@ from workbench.studies.explain.results import Explanation, Theme
 
 TITLE = "Why duels were won and lost"
 READING = (
-    "Each theme is a fault of the losing answer. A loss is a duel that the candidate lost with that fault, and a win "
-    "one that the baseline lost with it."
+    "Each theme is a fault that lost duels. Its losses are the duels where the candidate had that fault, and its wins "
+    "are those where the baseline had it."
 )
 _OUTCOMES = {"baseline": "a loss", "candidate": "a win"}
 _TOP, _QUOTES, _QUOTE_LENGTH = 5, 2, 300

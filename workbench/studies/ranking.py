@@ -206,8 +206,8 @@ def _own_warnings(sealed: Sealed, ordered: Sequence[Comparison], lost: int) -> I
     if len(done) > 1:
         duel = in_app("Duel the top two directly with " + command("compare", sealed.name), "Duel the top two directly")
         message = (
-            "The leader was picked for its gain, so that gain tends to run high. Margins also saturate: two candidates "
-            "that both beat the baseline decisively look alike here, even if one is much better. "
+            "The leader was picked for its gain, so that gain tends to run high. Also, two candidates that "
+            "both beat the baseline decisively look alike here, even if one is much better. "
         )
         yield Notice("leader_picked", message + duel + ".")
 

@@ -102,7 +102,7 @@ def warnings(notices: Sequence[Notice]) -> None:
     room = max(_MOST_WARNINGS - len(grave), 1)
     more = [*others[room:], *earlier]
     folded = {"more warning": more, "remark": remarks}
-    with st.container(gap="xsmall"):
+    with st.container(gap=None):  # one block, however many there are
         text.notices([*grave, *others[:room]])
         if label := " and ".join(count(len(group), noun) for noun, group in folded.items() if group):
             with st.expander(label, icon=":material/info:"):
@@ -136,6 +136,13 @@ def chart(shown: Chart, *, clickable: bool = False, opens: str = "duels") -> str
         shown.figure, key=f"wb-clickable-{shown.key}", on_select="rerun", selection_mode="points", **options
     )
     return next((str(point["customdata"][0]) for point in event.selection.points if point.get("customdata")), None)
+
+
+def charts(key: str, shown: Sequence[Chart]) -> None:
+    """Draws charts two abreast."""
+    for place, one in zip(places(key, len(shown)), shown, strict=True):
+        with place:
+            chart(one)
 
 
 def places(key: str, number: int) -> Iterator[DeltaGenerator]:

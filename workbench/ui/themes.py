@@ -56,7 +56,7 @@ def _themes(found: Comparison, explained: Explanation) -> None:
             _cards(found, rest, "more-themes")
     marks = [one.message for one in explained.warnings if one.code == "model_labelled"]
     text.caption(" ".join([coverage(explained), *marks]))
-    text.notices(one for one in explained.warnings if not one.kind.mark)
+    text.notices(one for one in explained.warnings if not one.kind.mark and one not in found.warnings)
 
 
 def _cards(found: Comparison, themes: list[Theme], key: str) -> None:

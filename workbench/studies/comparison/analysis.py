@@ -17,6 +17,7 @@ from workbench.studies.comparison.bridge import bridge_findings
 from workbench.studies.comparison.choice import with_people, with_prices
 from workbench.studies.comparison.criteria import criteria_findings
 from workbench.studies.comparison.drift import Today, attribute_drift, rescored_pairs, score_parts
+from workbench.studies.comparison.harm import decisive_side
 from workbench.studies.comparison.over_time import over_time
 from workbench.studies.comparison.people import people_findings
 from workbench.studies.comparison.probes import probe_findings
@@ -183,7 +184,12 @@ def _state(tallied: SittingTally, log: Log) -> State:
 
 
 def margin_of(gain: float, scale: Scale) -> int:
-    """Returns the margin nearest to a task's gain, in steps. Any gain at all is at least slight."""
+    """Returns the margin nearest to a task's gain, in steps. Any gain at all is at least slight.
+
+    A gain half-way between clear and decisive is decisive, as it is in the count of decisive losses.
+    """
+    if in_force("decisive_margins") and (side := decisive_side(gain, scale)):
+        return 3 * side
     return sign(gain) * min((1, 2, 3), key=lambda steps: abs(scale[steps] - abs(gain)))
 
 

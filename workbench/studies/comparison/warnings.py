@@ -175,10 +175,10 @@ def _score_warnings(found: Comparison) -> Iterator[Notice]:
     if protocol.anchor and protocol.anchor.links + 1 >= LONGEST_CHAIN and not protocol.bridge:
         yield Notice(
             "long_chain",
-            f"This is link {protocol.anchor.links + 1} of a chain. Margins saturate and errors add up: duel this "
-            "release directly against the first, by comparing those two with "
+            f"The calibrated score adds up the gains of {protocol.anchor.links + 1} comparisons, and their errors too. "
+            "For a surer score, compare this release directly with the chain's first, using "
             + setting("anchor", quote(found.name), app=f"the anchor {found.name}")
-            + ". The result replaces the sum.",
+            + ". That result replaces the sum.",
         )
     if found.drift and found.drift.conflict:
         yield Notice(

@@ -88,7 +88,7 @@ def attempts_words(found: Comparison) -> str:
 def attempts_check(found: Comparison, rule: GateRule) -> GateCheck:
     """Objects to a fresh start after an attempt that did not pass, since any gate passes if tried often enough."""
     protocol, others = found.detail.protocol, found.detail.surroundings.attempts
-    condition = "No earlier attempt may be set aside"
+    condition = "The comparison must not be a retry of one that did not pass"
     if not others:
         finding = "This workspace has no other comparison of these campaigns with verdicts."
         return GateCheck("attempts", condition, "pass", finding, required=rule.strict)

@@ -50,9 +50,7 @@ def show_audit(audit: Audit) -> None:
 
 def _charts(audit: Audit) -> None:
     charts = audit_charts(audit, session.is_dark())
-    for place, chart in zip(panels.places("charts", len(charts[:2])), charts, strict=False):
-        with place:
-            panels.chart(chart)
+    panels.charts("charts", charts[:2])
     for chart in charts[2:]:
         with panels.row(chart.key):
             panels.chart(chart)

@@ -66,9 +66,9 @@ def _notes(found: Comparison) -> None:
 def _gains(found: Comparison, human: Human) -> None:
     """Draws the sealed gain beside the one that people's votes correct."""
     figures = Figures(found.detail.protocol.width)
-    cards = [("Sealed finding: the gain", found.gain, verdict_sentence(found))]
+    cards = [("The gain by the judge", found.gain, verdict_sentence(found))]
     if not found.detail.protocol.by_people:
-        cards.append(("Gain corrected by people", human.corrected_gain, human.basis + " The finding stays as sealed."))
+        cards.append(("Gain corrected by people", human.corrected_gain, human.basis + " The judge's result stands."))
     *columns, last = st.columns(len(cards) + 1, border=True)
     for column, (title, gain, remark) in zip(columns, cards, strict=True):
         with column:
