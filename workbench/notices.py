@@ -105,6 +105,7 @@ KINDS: dict[str, Kind] = {
     "rescored_partial": _DRIFT,
     "rescored_unchecked": _DRIFT,
     "same_family": _PLAIN,
+    "sample_outgrown": Kind(topics=("gate", "people"), may_quote=False),
     "score_units": Kind("grave", ("drift",), may_quote=False),
     "scores_kept": _DRIFT,
     "scorer_differs": _DRIFT,

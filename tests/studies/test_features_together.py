@@ -141,3 +141,23 @@ def test_the_history_keeps_the_watch_of_a_comparison_that_it_does_not_list(watch
     (chain,) = workbench.history().chains
     release = chain.releases[watched == "direct"]
     assert (release.watch.name, release.latest.status) == (watched, "changed") and watched in release.latest.description
+
+
+def test_a_random_sample_of_the_old_tasks_does_not_correct_an_extended_gain():
+    labels = [{"task_id": f"t{number}", "reviewer": "model", "winner": "candidate"} for number in range(24)]
+    first = judged(G * 4, name="first", labels=labels, random_labels=True)
+    assert first.human.corrected_gain and judged(G * 4, amends="first", anchor=50).human.corrected_gain
+    grown = workbench.compare(*both(64), verdicts=verdicts(G * 8), extends="first")
+    assert (grown.human.labelled, grown.human.corrected_gain) == (24, None) and "sample_outgrown" in codes(grown)
+
+
+def test_a_task_half_way_to_decisive_is_decisive_in_every_count():
+    rows = [
+        {"task_id": f"t{number}", "first": first, "verdict": verdict}
+        for number in range(4)
+        for first, verdict in (("baseline", "A_decisive"), ("candidate", "B_clear"))
+    ]
+    found = workbench.compare(*both(4), verdicts=rows)
+    assert found.gain.mean == -7.5
+    assert found.harm.decisive_losses == found.duels.margins["baseline_decisive"] == 4
+    assert set(found.duels_frame()["margin"]) == {"baseline_decisive"}

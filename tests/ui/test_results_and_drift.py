@@ -60,7 +60,10 @@ def test_results_give_the_answer_the_gate_and_the_peoples_figure(visit):
         "Failed You predicted a gain of more than 9",
     ):
         assert part in screen.text
-    assert all(reason in screen.text for reason in workbench.gate("release").reasons)
+    gate = workbench.gate("release")
+    assert gate.summary in screen.text and all(check.finding in screen.text for check in gate.checks)
+    assert all(screen.text.count(check.advice) == 1 for check in gate.checks if check.advice)
+    assert all(notice.message in screen.text for notice in gate.warnings)
     assert screen.app.code[0].value == found.seal
     assert screen.all("expander", "1 remark")
     screen.app.session_state["sealed settings"] = True

@@ -49,7 +49,7 @@ def test_findings_are_kept_until_their_own_study_changes(home):
         workbench.seal(old, campaign(name, reference="r"), judge="simulated", name=name)
     before = analysed(home, "mine")
     workbench.run("other")
-    assert analysed(home, "mine") is before
+    assert analysed(home, "mine").detail.duels is before.detail.duels
     workbench.run("mine")
     assert (before.state, analysed(home, "mine").state) == ("sealed", "complete")
 

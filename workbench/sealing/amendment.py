@@ -72,15 +72,20 @@ def kept_labels(
     Of one reviewer's doings on one duel the nearest ancestor's record counts, so that a withdrawn vote stays withdrawn.
     """
     kept: list[Label] = []
+    notices: list[Notice] = []
     voters: dict[tuple[str, str, bool], Sealed] = {}
     for ancestor in (one for one in ancestors if family_of(one.protocol) == "comparison"):
         labels, known = store.labels(ancestor), set(map(_subject, kept))
-        kept += [one for one in _applicable(store, ancestor, labels, sealed, lookup) if _subject(one) not in known]
+        own = [one for one in _applicable(store, ancestor, labels, sealed, lookup) if _subject(one) not in known]
+        if sealed.items.keys() - ancestor.items.keys() and any(one.source == "imported_random" for one in own):
+            own = [replace(one, source="imported") if one.source == "imported_random" else one for one in own]
+            notices.append(_outgrown_sample(ancestor))
+        kept += own
         voters = {_subject(one): ancestor for one in standing(labels).values() if one.action == "vote"} | voters
     known = set(map(_subject, kept))
     lost = [ancestor for key, ancestor in voters.items() if key not in known]
     if not lost:
-        return kept, []
+        return kept, notices
     why = {
         "their duels have changed or are left out"
         if ancestor.protocol.rubric == sealed.protocol.rubric
@@ -89,7 +94,15 @@ def kept_labels(
     }
     names = some(dict.fromkeys(ancestor.name for ancestor in lost))
     message = f"This lacks {count(len(lost), 'vote')} by people on {names}, because {', or '.join(sorted(why))}."
-    return kept, [Notice("votes_not_kept", message)]
+    return kept, [*notices, Notice("votes_not_kept", message)]
+
+
+def _outgrown_sample(ancestor: Sealed) -> Notice:
+    return Notice(
+        "sample_outgrown",
+        f"The labels that were a random sample of {ancestor.name} are kept, but cannot correct this gain, since the "
+        "new tasks had no chance of being among them. Label a random sample of all the tasks.",
+    )
 
 
 def _subject(label: Label) -> tuple[str, str, bool]:
