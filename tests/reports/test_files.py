@@ -95,7 +95,8 @@ def test_the_report_uses_the_sealed_rule_as_the_gate_does(tmp_path):
     found = workbench.compare(old, new, judge="reference", name="demo", **rule)
     for _ in ("before the audit", "after it"):
         gate, said = workbench.gate("demo"), found.report(tmp_path / "r.md").read_text()
-        assert "by the sealed rule" in said and "(better)" in said and all(reason in said for reason in gate.reasons)
+        assert "by the sealed rule" in said and "(better)" in said and gate.summary in said
+        assert all(check.finding in said and (check.advice or "") in said for check in gate.checks)
         audit = workbench.audit("archive", "demo")
     assert audit.summary in said
 
