@@ -11,6 +11,7 @@ from typing import IO, NamedTuple, cast
 from workbench.errors import WorkbenchError
 from workbench.importers import limits
 from workbench.importers.source import Upload
+from workbench.importers.values import whole_characters
 
 _BLOCK = 2**20
 
@@ -55,6 +56,7 @@ def may_exceed_rows(text: IO[str]) -> bool:
 
 def _on_disk(name: str) -> SourceFile:
     path = Path(os.path.expanduser(name))  # noqa: PTH111 - Path.expanduser raises on Excel's `~$book.xlsx`
+    name = whole_characters(name)  # a path need not be UTF-8, but what is stored of it must
     try:
         with path.open("rb") as stream:
             if path.is_file():

@@ -19,6 +19,7 @@ from workbench.importers.nested import with_nested_cases
 from workbench.importers.source import ReadOptions, Source, Upload
 from workbench.importers.table import SourceTable, collect
 from workbench.importers.tools import convert_table, inspect_log
+from workbench.importers.values import whole_characters
 from workbench.messages import setting
 
 _ZIP = (b"PK\x03\x04", b"PK\x05\x06")
@@ -56,7 +57,8 @@ def default_name(source: Source) -> str:
     if not isinstance(source, str | os.PathLike | Upload):
         return "campaign"
     path = Path(source.name) if isinstance(source, Upload) else Path(os.path.abspath(source))  # noqa: PTH100
-    return path.name if not isinstance(source, Upload) and path.is_dir() else Path(path.name.removesuffix(".gz")).stem
+    is_folder = not isinstance(source, Upload) and path.is_dir()
+    return whole_characters(path.name if is_folder else Path(path.name.removesuffix(".gz")).stem)
 
 
 def _check(options: ReadOptions) -> None:

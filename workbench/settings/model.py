@@ -81,6 +81,8 @@ def _share(value: object) -> float | None:
 
 
 def _usable_name(name: str) -> str:
+    if re.search(r"[\ud800-\udfff]", name):
+        raise ValueError("it is not valid UTF-8, so type it again in a terminal that is set to UTF-8")
     if not _NAME.fullmatch(name):
         raise ValueError("a name has 1 to 160 characters and no slash, and starts with neither - nor a space")
     return name
