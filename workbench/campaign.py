@@ -56,7 +56,9 @@ _PLAIN_FIELDS = (
     "model",
     "row_digest",
     "work_digest",
+    "calls_digest",
 )
+_WITHOUT_TEXT = {"task_id", "sample", "row_digest", "work_digest", "calls_digest"}
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -98,6 +100,8 @@ class Submission:
     """Set where all but the key has been left out. It is what the whole row adds to the campaign's digest."""
     work_digest: str | None = None
     """Set with it, so that a later campaign can be seen to hold the same work."""
+    calls_digest: str | None = None
+    """Set with it too, where the work had tool calls."""
 
     @property
     def key(self) -> str:
@@ -144,7 +148,20 @@ class Submission:
 
     def without_text(self) -> "Submission":
         """Returns only its key and its digests."""
-        return Submission(task_id=self.task_id, sample=self.sample, row_digest=self.digest, work_digest=self._work())
+        return Submission(
+            task_id=self.task_id,
+            sample=self.sample,
+            row_digest=self.digest,
+            work_digest=self._work(),
+            calls_digest=self._calls(),
+        )
+
+    def same_calls(self, other: "Submission") -> bool:
+        """Tells whether two submissions made the same tool calls, whatever a bundle has left out of either."""
+        return self._calls() == other._calls()
+
+    def _calls(self) -> str | None:
+        return self.calls_digest or self._part_records(()).get("part_digests", {}).get("tool_calls")
 
     def completed_by(self, other: "Submission") -> "Submission":
         """Fills in what a bundle left out from another copy of the same submission."""
@@ -212,7 +229,7 @@ class Submission:
             "context": tuple(record.get("context", ())),
             "tool_calls": tuple(ToolCall(**call) for call in record.get("tool_calls", ())),
         }
-        if record.get("row_digest") is not None and record.keys() - {"task_id", "sample", "row_digest", "work_digest"}:
+        if record.get("row_digest") is not None and record.keys() - _WITHOUT_TEXT:
             raise ValueError("a row without its text holds fields that no digest covers")
         return cls(**{**record, **typed})
 

@@ -223,6 +223,7 @@ KINDS: dict[str, Kind] = {
     "themes_left_out": _REMARK,
     # Loading a bundle
     "figure_corrected": _MAY_QUOTE,
+    "forgotten_elsewhere": _PLAIN,
     "renamed": _REMARK,
     "text_left_out": Kind("info", may_quote=False),
     "verdicts_differ": _PLAIN,

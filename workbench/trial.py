@@ -210,3 +210,5 @@ class Log:
     """Whole calls by sitting id. This and `lookup` serve the few findings that read text, while the store is open."""
     duel_costs: Mapping[str, float] = field(default_factory=dict)
     """In a jury, the US dollars that an answer to a duel has cost in the first sitting, by judge, where known."""
+    forgotten: frozenset[str] = frozenset()
+    """The keys of the items whose task is forgotten."""

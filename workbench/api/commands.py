@@ -187,9 +187,20 @@ def save_scores(folder: Path, scoring: StudyFindings, name: str | None) -> Scori
             )
             scorer = Scorer(protocol.instrument, protocol.simulated, *protocol.range)
             scored = Campaign.of(name, submissions, derived_ids=unscored.derived_ids, scorer=scorer)
-            with keeping_forgotten(store, [scored.digest]):
-                store.add_campaign(scored)
+            if not _saved_before_forgetting(store, scored):
+                with keeping_forgotten(store, [scored.digest]):
+                    store.add_campaign(scored)
     return ScoringResult._of(folder, found)
+
+
+def _saved_before_forgetting(store: Store, scored: Campaign) -> bool:
+    """Tells whether this name holds these scores already. A forgotten task's score would give another digest."""
+
+    def rows(campaign: Campaign) -> tuple[object, ...]:
+        return campaign.scorer, {key: one.has_text and one.digest for key, one in campaign.submissions.items()}
+
+    namesakes = (entry for entry in store.campaigns() if entry.name == scored.name and entry.digest != scored.digest)
+    return any(rows(store.campaign_as_stored(entry.digest, entry.name)) == rows(scored) for entry in namesakes)
 
 
 def labels(

@@ -134,24 +134,26 @@ class Queue:
             labels, forgotten = store.labels(self.sealed), store.forgotten_items(self.sealed.name)
         name = reviewer_name(reviewer, labels)
         own = {key: label for (who, key), label in standing(labels).items() if who == name}
+        order = [key for key in self.order if key in own or key not in forgotten]
         if protocol.by_people:
             # Each reviewer has an order of their own and starts with what nobody has judged, so a team shares the work.
             judged = votes_by_item(labels, blind_only=True)
             queue = sorted(shuffled(self.order, protocol.seed, f"review by {name}"), key=judged.__contains__)
-            unjudged = sum(key not in judged for key in queue)
+            unjudged = sum(key not in judged and key not in forgotten for key in queue)
         else:
-            drawn = (key for key in self.order if key not in self.for_review)
+            drawn = (key for key in order if key not in self.for_review)
             reached = sum(1 for _ in takewhile(own.__contains__, drawn))
             sample = max(sample, reached + (REVIEW_SAMPLE - reached) % EXTENSION)
             queue, unjudged = review_queue(protocol, self.duels, self.for_review, sample), 0
+        queue = [key for key in queue if key in own or key not in forgotten]
         return ReviewProgress(
-            waiting=[key for key in queue if key not in own and key not in forgotten],
+            waiting=[key for key in queue if key not in own],
             voted=sum(key in own and own[key].action == "vote" for key in queue),
             skipped=[key for key in queue if key in own and own[key].action == "skip"],
             last=next((label for label in reversed(own.values()) if label.source == "review"), None),
             seen=_seen(labels, name),
             sample=sample,
-            beyond=len(self.order) - len(queue),
+            beyond=len(order) - len(queue),
             unjudged=unjudged,
             restorable=len(_blind_votes_lost(labels, name)),
         )

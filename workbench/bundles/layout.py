@@ -9,6 +9,7 @@ from pydantic import Field, TypeAdapter
 
 from workbench.campaign import Scorer
 from workbench.digest import SCHEME, digest, short
+from workbench.erasure import ForgottenTask
 from workbench.messages import Part
 from workbench.protocol import Frozen
 from workbench.settings.model import StudyName
@@ -73,6 +74,7 @@ class Manifest(Frozen):
     studies: tuple[StudyHead, ...] = Field(min_length=1)
     """The first is the bundle's subject."""
     campaigns: tuple[CampaignHead, ...]
+    forgotten: tuple[ForgottenTask, ...] = ()
     left_out: tuple[str, ...]
     files: dict[str, str]
     """The digest of every other file, by its path."""

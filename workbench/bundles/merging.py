@@ -7,11 +7,12 @@ from pathlib import Path
 from workbench.absent_text import HOW_TO_RESTORE
 from workbench.bundles.figures import corrected_figures, correction_notices
 from workbench.bundles.verification import BundleSource, checked_bundle
-from workbench.erasure import keeping_forgotten
+from workbench.erasure import adopt_forgotten, keeping_forgotten
 from workbench.errors import Notice, WorkbenchError, count
+from workbench.messages import command
 from workbench.protocol import Sealed
 from workbench.sealing.terms import restore_terms
-from workbench.store import Store
+from workbench.store import Store, Task
 from workbench.trial import FINAL, Label
 from workbench.votes import lacking
 
@@ -35,8 +36,9 @@ def load_bundle(source: BundleSource, folder: Path) -> tuple[Sealed, list[Notice
             subject, *others = unpacked.claimed
             # The subject comes last, which makes it the newest, and so the one that the app opens on.
             studies = [_copy(scratch, scratch.sealed(name), store, notices) for name in (*others, subject)]
+            notices += [_still_here(store, task) for task in adopt_forgotten(store, unpacked.manifest.forgotten)]
             restore_terms(store)
-            if any(map(store.submissions_without_text, digests)):
+            if any(scratch.submissions_without_text(own) and store.submissions_without_text(own) for own in digests):
                 message = "The bundle lacks text. That is enough for the findings, the history and a next release, "
                 notices.append(Notice("text_left_out", message + "but not to ask a judge again. " + HOW_TO_RESTORE))
         with Store(folder) as store:
@@ -44,6 +46,15 @@ def load_bundle(source: BundleSource, folder: Path) -> tuple[Sealed, list[Notice
                 message = f"{subject} drew on a task that was forgotten here, so it is left out. The rest was added."
                 raise WorkbenchError("no_text", message)
             return store.sealed(studies[-1].name), notices
+
+
+def _still_here(store: Store, task: Task) -> Notice:
+    name = next(entry.reference for entry in store.campaigns() if entry.digest == task[0])
+    return Notice(
+        "forgotten_elsewhere",
+        f"Task {task[1]} was forgotten where the bundle was made, but this workspace still holds its text. To go on "
+        "without it here too, use " + command("forget", name, "--task", task[1]) + ", then load the bundle again.",
+    )
 
 
 def _copy(scratch: Store, theirs: Sealed, store: Store, notices: list[Notice]) -> Sealed:

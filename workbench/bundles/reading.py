@@ -22,6 +22,7 @@ from workbench.bundles.no_text import with_stand_ins
 from workbench.campaign import Campaign, Submission
 from workbench.corrections import METHOD_VERSION
 from workbench.digest import SCHEME, digest, digest_text
+from workbench.erasure import adopt_forgotten
 from workbench.errors import Notice, WorkbenchError
 from workbench.messages import command
 from workbench.protocol import Sealed, parse_protocol
@@ -91,6 +92,9 @@ class _Reader:
             intact = {campaign.digest for campaign in manifest.campaigns if self._campaign(campaign)}
             for head in manifest.studies:
                 self._study(head, intact, manifest.method_version)
+            self.place = MANIFEST
+            for _, task_id in adopt_forgotten(self._store, manifest.forgotten):
+                self._note(f"{MANIFEST} says that task {task_id} was forgotten, but its text is here.")
 
     def _note(self, problem: str) -> None:
         self.found.problems.append(problem)

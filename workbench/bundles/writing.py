@@ -19,6 +19,7 @@ from workbench.bundles.layout import (
 from workbench.bundles.no_text import can_lose_text, log_without_text, sealed_without_text
 from workbench.corrections import METHOD_VERSION
 from workbench.digest import SCHEME, canonical
+from workbench.erasure import forgotten_in
 from workbench.errors import Notice, WorkbenchError
 from workbench.jobs import audits_of, findings_of
 from workbench.messages import command, setting
@@ -121,6 +122,7 @@ def write_studies(
             method_version=METHOD_VERSION,
             studies=tuple(heads),
             campaigns=tuple(campaigns),
+            forgotten=forgotten_in(store, {campaign.digest for campaign in campaigns}),
             left_out=(*([] if withheld else ["traces and other withheld fields"]), *left_out),
             files=files,
         )

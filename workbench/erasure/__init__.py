@@ -2,5 +2,6 @@
 
 from workbench.erasure.erasing import erase, keeping_forgotten
 from workbench.erasure.reach import Reach, reach_of
+from workbench.erasure.travelling import ForgottenTask, adopt_forgotten, forgotten_in
 
-__all__ = ["Reach", "erase", "keeping_forgotten", "reach_of"]
+__all__ = ["ForgottenTask", "Reach", "adopt_forgotten", "erase", "forgotten_in", "keeping_forgotten", "reach_of"]

@@ -17,6 +17,7 @@ from workbench.sealing.assembly import revised
 from workbench.sealing.earlier import find_earlier
 from workbench.sealing.links import find_renamed
 from workbench.sealing.looks import check_look, with_look
+from workbench.sealing.repeating import find_repeated
 from workbench.sealing.surroundings import other_attempts
 from workbench.sealing.terms import restore_terms
 from workbench.store import Store
@@ -94,6 +95,8 @@ def new_draft(
     if store.seal_of(sealed.name) != sealed.seal:
         sealed = find_renamed(store, forms, name) or sealed
     if store.seal_of(sealed.name) != sealed.seal:
+        if repeated := find_repeated(store, forms, name):
+            return Draft(sealed=repeated, campaigns=campaigns, sitting=store.sittings(repeated)[0], stored=True)
         old, as_stored, said = find_earlier(store, sealed, campaigns, named, None if name else plain)
         if old:
             hidden = [one for one in notices if one.code == "material_withheld"]  # that release gave no such warning

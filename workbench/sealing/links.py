@@ -1,11 +1,11 @@
 """The links from a protocol to other studies, and finding a study again after it or one of those was renamed."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TypeVar
 
 from workbench.digest import short
 from workbench.protocol import Frozen, Link, Sealed
-from workbench.store import Store
+from workbench.store import Store, StudyEntry
 
 Model = TypeVar("Model", bound=Frozen)
 
@@ -20,9 +20,9 @@ def links_of(model: Frozen) -> Iterator[Link]:
                 yield from links_of(part)
 
 
-def _nameless(model: Model) -> Model:
+def nameless(model: Model) -> Model:
     """Returns a protocol whose links hold only their seals."""
-    changed: dict[str, object] = {field: _nameless(value) for field, value in model if isinstance(value, Frozen)}
+    changed: dict[str, object] = {field: nameless(value) for field, value in model if isinstance(value, Frozen)}
     return model.model_copy(update=changed | ({"name": ""} if isinstance(model, Link) else {}))
 
 
@@ -33,10 +33,15 @@ def find_renamed(store: Store, forms: Sequence[Sealed], name: str | None) -> Sea
     """
     if not store.has_renamed():
         return None
-    former, wanted = store.former_names(), [_nameless(one.protocol) for one in forms]
+    former, wanted = store.former_names(), [nameless(one.protocol) for one in forms]
     for entry in store.studies():
-        if entry.protocol.attachments == wanted[0].attachments and _nameless(entry.protocol) in wanted:
-            names = [entry.name, *(old for old, now in former.items() if now == entry.name)]
-            if name in names if name else any(one.endswith(f"-{short(entry.seal)}") for one in names):
-                return store.sealed(entry.name)
+        alike = entry.protocol.attachments == wanted[0].attachments and nameless(entry.protocol) in wanted
+        if alike and is_called(entry, name, former):
+            return store.sealed(entry.name)
     return None
+
+
+def is_called(entry: StudyEntry, name: str | None, former: Mapping[str, str]) -> bool:
+    """Tells whether a study has or had this name or, for None, the name that its seal gave it."""
+    names = [entry.name, *(old for old, now in former.items() if now == entry.name)]
+    return name in names if name else any(one.endswith(f"-{short(entry.seal)}") for one in names)

@@ -5,6 +5,7 @@ import secrets
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import count as counting
 from pathlib import Path
 from typing import NamedTuple
@@ -13,9 +14,11 @@ from workbench.campaign import Campaign
 from workbench.errors import Notice, WorkbenchError, count, some
 from workbench.importers import Imported, ReadOptions
 from workbench.messages import command, setting
+from workbench.protocol import Protocol, Sealed
 from workbench.sealing.assembly import revised
 from workbench.sealing.comparison import draft_comparison
 from workbench.sealing.draft import Draft, new_draft, plain_name
+from workbench.sealing.repeating import called, repeats
 from workbench.sealing.scale import score_range
 from workbench.sealing.sources import CampaignSource, read_one, read_options, read_source, split_choice
 from workbench.settings import ProbeSetup, Settings
@@ -63,13 +66,14 @@ def draft_ranking(
     if not drafts[0].sealed.protocol.judges:
         message = "A ranking needs duels. Name a judge with " + setting("judge") + ", or give " + setting("verdicts")
         raise WorkbenchError("no_judge", message + " for each candidate.")
+    protocol = revised(
+        drafts[0].sealed.protocol, study="rank", baseline=None, candidate=baseline.campaign.digest, rescored=None
+    )
     ranking = new_draft(
         store,
-        revised(
-            drafts[0].sealed.protocol, study="rank", baseline=None, candidate=baseline.campaign.digest, rescored=None
-        ),
+        protocol,
         [],
-        {MEMBERS: [draft.sealed.seal for draft in drafts]},
+        {MEMBERS: _member_seals(store, protocol, [draft.sealed for draft in drafts], settings.name)},
         [baseline.campaign],
         name=settings.name,
         stem=f"{baseline.campaign.name}-ranking",
@@ -78,6 +82,14 @@ def draft_ranking(
     return RankingDraft(
         ranking, [] if ranking.stored else [_as_member(store, one, ranking, n) for n, one in enumerate(drafts)]
     )
+
+
+def _member_seals(store: Store, protocol: Protocol, members: Sequence[Sealed], name: str | None) -> list[str]:
+    """Returns the comparisons' seals, or those that the same command gave before a task was forgotten."""
+    for stored in map(store.members, called(store, name, protocol)):
+        if len(stored) == len(members) and all(map(partial(repeats, store), stored, members)):
+            return [one.seal for one in stored]
+    return [one.seal for one in members]
 
 
 def _as_member(store: Store, draft: Draft, ranking: Draft, place: int) -> Draft:

@@ -6,7 +6,6 @@ from heapq import merge
 from itertools import pairwise
 from typing import TypeVar
 
-from workbench.campaign import Submission
 from workbench.corrections import METHOD_VERSION
 from workbench.errors import Notice, WorkbenchError, some
 from workbench.protocol import Protocol, Sealed
@@ -97,6 +96,8 @@ def attempt_record(
     if (activity := store.activity(entry.name, by_people=entry.protocol.by_people)) is None:
         return None
     stamp = f"{METHOD_VERSION} {activity.stamp} {entry.name}"
+    if forgotten := store.forgotten_items(entry.name):  # forgetting can finish a study that people judge
+        stamp += f" {len(forgotten)}"
     record, stamped = known.get(activity.sitting, (None, None))
     if stamped != stamp:
         try:
@@ -135,13 +136,8 @@ def _same_work(store: Store, one: str, other: str) -> bool:
     """Tells whether two stored campaigns share tasks, and hold the same work for all of those."""
     by_key = merge(store.submissions(one), store.submissions(other), key=lambda submission: submission.key)
     shared = ((mine, theirs) for mine, theirs in pairwise(by_key) if mine.key == theirs.key)
-    same = (mine.same_work(theirs) and _tool_calls(mine) == _tool_calls(theirs) for mine, theirs in shared)
+    same = (mine.same_work(theirs) and mine.same_calls(theirs) for mine, theirs in shared)
     return one == other or (next(same, False) and all(same))
-
-
-def _tool_calls(submission: Submission) -> object:
-    """Returns the digest of its tool calls, which it has even where a bundle left them out."""
-    return "tool_calls" in submission.parts and submission.to_record(withheld=False)["part_digests"]["tool_calls"]
 
 
 def _same_campaigns(store: Store, pair: set[str]) -> Iterator[StudyEntry]:

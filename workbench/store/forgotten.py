@@ -49,9 +49,12 @@ class Forgotten(Upkeep, Calls):
         )
         return [Submission.from_record(json.loads(row[0])) for row in self.db.execute(query, task)]
 
+    def add_marks(self, marks: Iterable[tuple[str, str]]) -> None:
+        self.db.executemany("INSERT OR IGNORE INTO forgotten_marks VALUES (?, ?)", marks)
+
     def erase_task(self, task: Task, marks: Iterable[tuple[str, str]]) -> bool:
         self.db.execute("INSERT OR IGNORE INTO forgotten_tasks VALUES (?, ?)", task)
-        self.db.executemany("INSERT OR IGNORE INTO forgotten_marks VALUES (?, ?)", marks)
+        self.add_marks(marks)
         whole = [one for one in self.task_submissions(task) if one.has_text]
         rows = ((canonical(one.without_text().to_record()), task[0], one.key) for one in whole)
         self.db.executemany("UPDATE submissions SET record = ? WHERE campaign = ? AND key = ?", rows)

@@ -49,6 +49,10 @@ class Store(Attempts, Campaigns, Forgotten):
         self.close()
         if type(error) in (sqlite3.DatabaseError, sqlite3.OperationalError) and isinstance(error, sqlite3.Error):
             raise storage_error(self.folder, error) from error
+        if isinstance(error, UnicodeEncodeError) and error.encoding == "utf-8":  # SQLite takes no other text
+            near = error.object[max(0, error.start - 40) : error.end + 40]
+            message = f"{near!r} is not valid UTF-8. Type it again, in a terminal that is set to UTF-8."
+            raise WorkbenchError("bad_setting", message) from error
 
     def add_study(self, sealed: Sealed, sittings: Iterable[Sitting]) -> None:
         """Stores a study. One that has the name already gives it up, so callers first check that it has no verdicts."""
@@ -277,7 +281,8 @@ class Store(Attempts, Campaigns, Forgotten):
         usage = self.usage([sitting.id for sitting, _ in sittings])
         problems = self.problems(first.id, outcomes)
         costs = self.duel_costs(first.id) if len(sealed.protocol.judges) > 1 else {}
-        own = (sittings, self.labels(sealed), usage, problems, self.submission, self.calls, costs)
+        forgotten = frozenset(self.forgotten_items(sealed.name))
+        own = (sittings, self.labels(sealed), usage, problems, self.submission, self.calls, costs, forgotten)
         members = [(member, self.log(member)) for member in self.members(sealed)]
         return RankingLog(*own, members) if members else Log(*own)
 

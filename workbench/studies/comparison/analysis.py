@@ -85,7 +85,7 @@ def analyse_verdicts(sealed: Sealed, log: Log) -> Analysis:
     """Computes all that follows from the verdicts, which is the slow part of the findings."""
     protocol, outcomes = sealed.protocol, log.sittings[0][1]
     blind_votes = votes_by_item(log.labels, blind_only=True)
-    every = [tally_sitting(sealed, sitting, own, blind_votes) for sitting, own in log.sittings]
+    every = [tally_sitting(sealed, sitting, own, blind_votes, log.forgotten) for sitting, own in log.sittings]
     tallied, gain = every[0], every[0].gain
     judge, jury = judge_steadiness(protocol, tallied.duels)
     today: dict[str, dict[str, Reading]] = {side: score_readings(sealed, outcomes, side) for side in SIDES}

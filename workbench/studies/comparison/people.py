@@ -160,7 +160,7 @@ def _random_sample(
     tallied: SittingTally, votes: Votes, labels: Sequence[Label], settled: Collection[str]
 ) -> RandomSample:
     """Finds the random sample: the reviewed start of the seeded order, and imported labels declared random."""
-    opened = {item for _, item in standing(labels)}
+    opened = {*(item for _, item in standing(labels)), *tallied.forgotten}  # the queue passes over those
     order = (key for key in review_order(tallied.protocol, tallied.duels) if key not in settled)
     start = list(takewhile(opened.__contains__, order))
     if not any(vote.source == "review" for key in start for vote in votes.get(key, ())):

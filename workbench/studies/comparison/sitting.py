@@ -1,6 +1,6 @@
 """One sitting's duels, and the gain that they add up to."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -52,6 +52,8 @@ class SittingTally:
     duels: list[Duel]
     unanswered: int
     watch: EarlyStop | None
+    forgotten: Collection[str] = ()
+    """The keys of the duels that nobody can be shown any more."""
 
     @cached_property
     def judged(self) -> list[tuple[Item, Tally]]:
@@ -133,7 +135,11 @@ class SittingTally:
 
 
 def tally_sitting(
-    sealed: Sealed, sitting: Sitting, outcomes: Sequence[Outcome], votes: Mapping[str, list[Label]]
+    sealed: Sealed,
+    sitting: Sitting,
+    outcomes: Sequence[Outcome],
+    votes: Mapping[str, list[Label]],
+    forgotten: Collection[str] = (),
 ) -> SittingTally:
     """Tallies a sitting's duels from its outcomes, or from the votes where people are the judge."""
     protocol = sealed.protocol
@@ -141,7 +147,7 @@ def tally_sitting(
     watch = EarlyStop(sealed, sitting, outcomes) if protocol.stop_early and not sitting.watch else None
     if protocol.by_people:
         draws = _votes_as_draws(protocol, votes)
-        unanswered = sum(item.needs_duel and item.key not in draws for item in items)
+        unanswered = sum(item.needs_duel and item.key not in draws and item.key not in forgotten for item in items)
     else:
         draws = valid_draws(outcomes, DUEL)
         unanswered = 0 if watch and watch.stopped else count_unanswered(plan(sealed, sitting), outcomes)
@@ -155,7 +161,7 @@ def tally_sitting(
         own = draws.get(item.key, [])
         waiting = index > reached and is_free_tie(protocol, item)
         duels.append(Duel(item, own, None if waiting else tally_item(protocol, item, own, judges)))
-    return SittingTally(protocol, duels, unanswered, watch)
+    return SittingTally(protocol, duels, unanswered, watch, forgotten)
 
 
 def _votes_as_draws(protocol: Protocol, votes: Mapping[str, list[Label]]) -> dict[str, list[Draw]]:
