@@ -11,6 +11,7 @@ from tests.housekeeping.support import SECRET, TASK, dump, holding, quoting, tal
 from tests.standin import StandIn
 from workbench.api.cache import analysed
 from workbench.api.review import open_queue
+from workbench.store import Store
 
 
 def answer(system, user, form):
@@ -87,8 +88,9 @@ def test_stored_names_resume_an_extension_a_bridge_and_probes(home):
     grown = probe | {"extends": "first", "name": "grown"}
     workbench.compare(campaign("old"), campaign("new"), **grown)
     workbench.bridge("grown", rubric_text="Another rubric.")
+    with Store(home) as store:
+        before, held = studies(home), [one.reference for one in store.campaigns()]
     workbench.forget("baseline", task=TASK)
-    before, held = studies(home), [one.reference for one in workbench.listing().campaigns]
     workbench.compare(*held[:2], name="first", **probe)
     workbench.compare(*held[2:], **grown)
     workbench.bridge("grown", rubric_text="Another rubric.")
