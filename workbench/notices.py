@@ -87,7 +87,7 @@ KINDS: dict[str, Kind] = {
     "earlier_rules": Kind("info", may_quote=False),
     "earlier_study": _PLAIN,
     "empty_outputs": _PLAIN,
-    "example": _DRIFT,
+    "example": Kind("info", ("drift",), may_quote=False, mark="Example"),
     "extension_suggested": _GATE,
     "instructions_differ": _GATE,
     "material_withheld": _GATE,

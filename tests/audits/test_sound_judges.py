@@ -110,5 +110,5 @@ def test_an_audit_of_another_judge_is_named_and_kept_apart(other, named):
     assert (gate.decision, row.grade) == ("pass", "passed")
     tile = overview_tile(found, [own, theirs])
     assert tile.value == "0 of 1 found a weakness"
-    for text in (" ".join(gate.reasons), row.evidence, tile.text):
+    for text in (" ".join(one.text for one in gate.checks), row.evidence, tile.text):
         assert f"The injection audit theirs (flagged) tested {named}" in text

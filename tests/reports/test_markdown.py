@@ -47,7 +47,7 @@ def test_it_leads_with_the_answer_and_the_gate():
     assert lines[0] == f"### {found.summary}"
     assert lines[lines.index("#### Release gate") + 2].startswith("✅ **Passed (not-worse): ")
     assert next(line for line in lines if line.startswith("- ")).startswith(
-        "- ✅ **Met:** It must not be worse overall."
+        "- ✅ **Met:** Overall, it must not be worse by more than 1 point."
     )
 
 

@@ -161,3 +161,17 @@ def test_a_task_half_way_to_decisive_is_decisive_in_every_count():
     assert found.gain.mean == -7.5
     assert found.harm.decisive_losses == found.duels.margins["baseline_decisive"] == 4
     assert set(found.duels_frame()["margin"]) == {"baseline_decisive"}
+
+
+def test_the_gate_asks_for_no_more_tasks_where_no_number_would_pass():
+    found = workbench.compare(*both(6, reference="answer"), judge="simulated", require="no-regression")
+    gate = workbench.gate(found)
+    assert {check.code for check in gate.checks if check.status == "undecided"} >= {"simulated", "gain"}
+    assert gate.summary.endswith("Compare with a real judge.") and "more tasks" not in gate.summary
+
+
+def test_an_earlier_attempt_with_the_files_the_other_way_round_says_so(cli, tmp_path):
+    old, new = both(8, reference="new answer")
+    files = write_jsonl(tmp_path / "old.jsonl", old), write_jsonl(tmp_path / "new.jsonl", new)
+    cli("compare", *files, "--judge", "reference", "--name", "first")
+    assert "first (with baseline and candidate swapped)" in cli("compare", *files[::-1], "--judge", "reference").err

@@ -25,7 +25,7 @@ def test_the_example_of_scores_from_one_to_five():
     drift = one_to_five().drift
     assert ends(drift.judge) == pytest.approx((-0.3220, 0.6508), abs=1e-4)
     assert (drift.judge_status, drift.system_status) == ("open", "moved")
-    assert "between 0 and 16.8 score points" in drift.assumption and "coarse" in drift.assumption
+    assert "between 0 and 16.8 points" in drift.assumption and "coarse" in drift.assumption
     assert "points higher" not in drift.summary
     with suspended(["coarse_scores"]):
         assert one_to_five().drift.judge_status == "moved"
@@ -44,7 +44,7 @@ def test_fine_scores_keep_the_usual_range():
     before = [40 + number % 20 for number in range(100)]
     drift = scored(before, [score + 30 for score in before], [2] * 100, (0, 100)).drift
     assert drift.judge_status == "moved"
-    assert "between 0 and 6 score points" in drift.assumption and "coarse" not in drift.assumption
+    assert "between 0 and 6 points" in drift.assumption and "coarse" not in drift.assumption
 
 
 @pytest.mark.parametrize("gains", [[0] * 100, [2, -2] * 50, [2] * 100], ids=["ties", "even", "the other way"])

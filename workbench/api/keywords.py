@@ -63,7 +63,8 @@ class GateKeywords(TypedDict, total=False):
     """The settings of `gate`."""
 
     require: Literal["no-regression", "not-worse", "better"] | None
-    """The gate's rule: no-regression (the strict one), not-worse or better. Default: not-worse."""
+    """The gate's rule. not-worse (the default) and better test the overall gain. no-regression also tests each
+    criterion and category, the decisive losses and earlier attempts."""
     tolerance: float | None
     """How much worse is acceptable. Default: half of slight."""
     max_decisive_losses: float | str | None

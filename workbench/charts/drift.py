@@ -52,7 +52,7 @@ def _reading(record: Record, lone: bool) -> str:
     parts = []
     if any(series.runs for series in record.series):
         parts.append(
-            "One run cannot show drift. Grey is where the next should land if the judge is unchanged."
+            "There is only one run so far. Grey is where the next should land if the judge does not change."
             if lone
             else "Each dot is the same work, judged again. An unchanged judge stays in the grey about 95% of the time."
         )

@@ -58,7 +58,7 @@ def _breaks(chain: Chain) -> dict[int, str]:
     for release in chain.releases:
         if change := release.chain_break:
             moved = change.bridge and change.bridge.status == "moved"
-            labels[place] = "Bridge: units differ" if moved else "Bridge" if change.bridge else "Break: no bridge"
+            labels[place] = "Bridge: gains change size" if moved else "Bridge" if change.bridge else "Break: no bridge"
         place += not release.is_bridge
     return labels
 

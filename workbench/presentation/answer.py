@@ -13,16 +13,9 @@ from workbench.presentation.gate import checklist
 from workbench.presentation.trust import trust
 from workbench.presentation.watch import latest_tiles
 from workbench.studies.audits.results import Audit
-from workbench.studies.comparison.results import Comparison
+from workbench.studies.comparison.results import Comparison, Drift
 from workbench.studies.gate import Gate, decide
 
-_JUDGE = {
-    "moved": "The judge changed.",
-    "stable": "The judge held steady.",
-    "open": "The judge may have changed.",
-    None: "The judge was not measured.",
-}
-_SYSTEM = {"moved": "The system changed", "stable": "The system held steady", "open": "The system may have changed"}
 _WHO = "Did the system change, or the judge?"
 
 
@@ -54,10 +47,12 @@ def _what_was_done(found: Comparison) -> str:
     if found.duels is None:
         return f"The plan is to compare {pair} on {count(found.tasks.paired, 'task')}."
     duels, blind = found.duels, "" if found.detail.imported else ", unnamed"
+    _, slight, clear, decisive = found.scale
     return (
         f"{judges_words(protocol)} compared {pair} on {count(found.tasks.judged, 'task')}. In each of these duels the "
         f"two answers were shown side by side{blind}. The candidate won {duels.wins:,}, tied {duels.ties:,} "
-        f"and lost {duels.losses:,}. Scores run from {found.range[0]:g} to {found.range[1]:g}."
+        f"and lost {duels.losses:,}. A slight, clear or decisive win counts {slight:g}, {clear:g} or {decisive:g} "
+        f"points, on a scale of {found.range[0]:g} to {found.range[1]:g}, and the gain is the average over the tasks."
     )
 
 
@@ -71,27 +66,44 @@ def _score_tiles(found: Comparison) -> Iterator[Tile]:
         yield Tile("Calibrated score", figures.plain(score.mean), text)
     elif found.gain and (score := found.score.calibrated):
         text = (
-            f"The candidate's score on the baseline's scale: the baseline's {figures.plain(found.score.anchor)}, plus "
-            f"the gain of {figures.signed(found.gain.mean)} in the duels. "
-            f"{interval} {figures.span(score, signed=False)}."
+            f"The baseline's {figures.plain(found.score.anchor)}, plus the gain of {figures.signed(found.gain.mean)} "
+            f"in the duels. {interval} {figures.span(score, signed=False)}. It is an index for following releases, "
+            "and no forecast of what a judge would score."
         )
-        if found.score.candidate is not None:
-            text += f" Its raw average, {figures.plain(found.score.candidate)}, is not comparable with the baseline's."
+        if found.score.baseline is not None and found.score.candidate is not None:
+            before, now = figures.plain(found.score.baseline), figures.plain(found.score.candidate)
+            text += f" The raw averages, {before} and then {now}, also move with the judge."
         yield Tile("Calibrated score", figures.plain(score.mean), text)
     elif found.gain:
         text = f"{interval} {figures.span(found.gain)}. With no baseline score there is no calibrated score."
         yield Tile("Gain in the duels", figures.signed(found.gain.mean), text)
 
 
+def _system_words(found: Comparison, drift: Drift) -> str:
+    if drift.system_status == "moved":
+        return f"The system got {'better' if (found.gain or drift.system).mean > 0 else 'worse'}"
+    if drift.system_status == "stable":
+        return "The system held steady" + " on average" * found.any_excess
+    return "It is unclear whether the system changed"
+
+
+def _judge_words(found: Comparison, drift: Drift) -> str:
+    if drift.judge is None:
+        return "The judge was not measured"
+    if drift.judge_status == "moved":
+        return f"The judge became {'more lenient' if drift.judge.low > 0 else 'stricter'}"
+    if drift.judge_status == "stable":
+        return f"The judge had not moved by {dated}" if (dated := first_day(found)) else "The judge held steady"
+    return "It is unclear whether the judge changed"
+
+
 def _drift_tiles(found: Comparison) -> Iterator[Tile]:
     if drift := found.drift:
-        judge = _JUDGE[drift.judge_status]
-        if drift.judge_status == "stable" and (dated := first_day(found)):
-            judge = f"The judge had not moved by {dated}."
-        on_average = " on average" if drift.system_status == "stable" and found.any_excess else ""
         both = found.gain and drift.system_status == "moved" and drift.observed
-        apart = " Scores and duels are on different scales, so these figures need not add up." if both else ""
-        yield Tile(_WHO, f"{judge} {_SYSTEM[drift.system_status]}{on_average}", drift.summary + apart, group="lead")
+        apart = " The duels are a separate measurement, so these figures need not add up." if both else ""
+        yield Tile(
+            _WHO, f"{_system_words(found, drift)}. {_judge_words(found, drift)}", drift.summary + apart, group="lead"
+        )
     elif found.gain:
         yield Tile(
             _WHO, "Not measured", "That takes both versions' earlier scores. The duels measure the system alone."

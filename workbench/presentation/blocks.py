@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from workbench.errors import Notice
+from workbench.errors import Notice, count
 
 if TYPE_CHECKING:
     from workbench.charts import Chart
@@ -89,8 +89,12 @@ class Checklist(NamedTuple):
 
     @property
     def unmet(self) -> "Checklist":
-        """The same decision, without the conditions that were met."""
-        return self._replace(lines=[line for line in self.lines if line.tone != "good"])
+        """The same decision, with one line in place of all the conditions that were met."""
+        lines = [line for line in self.lines if line.tone != "good"]
+        if met := len(self.lines) - len(lines):
+            others = count(met, "other condition" if lines else "condition")
+            lines.append(CheckLine("Met", others, "See More detail, below.", "good"))
+        return self._replace(lines=lines)
 
     @property
     def facts(self) -> list[Fact]:

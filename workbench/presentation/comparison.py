@@ -61,7 +61,7 @@ def _score_facts(found: Comparison, figures: Figures) -> Iterator[Fact]:
         source = (
             f"kept from {found.bridge.from_}"
             if found.bridge
-            else f"the baseline's {figures.plain(score.anchor)} plus the gain"
+            else f"the baseline's {figures.plain(score.anchor)} plus the gain; an index, and no forecast of a score"
         )
         yield "Calibrated score", f"{calibrated}, {source}"
     if score.baseline is not None and score.candidate is not None:

@@ -77,7 +77,8 @@ def breakdown_tiles(found: Comparison) -> Iterator[Tile]:
             for verdicts in (("baseline_better",), ("inconclusive", None))
         )
         text = f"Gain in points: {text}." + (f" Inconclusive: {', '.join(unsure)}." if unsure else "")
-        value = f"Worse on {', '.join(worse)}" if worse else "None shown to be worse"
+        settled = f"Unclear on {', '.join(unsure)}" if unsure else "None is worse"
+        value = f"Worse on {', '.join(worse)}" if worse else settled
         yield Tile("Criteria", value, text, "bad" if worse else "plain", "tests")
 
 

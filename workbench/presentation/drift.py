@@ -49,9 +49,9 @@ def part_tiles(found: Comparison) -> Iterator[Tile]:
     if found.gain is None:
         yield tile("The system's part", drift.system, " score points.", drift.system_status)
         return
-    words = " points. Duels have their own scale, so the three figures need not add up."
+    words = " points. The duels are a separate measurement, so the three figures need not add up."
     if drift.evidence != "duels":
-        words += f" In scores, the rest of the change is {figures.estimate(drift.system)}."
+        words += f" By the scores alone it would be {figures.estimate(drift.system)}."
     yield tile("The system's gain in the duels", found.gain, words, drift.system_status)
 
 

@@ -8,7 +8,7 @@ from workbench.phrases import CONCLUSIONS
 from workbench.presentation.blocks import CheckLine, Checklist, Fact, Tone
 from workbench.protocol import Sealed
 from workbench.studies.changes import Change, changes_words
-from workbench.studies.comparison.attempts import OtherAttempt
+from workbench.studies.comparison.attempts import AttemptRecord, OtherAttempt
 from workbench.studies.comparison.results import Comparison
 from workbench.studies.comparison.wording import tasks_for_findings
 from workbench.studies.gate import Gate, GateCheck
@@ -58,11 +58,16 @@ def lineage_facts(sealed: Sealed, changes: Sequence[Change], attempts: Sequence[
     if sealed.protocol.amends:
         yield "What changes", changes_words(changes)
     if afresh := [one.record for one in reversed(attempts) if not one.continued]:
-        told = some([f"{one.name} ({CONCLUSIONS[one.verdict]})" for one in afresh])
+        told = some([_earlier_attempt(one, sealed) for one in afresh])
         how = in_app("use " + setting("amends", "NAME") + " or " + setting("extends", "NAME"), "amend or extend it")
         yield "Earlier attempts", told + ". The gate will name them. To go on from one with its verdicts, " + how + "."
     if twins := [one.record.name for one in attempts if one.record.seal == sealed.seal]:
         yield "Pre-registered", "no: this very seal was answered before, as " + some(twins, 5)
+
+
+def _earlier_attempt(record: AttemptRecord, sealed: Sealed) -> str:
+    swapped = record.baseline == sealed.protocol.candidate != record.candidate
+    return f"{record.name} ({'with baseline and candidate swapped' if swapped else CONCLUSIONS[record.verdict]})"
 
 
 def settling_facts(found: Comparison) -> Iterator[Fact]:

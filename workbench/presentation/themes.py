@@ -5,14 +5,13 @@ from collections.abc import Iterator
 from workbench.errors import count
 from workbench.presentation.blocks import Fact, Section, Subfact, Table
 from workbench.presentation.shortening import shortened
-from workbench.studies.explain.results import Explanation, Theme
+from workbench.studies.explain.results import Explanation, Theme, ThemeQuote
 
 TITLE = "Why duels were won and lost"
 READING = (
     "Each theme is a fault that lost duels. Its losses are the duels where the candidate had that fault, and its wins "
     "are those where the baseline had it."
 )
-_OUTCOMES = {"baseline": "a loss", "candidate": "a win"}
 _TOP, _QUOTES, _QUOTE_LENGTH = 5, 2, 300
 
 
@@ -22,9 +21,22 @@ def theme_counts(theme: Theme) -> str:
 
 def theme_quotes(theme: Theme, most: int = _QUOTES) -> list[str]:
     return [
-        f"“{shortened(one.shown, _QUOTE_LENGTH)}” ({shortened(one.duel, 80)}, {_OUTCOMES[one.winner]})"
-        for one in theme.quotes[:most]
+        f"“{shortened(_with_sides(one), _QUOTE_LENGTH)}” ({shortened(one.duel, 80)})" for one in theme.quotes[:most]
     ]
+
+
+def _with_sides(quote: ThemeQuote) -> str:
+    """Fills a quote's placeholders with the sides, which the model that picked it was not told."""
+    loser = "baseline" if quote.winner == "candidate" else "candidate"
+    return quote.shown.replace("[winner]", f"[the {quote.winner}]").replace("[loser]", f"[the {loser}]")
+
+
+def theme_blame(theme: Theme) -> str:
+    """Says which side had a theme's fault, and how often."""
+    return (
+        f"The candidate had this fault in {count(theme.baseline_wins, 'duel')}, "
+        f"and the baseline in {theme.candidate_wins:,}."
+    )
 
 
 def coverage(found: Explanation) -> str:
@@ -75,6 +87,13 @@ def themes_section(found: Explanation | None) -> Section:
     return Section(
         title=TITLE,
         lead=f"{found.summary} {READING}",
-        tables=[Table("", ("Theme", "Losses", "Wins", "In the judge's words"), rows, coverage(found) + rest)],
+        tables=[
+            Table(
+                "",
+                ("Theme", "Candidate's fault (losses)", "Baseline's fault (wins)", "In the judge's words"),
+                rows,
+                coverage(found) + rest,
+            )
+        ],
         points=[notice.message for notice in found.warnings if notice.code != "simulated"],
     )

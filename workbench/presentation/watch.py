@@ -8,7 +8,7 @@ from workbench.presentation.blocks import Fact, Tile, Tone
 from workbench.studies.watch.results import Latest, Watch
 
 _STATUS: dict[str, tuple[str, Tone]] = {
-    "changed": ("It has moved", "bad"),
+    "changed": ("Yes, it has moved since", "bad"),
     "quiet": ("No change found", "plain"),
     "untested": ("Not tested yet", "plain"),
 }
@@ -49,10 +49,11 @@ def latest_tiles(latest: Latest | None) -> Iterator[Tile]:
     """Shows the same as a tile."""
     if latest:
         value, tone = _STATUS[latest.status]
+        stands = " The result above was judged before that, and stands." * (latest.status == "changed")
         yield Tile(
             "Has the judge changed since this comparison?",
             value,
-            latest_text(latest),
+            latest_text(latest) + stands,
             tone,
             "answer" if latest.status == "changed" else "tests",
         )

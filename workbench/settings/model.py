@@ -344,7 +344,8 @@ class Settings(Frozen):
         Option(
             (*_GATED, "plan"),
             "RULE",
-            "The gate's rule: no-regression (the strict one), not-worse or better. Default: not-worse.",
+            "The gate's rule. not-worse (the default) and better test the overall gain. no-regression also tests each "
+            "criterion and category, the decisive losses and earlier attempts.",
             "Rule for the release gate",
         ),
     ] = None

@@ -6,7 +6,7 @@ from workbench.api import running, workspace
 from workbench.api.explaining import can_explain, explain_job, explanation_steps
 from workbench.api.types import Comparison, Explanation, Theme
 from workbench.errors import count
-from workbench.presentation.themes import READING, TITLE, coverage, theme_counts, theme_quotes
+from workbench.presentation.themes import READING, TITLE, coverage, theme_blame, theme_counts, theme_quotes
 from workbench.settings import label
 from workbench.ui import panels, session, text
 from workbench.ui.judge_form import judge_form
@@ -63,7 +63,7 @@ def _cards(found: Comparison, themes: list[Theme], key: str) -> None:
     for place, theme in zip(panels.places(key, len(themes)), themes, strict=True):
         with place, st.container(border=True, height="stretch", gap="xsmall"):
             text.heading(f"{theme.title}: {theme_counts(theme)}")
-            text.caption(theme.description)
+            text.caption(f"{theme.description} {theme_blame(theme)}")
             for quote in theme_quotes(theme):
                 text.body(quote)
             session.link(

@@ -161,8 +161,9 @@ def _from_duels(
         judge_status="open" if picks_seat else movement(judge, NEGLIGIBLE_SHARE * protocol.width),
         conflict=None,
         assumption=(
-            f"The judge's part is a range, because a duel point is taken to be worth between 0 and {worth:.3g} score "
-            f"points. {coarse}The baseline scored again by the candidate's jury ("
+            f"The judge's part is a range, because nothing was scored twice. It assumes that a gain of 1 point in the "
+            f"duels moves the judge's scores by between 0 and {worth:.3g} points. "
+            f"{coarse}The baseline scored again by the candidate's jury ("
             + setting("rescored", app=_IN_APP)
             + ") needs no assumption."
         ),
@@ -252,11 +253,12 @@ def _judge_sentence(judge: Estimate | Span, status: Movement | None, figures: Fi
     if status != "moved":
         return f"There is too little evidence to say whether the judge changed ({figures.span(judge)} points)."
     if judge.mean is None:
+        who = "The duels do not explain that, so the judge behind these scores"
         amount = f"at least {figures.plain(min(abs(judge.low), abs(judge.high)))}"
     else:
-        amount = figures.plain(abs(judge.mean))
+        who, amount = "The judge", figures.plain(abs(judge.mean))
     way, when = "higher" if judge.low > 0 else "lower", f" (as of {dated})" if dated else ""
-    return f"The judge now scores the same work {amount} points {way}{when}."
+    return f"{who} now scores the same work {amount} points {way}{when}."
 
 
 def _system_sentence(drift: Drift, tallied: SittingTally, figures: Figures, picks_seat: bool) -> str:

@@ -65,8 +65,8 @@ def _judge_warnings(name: str, judge: Steadiness, negligible: float, figures: Fi
     elif not judge.picks_seat:
         yield Notice(
             "low_self_agreement",
-            f"{name} often disagrees with itself ({lowest}). The interval allows for that, but "
-            "do not read much into single duels.",
+            f"{name} often disagrees with itself ({lowest}). That noise has widened the interval, which "
+            "therefore still holds, but the verdict on any one duel may be wrong.",
         )
 
 
@@ -160,9 +160,9 @@ def _criteria_warnings(found: Comparison, figures: Figures) -> Iterator[Notice]:
 def _score_warnings(found: Comparison) -> Iterator[Notice]:
     protocol, calibrated = found.detail.protocol, found.score.calibrated
     if found.gain and calibrated is None and not protocol.bridge:
-        give = in_app("Give " + setting("anchor"), "Amend it with a number under Scale and anchor")
-        how = give + ", or run " + command("score") + " first."
-        yield Notice("no_anchor", "The baseline has no scores, so the gain stands alone. " + how)
+        where = in_app("with " + setting("anchor"), "under Scale and anchor, in an amendment")
+        how = "For one, give the baseline's average score " + where + ", or run " + command("score") + " first."
+        yield Notice("no_anchor", "The baseline has no scores, so there is a gain but no calibrated score. " + how)
     if calibrated and not protocol.range[0] <= calibrated.mean <= protocol.range[1]:
         message = "The calibrated score lies outside the range. It is an index, and is not clipped."
         yield Notice("beyond_range", message)
@@ -176,8 +176,8 @@ def _score_warnings(found: Comparison) -> Iterator[Notice]:
         yield Notice(
             "long_chain",
             f"The calibrated score adds up the gains of {protocol.anchor.links + 1} comparisons, and their errors too. "
-            "For a surer score, compare this release directly with the chain's first, using "
-            + setting("anchor", quote(found.name), app=f"the anchor {found.name}")
+            "The gain above is not affected. For a surer score, compare this release directly with the first one, "
+            + in_app("with " + setting("anchor", quote(found.name)), f"and choose to continue {found.name}")
             + ". That result replaces the sum.",
         )
     if found.drift and found.drift.conflict:
@@ -202,7 +202,8 @@ def _sensitivity_warnings(found: Comparison, figures: Figures) -> Iterator[Notic
                 scale = "/".join(f"{value:g}" for value in other.scale)
                 yield Notice(
                     "scale_sensitive",
-                    f"With points of {scale} the verdict would be {conclusion_words(other.verdict, found.any_excess)}.",
+                    f"If a tie and a slight, clear and decisive win were worth {scale} points, the verdict would be "
+                    f"{conclusion_words(other.verdict, found.any_excess)}.",
                 )
         level = found.length.equal_length_gain if found.length else None
         # The gain's sign must be in doubt at equal length, or reversed.

@@ -56,9 +56,10 @@ def _in_effect(protocol: Protocol, rule: GateRule) -> GateRule:
     return rule.model_copy(update={"tolerance": tolerance_of(protocol, rule), "audits": sorted(set(rule.audits))})
 
 
-def _urgency(check: GateCheck) -> tuple[int, bool, bool]:
+def _urgency(check: GateCheck) -> tuple[int, bool, bool, bool]:
+    """Orders the checklist. A judge on which no gate passes comes before the doubts that more tasks would settle."""
     group = {"note": 1, "pass": 2}.get(check.status, 0)
-    return group, not (group or check.required), check.status != "fail"
+    return group, not (group or check.required), check.status != "fail", check.code not in ("simulated", "seat")
 
 
 def _summary(found: Comparison, rule: GateRule, decision: Decision, checks: Sequence[GateCheck]) -> str:

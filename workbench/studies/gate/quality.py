@@ -29,7 +29,8 @@ _SUPPLY = "Supply or judge what is missing."
 def quality_checks(found: Comparison, rule: GateRule, needed: TasksNeeded | None) -> Iterator[GateCheck]:
     """Yields the conditions on the work. `needed` is the one number of further tasks that any of them asks for."""
     protocol = found.detail.protocol
-    condition = "It must be better overall" if rule.require == "better" else "It must not be worse overall"
+    line = 0.0 - tolerance_of(protocol, rule)
+    condition = "It must be better overall" if rule.require == "better" else f"Overall, it must not be {_worse(line)}"
     if found.state in ("sealed", "partial"):
         how = how_to_finish(found.name, protocol.by_people)
         finding = "Not every question has an answer yet."
@@ -39,7 +40,7 @@ def quality_checks(found: Comparison, rule: GateRule, needed: TasksNeeded | None
         problem, how = "there are no duel verdicts", _SUPPLY if protocol.judges else "Compare with a judge."
         yield GateCheck("gain", condition, "undecided", "No task has a result from a duel.", problem, how)
         return
-    settle, line = _how_to_settle(found, needed), 0.0 - tolerance_of(protocol, rule)
+    settle = _how_to_settle(found, needed)
     yield _gain(found, found.gain, condition, threshold_of(protocol, rule), settle)
     strict = [_criterion(found, one, line, settle) for one in found.criteria]
     strict += [_slices(found, line)] if found.slices else []
@@ -92,7 +93,7 @@ def _gain(found: Comparison, gain: Estimate, condition: str, line: float, settle
 
 
 def _criterion(found: Comparison, one: CriterionResult, line: float, settle: str) -> GateCheck:
-    condition, worst = f"It must not be worse on {one.name}", found.detail.criteria[one.name].worst
+    condition, worst = f"On {one.name}, it must not be {_worse(line)}", found.detail.criteria[one.name].worst
     decision = criterion_decision(found, one, line)
     if one.gain is None or worst is None:
         advice = "Use a judge that answers every criterion."
@@ -106,8 +107,8 @@ def _criterion(found: Comparison, one: CriterionResult, line: float, settle: str
     figures = Figures(found.detail.protocol.width).against(line)
     lost = f", with its {count(one.missing, 'missing task')} lost," if one.missing else ""
     finding = (
-        f"The gain is {figures.signed(one.gain.mean)} points, and at {found.detail.protocol.confidence} "
-        f"confidence{lost} no lower than {figures.signed(worst.low)}. It must be above {figures.signed(line)}."
+        f"The gain is {figures.signed(one.gain.mean)} points, and{lost} could be as low as {figures.signed(worst.low)} "
+        f"(a one-sided {found.detail.protocol.confidence} bound)."
     )
     if decision == "pass":
         return GateCheck("criterion", condition, decision, finding)
@@ -116,12 +117,13 @@ def _criterion(found: Comparison, one: CriterionResult, line: float, settle: str
 
 
 def _slices(found: Comparison, line: float) -> GateCheck:
-    condition, figures = "No category may be clearly worse", Figures(found.detail.protocol.width).against(line)
+    condition, figures = "No category may be shown to be worse", Figures(found.detail.protocol.width).against(line)
     parts = sorted(found.slices, key=lambda part: part.gain.mean)
     worse = [part for part in parts if part.gain.high < line]
     told = some([f"{part.category} at {figures.estimate(part.gain)}" for part in worse or parts[:1]], 5)
     if not worse:
         finding = f"None of the {len(parts):,} is shown to be {_worse(line)}. The lowest is " + told + "."
+        finding += " That is too uncertain to rule out a loss there." * (parts[0].gain.low < line)
         return GateCheck("slices", condition, "pass", finding)
     names = some([part.category for part in worse], 3)
     problem = (
@@ -133,12 +135,13 @@ def _slices(found: Comparison, line: float) -> GateCheck:
 
 def _excess(found: Comparison, harm: Harm) -> GateCheck:
     condition, finding = (
-        "Decisive losses must not be in excess",
+        "Decisive losses must not clearly outnumber decisive wins",
         f"{decisive_counts([harm])} in {count(found.tasks.judged, 'task')}.",
     )
     within = [f"{decisive_counts([part.harm])} in {part.category}" for part in found.slices if part.harm.excess]
     if not (harm.excess or within):
-        return GateCheck("excess", condition, "pass", finding)
+        chance = " That may be chance: only a difference that chance gives less than once in 100 times fails."
+        return GateCheck("excess", condition, "pass", finding + chance * (harm.decisive_losses > harm.decisive_wins))
     problem = decisive_counts([harm]) if harm.excess else some(within, 3)
     finding += " That is more than chance explains." if harm.excess else ""
     finding += " There is an excess within a category: " + some(within, 5) + "." if within else ""
