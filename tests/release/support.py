@@ -7,10 +7,13 @@ import json
 import lzma
 import re
 import shutil
+from functools import partial
 from math import isclose
 from pathlib import Path
 
 import pytest
+
+from workbench.corrections import made_after
 
 FIXTURES = Path(__file__).parent.parent / "fixtures"
 
@@ -25,6 +28,9 @@ PROSE = {
     "description",
     "reading",
     "left_out",
+    "condition",
+    "finding",
+    "problem",
 }
 """Keys that must stay, but whose sentences may be reworded."""
 
@@ -72,23 +78,24 @@ def by_command(steps):
     return {step["command"]: step for step in steps}
 
 
-def differences(released, today, path="", *, values=True):
+def differences(released, today, path="", *, values=True, method_version=1):
     """Lists the keys that are gone and, with `values`, the figures that differ. Keys and warnings may be added."""
-    values = values and not _corrected(path)
+    inside = partial(differences, method_version=method_version)
+    values = values and not _corrected(path, method_version)
     if values and path.endswith(".warnings"):
         lost = {one["code"] for one in released} - {one["code"] for one in today}
-        found = [f"{path}.{code} is gone" for code in sorted(lost) if not _corrected(f"{path}.{code}")]
+        found = [f"{path}.{code} is gone" for code in sorted(lost) if not _corrected(f"{path}.{code}", method_version)]
         return found + differences(released, today, path, values=False)
     if isinstance(released, dict) and isinstance(today, dict):
         found = [f"{path}.{key} is gone" for key in released if key not in today]
         for key in released.keys() & today.keys():
-            found += differences(released[key], today[key], f"{path}.{key}", values=values and key not in PROSE)
+            found += inside(released[key], today[key], f"{path}.{key}", values=values and key not in PROSE)
         return found
     if isinstance(released, list) and isinstance(today, list):
         if values and len(released) != len(today):
             return [f"{path} had {len(released)} entries, and has {len(today)}"]
         pairs = enumerate(zip(released, today, strict=False))
-        return [one for place, pair in pairs for one in differences(*pair, f"{path}[{place}]", values=values)]
+        return [one for place, pair in pairs for one in inside(*pair, f"{path}[{place}]", values=values)]
     if _kind(released) != _kind(today):
         same = not values and None in (released, today)
     elif isinstance(released, float):
@@ -98,8 +105,9 @@ def differences(released, today, path="", *, values=True):
     return [] if same else [f"{path} was {released!r:.80}, and is {today!r:.80}"]
 
 
-def _corrected(path):
-    return any(re.search(rf"(^|\.)({pattern})$", path) for pattern in CORRECTED)
+def _corrected(path, method_version):
+    later = made_after(method_version)
+    return any(code in later and re.search(rf"(^|\.)({pattern})$", path) for pattern, code in CORRECTED.items())
 
 
 def _kind(value):
