@@ -175,7 +175,7 @@ KINDS: dict[str, Kind] = {
     "labels_disputed_only": Kind(topics=("people",), may_quote=False),
     "later_look": Kind("info", ("gate",), may_quote=False, folded=True, mark="Later look"),
     "length_sensitive": _GATE,
-    "long_chain": _DRIFT,
+    "long_chain": Kind(topics=("drift",), may_quote=False, folded=True),
     "criterion_missing": _GATE,
     "missing_tasks": _PLAIN,
     "mostly_identical": _GATE,

@@ -39,6 +39,16 @@ class App:
         page.locator('[data-testid="stApp"][data-test-script-state="notRunning"]').wait_for()
         expect(page.locator('[data-testid="stSkeleton"]')).to_have_count(0)
 
+    @staticmethod
+    def choose(box, option):
+        """Picks from a select box. Scrolling closes its list, so that is done first."""
+        box.evaluate(
+            "(box) => (box.scrollIntoView({block: 'center', behavior: 'instant'}),"
+            " new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))))"
+        )
+        box.click()
+        box.page.get_by_role("option", name=option).click()
+
 
 @contextmanager
 def serving(workspace, *flags, env=None):

@@ -28,8 +28,7 @@ def test_nothing_typed_or_uploaded_is_lost_on_a_slow_line(app, page, tmp_path):
         )
         expect(page.get_by_text(f"{word}: 8 submissions")).to_be_visible()
     app.settle(page)
-    page.get_by_role("combobox", name="Judge").click()
-    page.get_by_role("option", name=re.compile("compatible", re.IGNORECASE)).click()
+    app.choose(page.get_by_role("combobox", name="Judge"), "OpenAI-compatible")
     with StandIn() as server:
         for name, typed in (("What the judge looks for", "Be exact."), ("Model", "m"), ("Address", server.base_url)):
             field(name).first.fill(typed)

@@ -23,8 +23,7 @@ def test_from_upload_to_result(app, page):
         page.locator("input[type=file]").nth(place).set_input_files(ROOT / "data" / "support" / f"{version}.jsonl")
         expect(page.get_by_text(f"{version}: 40 submissions")).to_be_visible()
     app.settle(page)
-    page.get_by_role("combobox", name="Judge").click()
-    page.get_by_role("option", name="Simulated").click()
+    app.choose(page.get_by_role("combobox", name="Judge"), "Simulated")
     button(page, "Seal the comparison").click()
     with page.expect_download() as download:
         button(page, "Download the seal file").click()

@@ -7,7 +7,7 @@ import pytest
 from pytest import approx
 
 import workbench
-from tests.builders import G, campaign, codes, ends, judged, likes, served
+from tests.builders import G, campaign, codes, ends, judged, likes, served, write_jsonl
 from tests.standin import StandIn, answer_file
 from workbench.api.duels import DuelTable, Filters
 from workbench.api.texts import open_texts
@@ -36,6 +36,19 @@ def test_the_judge_and_rubric_carry_over(first):
     assert (protocol(second).judges, protocol(second).rubric) == (protocol(first).judges, RUBRIC)
     assert "chain_break" not in codes(second)
     assert [one.chain_break for one in workbench.history().chains[0].releases] == [None, None]
+
+
+def test_what_the_judge_sees_carries_over_unless_it_is_chosen(cli, tmp_path):
+    files = [
+        write_jsonl(tmp_path / f"by-{word}.jsonl", campaign(word, scores=[60] * 8, context="A passage."))
+        for word in ("ant", "bee", "cat")
+    ]
+    workbench.compare(*files[:2], judge="simulated", show="context", name="first")
+    assert cli("compare", *files[1:], "--anchor", "first", "--name", "second").status == 0
+    second = workbench.show("second")
+    assert protocol(second).show == ("context",) and "chain_break" not in codes(second)
+    hidden = workbench.compare(*files[1:], anchor="first", withhold="context")
+    assert not protocol(hidden).show and "chain_break" in codes(hidden)
 
 
 def test_another_rubric_is_a_marked_break_that_names_the_bridge(first):

@@ -9,7 +9,7 @@ from workbench.api.jobs import comparison_job
 from workbench.api.results import Workspace, sealed_comparison
 from workbench.errors import WorkbenchError, count
 from workbench.jobs import Job, own_findings
-from workbench.messages import setting
+from workbench.messages import command, setting
 from workbench.settings import Keywords, given, run_options
 from workbench.stats.interval import detectable_gain
 from workbench.store import Store, workspace_folder
@@ -65,9 +65,8 @@ def plan(
     if needed := found.tasks_needed:
         told = f"About {count(needed.more, 'more task')}, {needed.total:,} in all, should settle {rule.require}."
         return replace(planned, tasks_needed=needed.total, for_gate=told)
-    return replace(
-        planned, tasks_needed=None, for_gate=f"More tasks are not needed for {rule.require}, or would not help."
-    )
+    told = f"More tasks are unlikely to change the gate's decision under {rule.require}. " + command("gate", name)
+    return replace(planned, tasks_needed=None, for_gate=told + " gives it.")
 
 
 def plan_for(job: Job, sizes: Sequence[int], priced_by: str, deviation: float | None = None) -> Plan:
@@ -95,8 +94,8 @@ def plan_for(job: Job, sizes: Sequence[int], priced_by: str, deviation: float | 
         )
     source = "a typical judge's" if deviation is None else "the measured"
     summary = (
-        f"The gain that each number of tasks detects 80% of the time, from {source} spread of gains, "
-        f"priced by {priced_by}."
+        f"The gain that each number of tasks detects 80% of the time, in points on a scale of {protocol.range[0]:g} to "
+        f"{protocol.range[1]:g}. It assumes {source} spread of gains, and is priced by {priced_by}."
     )
     needed = tasks_words(protocol, protocol.gate, len(items), clusters) if protocol.gate else (None, None)
     return Plan(summary, protocol.range, rows, *needed)

@@ -52,7 +52,8 @@ def _what_was_done(found: Comparison) -> str:
         f"{judges_words(protocol)} compared {pair} on {count(found.tasks.judged, 'task')}. In each of these duels the "
         f"two answers were shown side by side{blind}. The candidate won {duels.wins:,}, tied {duels.ties:,} "
         f"and lost {duels.losses:,}. A slight, clear or decisive win counts {slight:g}, {clear:g} or {decisive:g} "
-        f"points, on a scale of {found.range[0]:g} to {found.range[1]:g}, and the gain is the average over the tasks."
+        f"points, on a scale of {found.range[0]:g} to {found.range[1]:g}. The gain is the average over the tasks, "
+        f"so it is {decisive:g} at most."
     )
 
 
@@ -67,8 +68,8 @@ def _score_tiles(found: Comparison) -> Iterator[Tile]:
     elif found.gain and (score := found.score.calibrated):
         text = (
             f"The baseline's {figures.plain(found.score.anchor)}, plus the gain of {figures.signed(found.gain.mean)} "
-            f"in the duels. {interval} {figures.span(score, signed=False)}. It is an index for following releases, "
-            "and no forecast of what a judge would score."
+            f"in the duels, before rounding. {interval} {figures.span(score, signed=False)}. It is an index for "
+            "following releases, and no forecast of what a judge would score."
         )
         if found.score.baseline is not None and found.score.candidate is not None:
             before, now = figures.plain(found.score.baseline), figures.plain(found.score.candidate)

@@ -61,7 +61,7 @@ def _score_facts(found: Comparison, figures: Figures) -> Iterator[Fact]:
         source = (
             f"kept from {found.bridge.from_}"
             if found.bridge
-            else f"the baseline's {figures.plain(score.anchor)} plus the gain; an index, and no forecast of a score"
+            else f"the baseline's {figures.plain(score.anchor)} plus the gain; an index to follow across releases"
         )
         yield "Calibrated score", f"{calibrated}, {source}"
     if score.baseline is not None and score.candidate is not None:
@@ -76,13 +76,16 @@ def _score_facts(found: Comparison, figures: Figures) -> Iterator[Fact]:
             parts += f", and the rest is {figures.estimate(found.drift.system)}"
         yield Detail("The parts", parts)
     if found.drift and found.drift.assumption:
-        yield Detail("Assumption", found.drift.assumption)
+        assumption = "Assumption", found.drift.assumption
+        yield assumption if found.drift.judge_status == "moved" else Detail(*assumption)
 
 
 def _duel_facts(found: Comparison, figures: Figures) -> Iterator[Fact]:
     tasks = found.tasks
     unseen = f" ({tasks.unseen:,} of them could not be judged)" if tasks.unseen else ""
-    told = f"{tasks.judged:,} judged, {tasks.missing:,} missing{unseen}; {tasks.unpaired:,} in one campaign only"
+    told = f"{tasks.judged:,} judged, {tasks.missing:,} missing{unseen}"
+    if tasks.unpaired:
+        told += f"; {tasks.unpaired:,} in one campaign only"
     if found.gain and found.gain.n < tasks.judged:
         told += f"; the interval counts them as {found.gain.n:,}, since those of one task or cluster are taken together"
     yield "Tasks", told

@@ -13,6 +13,7 @@ from workbench.studies.comparison.results import Comparison
 from workbench.studies.comparison.wording import tasks_for_findings
 from workbench.studies.gate import Gate, GateCheck
 from workbench.studies.gate.record import attempts_words
+from workbench.studies.gate.results import UNFIT_JUDGE
 
 _STATUSES: dict[str, tuple[str, Tone]] = {
     "pass": ("Met", "good"),
@@ -35,6 +36,8 @@ def checklist(gate: Gate) -> Checklist:
 def _line(check: GateCheck, summary: str) -> CheckLine:
     """Words one condition, without the advice that the summary above it has given."""
     status, tone = _STATUSES[check.status]
+    if check.code in UNFIT_JUDGE:  # certain in itself, although it leaves the gate undecided
+        status = _STATUSES["fail"][0]
     optional = " (not required by this rule)" if check.problem and not check.required else ""
     told = check.advice is not None and check.advice in summary
     return CheckLine(status, check.condition + optional, check.finding if told else check.text, tone)

@@ -8,7 +8,7 @@ from workbench.presentation.blocks import Fact, Tile, Tone
 from workbench.studies.watch.results import Latest, Watch
 
 _STATUS: dict[str, tuple[str, Tone]] = {
-    "changed": ("Yes, it has moved since", "bad"),
+    "changed": ("Yes, but only after this result", "bad"),
     "quiet": ("No change found", "plain"),
     "untested": ("Not tested yet", "plain"),
 }

@@ -26,6 +26,13 @@ def with_rubric_of(parent: Sealed, settings: Settings) -> Settings:
     return settings.model_copy(update={"rubric_text": current_wording(parent.protocol.rubric)})
 
 
+def with_parts_of(parent: Sealed, settings: Settings) -> Settings:
+    """Shows and withholds the parts of a task that the parent did, unless the settings choose for themselves."""
+    if {"show", "withhold"} & settings.model_fields_set:
+        return settings
+    return settings.model_copy(update={"show": parent.protocol.show or (), "withhold": parent.protocol.withhold or ()})
+
+
 def _as_setting(parent: Sealed, judge: Judge, settings: Settings) -> JudgeSetting:
     if parent.loaded and judge.base_url and not settings.base_url:  # sealing it here would make it trusted
         raise unconfirmed_address(parent.name, judge.base_url)

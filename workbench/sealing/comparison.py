@@ -11,7 +11,7 @@ from workbench.protocol import Item, Judge, Protocol, Sealed
 from workbench.providers import SPECS
 from workbench.redaction import as_attachment
 from workbench.sealing.assembly import new_protocol, revised
-from workbench.sealing.carrying import with_judges_of, with_rubric_of
+from workbench.sealing.carrying import with_judges_of, with_parts_of, with_rubric_of
 from workbench.sealing.chains import named_anchor, suggest_extension
 from workbench.sealing.draft import Draft, new_draft
 from workbench.sealing.evidence import ImportedJury, as_labels, imported_jury, match_rows, with_rescores
@@ -47,7 +47,7 @@ def draft_comparison(
     """
     parent = named_anchor(store, settings)
     chained = parent if isinstance(parent, Sealed) and family_of(parent.protocol) == "comparison" else None
-    settings = with_judges_of(chained, settings) if chained else settings
+    settings = with_parts_of(chained, with_judges_of(chained, settings)) if chained else settings
     judges = build_jury(settings)
     options = options or read_options(store, settings, baseline, candidate)
     read = read_pair(store, baseline, candidate, options)

@@ -59,9 +59,9 @@ def pair(baseline: Campaign, candidate: Campaign, common_tasks: bool) -> Pairing
         raise WorkbenchError(
             "no_common_tasks",
             f"The campaigns have no task in common. {baseline.name} has {_named(lacking, baseline.derived_ids)}; "
-            f"{candidate.name} has {_named(extra, candidate.derived_ids)}. "
+            f"{candidate.name} has {_named(extra, candidate.derived_ids)}. Ids must match exactly. "
             + in_app(
-                "Name the id column with " + setting("field", "task_id=COLUMN") + ".",
+                "If these are not the ids, name the id column with " + setting("field", "task_id=COLUMN") + ".",
                 "Choose the Task id under columns and preview.",
             ),
         )

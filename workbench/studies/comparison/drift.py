@@ -253,7 +253,7 @@ def _judge_sentence(judge: Estimate | Span, status: Movement | None, figures: Fi
     if status != "moved":
         return f"There is too little evidence to say whether the judge changed ({figures.span(judge)} points)."
     if judge.mean is None:
-        who = "The duels do not explain that, so the judge behind these scores"
+        who = "The duels do not explain that, which points to the judge that gave these scores: it"
         amount = f"at least {figures.plain(min(abs(judge.low), abs(judge.high)))}"
     else:
         who, amount = "The judge", figures.plain(abs(judge.mean))

@@ -65,8 +65,8 @@ def _judge_warnings(name: str, judge: Steadiness, negligible: float, figures: Fi
     elif not judge.picks_seat:
         yield Notice(
             "low_self_agreement",
-            f"{name} often disagrees with itself ({lowest}). That noise has widened the interval, which "
-            "therefore still holds, but the verdict on any one duel may be wrong.",
+            f"{name} often disagrees with itself ({lowest}). Any one verdict may be wrong, but over many "
+            "tasks such noise averages out, and what is left of it is in the interval.",
         )
 
 
@@ -176,7 +176,7 @@ def _score_warnings(found: Comparison) -> Iterator[Notice]:
         yield Notice(
             "long_chain",
             f"The calibrated score adds up the gains of {protocol.anchor.links + 1} comparisons, and their errors too. "
-            "The gain above is not affected. For a surer score, compare this release directly with the first one, "
+            "The gain itself is not affected. For a surer score, compare this release directly with the first one, "
             + in_app("with " + setting("anchor", quote(found.name)), f"and choose to continue {found.name}")
             + ". That result replaces the sum.",
         )
@@ -202,7 +202,8 @@ def _sensitivity_warnings(found: Comparison, figures: Figures) -> Iterator[Notic
                 scale = "/".join(f"{value:g}" for value in other.scale)
                 yield Notice(
                     "scale_sensitive",
-                    f"If a tie and a slight, clear and decisive win were worth {scale} points, the verdict would be "
+                    "The verdict depends on how the margins are weighed, so treat it with some care. If a tie and a "
+                    f"slight, clear and decisive win were worth {scale} points, it would be "
                     f"{conclusion_words(other.verdict, found.any_excess)}.",
                 )
         level = found.length.equal_length_gain if found.length else None

@@ -10,7 +10,7 @@ from workbench.studies.comparison.rule import Decision, tasks_to_settle, thresho
 from workbench.studies.gate.judge import judge_checks
 from workbench.studies.gate.quality import quality_checks
 from workbench.studies.gate.record import attempts_check, coverage_check
-from workbench.studies.gate.results import DECISION_WORDS, Gate, GateCheck
+from workbench.studies.gate.results import DECISION_WORDS, UNFIT_JUDGE, Gate, GateCheck
 from workbench.studies.gate.wording import aim_words, rule_words
 
 
@@ -59,7 +59,7 @@ def _in_effect(protocol: Protocol, rule: GateRule) -> GateRule:
 def _urgency(check: GateCheck) -> tuple[int, bool, bool, bool]:
     """Orders the checklist. A judge on which no gate passes comes before the doubts that more tasks would settle."""
     group = {"note": 1, "pass": 2}.get(check.status, 0)
-    return group, not (group or check.required), check.status != "fail", check.code not in ("simulated", "seat")
+    return group, not (group or check.required), check.status != "fail", check.code not in UNFIT_JUDGE
 
 
 def _summary(found: Comparison, rule: GateRule, decision: Decision, checks: Sequence[GateCheck]) -> str:

@@ -89,7 +89,8 @@ def _gain(found: Comparison, gain: Estimate, condition: str, line: float, settle
     problem = f"too few tasks to tell whether {found.candidate} is {_worse(line) if line else 'better'}"
     if not settle and abs(gain.mean - line) < found.detail.protocol.max_points * 1e-3:
         problem, settle = "the gain sits on the limit", "More tasks are unlikely to help."
-    return GateCheck("gain", condition, decision, finding + ".", problem, settle or None)
+    finding += ". So it is worse, but perhaps by less than the limit." if gain.high < 0 else "."
+    return GateCheck("gain", condition, decision, finding, problem, settle or None)
 
 
 def _criterion(found: Comparison, one: CriterionResult, line: float, settle: str) -> GateCheck:
@@ -112,6 +113,8 @@ def _criterion(found: Comparison, one: CriterionResult, line: float, settle: str
     )
     if decision == "pass":
         return GateCheck("criterion", condition, decision, finding)
+    if settle and one.gain.mean < 0:
+        settle = "Read the largest losses first, in case there is a fault to mend. " + settle
     advice = _SUPPLY if worst.mean <= line < one.gain.mean else settle
     return GateCheck("criterion", condition, decision, finding, f"{one.name} may be worse", advice or None)
 

@@ -73,9 +73,10 @@ def _passes(record: AttemptRecord, rule: GateRule, tolerance: float) -> bool:
 def attempts_words(found: Comparison) -> str:
     """Names the other attempts with their verdicts, the latest first."""
     told = []
+    winners = {"candidate_better": f"{found.candidate} better", "baseline_better": f"{found.baseline} better"}
     for attempt, other in zip(found.attempts, found.detail.surroundings.attempts, strict=True):
         marks = {
-            CONCLUSIONS[attempt.verdict]: True,
+            winners.get(attempt.verdict or "", CONCLUSIONS[attempt.verdict]): True,
             "unfinished": not other.record.finished,
             "simulated": other.record.simulated,
             "extended by this one" if found.detail.protocol.extends else "amended by this one": other.continued,

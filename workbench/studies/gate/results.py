@@ -8,6 +8,8 @@ from workbench.stats.estimate import Estimate
 from workbench.studies.comparison.rule import Decision
 
 DECISION_WORDS: dict[Decision, str] = {"pass": "Passed", "fail": "Failed", "undecided": "Cannot decide"}
+UNFIT_JUDGE = ("simulated", "seat")
+"""The codes of the checks that find a judge on which no gate passes, however many tasks there are."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -37,7 +37,7 @@ def choose_rules(start: Start, chosen: Chosen | None) -> dict[str, object] | Non
     values: dict[str, object] = {name: getattr(own, name) for name in _PASSED_ON}
     rubric, values["rubric_text"] = choose_rubric(start.rubric_key or key, own.rubric_text)
     values["criterion"] = choose_criteria(start, rubric)
-    values |= choose_parts(key, chosen.campaigns if chosen else (), own.show, own.withhold)
+    values |= choose_parts(start.parts_key or key, chosen.campaigns if chosen else (), own.show, own.withhold)
     earlier = _earlier_comparison(chosen, own.amends)
     if earlier and own.anchor is None:
         text.body(f"This baseline was the candidate in {earlier}.")
@@ -100,7 +100,7 @@ def choose_rubric(key: str, before: str | None) -> tuple[str, str]:
 
 
 def carried_over(start: Start, chosen: Chosen | None) -> Start:
-    """Begins the judge, and an untouched rubric, with those of the comparison that step 3 continues."""
+    """Begins the judge, what it sees and an untouched rubric with those of the comparison that step 3 continues."""
     key, state, own = start.key, st.session_state, start.settings
     earlier = _earlier_comparison(chosen, own.amends)
     name = earlier if state.get(f"{key} continue {earlier}") else None
@@ -112,6 +112,9 @@ def carried_over(start: Start, chosen: Chosen | None) -> Start:
         return start
     before, carried = start_from(name, rescore=False), f"{key} after {name}"
     start = replace(start, judges=before.judges, judge_key=carried) if before.judges else start
+    if not own.show and (before.settings.show or before.settings.withhold):
+        own = own.model_copy(update={"show": before.settings.show, "withhold": before.settings.withhold})
+        start = replace(start, settings=own, parts_key=carried)
     ready = state.get(f"{key} rubric", "general")
     if own.rubric_text or ready != "general" or state.get(f"{key} rubric general", RUBRICS[ready]) != RUBRICS[ready]:
         return start

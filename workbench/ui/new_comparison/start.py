@@ -25,8 +25,9 @@ class Start:
     imported: bool = False
     probes: tuple[Probe, ...] = ()
     judge_key: str | None = None
-    """This and the next replace `key` for the judge and the rubric, where those are carried over from an anchor."""
+    """This and the next two replace `key` for what is carried over from an anchor."""
     rubric_key: str | None = None
+    parts_key: str | None = None
 
 
 def start_from(amends: str | None, rescore: bool) -> Start:
