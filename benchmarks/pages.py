@@ -30,6 +30,8 @@ from workbench.reports.pdf import QUIET_FLAGS
 from workbench.ui.navigation import SCREENS
 
 ROUNDS = 3
+READING = 2
+"""The seconds that a visitor spends on the first page, in which the browser loads the chart library."""
 COLUMNS = ("First visit", "Again", "After a vote", "During its run")
 
 # A page has answered once its script has run and it has drawn its charts; Streamlit draws those after the rest.
@@ -134,6 +136,7 @@ def main() -> bool:
             measure(command, {"WORKBENCH_HOME": str(workspace)})
         with serving(workspace) as app:
             visitor.time("Opening the app", "First visit", partial(app.open, page))
+            time.sleep(READING)
             _at_rest(visitor)
             _during_a_run(visitor, app)
     print_head("Page", *COLUMNS, "Slowest")

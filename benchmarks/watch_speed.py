@@ -1,5 +1,6 @@
 """How long a watched comparison takes after a year of nights: the commands as whole processes, and two pages."""
 
+import time
 from collections import defaultdict
 from datetime import date, timedelta
 from functools import partial
@@ -7,7 +8,7 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks.harness import NAME, marked, measure, print_head, print_row, scratch, workbench, write_campaigns
-from benchmarks.pages import Seconds, Visitor, chromium
+from benchmarks.pages import READING, Seconds, Visitor, chromium
 from benchmarks.scale import ABOUT_A_SECOND
 from tests.browser.conftest import serving
 from workbench import runner
@@ -54,6 +55,7 @@ def main() -> bool:
         with chromium() as page, serving(workspace) as app:
             visitor = Visitor(page, seconds)
             app.open(page)
+            time.sleep(READING)
             for column in ("first visit", *["again"] * ROUNDS):
                 for title in ("Results", "Drift"):
                     visitor.time(title, column, partial(visitor.visit, title))

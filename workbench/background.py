@@ -15,6 +15,8 @@ _LONG_RESULT = 200
 def share_context(exhibits: Sequence[Exhibit]) -> tuple[Background, tuple[Exhibit, ...]]:
     """Takes what all the exhibits have in common out of them, and returns it with what is left of each."""
     own = [exhibit.background for exhibit in exhibits]
+    if set(own) == {Background()} and not any(exhibit.calls for exhibit in exhibits):  # the usual case
+        return Background(), tuple(exhibits)
     same_instructions = len({one.instructions for one in own}) == 1
     same_passages = len({one.passages for one in own}) == 1
     # A rubric belongs to the task, so one that only one file has is for both sides.

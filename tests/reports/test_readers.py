@@ -16,7 +16,7 @@ def test_it_names_the_models_and_gives_no_flags(tmp_path):
         return [row | {"category": f"c{min(n // 2, 3)}"} for n, row in enumerate(campaign(word, 16, model=model))]
 
     found = workbench.compare(rows("old", "falcon-8"), rows("new", "falcon-9"), judge="simulated", repeats=0)
-    page = found.report(tmp_path / "r.html").read_text().partition("<body>")[2].partition("<script>")[0]
+    page = found.report(tmp_path / "r.html").read_text().partition("<body>")[2].partition("</main>")[0]
     assert "work is by falcon-9" in page and "by falcon-8" in page
     assert re.findall(r".{60}[ `>(]--[a-z]+", page) == []
 
@@ -26,5 +26,5 @@ def test_a_pdf_warns_of_letters_that_no_font_has(tmp_path, monkeypatch, caplog):
     (tmp_path / "fonts.conf").write_text("<fontconfig></fontconfig>")
     assert letters_without_font("Gebühr") == []
     monkeypatch.setenv("FONTCONFIG_FILE", str(tmp_path / "fonts.conf"))
-    assert b"no font for 2 characters" in pdf._with_font_warning("<header>안녕<script>한".encode())
+    assert b"no font for 2 characters" in pdf._with_font_warning("<header>안녕</main>한".encode())
     assert "hangul syllable" in caplog.text

@@ -5,6 +5,7 @@ import time
 from collections import OrderedDict
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 from workbench import runner
@@ -20,6 +21,8 @@ from workbench.studies.results import StudyFindings
 
 _MOST_KEPT = 64
 _STALE_SECONDS = 2.0
+_GRACE_SECONDS = 15.0
+"""During a run, findings that expired no longer ago than this are still shown while newer ones are computed."""
 
 
 @dataclass
@@ -35,6 +38,7 @@ class _Entry:
     """Kept so that a vote costs only the part on people."""
     good_until: float = 0
     """Set only where the data was worked out during the study's run."""
+    refreshing: bool = False
 
 
 _entries: OrderedDict[tuple[Path, str], _Entry] = OrderedDict()
@@ -44,7 +48,7 @@ _guard = threading.Lock()
 def analysed(folder: Path, name: str) -> StudyFindings:
     """Returns a study's findings, computed again only if the study has changed. They are shared: never change them.
 
-    While the study is being run, its newest calls may be a few seconds late.
+    While the study is being run, its newest calls may be up to about 20 seconds late.
     """
     with _guard:
         entry = _entries.setdefault((folder, name), _Entry())
@@ -67,14 +71,39 @@ def analysed(folder: Path, name: str) -> StudyFindings:
                 entry.data, entry.own_revision = entry.analysis.with_labels(store.labels(sealed)), own
         elif own != entry.own_revision:
             running = runner.status(store, sealed).running
-            if entry.whole is not None and running and began < entry.good_until:
+            if entry.whole is not None and running and entry.good_until and began < entry.good_until + _GRACE_SECONDS:
+                if began >= entry.good_until and not entry.refreshing:
+                    entry.refreshing = True
+                    refresh = partial(_refresh, folder, name, entry, entry.own_revision, own)
+                    threading.Thread(target=refresh, daemon=True).start()
                 return entry.whole
             (entry.data, entry.analysis), entry.own_revision = _afresh(store, sealed), own
-            now = time.monotonic()
-            entry.good_until = now + _STALE_SECONDS + 3 * (now - began) if running else 0
+            entry.good_until = _expiry(began) if running else 0
         assert entry.data is not None
         entry.whole, entry.revision = with_surroundings(store, sealed, entry.data), revision
         return entry.whole
+
+
+def _expiry(began: float) -> float:
+    """Leaves a run most of the time: the longer the findings took, the longer they are kept."""
+    now = time.monotonic()
+    return now + _STALE_SECONDS + 3 * (now - began)
+
+
+def _refresh(folder: Path, name: str, entry: _Entry, before: tuple[object, ...], own: tuple[object, ...]) -> None:
+    """Computes a running study's findings while the pages show the last ones. A page will report any fault."""
+    began = time.monotonic()
+    try:
+        with suppress(WorkbenchError), Store(folder, create=False) as store:
+            sealed = store.sealed(name)
+            data, analysis = _afresh(store, sealed)
+            whole = with_surroundings(store, sealed, data)
+            with entry.lock:
+                if entry.own_revision == before:  # or else a page has computed newer ones meanwhile
+                    entry.data, entry.analysis, entry.whole = data, analysis, whole
+                    entry.own_revision, entry.revision, entry.good_until = own, (), _expiry(began)
+    finally:
+        entry.refreshing = False
 
 
 def _afresh(store: Store, sealed: Sealed) -> tuple[StudyFindings, Analysis | None]:

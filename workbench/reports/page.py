@@ -44,11 +44,11 @@ def _allowed(script: str) -> str:
 
 
 def as_page(front: Front, sections: Sequence[Section]) -> bytes:
-    scripts = [get_plotlyjs()] if any(map(_has_chart, sections)) else []
-    scripts.append(_asset("report.js"))
+    library, script = get_plotlyjs() if any(map(_has_chart, sections)) else "", _asset("report.js")
+    allowed = " ".join(_allowed(one) for one in (library, script) if one)
     # Only these very scripts may run, and nothing may be fetched.
     policy = (
-        f"default-src 'none'; script-src {' '.join(map(_allowed, scripts))}; style-src 'unsafe-inline'; "
+        f"default-src 'none'; script-src {allowed}; style-src 'unsafe-inline'; "
         "img-src data: blob:; base-uri 'none'; form-action 'none'"
     )
     page = _templates.get_template("report.html").render(
@@ -56,6 +56,7 @@ def as_page(front: Front, sections: Sequence[Section]) -> bytes:
         sections=sections,
         policy=Markup(policy),
         style=Markup(_asset("report.css")),
-        scripts=map(Markup, scripts),
+        library=Markup(library),
+        script=Markup(script),
     )
     return encoded(page)

@@ -56,7 +56,7 @@ def find_browser() -> str:
 
 def _with_font_warning(html: bytes) -> bytes:
     """Tells whoever makes the PDF, and whoever reads it, where letters will be boxes."""
-    shown = html.partition(b"<script>")[0]  # the chart library holds letters of its own
+    shown = html.partition(b"</main>")[0]  # the chart library holds letters of its own
     if not (lacking := letters_without_font(shown.decode(errors="replace"))):
         return html
     warning = (

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from workbench.api import workspace
+from workbench.api import running, workspace
 from workbench.api.downloads import unavailable_formats
 from workbench.api.reporting import MEDIA_TYPES, preview_html, report_bytes
 from workbench.api.types import StudyFindings
@@ -106,7 +106,8 @@ def _page(folder: Path, name: str | None, with_text: bool, revision: object, _da
 def preview(name: str | None, with_text: bool) -> None:
     """Shows the HTML report in a frame."""
     revision, data = workspace.revision(session.workspace()), session.study_findings(name) if name else None
-    # During a run the findings can lag behind the revision, so their count of calls is part of the key.
-    page = _page(session.workspace(), name, with_text, (revision, getattr(data, "usage", None)), data)
+    # During a run every call changes the revision, and the findings lag behind it, so their own count of calls decides.
+    busy = name is not None and running.status(name, session.workspace()).running
+    page = _page(session.workspace(), name, with_text, (busy or revision, getattr(data, "usage", None)), data)
     # The report escapes all text, and its own policy lets no other script run.
     st.container(border=True).iframe(page, height=900, alt="Preview of the report")

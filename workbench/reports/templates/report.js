@@ -8,7 +8,15 @@ const afterAppendix = appendix?.nextElementSibling;
 
 const figureOf = (chart) => JSON.parse(chart.nextElementSibling.textContent);
 
+// The library is large, so it is run only once a chart is to be drawn.
+function runLibrary() {
+  const script = document.createElement("script");
+  script.textContent = document.getElementById("chart-library").textContent;
+  document.head.append(script);
+}
+
 function plot(chart) {
+  if (!window.Plotly) runLibrary();
   const { data, layout } = figureOf(chart);
   layout.width = onPaper ? PAPER_WIDTH : Math.max(chart.clientWidth, 520);
   Plotly.newPlot(chart, data, layout, { displayModeBar: false });
