@@ -16,14 +16,14 @@ def click_on(page, mark):
 
 
 def test_clicking_a_bar_or_a_slice_opens_those_duels(app, page):
-    old = campaign("old", category=lambda number: "<i>환불</i> & more" if number < 3 else "rest")
-    judged(G, old, name="clicks", workspace=app.workspace)
+    old = campaign("old", 16, category=lambda number: "<i>환불</i> & more" if number % 8 < 3 else "rest")
+    judged(G * 2, old, name="clicks", workspace=app.workspace)
     app.open(page, "results", comparison="clicks")
     clear_wins = page.locator(".st-key-wb-clickable-margins .bars .point").nth(5)
     assert click_on(page, clear_wins) == {"comparison": ["clicks"], "margin": ["candidate_clear"]}
-    expect(page.get_by_text("Question ")).to_have_count(4)
+    expect(page.get_by_text("Question ")).to_have_count(8)
     page.go_back()
     page.get_by_text("The gain in each category").click()
     best_slice = page.locator(".st-key-wb-clickable-slices .points .point").nth(1)
     assert click_on(page, best_slice)["category"] == ["<i>환불</i> & more"]
-    expect(page.get_by_text("Question ")).to_have_count(3)
+    expect(page.get_by_text("Question ")).to_have_count(6)

@@ -101,7 +101,7 @@ def test_of_many_slices_those_shown_are_not_chosen_for_their_gain():
     chart = charts.slices_chart(judged([2, -2] * 160 + [2, -2, -2, 5] * 15 + [-10] * 20, old))
     shown = {trace.customdata[0][0]: trace.marker.color for trace in chart.figure.data if trace.customdata}
     assert shown == {f"c{number:02}": palette.NEUTRAL for number in range(15)} | {"c19": palette.BASELINE}
-    assert "20 slices" in chart.reading and "Shown are 16" in chart.reading
+    assert "20 categories" in chart.reading and "Shown are 16" in chart.reading
     tiny = charts.slices_chart(judged(G * 5, campaign("old", 40, category=lambda number: f"c{number // 2}")))
     assert tiny.figure is None and "too small" in tiny.reading
 

@@ -10,7 +10,7 @@ from workbench.errors import count
 from workbench.messages import setting
 from workbench.phrases import Figures, coefficient, percent
 from workbench.stats.estimate import Estimate
-from workbench.studies.comparison.results import Comparison, Jury
+from workbench.studies.comparison.results import FEWEST_IN_A_SLICE, Comparison, Jury
 from workbench.studies.ranking import Ranking
 
 MOST_SLICES = 16
@@ -81,13 +81,17 @@ def slices_chart(found: Comparison, dark: bool = False) -> Chart:
         return Chart(key, title, no_duels(found))
     if not found.slices:
         return Chart(key, title, "Give the tasks two or more values of `category` to see where the gain comes from.")
-    parts = sorted(found.slices, key=lambda part: (-part.gain.mean, part.category))
-    reading = f"Intervals are widened for {count(len(parts), 'slice')}. Only a coloured one shows a real difference."
+    parts = [part for part in found.slices if not part.shows_nothing(FEWEST_IN_A_SLICE)]
+    parts.sort(key=lambda part: (-part.gain.mean, part.category))
+    every = count(len(found.slices), "category", "categories")
+    if not parts:
+        return Chart(key, title, f"The {every} are too small to say anything. Use fewer.")
+    reading = f"Intervals are widened for {every}. Only a coloured one shows a real difference."
+    if small := len(found.slices) - len(parts):
+        reading += f" Left out: {small:,} with fewer than {FEWEST_IN_A_SLICE} tasks and no finding."
     if found.state == "stopped_early":
         reading += " They do not allow for the early stop."
     if len(parts) > MOST_SLICES:
-        if all(part.gain.high - part.gain.low >= 2 * found.detail.protocol.max_points for part in parts):
-            return Chart(key, title, f"The {len(parts):,} categories are too small to say anything. Use fewer.")
         # Never by their means, which would pick the small and lucky ones.
         kept = sorted(parts, key=lambda p: (p.gain.low <= 0 <= p.gain.high, -p.tasks, p.category))[:MOST_SLICES]
         parts = [part for part in parts if part in kept]

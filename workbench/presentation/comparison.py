@@ -22,7 +22,7 @@ from workbench.presentation.scoring import retest_fact
 from workbench.presentation.trust import trust
 from workbench.presentation.watch import latest_facts
 from workbench.studies.comparison.agreement import self_agreement
-from workbench.studies.comparison.results import Comparison, Human
+from workbench.studies.comparison.results import FEWEST_IN_A_SLICE, Comparison, Human
 from workbench.studies.comparison.wording import conclusion_words, how_to_extend
 
 _MOST_LISTED = 12
@@ -173,14 +173,14 @@ def can_be_extended(found: Comparison) -> bool:
 
 def slices_are_small(found: Comparison) -> bool:
     """Tells whether the categories hold too few tasks to show anything, so that a page may fold them away."""
-    return all(
-        one.tasks < _SMALL_SLICE and one.verdict == "inconclusive" and not one.harm.excess for one in found.slices
-    )
+    return all(one.shows_nothing(_SMALL_SLICE) for one in found.slices)
 
 
 def slices_section(found: Comparison) -> Section:
     figures = figures_of(found)
-    ranked = sorted(found.slices, key=lambda one: (not one.harm.excess, one.verdict == "inconclusive", one.gain.mean))
+    small = [one.category for one in found.slices if one.shows_nothing(FEWEST_IN_A_SLICE)]
+    ranked = [one for one in found.slices if not one.shows_nothing(FEWEST_IN_A_SLICE)]
+    ranked.sort(key=lambda one: (not one.harm.excess, one.verdict == "inconclusive", one.gain.mean))
     rows = [
         (
             part.category,
@@ -199,13 +199,18 @@ def slices_section(found: Comparison) -> Section:
         "",
         ("Category", "Tasks", "Gain", "Verdict", "Decisive duels"),
         rows,
-        note if len(rows) < len(found.slices) else "",
+        note if len(rows) < len(ranked) else "",
+    )
+    folded = (
+        f"{count(len(small), 'category', 'categories')} with fewer than {FEWEST_IN_A_SLICE} tasks and no finding: "
+        f"{some(small, 10)}. The JSON report has their figures."
     )
     return Section(
         title="Categories",
         lead="The gain in each category of task, lowest first. The intervals in brackets are widened for the number of "
         "categories, so that none stands out by chance.",
         tables=[table] if rows else [],
+        points=[folded] if small else [],
     )
 
 

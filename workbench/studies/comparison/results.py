@@ -28,6 +28,9 @@ MARGIN_KEYS = {
 }
 WINNERS = {-1: "baseline", 0: "tie", 1: "candidate"}
 
+FEWEST_IN_A_SLICE = 5
+"""A smaller category gets a row only if it shows something."""
+
 
 @dataclass(frozen=True, slots=True)
 class Tasks:
@@ -291,6 +294,10 @@ class Slice:
     """The conclusion from that gain."""
     harm: Harm
     """The decisive losses and wins in this category."""
+
+    def shows_nothing(self, fewest: int) -> bool:
+        """Tells whether it has fewer tasks than this, and neither a verdict nor an excess of decisive losses."""
+        return self.tasks < fewest and self.verdict == "inconclusive" and not self.harm.excess
 
 
 @dataclass(frozen=True, slots=True)
