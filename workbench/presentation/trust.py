@@ -53,7 +53,9 @@ def _graded(judge: Steadiness, people: str, moved: bool) -> Trust:
         return Trust("", None, "Not at all: it mostly picks by position, whatever the work.")
     habits = (("when the order is swapped", judge.order_agreement), ("when asked again", judge.repeat_agreement))
     told = " and ".join(f"{percent(share)} of the time {when}" for when, share in habits if share is not None)
-    itself = f"It names the same winner {told}" if told else "Its agreement with itself was not measured"
+    itself = (
+        f"In a single verdict it names the same winner {told}" if told else "Its agreement with itself was not measured"
+    )
     if (measured := self_agreement(judge)) is None:
         return Trust(itself, None, people)
     if measured.raw:

@@ -126,7 +126,7 @@ def _slices(found: Comparison, line: float) -> GateCheck:
     told = some([f"{part.category} at {figures.estimate(part.gain)}" for part in worse or parts[:1]], 5)
     if not worse:
         finding = f"None of the {len(parts):,} is shown to be {_worse(line)}. The lowest is " + told + "."
-        finding += " That is too uncertain to rule out a loss there." * (parts[0].gain.low < line)
+        finding += " A loss there is possible, but only a proven one stops a release." * (parts[0].gain.low < line)
         return GateCheck("slices", condition, "pass", finding)
     names = some([part.category for part in worse], 3)
     problem = (
