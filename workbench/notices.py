@@ -126,7 +126,7 @@ KINDS: dict[str, Kind] = {
     "batch_pending": Kind(may_quote=False, stops_audits=False),
     "budget": Kind(topics=("limit",), may_quote=False),
     "context_not_set": _PASSING,
-    "cap_ignored": Kind(may_quote=False),
+    "cap_ignored": _PLAIN,
     "disk_full": _PLAIN,
     "interrupted": Kind("info", may_quote=False),
     "judge_address": _MAY_QUOTE,

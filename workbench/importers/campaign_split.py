@@ -72,15 +72,15 @@ def side_by_side(columns: Columns) -> list[CampaignRows]:
 
 def _output_columns(columns: Columns) -> list[tuple[str, Column]]:
     """Finds the two output columns, the baseline's first, each with the tag that marks its side's other columns."""
-    named = {"baseline", "candidate"} & columns.named
-    if named and not ("baseline" in columns and "candidate" in columns):
+    named, both = columns.named.intersection(SIDES), all(side in columns for side in SIDES)
+    if named and not both:
         raise columns.missing("candidate" if "baseline" in columns else "baseline")
     if not named and ("output" in columns or "messages" in columns):
         return []
     outputs = _tagged_outputs(columns)
-    if "baseline" in columns and "candidate" in columns and (named or len(outputs) != 2):
+    if both and (named or len(outputs) != 2):
         tags = {column: tag for tag, column in outputs.items()}
-        sides = [columns.by_field[side] for side in ("baseline", "candidate")]
+        sides = [columns.by_field[side] for side in SIDES]
         return [(tags.get(column, "-".join(words(str(column)))), column) for column in sides]
     return [(tag, outputs[tag]) for tag in _in_order(list(outputs))] if len(outputs) == 2 else []
 

@@ -10,7 +10,7 @@ from workbench.errors import Notice, WorkbenchError, count, some
 from workbench.importers import limits
 from workbench.importers.campaign_split import OWN_FIELDS, SIDE_FIELDS, CampaignRows, by_version, side_by_side
 from workbench.importers.columns import Columns, check_field_names
-from workbench.importers.fields import FIELDS, VERDICT_FIELDS, choose_in_app, field_option
+from workbench.importers.fields import FIELDS, VERDICT_FIELDS, WORK_FIELDS, choose_in_app, field_option
 from workbench.importers.hints import score_advice, unread_columns
 from workbench.importers.reading import as_folder, default_name, read_table
 from workbench.importers.scores import read_scores
@@ -21,8 +21,6 @@ from workbench.importers.tasks import TasksFile
 from workbench.importers.values import as_name, derived_id
 from workbench.importers.verdicts import ImportedVerdict, verdicts_of
 from workbench.messages import setting
-
-WORK_FIELDS = ("output", "messages", "baseline")
 
 
 class Imported(NamedTuple):

@@ -12,7 +12,7 @@ from workbench.importers.table import Record, SourceRow, SourceTable
 from workbench.importers.values import as_name, structure
 
 ABSENT: Any = object()
-_ROWS_SEARCHED = 200
+ROWS_SEARCHED = 200
 _NEVER_LEFT_OUT = ("task_id", "output", "messages", "score", "verdict", "winner", "baseline", "candidate")
 
 
@@ -52,7 +52,7 @@ def _paths(value: Any, path: tuple[str, ...]) -> Iterator[Column]:
 
 def all_columns(table: SourceTable) -> list[Column]:
     """Lists the table's own columns, then the dotted paths found in its first rows."""
-    nested = (column for row in table.rows[:_ROWS_SEARCHED] for column in _paths(row.record, ()))
+    nested = (column for row in table.rows[:ROWS_SEARCHED] for column in _paths(row.record, ()))
     return list(dict.fromkeys((*(Column((name,)) for name in table.columns), *nested)))
 
 

@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 
 from workbench.errors import WorkbenchError
 from workbench.importers.campaign_split import side_by_side
-from workbench.importers.campaigns import WORK_FIELDS
 from workbench.importers.columns import Columns, all_columns, check_field_names, find_column, listed
-from workbench.importers.fields import FIELDS, field_option
+from workbench.importers.fields import FIELDS, WORK_FIELDS, field_option
 from workbench.importers.reading import as_folder, default_name, read_table
 from workbench.importers.source import ReadOptions, Source
 from workbench.importers.table import SourceTable
 from workbench.messages import joined
+from workbench.trial import SIDES
 
 _ROWS_SHOWN = 5
 
@@ -37,7 +37,7 @@ def describe(source: Source, options: ReadOptions) -> Description:
     columns = Columns(table, options, FIELDS)
     mapping = dict(columns.by_field)
     with suppress(WorkbenchError):  # only one of the two sides has been named so far
-        for side, part in zip(("baseline", "candidate"), side_by_side(columns), strict=False):
+        for side, part in zip(SIDES, side_by_side(columns), strict=False):
             own = part.columns.by_field
             mapping[side] = own.get("output") or own["messages"]
             mapping |= {f"{side}_score": own["score"]} if "score" in own else {}

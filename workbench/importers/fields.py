@@ -3,7 +3,7 @@
 import json
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
 from workbench.messages import Mention, Message, in_app
@@ -33,6 +33,7 @@ FIELDS: Mapping[str, str] = {
     "baseline_score": "the baseline's score, in a table with both",
     "candidate_score": "the candidate's score, in a table with both",
 }
+WORK_FIELDS = ("output", "messages", "baseline")
 TASK_FIELDS = ("task_id", "prompt", "reference", "category", "cluster", "system", "context", "task_rubric")
 VERDICT_FIELDS = ("task_id", "sample", "verdict", "margin", "first", "draw", "judge", "justification")
 LABEL_FIELDS = ("task_id", "sample", "reviewer", "winner", "margin", "both_bad", "note")
@@ -102,6 +103,11 @@ RANKS: Mapping[str, list[frozenset[str]]] = {name: _ranks(name) for name in ALL_
 def names_of(*fields: str) -> frozenset[str]:
     """Returns every folded header that can stand for one of the fields."""
     return frozenset(name for field in fields for rank in RANKS[field] for name in rank)
+
+
+def holds(headers: Iterable[str], names: frozenset[str]) -> bool:
+    """Tells whether any of some headers, or of a record's keys, is among the folded names."""
+    return not names.isdisjoint(map(folded, headers))
 
 
 def field_option(*names: str, column: str = "COLUMN") -> Message:

@@ -4,7 +4,8 @@ import gzip
 import io
 import os
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import IO, NamedTuple, cast
 
@@ -20,11 +21,11 @@ class SourceFile(NamedTuple):
     """A named source of bytes that can be opened more than once."""
 
     name: str
-    open: Callable[[], IO[bytes]]
+    open: Callable[[], AbstractContextManager[IO[bytes]]]
 
-    def head(self, size: int = 8) -> bytes:
+    def head(self) -> bytes:
         with self.open() as stream:
-            return stream.read(size)
+            return stream.read(8)
 
     @property
     def suffix(self) -> str:
@@ -43,7 +44,7 @@ def open_file(source: str | os.PathLike[str] | Upload) -> SourceFile:
         file = SourceFile(source.name, lambda: io.BytesIO(source.data))
     else:
         file = _on_disk(os.fspath(source))
-    return _unpacked(file) if file.head(2) == b"\x1f\x8b" else file
+    return _unpacked(file) if file.head().startswith(b"\x1f\x8b") else file
 
 
 def may_exceed_rows(text: IO[str]) -> bool:
@@ -72,20 +73,13 @@ def _on_disk(name: str) -> SourceFile:
     return SourceFile(name, lambda: io.BytesIO(piped))
 
 
-class _Unpacking(gzip.GzipFile):
-    """A gzip stream that also closes the file beneath it."""
-
-    def __init__(self, file: SourceFile) -> None:
-        self._packed = file.open()
-        super().__init__(fileobj=self._packed, mode="rb")
-
-    def close(self) -> None:
-        super().close()
-        self._packed.close()
-
-
 def _unpacked(packed: SourceFile) -> SourceFile:
-    file = SourceFile(packed.name, lambda: cast(IO[bytes], _Unpacking(packed)))
+    @contextmanager
+    def unpack() -> Iterator[IO[bytes]]:
+        with packed.open() as beneath, gzip.open(beneath) as stream:
+            yield cast(IO[bytes], stream)
+
+    file = SourceFile(packed.name, unpack)
     size = 0
     try:
         with file.open() as stream:  # a gzip's own record of its size wraps around, so it is measured

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from workbench.errors import WorkbenchError
 from workbench.importers import limits
 from workbench.importers.files import SourceFile
-from workbench.importers.table import SourceTable, collect
+from workbench.importers.table import SourceTable, collect, numbered
 
 if TYPE_CHECKING:
     import pandas
@@ -22,7 +22,7 @@ def read_frame(frame: "pandas.DataFrame") -> SourceTable:
     if repeated := sorted({column for column in columns if columns.count(column) > 1}):
         raise WorkbenchError("ambiguous_column", f"The DataFrame has two columns named {repeated[0]!r}. Rename one.")
     cells = frame.itertuples(index=False, name=None)
-    records = ((f"row {number}", dict(zip(columns, row, strict=True))) for number, row in enumerate(cells, 1))
+    records = numbered("row", (dict(zip(columns, row, strict=True)) for row in cells))
     rows = [row for row in collect(name, records) if any(value is not None for value in row.record.values())]
     return SourceTable(name, "DataFrame", rows)
 
@@ -37,8 +37,7 @@ def read_parquet(file: SourceFile) -> SourceTable:
             limits.check_rows(file.name, content.metadata.num_rows)
             groups = map(content.metadata.row_group, range(content.num_row_groups))
             limits.check_file_size(file.name, sum(group.total_byte_size for group in groups))
-            found = _records(file.name, content.iter_batches(256))
-            rows = collect(file.name, ((f"row {number}", record) for number, record in enumerate(found, 1)))
+            rows = collect(file.name, numbered("row", _records(file.name, content.iter_batches(256))))
     except (pyarrow.ArrowException, OSError, ValueError) as error:
         raise file.damaged("Parquet", error) from None
     return SourceTable(file.name, "Parquet", rows)

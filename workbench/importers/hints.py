@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 
 from workbench.errors import Notice, some
-from workbench.importers.columns import Column, Columns, all_columns
+from workbench.importers.columns import ROWS_SEARCHED, Column, Columns, all_columns
 from workbench.importers.fields import field_option, folded, words
 from workbench.importers.source import ReadOptions
 from workbench.importers.values import is_number, means_nothing, structure
 from workbench.importers.visible_text import is_conversation
 
-_ROWS_SEARCHED = 200
 _NO_SCORE = frozenset(
     {"id", "index", "idx", "order", "column", "unnamed", "time", "timestamp", "tstamp", "created", "latency"}
     | {"duration", "ms", "seconds", "cost", "token", "tokens", "length", "count", "seed", "temperature", "turn"}
@@ -26,16 +25,15 @@ def unread_columns(columns: Columns, options: ReadOptions) -> Iterator[Notice]:
         for column in [column for column in columns.unused() if folded(column) in _LIKE_A_REFERENCE][:1]:
             message = f"{name}: {column!r} is not shown to the judge. If it is the correct answer, give "
             yield Notice("column_suggested", message + field_option("reference", column=column) + ".")
-    if (work := columns.by_field.get("output") or columns.by_field.get("messages")) and (
-        most := _rivals(columns, work)
-    ):
+    work = columns.by_field.get("output") or columns.by_field.get("messages")
+    if work and (most := _rivals(columns, work)):
         message = f"{name}: {str(work)!r} is one of up to {most} records in a list, and the others are not read."
         yield Notice("nested_cases", message)
 
 
 def score_advice(columns: Columns) -> str:
     """Lists the unread columns of numbers, and says how to read one as the score. Empty if there is none."""
-    unused, rows = set(columns.unused()), columns.table.rows[:_ROWS_SEARCHED]
+    unused, rows = set(columns.unused()), columns.table.rows[:ROWS_SEARCHED]
     found = []
     for column in all_columns(columns.table):
         if column.path[0] in unused and "0" not in column.path and _NO_SCORE.isdisjoint(words(str(column))):

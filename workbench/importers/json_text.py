@@ -8,12 +8,13 @@ from typing import IO, Any
 
 from workbench.errors import Notice, WorkbenchError, some
 from workbench.importers import limits
-from workbench.importers.fields import folded, names_of
+from workbench.importers.fields import folded, holds, names_of
 from workbench.importers.files import may_exceed_rows
 from workbench.importers.source import ReadOptions
-from workbench.importers.table import Record, SourceTable, collect
+from workbench.importers.table import Record, SourceTable, collect, numbered
 from workbench.importers.tools import convert_document
-from workbench.importers.visible_text import is_conversation
+from workbench.importers.values import is_records
+from workbench.importers.visible_text import is_conversation, is_record_list
 
 _SPACE = re.compile(r"(?:[\s\ufeff\x1a]|```\w*)*+")
 _OF_A_ROW = names_of("task_id", "prompt", "output", "messages", "verdict", "winner")
@@ -46,7 +47,11 @@ def read_json(name: str, text: IO[str], options: ReadOptions) -> SourceTable:
         return converted
     table = _table(name, "JSON", _records(place, document, options))
     if isinstance(document, dict) and len(usual := _usual_lists(document)) == 1:
-        others = [repr(key) for key, value in document.items() if key not in usual and _is_cases(value)]
+        others = [
+            repr(key)
+            for key, value in document.items()
+            if key not in usual and is_record_list(value) and holds(value[0], _OF_A_ROW)
+        ]
         if others and table.rows and table.rows[0].place != place:
             message = f"{name}: the cases were read from {usual[0]!r}. Those in {some(others)} were not."
             table.notices.append(Notice("nested_cases", message))
@@ -99,7 +104,7 @@ def _not_json(name: str, place: str, cause: str) -> WorkbenchError:
 def _records(place: str, document: Any, options: ReadOptions) -> list[tuple[str, Any]]:
     """Finds the records of a document: a list, an object around one, records by id, pandas' layouts, or just one."""
     if isinstance(document, list):
-        return [(f"record {number}", record) for number, record in enumerate(document, 1)]
+        return list(numbered("record", document))
     if not isinstance(document, dict) or not document:
         return [(place, document)]
     named = {folded(column.partition(".")[0]) for column in options.fields.values()}
@@ -116,11 +121,11 @@ def _records(place: str, document: Any, options: ReadOptions) -> list[tuple[str,
 
 def _wrapped(document: Record, fields: list[str]) -> list[Record]:
     """Returns the records that an object holds under a key such as `data`, or under `baseline` and `candidate`."""
-    lists = {key: value for key, value in document.items() if _is_records(value) and not is_conversation(value)}
+    lists = {key: value for key, value in document.items() if is_record_list(value)}
     if lists.keys() == {"baseline", "candidate"}:
         return [row | {"version": side} for side, rows in lists.items() for row in rows]
     usual = _usual_lists(document)
-    one_row = any(folded(key) in names_of("output", "messages", "verdict") for key in fields if key not in lists)
+    one_row = holds(fields - lists.keys(), names_of("output", "messages", "verdict"))
     if one_row or not (len(usual) == 1 or (len(lists) == 1 and set(fields) <= set(lists))):
         return []
     model = {"model": document["model"]} if isinstance(document.get("model"), str) else {}
@@ -128,11 +133,7 @@ def _wrapped(document: Record, fields: list[str]) -> list[Record]:
 
 
 def _usual_lists(document: Record) -> list[str]:
-    return [key for key in _USUAL_LISTS if _is_records(document.get(key)) and not is_conversation(document[key])]
-
-
-def _is_cases(value: Any) -> bool:
-    return _is_records(value) and not _OF_A_ROW.isdisjoint(map(folded, value[0])) and not is_conversation(value)
+    return [key for key in _USUAL_LISTS if is_record_list(document.get(key))]
 
 
 def _by_ids(place: str, document: Record, options: ReadOptions) -> list[tuple[str, Any]]:
@@ -140,17 +141,13 @@ def _by_ids(place: str, document: Record, options: ReadOptions) -> list[tuple[st
     if not all(isinstance(value, dict) for value in document.values()):
         return []
     inner = next(iter(document.values()))
-    if len(document) == 1 and _OF_A_ROW.isdisjoint(map(folded, inner)) and any(map(_is_records, inner.values())):
+    if len(document) == 1 and not holds(inner, _OF_A_ROW) and any(map(is_records, inner.values())):
         return _records(place, inner, options)
     ids = names_of("task_id")
     return [
-        (f"record {key!r}", record if ids.intersection(map(folded, record)) else {"task_id": key} | record)
+        (f"record {key!r}", record if holds(record, ids) else {"task_id": key} | record)
         for key, record in document.items()
     ]
-
-
-def _is_records(value: Any) -> bool:
-    return isinstance(value, list) and bool(value) and all(isinstance(item, dict) for item in value)
 
 
 def _by_columns(document: Record) -> list[Record]:

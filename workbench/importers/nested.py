@@ -5,10 +5,10 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from workbench.errors import Notice, count, some
-from workbench.importers.fields import folded, names_of
+from workbench.importers.fields import folded, holds, names_of
 from workbench.importers.source import ReadOptions
 from workbench.importers.table import Record, SourceRow, SourceTable
-from workbench.importers.visible_text import is_conversation
+from workbench.importers.visible_text import is_record_list
 
 _DEEPEST = 5
 _PROMPTS = names_of("prompt")
@@ -39,13 +39,13 @@ def with_nested_cases(table: SourceTable, options: ReadOptions, wanted: Collecti
 
 def _case_lists(table: SourceTable, names: frozenset[str]) -> list[CaseList]:
     """Finds the lists whose records have one of the names or, where the user has yet to name the output, a prompt."""
-    if not table.rows or not names.isdisjoint(map(folded, table.columns)) or _has_two_outputs(table):
+    if not table.rows or holds(table.columns, names) or _has_two_outputs(table):
         return []
     lists = [found for row in table.rows for found in _lists(row, row.record)]
-    chosen = [one for one in lists if _holds(one.cases[0], names) and not _is_history(one)]
-    if chosen or _holds(table.rows[0].record, _PROMPTS | (names_of("task_id") - {"id"})):
+    chosen = [one for one in lists if holds(one.cases[0], names) and not _is_history(one)]
+    if chosen or holds(table.rows[0].record, _PROMPTS | (names_of("task_id") - {"id"})):
         return chosen
-    return [one for one in lists if _holds(one.cases[0], _PROMPTS)]
+    return [one for one in lists if holds(one.cases[0], _PROMPTS)]
 
 
 def _has_two_outputs(table: SourceTable) -> bool:
@@ -53,25 +53,16 @@ def _has_two_outputs(table: SourceTable) -> bool:
     return sum(any(word in key for word in ("output", "response", "answer")) for key in texts) > 1
 
 
-def _holds(record: Record, names: frozenset[str]) -> bool:
-    return not names.isdisjoint(map(folded, record))
-
-
 def _is_history(found: CaseList) -> bool:
     """Tells earlier questions and answers, kept beside a row's own question, from cases."""
-    return _holds(found.row.record, _PROMPTS - {"task"}) and _holds(found.cases[0], _PROMPTS)
+    return holds(found.row.record, _PROMPTS - {"task"}) and holds(found.cases[0], _PROMPTS)
 
 
 def _lists(row: SourceRow, value: Any, path: tuple[str, ...] = ()) -> Iterator[CaseList]:
     if isinstance(value, dict) and len(path) < _DEEPEST:
         for key, item in value.items():
             yield from _lists(row, item, (*path, key))
-    elif (
-        isinstance(value, list)
-        and value
-        and all(isinstance(item, dict) for item in value)
-        and not is_conversation(value)
-    ):
+    elif is_record_list(value):
         yield CaseList(row, ".".join(path), value)
         for item in value:  # suites of cases
             yield from _lists(row, item, path)
@@ -80,7 +71,7 @@ def _lists(row: SourceRow, value: Any, path: tuple[str, ...] = ()) -> Iterator[C
 def _rows(found: CaseList, *, several: bool) -> Iterator[SourceRow]:
     """Yields a list's cases. Under a row with a prompt they are its samples, and under any other, tasks."""
     parent, key = found.row.record, found.path.partition(".")[0]
-    samples = _holds(parent, _PROMPTS) and not _holds(found.cases[0], _PROMPTS)
+    samples = holds(parent, _PROMPTS) and not holds(found.cases[0], _PROMPTS)
     kept = names_of("model", "category", "version")
     shared = {name: value for name, value in parent.items() if name != key and (samples or folded(name) in kept)}
     for number, case in enumerate(found.cases, 1):

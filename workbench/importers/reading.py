@@ -17,7 +17,7 @@ from workbench.importers.frames import read_frame, read_parquet
 from workbench.importers.json_text import read_json
 from workbench.importers.nested import with_nested_cases
 from workbench.importers.source import ReadOptions, Source, Upload
-from workbench.importers.table import SourceTable, collect
+from workbench.importers.table import SourceTable, collect, numbered
 from workbench.importers.tools import convert_table, inspect_log
 from workbench.importers.values import whole_characters
 from workbench.messages import setting
@@ -85,8 +85,7 @@ def _read(source: object, options: ReadOptions, wanted: Collection[str]) -> Sour
         raise WorkbenchError(
             "bad_source", f"A {type(source).__name__} cannot be read. Give a path, a DataFrame or a list of dicts."
         )
-    records = ((f"record {number}", record) for number, record in enumerate(source, 1))
-    return SourceTable("the list", "records", collect("the list", records))
+    return SourceTable("the list", "records", collect("the list", numbered("record", source)))
 
 
 def _read_file(file: SourceFile, options: ReadOptions, wanted: Collection[str]) -> SourceTable:

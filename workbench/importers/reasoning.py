@@ -29,7 +29,7 @@ class Aside(NamedTuple):
 def split_asides(text: str) -> tuple[str, list[Aside]]:
     """Returns a text without its asides, and the asides. A text that has none comes back as it is."""
     asides: list[Aside] = []
-    if (channel := _CHANNEL.search(text)) and "`" not in text[: channel.start()][-1:] + _open_fence(text, channel):
+    if (channel := _CHANNEL.search(text)) and not _is_quoted(text[: channel.start()]):
         text = _without_channels(text, asides)
     elif bare := _BARE_CHANNELS.match(text):
         asides.append(Aside("analysis", bare[1].strip()))
@@ -37,10 +37,9 @@ def split_asides(text: str) -> tuple[str, list[Aside]]:
     return _without_tags(text, asides) if "<" in text or "THINK]" in text or "◁" in text else text, asides
 
 
-def _open_fence(text: str, mark: re.Match[str]) -> str:
-    """Returns a backtick if the mark is in a block of code, in a text that has no channels outside it."""
-    quoted = text.count("```", 0, mark.start()) % 2 and "<|end|>" not in text[: mark.start()]
-    return "`" if quoted else ""
+def _is_quoted(before: str) -> bool:
+    """Tells whether a mark follows a backtick, or is in a block of code in a text that has no channels outside it."""
+    return before.endswith("`") or (before.count("```") % 2 == 1 and "<|end|>" not in before)
 
 
 def _without_channels(text: str, asides: list[Aside]) -> str:

@@ -3,7 +3,7 @@
 import re
 from typing import Any, NamedTuple
 
-from workbench.importers.values import QUOTED, structure
+from workbench.importers.values import QUOTED, structure, without
 
 _LANGCHAIN_ROLES = {"ai": "assistant", "human": "user", "system": "system", "tool": "tool", "function": "function"}
 _LANGCHAIN_KEYS = frozenset({"additional_kwargs", "response_metadata", "usage_metadata", "tool_calls", "tool_call_id"})
@@ -25,16 +25,18 @@ class Reply(NamedTuple):
 
 def opened(value: Any) -> Reply:
     """Opens a whole reply. Any other value is returned as what was said."""
-    if isinstance(value, str):
-        return _printed(value) or Reply(value)
-    if not isinstance(value, dict):
-        return Reply(value)
-    choices = value.get("choices")
-    if isinstance(choices, list) and choices and isinstance(choices[0], dict) and "message" in choices[0]:
-        return Reply(choices[0]["message"])
-    if value.get("object") == "response" and "output" in value:
-        return Reply(value["output"])
-    return _ollama(value) or _gemini(value) or _bedrock(value) or _langchain(value) or Reply(value)
+    match value:
+        case str():
+            return _printed(value) or Reply(value)
+        case {"choices": [{"message": said}, *_]} | {"object": "response", "output": said}:  # OpenAI
+            return Reply(said)
+        case {"model": _} if reply := _ollama(value):
+            return reply
+        case {"candidates": [{"content": {"parts": list(parts)}}, *_]}:  # Gemini
+            return Reply({"role": "assistant", "content": parts}, without(value, "candidates"))
+        case {"output": {"message": {"role": "assistant"} as message}}:  # Bedrock
+            return Reply(message, without(value, "output"))
+    return _langchain(value) or Reply(value)
 
 
 def as_message(value: Any) -> Any:
@@ -51,51 +53,33 @@ def as_message(value: Any) -> Any:
     role = _LANGCHAIN_ROLES.get(str(kind).removesuffix("Chunk").removesuffix("Message").lower())
     if role is None or "content" not in fields:
         return value
-    return {key: item for key, item in fields.items() if key != "type"} | {"role": role}
-
-
-def _rest(value: dict[str, Any], *taken: str) -> dict[str, Any]:
-    return {key: item for key, item in value.items() if key not in taken}
+    return without(fields, "type") | {"role": role}
 
 
 def _ollama(value: dict[str, Any]) -> Reply | None:
-    if "model" not in value or not {"done", "created_at", "eval_count"} & value.keys():
+    if not {"done", "created_at", "eval_count"} & value.keys():
         return None
     if isinstance(value.get("message"), dict):
-        return Reply({"role": "assistant"} | value["message"], _rest(value, "message"))
+        return Reply({"role": "assistant"} | value["message"], without(value, "message"))
     if isinstance(value.get("response"), str):  # its `context` is thousands of token numbers
-        return Reply({"role": "assistant", "content": value["response"]}, _rest(value, "response", "context"))
+        return Reply({"role": "assistant", "content": value["response"]}, without(value, "response", "context"))
     return None
 
 
-def _gemini(value: dict[str, Any]) -> Reply | None:
-    match value.get("candidates"):
-        case [{"content": {"parts": list(parts)}}, *_]:
-            return Reply({"role": "assistant", "content": parts}, _rest(value, "candidates"))
-    return None
-
-
-def _bedrock(value: dict[str, Any]) -> Reply | None:
-    match value:
-        case {"output": {"message": {"role": "assistant"} as message}}:
-            return Reply(message, _rest(value, "output"))
-    return None
-
-
-def _langchain(value: dict[str, Any]) -> Reply | None:
+def _langchain(value: Any) -> Reply | None:
     match value:
         case {"generations": [[{"message": dict(message)}, *_], *_] | [{"message": dict(message)}, *_]}:
-            return Reply(as_message(message), _rest(value, "generations"))
+            return Reply(as_message(message), without(value, "generations"))
         case {"messages": [dict(first), *_] as messages} if as_message(first) is not first or len(value) == 1:
             said = [as_message(message) for message in messages]  # the state of a graph
             if any(isinstance(message, dict) and message.get("role") == "assistant" for message in said):
-                return Reply(said, _rest(value, "messages"))
+                return Reply(said, without(value, "messages"))
         case {"output": str(output), "intermediate_steps": list(steps)}:
             said = [{"role": "assistant", "tool_calls": steps}, {"role": "assistant", "content": output}]
-            return Reply(said, _rest(value, "output", "intermediate_steps"))
+            return Reply(said, without(value, "output", "intermediate_steps"))
     message = as_message(value)
     if message is not value and message["role"] == "assistant" and _LANGCHAIN_KEYS & message.keys():
-        return Reply(message, _rest(message, "role", "content", "tool_calls"))
+        return Reply(message, without(message, "role", "content", "tool_calls"))
     return None
 
 

@@ -161,14 +161,13 @@ class SubmissionReader:
             for call in calls:
                 call.position = max(call.position - 1, 0)
             return Work(turns[0].content, output, [])
-        replier = DEFAULT_TARGET_ROLE if self._role.casefold() == "user" else self._role
-        if output is None or (is_role(turns[-1], replier) and turns[-1].content.strip() == output.strip()):
+        if output is None or (is_role(turns[-1], splitter.replier) and turns[-1].content.strip() == output.strip()):
             if earlier:  # the output only repeats the conversation's end
                 del calls[earlier:]
             for call in calls[earlier:]:
                 call.position -= 1
             return Work(brief, None, turns)
-        return Work(brief, None, [*turns, Turn(replier, output)])
+        return Work(brief, None, [*turns, Turn(splitter.replier, output)])
 
     def _turns(self, row: SourceRow, field: str, messages: Any, splitter: TraceSplitter) -> list[Turn]:
         if not isinstance(messages, list):

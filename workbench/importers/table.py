@@ -1,7 +1,7 @@
 """Defines the table that every kind of file is read into before its fields are understood."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -43,8 +43,17 @@ class SourceTable:
     def columns(self) -> list[str]:
         return list({column: None for row in self.rows for column in row.record})
 
+    def rewritten(self, rewrite: Callable[[Record], Record]) -> list[SourceRow]:
+        """Returns the rows with other records in the same places."""
+        return [SourceRow(place, rewrite(record)) for place, record in self.rows]
+
     def fault(self, place: str, column: str, problem: str, code: str = "bad_row") -> WorkbenchError:
         return WorkbenchError(code, f"{self.name}, {place}, field {column!r}: " + problem)
+
+
+def numbered(unit: str, values: Iterable[Any]) -> Iterator[tuple[str, Any]]:
+    """Gives each value its place, such as `record 3`."""
+    return ((f"{unit} {number}", value) for number, value in enumerate(values, 1))
 
 
 def collect(name: str, records: Iterable[tuple[str, Any]]) -> list[SourceRow]:

@@ -10,7 +10,7 @@ from typing import Any
 
 from workbench.campaign import ToolCall
 from workbench.importers.fields import folded
-from workbench.importers.values import as_text, first_of, is_blank, plain
+from workbench.importers.values import as_text, first_of, is_blank, is_records, plain, without
 
 UNNAMED = "tool"
 
@@ -107,8 +107,7 @@ class CallLog:
         name = next((fields[key] for key in _NAMES if isinstance(fields.get(key), str)), None)
         arguments = first_of(fields, _ARGUMENTS)
         if arguments is None:  # a tool that the vendor runs, such as `web_search_call`, has fields of its own
-            known = _BOOKKEEPING.union(_CALL_WRAPPERS, _VENDORS_OWN)
-            arguments = {key: value for key, value in fields.items() if key not in known}
+            arguments = without(fields, *_BOOKKEEPING, *_CALL_WRAPPERS, *_VENDORS_OWN)
         name = name or as_text(fields.get("type")).removesuffix("_call") or UNNAMED
         call = LoggedCall(first_of(fields, _IDS), name, self._arguments(arguments), self.role, self.position)
         if call.id and call in self._waiting:  # LangChain keeps the vendor's form beside its own
@@ -137,7 +136,7 @@ class CallLog:
     def _pieces(self, result: Any) -> Iterator[Any]:
         """Yields the content of each of a result's parts, or the result itself if it has none."""
         parts = result if isinstance(result, list) else [result]
-        if not parts or not all(isinstance(part, dict) for part in parts):
+        if not is_records(parts):
             yield result
         elif all(part.keys() in ({"text"}, {"json"}, {"type", "value"}) for part in parts):
             yield from (first_of(part, ("text", "json", "value")) for part in parts)

@@ -11,7 +11,7 @@ import warnings
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from workbench.digest import SCHEME, digest_text
+from workbench.digest import digest_text, short
 from workbench.importers import limits
 
 QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
@@ -80,6 +80,18 @@ def first_of(fields: Mapping[str, Any], keys: Iterable[str]) -> Any:
     return next((fields[key] for key in keys if fields.get(key) is not None), None)
 
 
+def without(fields: Mapping[str, Any], *keys: str) -> dict[str, Any]:
+    return {key: value for key, value in fields.items() if key not in keys}
+
+
+def as_number(value: Any) -> float:
+    """Reads a number with either decimal mark. Anything else is NaN, which lies in no range."""
+    try:
+        return float(as_text(value).replace(",", "."))
+    except ValueError:
+        return math.nan
+
+
 def as_name(value: Any) -> str | None:
     """Reads an id or a label. 1, 1.0 and "1" are one name; "01" is another."""
     if value is None:
@@ -105,6 +117,11 @@ def is_number(value: Any) -> bool:
     return not isinstance(value, list | dict) and _NUMBER.fullmatch(as_text(value)) is not None
 
 
+def is_records(value: Any) -> bool:
+    """Tells whether a value is a list of one or more objects, and of nothing else."""
+    return isinstance(value, list) and bool(value) and all(isinstance(item, dict) for item in value)
+
+
 def is_set(value: Any) -> bool:
     """Tells whether a flag or an error field says anything but no."""
     return bool(value) and not means_nothing(value) and as_text(value).strip().casefold() not in ("false", "no", "0")
@@ -127,7 +144,7 @@ def structure(value: Any) -> Any:
 def derived_id(prompt: str) -> str:
     """Makes a 64-bit id from a prompt. Among 500,000, two share one in fewer than one file in a hundred million."""
     text = unicodedata.normalize("NFC", prompt).replace("\r\n", "\n").strip()
-    return "p-" + digest_text(text).removeprefix(SCHEME)[:16]
+    return "p-" + short(digest_text(text), 16)
 
 
 def shown(value: Any) -> str:

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import NamedTuple
 
 from workbench.campaign import Campaign
@@ -13,7 +12,7 @@ from workbench.importers.judged_models import about_campaigns
 from workbench.importers.reading import read_table
 from workbench.importers.source import ReadOptions, Source
 from workbench.importers.table import RowNotices, SourceRow
-from workbench.importers.values import as_name, as_text, derived_id, is_blank, means_nothing, shown
+from workbench.importers.values import as_name, as_number, as_text, derived_id, is_blank, means_nothing, shown
 from workbench.importers.winners import read_choice, read_side, read_steps
 from workbench.question import MARGINS
 from workbench.trial import SIDES, Side
@@ -128,9 +127,8 @@ def _draw(columns: Columns, row: SourceRow) -> int:
     given = columns.get(row.record, "draw")
     if means_nothing(given):
         return _UNNUMBERED
-    with suppress(ValueError):
-        if (draw := float(as_text(given).replace(",", "."))).is_integer() and 0 <= draw < 1e9:
-            return int(draw)
+    if (draw := as_number(given)).is_integer() and 0 <= draw < 1e9:
+        return int(draw)
     raise columns.fault(row, "draw", f"{shown(given)} should be a whole number, such as 1.")
 
 

@@ -7,7 +7,7 @@ from workbench.campaign import DEFAULT_TARGET_ROLE, Turn
 from workbench.importers.reasoning import Aside, split_asides
 from workbench.importers.replies import as_message, opened
 from workbench.importers.tool_calls import CallLog, holds_call
-from workbench.importers.values import as_text, first_of, is_blank, structure
+from workbench.importers.values import as_text, first_of, is_blank, is_records, structure
 
 _ROLE_KEYS = ("role", "from", "speaker", "sender", "author")
 _CONTENT_KEYS = ("content", "value", "text", "message", "parts", "utterance")
@@ -45,6 +45,11 @@ def is_conversation(value: Any) -> bool:
         and any(map(is_message, value))
         and all(is_message(item) or _is_private(item) for item in value)
     )
+
+
+def is_record_list(value: Any) -> bool:
+    """Tells whether a value is a list of records that could be rows, as the messages of a conversation could not."""
+    return is_records(value) and not is_conversation(value)
 
 
 def unpacked(value: Any) -> Any:
@@ -98,10 +103,10 @@ class TraceSplitter:
 
     def __init__(self, target_role: str | None) -> None:
         self._target = (target_role or DEFAULT_TARGET_ROLE).casefold()
-        self._replier = DEFAULT_TARGET_ROLE if self._target == "user" else target_role or DEFAULT_TARGET_ROLE
+        self.replier = DEFAULT_TARGET_ROLE if self._target == "user" else target_role or DEFAULT_TARGET_ROLE
         self.trace: list[str] = []
         self.system: list[str] = []
-        self.log = CallLog(self._replier, without_reasoning)
+        self.log = CallLog(self.replier, without_reasoning)
         self.unshown: set[str] = set()
         """The kinds of content that became a placeholder."""
         self.cut_tags = False
@@ -126,7 +131,7 @@ class TraceSplitter:
         `position` is the number of turns before it. Its calls come before its text, unless no text follows them.
         """
         earlier = len(self.log.entries)
-        self.log.role, self.log.position = self._replier, 0
+        self.log.role, self.log.position = self.replier, 0
         if "assistant" in self._roles(value):
             said = [turn.content for turn in self.turns(value)]
         elif is_message(value) and self._role(first_of(message := as_message(value), _ROLE_KEYS)) == "assistant":
@@ -151,7 +156,7 @@ class TraceSplitter:
         """Returns the visible turns. Raises ValueError, worded for the user, at a message with no role or content."""
         turns: list[Turn] = []
         for number, message in enumerate(map(as_message, messages), 1):
-            self.log.role, self.log.position = self._replier, len(turns)
+            self.log.role, self.log.position = self.replier, len(turns)
             if _is_private(message):
                 self._part(message)
                 continue

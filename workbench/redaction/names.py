@@ -155,9 +155,10 @@ def _written_as_words(forms: set[str], campaigns: Sequence[Campaign]) -> set[str
 
 def _without_unused(found: Terms, campaigns: Sequence[Campaign]) -> Terms:
     """Drops what comes of a file's name and is in no text, so that renaming such a file leaves the seal as it is."""
-    if not any(found) or all(campaign.models or _is_folder(campaign) for campaign in campaigns):
+    named = [campaign for campaign in campaigns if campaign.models or _is_folder(campaign)]
+    if not any(found) or len(named) == len(campaigns):
         return found
-    find, named = Finder(found), [campaign for campaign in campaigns if campaign.models or _is_folder(campaign)]
+    find = Finder(found)
     wanted = {hit.term for text in _texts(campaigns) for hit in find(text)}
     wanted.update(*choose_terms(named))
     return Terms(*(tuple(term for term in terms if term in wanted) for terms in found))

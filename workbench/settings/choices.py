@@ -64,7 +64,7 @@ def for_app(text: str) -> str:
 def for_report(text: str) -> str:
     """Words a message for a reader who may never run the workbench: a setting without a control gets its plain name."""
     named = (part.setting for part in parts_of(text) if isinstance(part, Mention) and part.setting)
-    return with_labels(text, {name: name.replace("_", " ") for name in named} | dict(_labels()))
+    return with_labels(text, {name: name.replace("_", " ") for name in named} | _labels())
 
 
 def given(values: Keywords, *commands: str) -> dict[str, object]:

@@ -74,19 +74,13 @@ def named_options(given: Mapping[str, object]) -> dict[str, object]:
             continue
         if not all(path := key.split(".")):
             raise _bad(setting("judge_option") + f" {key} needs a field's name, as in extra.top_k=20.")
-        value = _as_json(value)
+        if isinstance(value, str):
+            with suppress(ValueError, RecursionError):  # a text that is not JSON stays a text
+                value = json.loads(value, parse_constant=str)
         for name in reversed(path[1:]):
             value = {name: value}
         options = merged(options, {"extra": value})
     return options
-
-
-def _as_json(value: object) -> object:
-    """Reads a text as JSON where it is JSON."""
-    if isinstance(value, str):
-        with suppress(ValueError, RecursionError):
-            return json.loads(value, parse_constant=str)
-    return value
 
 
 def _judge(one: JudgeSetting, shared: dict[str, object], server: Settings | None, named_by: str) -> Judge:

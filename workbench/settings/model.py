@@ -10,7 +10,7 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from workbench.errors import WorkbenchError
-from workbench.messages import flag_of, setting
+from workbench.messages import setting
 from workbench.protocol import Frozen, GateRule, Prediction, Probe
 from workbench.providers import SPECS
 from workbench.question import PARTS, Criterion, Part
@@ -100,7 +100,6 @@ def _rising_scale(scale: tuple[float, ...] | None) -> tuple[float, ...] | None:
     return scale
 
 
-flag = flag_of
 StudyName = Annotated[str, AfterValidator(_usable_name)]
 SERVER_ADDRESS = "The address of an openai-compatible, ollama or azure judge."
 SERVER_KEY = "The environment variable that holds that server's key."

@@ -8,6 +8,7 @@ from typing import Any
 from workbench.errors import WorkbenchError
 from workbench.importers import limits
 from workbench.importers.columns import find_column
+from workbench.importers.fields import WORK_FIELDS
 from workbench.importers.source import ReadOptions
 from workbench.importers.table import SourceTable
 from workbench.importers.tools import (
@@ -29,7 +30,6 @@ _DOCUMENT_FORMATS = (promptfoo, inspect_log, deepeval, tau_bench, llm_comparator
 _TABLE_FORMATS = (promptfoo, promptfoo_csv, fastchat, arena_hard, alpaca_eval, lm_eval, tau_bench, mt_rag, chat_log)
 _ALSO_BY_HAND = (fastchat, lm_eval, tau_bench, mt_rag)
 """Tables that are read as they stand once the user names the column of their work, as the first release required."""
-_WORK = ("output", "messages", "baseline")
 
 
 def convert_document(name: str, document: Any, options: ReadOptions) -> SourceTable | None:
@@ -45,7 +45,7 @@ def convert_document(name: str, document: Any, options: ReadOptions) -> SourceTa
 
 def convert_table(table: SourceTable, options: ReadOptions) -> SourceTable:
     """Converts a table that a known tool wrote, and returns any other as it is."""
-    by_hand = any(find_column(table, options.fields[field]) for field in _WORK if options.fields.get(field))
+    by_hand = any(find_column(table, options.fields[field]) for field in WORK_FIELDS if options.fields.get(field))
     for module in _TABLE_FORMATS:
         with _as_written_by(module.TOOL, table.name):
             converted: SourceTable | None = None if by_hand and module in _ALSO_BY_HAND else module.convert(table)

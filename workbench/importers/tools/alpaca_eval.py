@@ -1,7 +1,7 @@
 """Converts AlpacaEval's model outputs and annotations."""
 
 from workbench.importers.table import Record, SourceRow, SourceTable
-from workbench.importers.values import as_text, means_nothing, shown
+from workbench.importers.values import as_number, means_nothing, shown
 
 TOOL = "AlpacaEval"
 _DRAWS = (0, 1.5)
@@ -13,9 +13,7 @@ def convert(table: SourceTable) -> SourceTable | None:
         rows = [SourceRow(row.place, _annotation(table, row)) for row in table.rows]
         return SourceTable(table.name, f"{TOOL} annotations", rows, seats_known=False)
     if {"instruction", "output", "generator"} <= columns:
-        return SourceTable(
-            table.name, f"{TOOL} outputs", [SourceRow(place, _categorised(record)) for place, record in table.rows]
-        )
+        return SourceTable(table.name, f"{TOOL} outputs", table.rewritten(_categorised))
     return None
 
 
@@ -38,10 +36,7 @@ def _verdict(table: SourceTable, row: SourceRow) -> str | None:
     given = row.record.get("preference")
     if means_nothing(given):
         return None
-    try:
-        preference = float(as_text(given).replace(",", "."))
-    except ValueError:
-        preference = -1
+    preference = as_number(given)
     if preference in _DRAWS:
         return "tie"
     if not 1 <= preference <= 2:

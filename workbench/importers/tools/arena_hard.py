@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from workbench.importers.table import JUDGED, Record, SourceRow, SourceTable
+from workbench.importers.values import without
 from workbench.trial import SIDES
 
 TOOL = "Arena-Hard"
@@ -28,7 +29,7 @@ def convert(table: SourceTable) -> SourceTable | None:
     rows = []
     for place, record in table.rows:
         task_id = record.get("question_id", record.get("uid"))
-        others = {name: value for name, value in record.items() if name not in _CONVERTED}
+        others = without(record, *_CONVERTED)
         try:
             rows += [SourceRow(place, {"task_id": task_id, **others, **converted}) for converted in read(record)]
         except KeyError as error:

@@ -7,7 +7,7 @@ from typing import Any
 
 from workbench.importers.fields import folded, names_of
 from workbench.importers.table import Record, SourceRow, SourceTable
-from workbench.importers.values import as_name, first_of, is_blank
+from workbench.importers.values import as_name, first_of, is_blank, without
 
 TOOL = "a chat API"
 _REQUEST_KEYS = ("request", "body", "params")
@@ -18,15 +18,13 @@ _CONVERSATION_IDS = ("taskid", "conversationid", "sessionid", "threadid", "chati
 def convert(table: SourceTable) -> SourceTable | None:
     first = table.rows[0].record
     if _request(first) or _is_batch_result(first):
-        return SourceTable(
-            table.name, "chat log", [SourceRow(place, _exchange(record)) for place, record in table.rows]
-        )
+        return SourceTable(table.name, "chat log", table.rewritten(_exchange))
     columns = {folded(column): column for column in table.columns}
     if "contents" in first and names_of("prompt", "messages").isdisjoint(columns) and _asked(first):
-        rows = [SourceRow(place, record | {"messages": _asked(record)}) for place, record in table.rows]
+        rows = table.rewritten(lambda record: record | {"messages": _asked(record)})
         return SourceTable(table.name, "chat log", rows, unkept=frozenset({"contents"}))
-    role = next((columns[name] for name in ("role", "speaker") if name in columns), None)
-    content = next((columns[name] for name in ("content", "text", "message", "utterance") if name in columns), None)
+    role = first_of(columns, ("role", "speaker"))
+    content = first_of(columns, ("content", "text", "message", "utterance"))
     if role is None or content is None or not names_of("output", "messages").isdisjoint(columns):
         return None
     return _by_turn(table, columns, role, content)
@@ -69,7 +67,7 @@ def _exchange(record: Record) -> Record:
     if isinstance(reply, dict) and reply.get("error"):
         reply, error = None, reply["error"]
     used = {*_REQUEST_KEYS, "response", "result", *(["id"] if "custom_id" in record else [])}
-    converted = {key: value for key, value in record.items() if key not in used} | {"error": error}
+    converted = without(record, *used) | {"error": error}
     if request:
         converted |= {"prompt": _asked(request), "system": first_of(request, _SYSTEM_KEYS)}
     if "response" in record or "result" in record or error:
@@ -80,9 +78,12 @@ def _exchange(record: Record) -> Record:
 
 def _by_turn(table: SourceTable, columns: dict[str, str], role: str, content: str) -> SourceTable:
     """Gathers rows of turns into conversations. Without a column of ids, the whole file is one conversation."""
-    id_column = _id_column(table, columns)
+    id_column = first_of(columns, _CONVERSATION_IDS)
+    ids = {as_name(row.record.get(id_column)) for row in table.rows}
+    if id_column == columns.get("id") and len(ids) == len(table.rows):
+        id_column = None  # the ids of the messages
     keys = [id_column, *(column for name, column in columns.items() if name in names_of("version", "sample"))]
-    order = next((columns[name] for name in ("turn", "turnindex", "turnnumber") if name in columns), None)
+    order = first_of(columns, ("turn", "turnindex", "turnnumber"))
     rows = table.rows
     if order and all((as_name(row.record.get(order)) or "").isdecimal() for row in rows):
         rows = sorted(rows, key=lambda row: float(row.record[order]))
@@ -100,11 +101,3 @@ def _by_turn(table: SourceTable, columns: dict[str, str], role: str, content: st
         if id_column:
             talk.record["task_id"] = talk.record.pop(id_column, record.get(id_column))
     return SourceTable(table.name, "chat log", list(talks.values()))
-
-
-def _id_column(table: SourceTable, columns: dict[str, str]) -> str | None:
-    """Finds the column that tells the conversations apart."""
-    id_column = next((columns[name] for name in _CONVERSATION_IDS if name in columns), None)
-    if id_column and len({as_name(row.record.get(id_column)) for row in table.rows}) == len(table.rows):
-        id_column = None if folded(id_column) == "id" else id_column  # the ids of the messages
-    return id_column

@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from workbench.errors import WorkbenchError
-from workbench.importers.table import Record, SourceRow, SourceTable, collect
+from workbench.importers.table import Record, SourceRow, SourceTable, collect, numbered
 from workbench.importers.tools.common import choose_score
 from workbench.importers.values import as_name, as_text
 
@@ -26,7 +26,7 @@ def read_document(name: str, document: Record) -> SourceTable:
     run = document.get("testRunData") or document
     cases = [case for key in _LISTS for case in run.get(key) or []]
     model = (run.get("hyperparameters") or {}).get("model")
-    rows = collect(name, ((f"test case {number}", _record(case, model)) for number, case in enumerate(cases, 1)))
+    rows = collect(name, numbered("test case", (_record(case, model) for case in cases)))
     if not rows:
         raise WorkbenchError("empty_file", f"{name} is a DeepEval run with no test cases. Give another run's file.")
     if _names_are_ids(rows):
@@ -54,8 +54,11 @@ def _record(case: Record, model: Any) -> Record:
     }
     if turns := case.get("turns"):
         passages = [passage for turn in turns for passage in turn.get("retrievalContext") or []]
-        record |= {"messages": [message for turn in turns for message in _messages(turn)]}
-        record |= {"retrievalContext": passages or None, "expectedOutput": case.get("expectedOutcome")}
+        record |= {
+            "messages": [message for turn in turns for message in _messages(turn)],
+            "retrievalContext": passages or None,
+            "expectedOutput": case.get("expectedOutcome"),
+        }
     return record
 
 

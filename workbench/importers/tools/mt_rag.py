@@ -1,6 +1,6 @@
 """Converts MTRAG's predictions. The turns before a prediction are the benchmark's own, so they are the brief."""
 
-from workbench.importers.table import Record, SourceRow, SourceTable
+from workbench.importers.table import Record, SourceTable
 from workbench.importers.tools.common import as_brief
 
 TOOL = "MTRAG"
@@ -9,7 +9,7 @@ TOOL = "MTRAG"
 def convert(table: SourceTable) -> SourceTable | None:
     match table.rows[0].record:
         case {"task_id": _, "input": [{"speaker": _}, *_], "predictions": [{"text": _}]}:
-            return SourceTable(table.name, TOOL, [SourceRow(place, _task(record)) for place, record in table.rows])
+            return SourceTable(table.name, TOOL, table.rewritten(_task))
     return None
 
 

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 from workbench.digest import canonical
 from workbench.errors import Notice
 from workbench.importers.fields import folded, names_of
-from workbench.importers.table import Record, RowNotices, SourceRow, SourceTable, collect
+from workbench.importers.table import Record, RowNotices, SourceRow, SourceTable, collect, numbered
+from workbench.importers.tools.common import drop_lone_sample
 from workbench.importers.values import as_name, as_text, derived_id
 
 TOOL = "promptfoo"
@@ -32,15 +33,17 @@ class PromptfooResult(NamedTuple):
 
 
 def is_document(document: Record) -> bool:
-    summary = document.get("results")
-    results = summary.get("results") if isinstance(summary, dict) else summary
+    results = _results(document)
     return isinstance(results, list) and bool(results) and _is_result(results[0])
 
 
 def read_document(name: str, document: Record) -> SourceTable:
-    summary = document["results"]
-    results = summary["results"] if isinstance(summary, dict) else summary
-    return _table(name, collect(name, ((f"result {number}", result) for number, result in enumerate(results, 1))))
+    return _table(name, collect(name, numbered("result", _results(document))))
+
+
+def _results(document: Record) -> Any:
+    summary = document.get("results")
+    return summary.get("results") if isinstance(summary, dict) else summary
 
 
 def convert(table: SourceTable) -> SourceTable | None:
@@ -117,9 +120,7 @@ def assemble(name: str, results: list[PromptfooResult]) -> SourceTable:
         for field in ("reference", "category"):
             record[field] = record.get(field) or _variable(result, field)
         rows.append(SourceRow(result.place, record))
-    if max(seen.values()) == 1:
-        for row in rows:
-            del row.record["sample"]
+    drop_lone_sample(rows)
     notices = _unmarked_reasoning(name, rows)
     if prompts_differ:
         message = f"{name} tries several prompts. They are part of what is compared, so the brief is the variables."

@@ -1,9 +1,9 @@
 """Converts the trajectories of tau-bench and the simulations of tau2-bench. A task's trials are its samples."""
 
 from workbench.errors import WorkbenchError
-from workbench.importers.table import Record, SourceRow, SourceTable, collect
+from workbench.importers.table import Record, SourceTable, collect, numbered
 from workbench.importers.tools.common import drop_lone_sample
-from workbench.importers.values import structure
+from workbench.importers.values import structure, without
 
 TOOL = "tau-bench"
 
@@ -11,19 +11,17 @@ TOOL = "tau-bench"
 def convert(table: SourceTable) -> SourceTable | None:
     if not {"task_id", "reward", "traj"} <= table.rows[0].record.keys():
         return None
-    rows = [SourceRow(place, _trajectory(record)) for place, record in table.rows]
+    rows = table.rewritten(_trajectory)
     drop_lone_sample(rows)
     return SourceTable(table.name, TOOL, rows)
 
 
 def _trajectory(record: Record) -> Record:
-    others = {name: value for name, value in record.items() if name != "traj"}
-    error = (structure(record.get("info")) or {}).get("error")
-    return others | {
+    return without(record, "traj") | {
         "messages": record["traj"],
         "sample": record.get("trial"),
         "score": record["reward"],
-        "error": error,
+        "error": (structure(record.get("info")) or {}).get("error"),
     }
 
 
@@ -38,8 +36,8 @@ def read_document(name: str, document: Record) -> SourceTable:
     info = document["info"]
     shared = {"model": info["agent_info"].get("llm"), "system": (info.get("environment_info") or {}).get("policy")}
     criteria = {task["id"]: task.get("evaluation_criteria") or {} for task in document.get("tasks") or []}
-    simulations = enumerate(document["simulations"], 1)
-    rows = collect(name, ((f"simulation {number}", shared | _simulation(one, criteria)) for number, one in simulations))
+    records = (shared | _simulation(one, criteria) for one in document["simulations"])
+    rows = collect(name, numbered("simulation", records))
     if not rows:
         raise WorkbenchError("empty_file", f"{name} is a tau2-bench run with no simulations. Give another run's file.")
     drop_lone_sample(rows)
