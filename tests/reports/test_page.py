@@ -22,7 +22,7 @@ def test_the_first_screen_has_the_answer_the_score_the_cause_and_the_trust():
     assert top.index("Imported.") < top.index(found.summary)
     assert f"Calibrated score {score.mean:.1f} " in top
     assert f"95% confidence interval {score.low:.1f} to {score.high:.1f}" in top
-    assert found.drift.summary in top and "It names the same winner 91% of the time" in top
+    assert found.drift.summary in top and "it names the same winner 91% of the time" in top
     assert "Failed You predicted a gain of at least 9." in top
     assert f"Held You predicted a gain of at least 1. It was {found.gain.mean:.1f}." in top
     assert found.seal in words(page)
