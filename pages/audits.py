@@ -4,22 +4,22 @@ import streamlit as st
 
 from workbench.api import workspace
 from workbench.api.types import Audit
-from workbench.ui import panels, session, text
+from workbench.ui import session, text
 from workbench.ui.answer import audits_of
-from workbench.ui.audits.card import audits_in, list_audits, show_card
+from workbench.ui.audits.card import list_audits, show_card
 from workbench.ui.audits.findings import show_audit
 from workbench.ui.audits.starting import start_audit
 from workbench.ui.new_comparison.memory import upload
 
-panels.style()
 title = st.container(horizontal=True, vertical_alignment="center")
 title.title("Audits")
-entries = [one for one in session.studies("audit", "helper") if isinstance(session.study_findings(one.name), Audit)]
+studies = [session.study_findings(entry.name) for entry in session.studies("audit", "helper")]
+by_name = {one.name: one for one in studies if isinstance(one, Audit)}
 comparisons = session.comparisons()
 
 if asked := st.query_params.get("audit"):
-    if opened := audits_in([entry for entry in entries if entry.name == asked]):
-        audit, target = opened[0], opened[0].detail.protocol.target
+    if audit := by_name.get(asked):
+        target = audit.detail.protocol.target
         owners = [entry.name for entry in comparisons if target and entry.seal == target.seal]
         with title:
             if owners:
@@ -52,7 +52,8 @@ if "campaign" in st.query_params or not comparisons:
     if source := uploaded or campaigns.get(picked or ""):
         start_audit(source, None)
     held = {entry.seal for entry in comparisons}
-    list_audits(audits_in([one for one in entries if not (one.protocol.target and one.protocol.target.seal in held)]))
+    targets = [(one, one.detail.protocol.target) for one in by_name.values()]
+    list_audits([one for one, target in targets if not (target and target.seal in held)])
     st.stop()
 
 with title:

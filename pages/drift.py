@@ -12,7 +12,6 @@ from workbench.ui.over_time import answer, over_time
 from workbench.ui.run_panel import run_panel
 from workbench.ui.scoring import pick_scoring, show_scoring
 
-panels.style()
 st.title("Drift")
 scorings = [entry.name for entry in session.studies("scoring")]
 comparing = bool(session.comparisons())
@@ -75,11 +74,9 @@ if drawn[2:]:
             panels.charts("more-charts", drawn[2:])
 
 if found.gain and not found.detail.protocol.by_people:
-    with panels.row("agreement"):
-        panels.section(drift.self_agreement_section(found))
+    panels.section_row("agreement", drift.self_agreement_section(found))
 if len(found.sittings) > 1:
-    with panels.row("sittings"):
-        panels.section(drift.sittings_section(found))
+    panels.section_row("sittings", drift.sittings_section(found))
 if len(chain.releases) > 1:
     with panels.row("chain"):
         panels.title("The chain of releases", "Each was duelled against the one before, so the uncertainty adds up.")

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from workbench.ui import panels, session, text
+from workbench.ui import text
 from workbench.ui.new_comparison import memory
 from workbench.ui.new_comparison.campaigns import choose_campaigns
 from workbench.ui.new_comparison.check import check_and_seal
@@ -51,11 +51,9 @@ def compose() -> None:
     elif rules is None:
         text.notice("Complete the scale and anchor in step 3 to go on.", "info")
     else:
-        with session.errors():
-            check_and_seal(start, chosen, judging | rules)
+        check_and_seal(start, chosen, judging | rules)
 
 
-panels.style()
 # No st.stop() here: Streamlit would then keep the state of a form that was left.
 if sealed := st.query_params.get("comparison"):
     show_locked(sealed)

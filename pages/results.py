@@ -14,7 +14,6 @@ from workbench.ui.answer import audits_of, decision_cards, evidence, folded_deta
 from workbench.ui.run_panel import run_panel
 from workbench.ui.themes import themes_panel
 
-panels.style()
 st.title("Results")
 with st.container(horizontal=True, vertical_alignment="center"):
     name = session.pick_comparison()
@@ -108,7 +107,7 @@ if found.human:
 abreast("results", shown)
 
 with panels.row("details"), session.errors():
-    panels.title("More detail", "")
+    panels.title("More detail")
     if categories and slices_are_small(found):
         with st.expander("The gain in each category (too few tasks in each to say much)", icon=":material/category:"):
             categories()

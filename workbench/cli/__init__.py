@@ -101,9 +101,8 @@ def run_command(arguments: Sequence[str]) -> int:
 
 
 def _terminate(*_: object) -> None:
-    signal.signal(
-        signal.SIGTERM, lambda *_: None
-    )  # `timeout` sends two, and the second must not cut the findings short.
+    # `timeout` sends two, and the second must not cut the findings short.
+    signal.signal(signal.SIGTERM, lambda *_: None)
     raise Terminated
 
 

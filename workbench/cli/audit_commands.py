@@ -18,7 +18,7 @@ Target = Annotated[
 def audit(kind: Kind, target: Target, **flags: Any) -> int:
     """Test the judge on your own data. The same command again resumes."""
     from workbench.api.auditing import audit_run
-    from workbench.cli.invocation import Invocation
+    from workbench.cli.invocation import Invocation, warn_before_paying
     from workbench.presentation.protocol import held_facts, judge_sees
 
     call = Invocation(flags)
@@ -29,9 +29,7 @@ def audit(kind: Kind, target: Target, **flags: Any) -> int:
         protocol, held = asking[-1].sealed.protocol, asking[-1].draft.held if asking[-1].draft else {}
         facts = [("Scored role", protocol.target_role), ("Judge sees", judge_sees(protocol))]
         say("\n".join(f"{name}: {value}" for name, value in facts + held_facts(protocol, held)))
-        if any(judge.remote for job in asking for judge in job.sealed.protocol.judges):
-            for message in dict.fromkeys(notice.message for job in asking for notice in job.sealed.notices):
-                say(f"! {message}")
+        warn_before_paying([job.sealed for job in asking])
         if waiting := sum(len(plan.rewrites.pending) for plan in run.plans if plan.rewrites and not plan.write):
             say(f"The scaffolding audit is sealed after {count(waiting, 'rewrite')}. The quote covers both steps.")
         call.consent(run.quote(), run.options)

@@ -54,10 +54,6 @@ def _flags_of(command: str) -> Iterator[Flag]:
     yield from _COMMON
 
 
-def _own_parameters(command: Command) -> list[inspect.Parameter]:
-    return [one for one in inspect.signature(command).parameters.values() if one.kind != one.VAR_KEYWORD]
-
-
 def with_flags(name: str, command: Command) -> Command:
     """Wraps a command so that Typer sees its settings as options. The command receives them in its `**` parameter."""
     flags = list(_flags_of(name))
@@ -73,7 +69,8 @@ def with_flags(name: str, command: Command) -> Command:
         return command(**values)
 
     context = inspect.Parameter("context", inspect.Parameter.POSITIONAL_OR_KEYWORD, annotation=typer.Context)
-    parameters = [context, *_own_parameters(command), *map(_parameter, flags)]
+    own = [one for one in inspect.signature(command).parameters.values() if one.kind != one.VAR_KEYWORD]
+    parameters = [context, *own, *map(_parameter, flags)]
     wrapper.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     wrapper.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     return wrapper

@@ -53,16 +53,14 @@ def forget(
 
 
 def _confirmed(act: Callable[..., "Housekeeping"], agreed: bool, as_json: bool) -> None:
-    if agreed:
-        _show(act(), as_json)
-        return
-    planned = act(dry_run=True)
-    if not can_ask():
-        say(f"{planned}\n")
-        raise WorkbenchError("not_confirmed", "Agree with --yes. Nothing was changed.")
-    if not ask(f"{planned}\n"):
-        raise WorkbenchError("not_confirmed", "Not agreed to. Nothing was changed.")
-    _show(act(), as_json, briefly=True)
+    if not agreed:
+        planned = act(dry_run=True)
+        if not can_ask():
+            say(f"{planned}\n")
+            raise WorkbenchError("not_confirmed", "Agree with --yes. Nothing was changed.")
+        if not ask(f"{planned}\n"):
+            raise WorkbenchError("not_confirmed", "Not agreed to. Nothing was changed.")
+    _show(act(), as_json, briefly=not agreed)
 
 
 def _show(result: "Housekeeping", as_json: bool, *, briefly: bool = False) -> None:

@@ -1,13 +1,13 @@
 """Taking a job from its quote, through the user's consent, to its result."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 from workbench.cli.progress import Meter
 from workbench.cli.terminal import DONE, UNFINISHED, ask, can_ask, say, show_result
 from workbench.errors import WorkbenchError, count
 from workbench.messages import flag_of
-from workbench.protocol import Frozen
+from workbench.protocol import Frozen, Sealed
 from workbench.settings import Option, RunOptions
 from workbench.settings.options import COMPARISONS, RUNS
 
@@ -29,6 +29,13 @@ class TerminalSettings(Frozen):
     details: Annotated[
         bool, Option(_WITH_DETAILS, None, "Print every figure, such as the seal, other scales and each category.")
     ] = False
+
+
+def warn_before_paying(studies: Sequence[Sealed]) -> None:
+    """Says the studies' warnings where a remote judge is to be asked, while there is still time to save the money."""
+    if any(judge.remote for sealed in studies for judge in sealed.protocol.judges):
+        for message in dict.fromkeys(notice.message for sealed in studies for notice in sealed.notices):
+            say(f"! {message}")
 
 
 class Invocation:
@@ -79,9 +86,8 @@ class Invocation:
 
         job.check()
         if job.pending:
-            if job.draft and any(judge.remote for judge in job.sealed.protocol.judges):
-                for notice in job.sealed.notices:  # while there is still time to save the money
-                    say(f"! {notice.message}")
+            if job.draft:
+                warn_before_paying([job.sealed])
             quote, batched = quote_beyond_batches(job)
             if batched:
                 say(f"To collect: a batch of {count(batched, 'request')}. Any that failed there are asked again.")

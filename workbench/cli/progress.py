@@ -3,8 +3,9 @@
 import math
 import sys
 import time
+from contextlib import AbstractContextManager
 from datetime import timedelta
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING
 
 from workbench.cli.terminal import say
 
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
 _SECONDS_BETWEEN_LINES = 15
 
 
-class Meter:
+class Meter(AbstractContextManager["Meter"]):
     """Shows the progress of a run, or of probing."""
 
     def __init__(self, label: str) -> None:
@@ -24,9 +25,6 @@ class Meter:
         self._bar: rich.progress.Progress | None = None
         self._last_line = time.monotonic()
         self._stopping = False
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *_: object) -> None:
         if self._bar:

@@ -87,8 +87,9 @@ def list_(
         "Comparisons": held.comparisons,
         "Scorings": held.scorings,
         "Audits": held.audits,
+        "Explanations": held.explanations,
     }
-    for title, studies in (groups | {"Explanations": held.explanations}).items():
+    for title, studies in groups.items():
         if studies:
             lines = (f"  {one.name} ({one.state}, sealed {one.sealed[:10]})\n      {one.summary}" for one in studies)
             out("\n".join([title, *lines, ""]))

@@ -65,7 +65,7 @@ def rank(
 ) -> int:
     """Compare several candidates with one baseline, and say which could be best. The same command again resumes."""
     from workbench.api.ranking import ranking_job
-    from workbench.cli.invocation import Invocation
+    from workbench.cli.invocation import Invocation, warn_before_paying
     from workbench.presentation.facts import aligned
     from workbench.presentation.protocol import draft_ranking_facts
 
@@ -73,9 +73,7 @@ def rank(
     job = call.probed(lambda values: ranking_job(sources, verdicts or (), call.folder, values))
     if job.drafts:
         say("\n".join(aligned(draft_ranking_facts([(one.sealed, one.redactions) for one in job.drafts]))))
-        if any(judge.remote for judge in job.sealed.protocol.judges):  # while there is still time to save the money
-            for message in dict.fromkeys(notice.message for one in job.drafts for notice in one.sealed.notices):
-                say(f"! {message}")
+        warn_before_paying([one.sealed for one in job.drafts])
     return call.finish(job, call.run(job))
 
 

@@ -40,10 +40,10 @@ def evidence(found: Comparison, answer: Front) -> None:
 
 def folded_details(found: Comparison, answer: Front) -> None:
     """Draws what few readers need, each part a click away."""
-    if answer.gate and found.gain:
-        with st.expander("Every condition of the release gate", icon=":material/checklist:"):
-            panels.conditions(answer.gate)
     if found.gain:
+        if answer.gate:
+            with st.expander("Every condition of the release gate", icon=":material/checklist:"):
+                panels.conditions(answer.gate)
         with st.expander("Does the verdict hold on other scales, and at equal length?", icon=":material/balance:"):
             section = robustness_section(found)
             text.caption(section.lead)
@@ -53,8 +53,9 @@ def folded_details(found: Comparison, answer: Front) -> None:
 
 def locked_protocol(found: StudyFindings) -> None:
     """Draws the seal, the sealed settings and the list of all figures, each folded."""
-    panels.title("More detail", "")
-    _seal_and_figures(found)
+    with panels.row("protocol"):
+        panels.title("More detail")
+        _seal_and_figures(found)
 
 
 def _seal_and_figures(found: StudyFindings) -> None:

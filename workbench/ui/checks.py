@@ -4,7 +4,6 @@ import streamlit as st
 
 from workbench.api.types import Comparison, Human, Probes
 from workbench.presentation.comparison import people_section, probes_section
-from workbench.presentation.judges import judges_section
 from workbench.ui import panels, session
 
 
@@ -14,13 +13,6 @@ def people(found: Comparison, human: Human) -> None:
         session.link("review", "Review duels blind", comparison=found.name)
         if human.agreement is not None and human.agreement < 1:
             session.link("duels", "Where the judge and people disagree", comparison=found.name, show="people-disagree")
-
-
-def judges(found: Comparison) -> None:
-    """Draws the choice among a jury's judges, across the page, where people have voted."""
-    if section := judges_section(found):
-        with panels.row("judges"):
-            panels.section(section)
 
 
 def probes(found: Comparison, results: Probes) -> None:

@@ -1,12 +1,11 @@
 """The Overview's table of comparisons. It is drawn before anything is analysed, and its decisions follow."""
 
-from collections.abc import Callable, Mapping, Sequence
-from math import ceil
+from collections.abc import Callable, Mapping
 
 import streamlit as st
 
 from workbench.api import workspace
-from workbench.api.overview import DECISION_WORDS, Row, Standing, rows_by_chain, standings
+from workbench.api.overview import DECISION_WORDS, Standing, rows_by_chain, standings
 from workbench.errors import WorkbenchError
 from workbench.phrases import Figures
 from workbench.settings import for_app
@@ -33,14 +32,16 @@ def table() -> Callable[[], None]:
     if not rows:
         text.body(f"No comparison matches “{search}”.")
         return lambda: None
-    pages, asked = ceil(len(rows) / PAGE_SIZE), st.query_params.get("page", "")
-    page = min(max(int(asked), 1), pages) if asked.isdecimal() and len(asked) < 10 else 1
-    shown, slot = rows[(page - 1) * PAGE_SIZE : page * PAGE_SIZE], st.empty()
+    shown, paging = components.paged(rows, PAGE_SIZE)
+    slot = st.empty()
     names = [row.entry.name for row in shown]
 
     def draw(key: str, known: Mapping[str, Standing | WorkbenchError]) -> None:
+        cells = [(row, _cells(known.get(row.entry.name))) for row in shown]
         with slot:
-            _sheet(key, shown, known, total=len(rows), page=page, pages=pages, search=search or None)
+            components.plain_sheet(
+                "comparisons", key=key, rows=cells, address=components.address, search=search or None, **paging
+            )
 
     # What this visitor has been shown is cached, and so comes at once.
     seen = (folder, names, workspace.revision(folder))
@@ -59,11 +60,6 @@ def table() -> Callable[[], None]:
 def _follow_search() -> None:
     search = st.session_state["overview search"].strip()
     st.query_params.from_dict({"search": search} if search else {})
-
-
-def _sheet(key: str, rows: Sequence[Row], known: Mapping[str, Standing | WorkbenchError], **paging: object) -> None:
-    cells = [(row, _cells(known.get(row.entry.name))) for row in rows]
-    components.plain_sheet("comparisons", key=key, rows=cells, address=components.address, **paging)
 
 
 def _cells(standing: Standing | WorkbenchError | None) -> dict[str, object]:

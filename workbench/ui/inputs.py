@@ -2,7 +2,7 @@
 
 import re
 from decimal import Decimal
-from typing import Literal, TypedDict, Unpack
+from typing import Literal
 
 import streamlit as st
 
@@ -34,24 +34,48 @@ def as_typed(number: float | None) -> str:
     return "" if number is None else f"{Decimal(str(number)).normalize():f}"
 
 
-class NumberOptions(TypedDict, total=False):
-    """Arguments of `st.number_input`. The field takes whole numbers where `min_value` or `step` is an `int`."""
-
-    min_value: float
-    step: float
-    format: str
-    placeholder: str
-    help: str
-    width: int
-
-
-def optional_number(label: str, before: float | None, key: str, **options: Unpack[NumberOptions]) -> float | None:
-    """Draws a field for a whole number that begins with `before` and can be emptied.
+def optional_number(
+    label: str,
+    before: int | None,
+    key: str,
+    placeholder: str = "All",
+    *,
+    step: int = 1,
+    help: str | None = None,
+    width: int | Literal["stretch"] = "stretch",
+) -> int | None:
+    """Draws a field for a whole number, from 1 up, that begins with `before` and can be emptied.
 
     Given as the widget's `value`, the number would come back while the field showed none.
     """
     st.session_state.setdefault(key, before)
-    return st.number_input(label, value=None, key=key, persist_state="session", **options)
+    return st.number_input(
+        label,
+        min_value=1,
+        value=None,
+        step=step,
+        key=key,
+        persist_state="session",
+        placeholder=placeholder,
+        help=help,
+        width=width,
+    )
+
+
+def pick_name(label: str, field: str, names: list[str], asked: str, placeholder: str | None = None) -> str | None:
+    """Draws a selector that puts its choice in the URL's `field`. It is empty where `asked` is none of the names."""
+    key = f"picked {field}"
+    st.session_state[key] = asked if asked in names else None
+    return st.selectbox(
+        label,
+        names,
+        index=None,
+        key=key,
+        on_change=lambda: st.query_params.update({field: st.session_state[key] or names[0]}),
+        label_visibility="collapsed",
+        placeholder=placeholder,
+        width=440,
+    )
 
 
 def optional_decimal(

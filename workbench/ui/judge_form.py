@@ -16,9 +16,7 @@ from workbench.ui.sharing import setup
 _MOST_JUDGES = 7
 
 
-def judge_form(
-    key: str = "judges", start: Sequence[Judge] = (), *, people: bool = True
-) -> list[dict[str, object]] | None:
+def judge_form(key: str, start: Sequence[Judge] = (), *, people: bool = True) -> list[dict[str, object]] | None:
     """Draws the form for a jury, prefilled from `start`. Returns the `judge` setting, or None while incomplete."""
     start = start or setup.judges
     size = st.session_state.setdefault(f"{key} size", max(len(start), 1))
@@ -150,9 +148,8 @@ def _options(key: str, provider: Provider, judge: Judge | None) -> dict[str, obj
                 "Most output tokens, thinking included",
                 start.get("max_tokens"),
                 f"{key} max_tokens",
-                min_value=1,
+                "The default",
                 step=1024,
-                placeholder="The default",
             )
             if "temperature" in provider.options:
                 number("temperature", "Temperature")

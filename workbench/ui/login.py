@@ -49,9 +49,7 @@ def stay_signed_in(on_leaving: Callable[[], None]) -> None:
     st.sidebar.button("Sign out", icon=":material/logout:", type="tertiary", on_click=_sign_out, args=(on_leaving,))
     if token := st.session_state.get("pass"):
         secure = '(location.protocol == "https:" ? "; Secure" : "")'
-        script = f'document.cookie = "{_cookie_name()}={token}; Path=/; SameSite=Strict" + {secure}'
-        with st.container(key="wb-unseen"):
-            st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
+        text.run_script("pass", f'document.cookie = "{_cookie_name()}={token}; Path=/; SameSite=Strict" + {secure}')
 
 
 def _sign_out(on_leaving: Callable[[], None]) -> None:

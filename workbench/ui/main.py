@@ -4,16 +4,16 @@ from pathlib import Path
 
 import streamlit as st
 
-from workbench.ui import login, navigation, preload, session, visitor
+from workbench.ui import login, navigation, preload, session, text, visitor
 
 HERE = Path(__file__).parent
 
 # Without an icon of our own, the browser would fetch the page's from Google.
 st.set_page_config(page_icon=HERE / "icon.svg", layout="wide", initial_sidebar_state=220)
 st.html(HERE / "style.css")
+st.html(HERE / "panels.css")
 st.logo(HERE / "icon.svg")
-with st.container(key="wb-unseen-history"):
-    st.html(f"<script>{(HERE / 'history.js').read_text(encoding='utf-8')}</script>", unsafe_allow_javascript=True)
+text.run_script("history", (HERE / "history.js").read_text(encoding="utf-8"))
 
 viewer = session.viewer()
 # Every path is known to every visitor, so that a deep link outlives the login; what is run is decided here.
@@ -33,4 +33,4 @@ with session.errors():
     session.follow_renames()
     page.run()
 if viewer.role == "operator":
-    preload.chart_library()
+    text.run_script("preload", preload.script())

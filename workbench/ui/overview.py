@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import streamlit as st
 
 from workbench.api import example, load, running
-from workbench.api.types import Comparison, Ranking, StudyEntry, StudyFindings, Upload
+from workbench.api.types import Comparison, Ranking, StudyEntry, Upload
 from workbench.errors import count
 from workbench.messages import joined
 from workbench.phrases import Figures
@@ -50,13 +50,10 @@ def cards(entries: Sequence[StudyEntry], kind: str) -> None:
         st.rerun()
 
 
+@session.errors()
 def card(entry: StudyEntry) -> None:
     """Draws a study's answer and its next steps."""
-    with session.errors():
-        _card(entry, session.study_findings(entry.name))
-
-
-def _card(entry: StudyEntry, found: StudyFindings) -> None:
+    found = session.study_findings(entry.name)
     busy = running.status(entry.name, session.workspace()).running
     campaigns = " → ".join(filter(None, (entry.baseline_name, entry.candidate_name)))
     judges = ", ".join(judge.label for judge in entry.protocol.judges)
@@ -67,17 +64,16 @@ def _card(entry: StudyEntry, found: StudyFindings) -> None:
     text.lead(found.summary)
     if isinstance(found, Ranking):
         session.link("ranking", "**See the ranking** :material/arrow_forward:", ranking=entry.name)
-        return
-    if not isinstance(found, Comparison):
+    elif isinstance(found, Comparison):
+        if detail := _detail(found):
+            text.caption(detail)
+        with st.container(horizontal=True, gap="medium"):
+            for place, (page, label) in enumerate(_next_steps(found, busy).items()):
+                session.link(page, label if place else f"**{label}** :material/arrow_forward:", comparison=entry.name)
+            if found.harm and found.harm.decisive_losses:
+                session.link("duels", "Decisive losses", comparison=entry.name, show="decisive-losses")
+    else:
         session.link("drift", "**See the scores** :material/arrow_forward:", scoring=entry.name)
-        return
-    if detail := _detail(found):
-        text.caption(detail)
-    with st.container(horizontal=True, gap="medium"):
-        for place, (page, label) in enumerate(_next_steps(found, busy).items()):
-            session.link(page, label if place else f"**{label}** :material/arrow_forward:", comparison=entry.name)
-        if found.harm and found.harm.decisive_losses:
-            session.link("duels", "Decisive losses", comparison=entry.name, show="decisive-losses")
 
 
 def _detail(found: Comparison) -> str:

@@ -1,9 +1,7 @@
 """Draws the blocks that findings are worded as, and charts and warnings. Users' text stays text in all."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from html import escape
-from pathlib import Path
 from typing import Any
 
 import streamlit as st
@@ -16,10 +14,6 @@ from workbench.settings import for_app
 from workbench.ui import text
 
 _MOST_WARNINGS = 3
-
-
-def style() -> None:
-    st.html(Path(__file__).with_suffix(".css"))
 
 
 def tiles(shown: Iterable[Tile]) -> None:
@@ -111,7 +105,7 @@ def warnings(notices: Sequence[Notice]) -> None:
                     text.notice(one.message, "info")
 
 
-def title(heading: str, reading: str) -> None:
+def title(heading: str, reading: str = "") -> None:
     with st.container(gap="xxsmall"):
         text.heading(heading)
         if reading:
@@ -148,13 +142,15 @@ def charts(key: str, shown: Sequence[Chart]) -> None:
 def places(key: str, number: int) -> Iterator[DeltaGenerator]:
     """Makes room for this many panels, two abreast where the window is wide enough."""
     for start in range(0, number, 2):
-        with row(f"{key}-{start}"):
-            columns = st.columns(min(2, number - start), gap="medium")
-        yield from columns
+        yield from row(f"{key}-{start}").columns(min(2, number - start), gap="medium")
 
 
-@contextmanager
-def row(key: str) -> Iterator[None]:
-    """Opens a block with some air above it."""
-    with st.container(key=f"wb-row-{key}"):
-        yield
+def row(key: str) -> DeltaGenerator:
+    """Makes a block with some air above it."""
+    return st.container(key=f"wb-row-{key}")
+
+
+def section_row(key: str, shown: Section) -> None:
+    """Draws a section across the page."""
+    with row(key):
+        section(shown)

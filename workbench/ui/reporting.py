@@ -11,6 +11,7 @@ from workbench.api.downloads import unavailable_formats
 from workbench.api.reporting import MEDIA_TYPES, preview_html, report_bytes
 from workbench.api.types import StudyFindings
 from workbench.ui import session, text
+from workbench.ui.inputs import pick_name
 
 _SUBJECTS = {
     "comparison": "A comparison",
@@ -54,24 +55,12 @@ def pick_subject() -> str | None:
     )
     if subject == "comparison":
         return session.pick_comparison()
-    return None if subject in (None, "history") else _pick_name(names[str(subject)])
-
-
-def _pick_name(names: list[str]) -> str:
-    asked = st.query_params.get("name", names[0])
-    if asked not in names:
+    if subject is None or subject == "history":
+        return None
+    asked = st.query_params.get("name", names[subject][0])
+    if asked not in names[subject]:
         text.notice(f"There is nothing of this kind named “{asked}” here. Choose one below.")
-    st.session_state["report_name"] = asked if asked in names else None
-    name = st.selectbox(
-        "Name",
-        names,
-        index=None,
-        key="report_name",
-        on_change=lambda: st.query_params.update(name=st.session_state["report_name"] or names[0]),
-        label_visibility="collapsed",
-        width=440,
-    )
-    if name is None:
+    if (name := pick_name("Name", "name", names[subject], asked)) is None:
         st.stop()
     return name
 

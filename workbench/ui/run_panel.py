@@ -8,13 +8,13 @@ import streamlit as st
 
 from workbench.api import cache, running, workspace
 from workbench.api.running import Opening
-from workbench.api.types import Progress, Quote
+from workbench.api.types import Progress
 from workbench.charts import evidence_chart
 from workbench.errors import count
 from workbench.messages import joined
 from workbench.phrases import dollars
 from workbench.protocol import Sealed
-from workbench.settings import RunOptions, for_app, run_options
+from workbench.settings import RunOptions, run_options
 from workbench.ui import keys, panels, session, text
 from workbench.ui.inputs import AT_ONCE, read_number
 from workbench.ui.limits import limit_fields, read_limits
@@ -30,33 +30,29 @@ _SAMPLE = "Tasks to ask again"
 _RESET = "Accepts today's judge as the new normal, and asks it three times to learn what that is."
 
 
+@session.errors()
 def run_panel(name: str, opening: Opening | None = None) -> None:
     """Draws a study's run: its progress, or the offer to start or resume it.
 
     Where nothing is left to ask it draws nothing, or with an `opening` offers a new sitting.
     """
-    with session.errors():
-        sealed = workspace.sealed(session.workspace(), name)
-        revision = workspace.revision(session.workspace())[:-1]  # votes change no quote
-        protocol, status = sealed.protocol, running.status(name, session.workspace())
-        revision += (status.batched,)
-        if status.running:
+    folder = session.workspace()
+    sealed = workspace.sealed(folder, name)
+    revision = workspace.revision(folder)[:-1]  # votes change no quote
+    protocol, status = sealed.protocol, running.status(name, folder)
+    revision += (status.batched,)
+    if status.running:
+        with st.container(border=True):
+            _watch(name, protocol.stop_early)
+    elif cache.drop_if_overtaken(folder, name):
+        st.rerun()
+    elif any(judge.askable for judge in protocol.judges):
+        left = None if _is_answered(name) else _next_run(folder, name, revision, {}, None, None)
+        if left or opening:
             with st.container(border=True):
-                _watch(name, protocol.stop_early)
-        elif cache.drop_if_overtaken(session.workspace(), name):
-            st.rerun()
-        elif any(judge.askable for judge in protocol.judges):
-            left = None if _is_answered(name) else _next_run(session.workspace(), name, revision, {}, None, None)
-            if left or opening:
-                with st.container(border=True):
-                    for message in status.messages if left or not status.progress else ():
-                        text.notice(message)
-                    if _offer_commands(sealed, None if left else opening):
-                        return
-                    if left and left.batched:
-                        _offer_to_collect(sealed, left.batched)
-                    else:
-                        _offer(sealed, revision, None if left else opening)
+                for message in status.messages if left or not status.progress else ():
+                    text.notice(message)
+                _offer_next(sealed, revision, left, None if left else opening)
 
 
 def _is_answered(name: str) -> bool:
@@ -78,27 +74,24 @@ def _next_run(
     return running.next_run(name, folder, pricing, opening, sample)
 
 
-def quote_sentence(quote: Quote) -> str:
-    return for_app(str(quote))
-
-
-def _offer_commands(sealed: Sealed, opening: Opening | None) -> bool:
-    """Shows the commands for a run that the app cannot start, and returns whether this is one."""
-    judges, run = (
-        sealed.protocol.judges,
-        f"workbench {'watch' if opening == 'watch' else 'run'} {shlex.quote(sealed.name)}",
-    )
-    again = opening == "again"
+def _offer_next(
+    sealed: Sealed, revision: tuple[int, ...], left: running.NextRun | None, opening: Opening | None
+) -> None:
+    """Shows the commands for a run that the app cannot start, or else offers to collect its batch or to start it."""
+    judges = sealed.protocol.judges
+    run = f"workbench {'watch' if opening == 'watch' else 'run'} {shlex.quote(sealed.name)}"
+    begin = f"{run} --again" if opening == "again" else run
     if any(judge.traits.answers == "files" for judge in judges):
         text.body("This judge answers through files. Write its requests, run them, then bring the replies back:")
-        st.code(f"{run}{' --again' * again} --export-requests requests.jsonl", language=None)
+        st.code(f"{begin} --export-requests requests.jsonl", language=None)
         st.code(f"{run} --import-replies replies.jsonl", language=None)
-        return True
-    if sealed.loaded and any(judge.base_url for judge in judges):
+    elif sealed.loaded and any(judge.base_url for judge in judges):
         text.body("This came in a bundle, so nothing is sent to its judge until you give the address yourself:")
-        st.code(f"{run}{' --again' * again} --base-url URL", language=None)
-        return True
-    return False
+        st.code(f"{begin} --base-url URL", language=None)
+    elif left and left.batched:
+        _offer_to_collect(sealed, left.batched)
+    else:
+        _offer(sealed, revision, opening)
 
 
 def _ask_for_keys(sealed: Sealed, key: str) -> None:
@@ -147,7 +140,7 @@ def _offer(sealed: Sealed, revision: tuple[int, ...], opening: Opening | None) -
     heading, action = _OFFERS[opening] if opening else first
     with top:
         text.heading(heading)
-        text.body(("Still to ask: " if ahead.begun else "To ask: ") + quote_sentence(ahead.quote))
+        text.body(("Still to ask: " if ahead.begun else "To ask: ") + str(ahead.quote))
     with consent:
         agreed = values is not None and _consent(ahead, run_options(values), key)
     pressed = start.button(
@@ -178,30 +171,30 @@ def _consent(ahead: running.NextRun, options: RunOptions, key: str) -> bool:
 
 
 @st.fragment(run_every=1)
+@session.errors()
 def _watch(name: str, with_evidence: bool) -> None:
     """Draws the progress of a run, anew every second."""
-    with session.errors():
-        status = running.status(name, session.workspace())
-        if not (status.running and session.admitted()):
-            st.rerun()
-        progress = status.progress
-        text.heading("The judge is at work")
-        st.progress(progress.done / progress.total if progress and progress.total else 0.0)
-        with st.container(horizontal=True, vertical_alignment="center"):
-            text.body(progress_sentence(progress) if progress else "Starting")
-            if st.button(
-                "Stop without waiting" if progress and progress.stopping else "Stop the run",
-                icon=":material/stop:",
-                key=f"stop {name}",
-            ):
-                running.stop(name, session.workspace())
-                st.toast("Stopping. Every reply so far is kept.")
-        st.caption("You can close this tab: the run goes on, and each reply is stored as it arrives.")
-        if with_evidence and (found := session.findings(name)).detail.evidence:
-            panels.chart(replace(evidence_chart(found, session.is_dark()), key="live-evidence"))
+    status = running.status(name, session.workspace())
+    if not (status.running and session.admitted()):
+        st.rerun()
+    progress = status.progress
+    text.heading("The judge is at work")
+    st.progress(progress.done / progress.total if progress and progress.total else 0.0)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        text.body(_progress_sentence(progress) if progress else "Starting")
+        if st.button(
+            "Stop without waiting" if progress and progress.stopping else "Stop the run",
+            icon=":material/stop:",
+            key=f"stop {name}",
+        ):
+            running.stop(name, session.workspace())
+            st.toast("Stopping. Every reply so far is kept.")
+    st.caption("You can close this tab: the run goes on, and each reply is stored as it arrives.")
+    if with_evidence and (found := session.findings(name)).detail.evidence:
+        panels.chart(replace(evidence_chart(found, session.is_dark()), key="live-evidence"))
 
 
-def progress_sentence(progress: Progress) -> str:
+def _progress_sentence(progress: Progress) -> str:
     parts = (
         f"{progress.done:,} of {count(progress.total, 'question')} answered",
         progress.failed and f"{progress.failed:,} failed",

@@ -46,14 +46,12 @@ def show_scoring(found: Scoring) -> None:
             if retest.figure:
                 panels.chart(retest)
         if len(found.sittings) > 1:
-            with panels.row("sittings"):
-                panels.section(score_sittings_section(found))
+            panels.section_row("sittings", score_sittings_section(found))
     else:
         run_panel(found.name)
     with panels.row("submissions"), session.errors():
         _submissions(found)
-    with panels.row("protocol"):
-        locked_protocol(found)
+    locked_protocol(found)
 
 
 def _submissions(found: Scoring) -> None:
@@ -81,14 +79,10 @@ def _submissions(found: Scoring) -> None:
     text.heading(f"{key}: {'no score' if score is None else figures.plain(score)}")
     work, verdicts = panels.places("submission", 2)
     with work:
-        _work(record)
+        shared, pairs = shared_parts(record.material), alone(record.material.exhibits[0])
+        components.plain_sheet("scored", shared=shared, pairs=pairs, withheld=record.withheld)
     with verdicts:
         _verdicts(record, found)
-
-
-def _work(record: ScoreRecord) -> None:
-    shared, pairs = shared_parts(record.material), alone(record.material.exhibits[0])
-    components.plain_sheet("scored", shared=shared, pairs=pairs, withheld=record.withheld)
 
 
 def _verdicts(record: ScoreRecord, found: Scoring) -> None:

@@ -36,6 +36,11 @@ def _show(tag: str, style: str, text: str) -> None:
     st.html(f'<{tag} class="wb-{style}" dir="auto">{escape(for_app(text))}</{tag}>')
 
 
+def run_script(name: str, source: str) -> None:
+    """Runs JavaScript in the page, where it takes no room. Nothing is escaped, so it must hold no user's text."""
+    st.container(key=f"wb-unseen-{name}").html(f"<script>{source}</script>", unsafe_allow_javascript=True)
+
+
 def headline(text: str) -> None:
     """Draws the answer, in large type."""
     _show("p", "headline", text)

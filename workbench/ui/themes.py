@@ -11,7 +11,7 @@ from workbench.settings import label
 from workbench.ui import panels, session, text
 from workbench.ui.judge_form import judge_form
 from workbench.ui.new_comparison.memory import remembered
-from workbench.ui.run_panel import quote_sentence, run_panel
+from workbench.ui.run_panel import run_panel
 
 _UNFOLDED = 4
 
@@ -85,7 +85,7 @@ def _form(found: Comparison) -> None:
         text.body("This model and seed have been used already. Change one of them for another explanation.")
         return
     text.notices(job.sealed.notices)
-    text.body("To ask: " + quote_sentence(remembered("explanation quote", inputs, job.quote)))
+    text.body("To ask: " + str(remembered("explanation quote", inputs, job.quote)))
     if st.button("Prepare the explanation", type="primary"):
         job.store()
         st.rerun()

@@ -2,19 +2,14 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import cast
 
 import streamlit as st
 
-from workbench.api.types import PEOPLE, Audit, CardRow, Comparison, StudyEntry
+from workbench.api.types import PEOPLE, Audit, CardRow, Comparison
 from workbench.presentation.audits import audit_summary, card_tiles
 from workbench.ui import panels, session, text
 
 _ABREAST = 3
-
-
-def audits_in(entries: Sequence[StudyEntry]) -> list[Audit]:
-    return [cast(Audit, session.study_findings(entry.name)) for entry in entries]
 
 
 def show_card(found: Comparison, audits: Sequence[Audit]) -> None:

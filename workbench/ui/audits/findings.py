@@ -19,7 +19,6 @@ from workbench.ui.run_panel import run_panel
 
 
 def show_audit(audit: Audit) -> None:
-    judged = bool(audit.arms and audit.detail.protocol.judges)
     if audit.checks:
         text.caption(question(audit.kind))
     text.headline(audit.summary)
@@ -35,25 +34,19 @@ def show_audit(audit: Audit) -> None:
         text.facts(("Prediction", prediction.name) for prediction in audit.predictions)
     elif audit.status != "not_applicable" or audit.quotes:
         text.facts(measure_facts(audit))
-    _charts(audit)
-    if audit.quotes:
-        with panels.row("quotes"):
-            panels.section(passages_section(audit))
-    if judged:
-        with panels.row("words"):
-            _judges_words(audit)
-    if judged and audit.state == "complete":
-        run_panel(audit.name, "again")
-    with panels.row("protocol"):
-        locked_protocol(audit)
-
-
-def _charts(audit: Audit) -> None:
     charts = audit_charts(audit, session.is_dark())
     panels.charts("charts", charts[:2])
     for chart in charts[2:]:
         with panels.row(chart.key):
             panels.chart(chart)
+    if audit.quotes:
+        panels.section_row("quotes", passages_section(audit))
+    if audit.arms and audit.detail.protocol.judges:
+        with panels.row("words"):
+            _judges_words(audit)
+        if audit.state == "complete":
+            run_panel(audit.name, "again")
+    locked_protocol(audit)
 
 
 def _judges_words(audit: Audit) -> None:

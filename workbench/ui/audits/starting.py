@@ -26,7 +26,7 @@ from workbench.ui.inputs import optional_decimal
 from workbench.ui.judge_form import judge_form
 from workbench.ui.new_comparison.memory import remembered, upload
 from workbench.ui.parts import choose_parts
-from workbench.ui.run_panel import quote_sentence, run_panel
+from workbench.ui.run_panel import run_panel
 
 _OPERATORS = {">=": "at least", "<=": "at most"}
 _MOST_VARIANTS = 300
@@ -67,7 +67,7 @@ def start_audit(target: CampaignSource, comparison: Protocol | None) -> None:
         _variants(plan.job.sealed)
         values["predict"] = _predictions(kind, plan.job.sealed)
         quote = remembered("audit quote", inputs, plan.job.quote)
-        text.body(f"To ask: {quote_sentence(quote)}" if quote.calls else str(quote))
+        text.body("To ask: " + str(quote) if quote.calls else str(quote))
         if st.button("Seal the audit", type="primary", icon=":material/lock:", disabled=values["predict"] is None):
             (plan,) = plan_audits(kind, target, session.workspace(), values)
             plan.job.store()

@@ -1,9 +1,10 @@
 """Custom elements of the Duels and Review pages, made from HTML templates that escape all text."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
+from math import ceil
 from pathlib import Path
-from typing import TypedDict, TypeVar
+from typing import Any, TypedDict, TypeVar
 from urllib.parse import urlencode
 
 import streamlit as st
@@ -18,6 +19,7 @@ from workbench.question import MARGIN_NAMES
 from workbench.ui import session
 
 Event = TypeVar("Event")
+Row = TypeVar("Row")
 
 
 class _Link(TypedDict):
@@ -67,30 +69,31 @@ def mount(script: str, key: str, data: Mapping[str, object], on_event: Callable[
     component(key=key, data=data, on_event_change=receive)
 
 
-def plain_sheet(template: str, *, key: str = "", **values: object) -> None:
-    """Draws a template that is about no one comparison. To draw it twice in a run, give each a `key`."""
-    mount("sheet", f"sheet_{template}{key}", {"html": render(template, **values), "top": None}, _follow)
-    _leave_if_asked()
-
-
-def sheet(template: str, found: Comparison, *, top: str | None = None, highlight: str = "", **values: object) -> None:
-    """Draws a template about a comparison, whose links work without a reload.
+def plain_sheet(template: str, *, key: str = "", top: str | None = None, highlight: str = "", **values: object) -> None:
+    """Draws a template, whose links work without a reload. To draw it twice in a run, give each a `key`.
 
     A new `top` scrolls the page up. `highlight` is marked wherever users' text holds it.
     """
+    data = {"html": render(template, **values), "top": top, "highlight": highlight}
+    mount("sheet", f"sheet_{template}{key}", data, _follow)
+    if link := st.session_state.pop("leaving", None):
+        session.go(link["page"], **link["query"])
+
+
+def sheet(template: str, found: Comparison, **values: Any) -> None:
+    """Draws a template about a comparison, as `plain_sheet` does, with its campaigns' names and its figures."""
     names = {"baseline": found.baseline, "candidate": found.candidate}
     if found.baseline == found.candidate:
         names = {side: f"{name} ({side})" for side, name in names.items()}
-    values |= {"names": names, "figures": phrases.Figures(found.detail.protocol.width), "simulated": found.simulated}
-    mount(
-        "sheet", f"sheet_{template}", {"html": render(template, **values), "top": top, "highlight": highlight}, _follow
-    )
-    _leave_if_asked()
+    figures = phrases.Figures(found.detail.protocol.width)
+    plain_sheet(template, names=names, figures=figures, simulated=found.simulated, **values)
 
 
-def _leave_if_asked() -> None:
-    if link := st.session_state.pop("leaving", None):
-        session.go(link["page"], **link["query"])
+def paged(rows: Sequence[Row], size: int) -> tuple[Sequence[Row], dict[str, Any]]:
+    """Returns the rows of the page that the URL asks for, and what a template needs to link to the other pages."""
+    pages, asked = ceil(len(rows) / size), st.query_params.get("page", "")
+    page = min(max(int(asked), 1), pages) if asked.isdecimal() and len(asked) < 10 else 1
+    return rows[(page - 1) * size : page * size], {"total": len(rows), "page": page, "pages": pages}
 
 
 def address(page: str = "", /, **query: object) -> str:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from math import ceil
 from pathlib import Path
 from typing import Literal, TypedDict
 
@@ -85,39 +84,36 @@ def filter_controls(table: DuelTable) -> None:
         _choice("margin", MARGIN_FILTERS, lambda margin: margin.replace("_", ", ").capitalize())
         # A category from the URL is offered even if no duel has it, so that it can be cleared.
         if categories := sorted({*table.categories, *filter(None, [filters.category])}):
-            _choice("category", categories, str)
+            _choice("category", categories)
         if criteria := list(dict.fromkeys([*table.found.detail.criteria, *filter(None, [filters.criterion])])):
-            _choice("criterion", criteria, str)
+            _choice("criterion", criteria)
         if themes := list(dict.fromkeys([*table.themes, *filter(None, [filters.theme])])):
-            _choice("theme", themes, str)
+            _choice("theme", themes)
 
 
-def _choice(name: str, options: Sequence[str], title: Callable[[str], str]) -> None:
+def _choice(name: str, options: Sequence[str], title: Callable[[str], str] = str) -> None:
     bound = _bound(name, options)
     st.selectbox(name.capitalize(), options, None, format_func=title, placeholder=f"Any {name}", width=200, **bound)
 
 
 def show_table(table: DuelTable) -> None:
-    keys = table.select(asked_filters())
-    if not keys:
+    filters = asked_filters()
+    if not (keys := table.select(filters)):
         text.body("No duel matches. Choose All, or clear the search and the filters.")
         return
-    pages, asked = ceil(len(keys) / PAGE_SIZE), st.query_params.get("page", "")
-    page = min(max(int(asked), 1), pages) if asked.isdecimal() and len(asked) < 10 else 1
-    criterion, search = asked_filters().criterion, asked_filters().search.strip()
+    shown, paging = components.paged(keys, PAGE_SIZE)
+    criterion, search = filters.criterion, filters.search.strip()
     components.sheet(
         "table",
         table.found,
-        top=str(page),
+        top=str(paging["page"]),
         highlight=search,
         hits=table.texts.holding(search) if search else {},
-        rows=table.rows(keys[(page - 1) * PAGE_SIZE : page * PAGE_SIZE]),
-        total=len(keys),
-        page=page,
-        pages=pages,
-        order=f", worst on {criterion} first" if criterion else _ORDERS.get(asked_filters().show, ""),
+        rows=table.rows(shown),
+        order=f", worst on {criterion} first" if criterion else _ORDERS.get(filters.show, ""),
         criterion=criterion,
         on_criterion=table.found.detail.criteria[criterion].gains if criterion else {},
         shows=SHOWS,
         address=here,
+        **paging,
     )

@@ -1,10 +1,10 @@
 """The first step: the two campaigns, and how their tasks pair."""
 
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from workbench.api import workspace
 from workbench.api.reading import pair, read_stored
@@ -65,8 +65,15 @@ def choose_campaigns(start: Start) -> Chosen | None:
     mapped: list[Mapped] = []
     for side, box in zip(sides, boxes, strict=True):
         with box, session.errors():
-            if source := _source(side, start):
-                read.append(_narrowed(_read(source, options, side, key, mappers, mapped), side, key))
+            if not (source := _source(side, start)):
+                continue
+            if isinstance(source, CampaignEntry):
+                whole = remembered(f"{side} stored", [source], partial(read_stored, session.workspace(), source))
+            else:
+                whole = read_with_mapper(
+                    source, options, f"{key} {side}", mappers, _TITLES[side], both=both, earlier=mapped
+                )
+            read.append(_narrowed(whole, side, key))
     if len(read) < len(sides):
         return None
     with session.errors():
@@ -119,21 +126,6 @@ def _source(side: str, start: Start) -> Upload | Path | CampaignEntry | None:
     if file is None:
         st.caption(_FORMATS)
     return file
-
-
-def _read(
-    source: Upload | Path | CampaignEntry,
-    options: ReadOptions,
-    side: str,
-    key: str,
-    mappers: DeltaGenerator,
-    mapped: list[Mapped],
-) -> Imported:
-    if isinstance(source, CampaignEntry):
-        return remembered(f"{side} stored", [source], lambda: read_stored(session.workspace(), source))
-    return read_with_mapper(
-        source, options, f"{key} {side}", mappers, _TITLES[side], both=side == "both", earlier=mapped
-    )
 
 
 def _narrowed(read: Imported, side: str, key: str) -> Imported:

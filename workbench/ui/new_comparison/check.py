@@ -17,12 +17,12 @@ from workbench.ui import panels, session, text
 from workbench.ui.new_comparison import memory
 from workbench.ui.new_comparison.campaigns import Chosen
 from workbench.ui.new_comparison.start import Start
-from workbench.ui.run_panel import quote_sentence
 
 _DRAFTED_UNASKED = 5000
 """Up to this many submissions, the draft follows every change at once."""
 
 
+@session.errors()
 def check_and_seal(start: Start, chosen: Chosen, values: dict[str, object]) -> None:
     """Draws the last step: a draft of the comparison with these settings, and the button that seals it."""
     name = st.text_input(
@@ -84,9 +84,7 @@ def _describe(drafted: Drafted) -> None:
             rows.append(("Kept", f"{count(len(draft.calls), 'verdict')} on the very same questions"))
         if drafted.kept_votes:
             rows.append(("Votes kept", f"{drafted.kept_votes:,}"))
-        text.facts(
-            [*rows, ("Name", sealed.name), *([("To ask", quote_sentence(drafted.quote))] if drafted.plan else [])]
-        )
+        text.facts([*rows, ("Name", sealed.name), *([("To ask", str(drafted.quote))] if drafted.plan else [])])
     with request:
         _request(drafted)
     with sizes:

@@ -16,14 +16,13 @@ from workbench.ui.new_comparison.check import check_and_seal, seal_button
 from workbench.ui.new_comparison.memory import remembered, upload
 from workbench.ui.new_comparison.rules import choose_rubric
 from workbench.ui.new_comparison.start import start_from
-from workbench.ui.run_panel import quote_sentence
 from workbench.ui.sharing import setup
 
 
 def extend(name: str) -> None:
     """Asks for the campaigns with more tasks. All else is as the comparison sealed it."""
     st.title("Add more tasks")
-    start, found = start_from(name, rescore=False), session.findings(name)
+    start, found = start_from(name), session.findings(name)
     sampled, needed = start.settings.sample is not None, found.tasks_needed
     start = replace(start, key=f"extend {found.seal}", campaigns=start.campaigns if sampled else {})
     advice = f" About {count(needed.more, 'more task')} should settle it." if needed else ""
@@ -36,7 +35,7 @@ def extend(name: str) -> None:
     values: dict[str, object] = {"extends": name}
     if sampled:
         title, usual = label("sample") + ", the old ones included", needed.total if needed else None
-        values["sample"] = optional_number(title, usual, f"{start.key} sample", min_value=1, step=1, placeholder="All")
+        values["sample"] = optional_number(title, usual, f"{start.key} sample")
     if start.imported:
         values["verdicts"] = upload(label("verdicts"), f"{start.key} verdicts")
     if probes := [probe for probe in start.probes if probe in setup.probes]:
@@ -44,15 +43,14 @@ def extend(name: str) -> None:
     text.step(2, "Check and seal", "See what will be asked and what it will cost, before you commit to it.")
     if chosen is None:
         text.notice("Choose the campaigns in step 1 to go on.", "info")
-        return
-    with session.errors():
+    else:
         check_and_seal(start, chosen._replace(settings={}), values)
 
 
 def bridge(name: str) -> None:
     """Asks for the judge and the rubric to put a comparison's questions to."""
     st.title("Bridge to another judge or rubric")
-    start = start_from(name, rescore=False)
+    start = start_from(name)
     key = f"bridge {start.key}"
     text.body(
         f"A bridge asks the questions of {name} again, of a new judge or under a new rubric, and shows how far old and "
@@ -75,5 +73,5 @@ def bridge(name: str) -> None:
         values = {"judge": judges, "rubric_text": rubric, "name": title or None}
         inputs = [name, values, session.findings(name).state, len(session.studies())]
         job = remembered("bridge", inputs, lambda: bridge_job(name, session.workspace(), values))
-        text.facts([*draft_facts(job.sealed, {}), ("Name", job.sealed.name), ("To ask", quote_sentence(job.quote()))])
+        text.facts([*draft_facts(job.sealed, {}), ("Name", job.sealed.name), ("To ask", str(job.quote()))])
         seal_button(job, "Seal the bridge")

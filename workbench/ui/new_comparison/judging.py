@@ -9,7 +9,7 @@ from workbench.api.types import Source
 from workbench.errors import count
 from workbench.settings import label
 from workbench.ui import text
-from workbench.ui.inputs import NumberOptions, optional_number
+from workbench.ui.inputs import optional_number
 from workbench.ui.judge_form import judge_form
 from workbench.ui.new_comparison.campaigns import Chosen
 from workbench.ui.new_comparison.memory import remembered, upload
@@ -125,8 +125,7 @@ def _asking(start: Start) -> dict[str, object]:
     sample = None
     if rescore:
         with left:
-            shown: NumberOptions = {"min_value": 1, "step": 1, "placeholder": "All", "width": 200}
-            sample = optional_number(label("rescore_sample"), own.rescore_sample, f"{key} rescore sample", **shown)
+            sample = optional_number(label("rescore_sample"), own.rescore_sample, f"{key} rescore sample", width=200)
     return {"rescore": rescore, "rescore_sample": sample, "stop_early": early}
 
 

@@ -95,12 +95,10 @@ def _fields(found: Description, key: str, grid: DeltaGenerator, more: DeltaGener
     grid.caption("Grey names are the columns that were recognised. Choose another where one is wrong or missing.")
     for first in range(0, len(main), 3):
         for column, name in zip(grid.columns(3), main[first : first + 3], strict=False):
-            with column:
-                fields |= _column_for(name, found, key)
-    with more:
-        for name in FIELDS:
-            if name not in (*main, *_FIELDS_OF_BOTH):
-                fields |= _column_for(name, found, key)
+            fields |= _column_for(column, name, found, key)
+    for name in FIELDS:
+        if name not in (*main, *_FIELDS_OF_BOTH):
+            fields |= _column_for(more, name, found, key)
     return fields
 
 
@@ -120,8 +118,8 @@ def _reading(key: str, options: ReadOptions) -> ReadOptions:
     return replace(options, encoding=encoding, sheet=sheet, decimal=decimal)
 
 
-def _column_for(name: str, found: Description, key: str) -> dict[str, str]:
-    column = st.selectbox(
+def _column_for(place: DeltaGenerator, name: str, found: Description, key: str) -> dict[str, str]:
+    column = place.selectbox(
         name.replace("_", " ").capitalize(),
         [*filter(None, found.columns), ""],
         index=None,

@@ -11,7 +11,7 @@ from workbench.errors import WorkbenchError
 from workbench.settings import RUBRICS, Settings, declared, label
 from workbench.settings.rubrics import current_wording
 from workbench.ui import session, text
-from workbench.ui.inputs import NumberOptions, optional_decimal, optional_number
+from workbench.ui.inputs import optional_decimal, optional_number
 from workbench.ui.new_comparison.campaigns import Chosen
 from workbench.ui.new_comparison.criteria import choose_criteria
 from workbench.ui.new_comparison.gate import choose_gate
@@ -110,7 +110,7 @@ def carried_over(start: Start, chosen: Chosen | None) -> Start:
         name = own.anchor
     if own.amends or all(entry.name != name for entry in session.comparisons()):
         return start
-    before, carried = start_from(name, rescore=False), f"{key} after {name}"
+    before, carried = start_from(name), f"{key} after {name}"
     start = replace(start, judges=before.judges, judge_key=carried) if before.judges else start
     if not own.show and (before.settings.show or before.settings.withhold):
         own = own.model_copy(update={"show": before.settings.show, "withhold": before.settings.withhold})
@@ -221,13 +221,9 @@ def _design(start: Start) -> dict[str, object]:
     )
     first, *columns, last = st.columns(len(numbers) + 2)
     with first:
-        about: NumberOptions = {
-            "min_value": 1,
-            "step": 1,
-            "placeholder": "All",
-            "help": "A seeded sample of the tasks.",
-        }
-        values["sample"] = optional_number(label("sample"), own.sample, f"{key} sample", **about)
+        values["sample"] = optional_number(
+            label("sample"), own.sample, f"{key} sample", help="A seeded sample of the tasks."
+        )
     for column, (name, least, meaning) in zip(columns, numbers, strict=True):
         values[name] = column.number_input(
             label(name),

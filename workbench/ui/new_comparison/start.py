@@ -30,7 +30,7 @@ class Start:
     parts_key: str | None = None
 
 
-def start_from(amends: str | None, rescore: bool) -> Start:
+def start_from(amends: str | None, rescore: bool = False) -> Start:
     """Begins with the operator's settings, or with those of the comparison that `amends` names."""
     if not amends:
         return Start(form_key("new"), Settings.model_validate(setup.defaults), setup.judges, probes=setup.probes)

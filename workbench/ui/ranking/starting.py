@@ -20,14 +20,13 @@ from workbench.ui.new_comparison.mapper import Mapped, read_with_mapper
 from workbench.ui.new_comparison.memory import forget, form_key, remembered, upload
 from workbench.ui.new_comparison.rules import choose_rules
 from workbench.ui.new_comparison.start import Start, start_from
-from workbench.ui.run_panel import quote_sentence
 
 _ASK, _IMPORT = "Ask a judge", label("verdicts")
 
 
 def start_ranking() -> None:
     """Draws the form, and opens the ranking once it is sealed."""
-    start = replace(start_from(None, rescore=False), key=form_key("ranking"))
+    start = replace(start_from(None), key=form_key("ranking"))
     st.caption(
         "Up to 20 candidates each duel one baseline, with one quote and one budget. Nothing is stored until you seal."
     )
@@ -46,8 +45,7 @@ def start_ranking() -> None:
     else:
         taken = {one.name for one in settings_of("rank")}
         values = {name: value for name, value in (judging | rules).items() if name in taken}
-        with session.errors():
-            _seal(sources, verdicts, values | {"target_role": role})
+        _seal(sources, verdicts, values | {"target_role": role})
 
 
 def _campaigns(start: Start) -> tuple[list[Imported], str | None]:
@@ -74,10 +72,8 @@ def _campaigns(start: Start) -> tuple[list[Imported], str | None]:
                     source, options, f"{slot} read", st.container(), f"File {len(read) + 1}", both=False, earlier=mapped
                 )
             )
-    if len(read) < len(picked) + len(files):  # a candidate that cannot be read must not drop out
-        return [], role
     each = [Imported([campaign], [], one.notices) for one in read for campaign in one.campaigns]
-    if not each:
+    if not each or len(read) < len(picked) + len(files):  # a candidate that cannot be read must not drop out
         return [], role
     names = [f"{place}. {one.campaigns[0].name}" for place, one in enumerate(each, 1)]
     left, right = st.columns(2)
@@ -104,6 +100,7 @@ def _judging(start: Start, candidates: list[Imported]) -> tuple[dict[str, object
     return (values if all(files) else None), [file for file in files if file]
 
 
+@session.errors()
 def _seal(sources: list[Imported], verdicts: list[Upload], values: dict[str, object]) -> None:
     folder = session.workspace()
     values["name"] = st.text_input(label("name"), placeholder="Optional", width=440).strip() or None
@@ -116,9 +113,7 @@ def _seal(sources: list[Imported], verdicts: list[Upload], values: dict[str, obj
     text.facts(draft_ranking_facts([(one.sealed, one.redactions) for one in job.drafts]))
     text.notices(dict.fromkeys(notice for one in job.drafts for notice in one.sealed.notices))
     quote = remembered("ranking quote", inputs, job.quote)
-    text.body(
-        f"To ask for {count(len(job.drafts), 'candidate')}: {quote_sentence(quote)}" if quote.calls else str(quote)
-    )
+    text.body(f"To ask for {count(len(job.drafts), 'candidate')}: " + str(quote) if quote.calls else str(quote))
     if st.button("Seal the ranking", type="primary", icon=":material/lock:"):
         job.store()
         forget()

@@ -31,7 +31,6 @@ def show_ranking(name: str, badges: DeltaGenerator) -> None:
         if found.state == "complete" and found.top_two and st.button("Duel the top two", type="primary"):
             session.go("new", top=name)
         session.link("report", "Make a report", of="ranking", name=name)
-    if (
-        clicked := panels.chart(ranking_chart(found, session.is_dark()), clickable=True, opens="comparison")
-    ) is not None:
+    clicked = panels.chart(ranking_chart(found, session.is_dark()), clickable=True, opens="comparison")
+    if clicked is not None:
         session.go("results", comparison=clicked)

@@ -23,11 +23,10 @@ _MOST_NOTES = 50
 def show_agreement(found: Comparison) -> None:
     """Draws what the votes say of the judge and the gain, and where reviewers differ."""
     text.badges(text.marks(found))
-    human = found.human
-    if human is None:
+    if found.human is None:
         text.body("Nobody has voted yet. Choose Vote and send that link to colleagues, or add labels below.")
     else:
-        _figures(found, human)
+        _figures(found, found.human)
     _notes(found)
 
 

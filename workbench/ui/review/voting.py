@@ -147,25 +147,21 @@ def _restore(queue: Queue, state: BallotState) -> None:
         state.key, state.again, state.said = None, [], "Restored."
 
 
-def _unfinished(progress: ReviewProgress) -> None:
-    """Says who must vote, where people are the judge and this reviewer's queue has run out."""
-    text.headline(f"The comparison still needs a blind vote on {count(progress.unjudged, 'duel')}.")
-    text.body(
-        "A duel that you have seen unblinded needs the vote of someone who has not. Send them this page's address, "
-        "or let them vote here. A duel that you only skipped, you can return to."
-    )
-    st.button("Let someone else vote here", on_click=visitor.forget)
-
-
 def _finished(found: Comparison, state: BallotState, progress: ReviewProgress) -> None:
+    """Draws the end of a reviewer's queue. Where people are the judge, it says who must still vote."""
     if progress.unjudged:
-        _unfinished(progress)
-    else:
-        text.headline(
-            "You have finished the queue. Thank you." if progress.total else "There is nothing to review yet."
+        text.headline(f"The comparison still needs a blind vote on {count(progress.unjudged, 'duel')}.")
+        text.body(
+            "A duel that you have seen unblinded needs the vote of someone who has not. Send them this page's address, "
+            "or let them vote here. A duel that you only skipped, you can return to."
         )
-    if progress.total and not progress.unjudged and session.viewer().role == "operator":
-        text.body("Choose Agreement, above, to see what the votes say of the judge and the gain.")
+        st.button("Let someone else vote here", on_click=visitor.forget)
+    elif progress.total:
+        text.headline("You have finished the queue. Thank you.")
+        if session.viewer().role == "operator":
+            text.body("Choose Agreement, above, to see what the votes say of the judge and the gain.")
+    else:
+        text.headline("There is nothing to review yet.")
     if progress.beyond:
         text.body("More votes on the random sample make the result more precise.")
     with st.container(horizontal=True):
