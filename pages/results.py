@@ -9,6 +9,7 @@ from workbench import charts
 from workbench.presentation.answer import front
 from workbench.presentation.comparison import can_be_extended, slices_are_small
 from workbench.presentation.gate import settling_facts
+from workbench.presentation.judges import judges_section
 from workbench.ui import checks, panels, session, text
 from workbench.ui.answer import audits_of, decision_cards, evidence, folded_details
 from workbench.ui.run_panel import run_panel
@@ -89,6 +90,8 @@ if not protocol.gate:  # the card of a sealed rule has said it
 with panels.row("evidence"):
     evidence(found, answer)
     text.notices(later)
+if jury := judges_section(found):
+    panels.section_row("judges", jury)
 if found.duels and found.duels.wins + found.duels.losses and not protocol.by_people:
     with panels.row("why"), session.errors():
         themes_panel(found)

@@ -4,7 +4,7 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 import workbench
-from tests.builders import G, campaign, judged, served
+from tests.builders import G, campaign, judged, served, verdicts
 from tests.standin import StandIn
 from tests.ui.test_duels_and_review import sheets
 from workbench.api.review import open_queue
@@ -147,6 +147,12 @@ def test_a_scoring_shows_each_verdict_beside_the_work_and_its_trace(visit):
     assert "Worth 80" in visit("drift", scoring="marks", submission="t2").text
     assert "has no submission 'gone'" in visit("drift", scoring="marks", submission="gone").text
     assert "no scoring named" in visit("drift", scoring="gone").text
+
+
+def test_results_say_which_judge_agrees_best_with_people(visit):
+    labels = [{"task_id": f"t{number}", "reviewer": "model", "winner": "candidate"} for number in range(24)]
+    workbench.compare(OLD, NEW, verdicts=verdicts([5] * 24, "x") + verdicts([-2] * 24, "y"), labels=labels)
+    assert "Which judge? x agrees with people most often" in visit("results").text
 
 
 def test_grave_warnings_come_first_and_none_is_lost():
