@@ -25,3 +25,10 @@ def test_the_top_two_fill_the_form(visit):
     form = visit("new", top="r")
     assert [one.value for one in form.all("selectbox", "Stored")] == ["candidate-1", "candidate-3"]
     visit("report", of="ranking", name="r")
+
+
+def test_start_again_restores_the_form_for_the_top_two(visit):
+    sources = [campaign(word, 12) for word in ("old", "a", "b")]
+    workbench.rank(*sources, verdicts=[verdicts([gain] * 12) for gain in (2, 5)], name="r")
+    form = visit("new", top="r").set("selectbox", "Stored baseline", "baseline").click("Start again")
+    assert [one.value for one in form.all("selectbox", "Stored")] == ["candidate-1", "candidate-2"]

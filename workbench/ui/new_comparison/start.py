@@ -43,6 +43,5 @@ def start_from(amends: str | None, rescore: bool = False) -> Start:
 def start_from_ranking(name: str) -> Start:
     """Begins with a ranking's settings and its top two candidates."""
     duel = top_two(session.workspace(), name)
-    return Start(
-        f"top {duel.sealed.seal}", duel.settings, duel.judges, duel.campaigns, probes=duel.sealed.protocol.probes
-    )
+    key = form_key(f"top {duel.sealed.seal}")
+    return Start(key, duel.settings, duel.judges, duel.campaigns, probes=duel.sealed.protocol.probes)
