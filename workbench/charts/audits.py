@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from heapq import nlargest
 from statistics import fmean
 
-from workbench.charts.canvas import Canvas, Chart, inert, padded, ref, whiskers
+from workbench.charts.canvas import Canvas, Chart, inert, padded, whiskers
 from workbench.charts.palette import JUDGE, NEUTRAL, tint
 from workbench.charts.timeline import set_range, stack, when
 from workbench.digest import seeded
@@ -240,13 +240,12 @@ def _sittings(audit: Audit, dark: bool) -> Chart | None:
         + ("<br><b>flagged</b>" if one.flagged else "" if one.finished else "<br>unfinished")
         for one in audit.sittings
     ]
-    canvas = stack([80] * len(arms), labels, [0], dark=dark, simulated=audit.simulated)
+    canvas = stack(len(arms), labels, dark=dark, simulated=audit.simulated)
     for panel, arm in enumerate(arms, 1):
         found = {place: one.arms[arm] for place, one in enumerate(audit.sittings) if arm in one.arms}
         canvas.heading(f"<b>{arm}</b>  {audit.unit}", panel)
         canvas.zone("y", -margin, margin, panel)
         canvas.rule("y", 0, panel)
-        canvas.layout[ref("yaxis", panel)]["nticks"] = 4
         _means(canvas, panel, list(found), list(found.values()), list(map(figures.estimate, found.values())), None)
         set_range(
             canvas, panel, padded([-margin, margin, *(end for one in found.values() for end in (one.low, one.high))])

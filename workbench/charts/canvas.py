@@ -91,7 +91,7 @@ class Canvas:
             "automargin": True,
             "fixedrange": True,
             "zeroline": False,
-            "gridcolor": tint(NEUTRAL, 0.16),
+            "gridcolor": _SHADE,
             "tickfont": {"size": 12, "color": self.muted},
         }
         for letter, other, own in (("x", "y", x), ("y", "x", y)):

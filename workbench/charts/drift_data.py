@@ -118,11 +118,9 @@ def _runs(dots: Iterable[Dot]) -> list[list[Dot]]:
     """Splits sittings at each one that later ones are set against, and leaves out those with nothing to show."""
     runs: list[list[Dot]] = []
     for dot in dots:
-        if dot.shift is None and dot.band is not None:
-            runs.append([dot])
-        elif dot.shift and runs:
+        if dot.shift and runs:
             runs[-1].append(dot)
-        elif dot.shift:  # no question of the first sitting was repeated, so it has no band
+        elif dot.shift or dot.band is not None:  # a shift comes first where the first sitting had no repeats
             runs.append([dot])
     return runs
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from workbench.charts.canvas import Canvas, Chart, Spec, inert, padded, whiskers
 from workbench.charts.palette import BASELINE, CANDIDATE, NEUTRAL, tint
 from workbench.phrases import Figures
-from workbench.studies.comparison.results import Calibrated
+from workbench.studies.comparison.results import Calibrated, score_after
 from workbench.studies.history import Chain
 
 _MOST_LABELS = 6
@@ -92,8 +92,7 @@ def _system_line(chain: Chain) -> _Line | None:
         name, start, step = "Score without the judge's shift", first.drift.before, first.drift.system
     else:
         return None
-    end = Calibrated(start + step.mean, start + step.low, start + step.high)
-    return _Line(name, {0: Calibrated(start, start, start), 1: end})
+    return _Line(name, {0: Calibrated(start, start, start), 1: score_after(start, step)})
 
 
 def _raw_line(canvas: Canvas, averages: Mapping[int, float], figures: Figures) -> None:

@@ -4,15 +4,14 @@ from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 from typing import Literal, NamedTuple
 
-from workbench.charts.canvas import Canvas, Spec, inert, ref
+from workbench.charts.canvas import Canvas, Spec, inert
 from workbench.charts.palette import ALARM, CANDIDATE, NEUTRAL, tint
 from workbench.phrases import day
 
-EventKind = Literal["alarm", "break", "model", "reset", "release"]
+EventKind = Literal["alarm", "model", "reset", "release"]
 
 _LINES: dict[EventKind, tuple[str, str, float]] = {
     "alarm": (ALARM, "solid", 2),
-    "break": (CANDIDATE, "dash", 2),
     "model": (NEUTRAL, "dot", 1.5),
     "reset": (NEUTRAL, "dash", 1.5),
     "release": (tint(CANDIDATE, 0.55), "solid", 1),
@@ -99,17 +98,17 @@ class TimeAxis:
             colour, dash, width = _LINES[event.kind]
             for panel in range(1, panels + 1):
                 canvas.rule("x", self.x(event.at), panel, dash=dash, colour=colour, width=width)
-            name, side = inert(event.label, _LONGEST), -1 if leftwards else 1
-            ink = {"alarm": ALARM, "release": CANDIDATE, "break": CANDIDATE}.get(event.kind, canvas.muted)
+            name = inert(event.label, _LONGEST)
+            ink = {"alarm": ALARM, "release": CANDIDATE}.get(event.kind, canvas.muted)
             canvas.note(
                 "▾" if row is None else f"<b>{name}</b>",
                 self.x(event.at),
                 1,
                 "x",
-                f"{ref('y', 1)} domain",
-                xanchor="center" if row is None else "left" if side > 0 else "right",
+                "y domain",
+                xanchor="center" if row is None else "right" if leftwards else "left",
                 yanchor="top",
-                xshift=0 if row is None else 2 * side,
+                xshift=0 if row is None else -2 if leftwards else 2,
                 yshift=10 if row is None else -_ROW * row,
                 font={"size": 12, "color": ink},
                 hovertext=inert(event.label) + ("" if self.lone else f", {day(event.at)}"),

@@ -12,6 +12,7 @@ SEATS_SWAPPED = {"symbol": "square-open", "size": 13, "color": JUDGE, "line": {"
 """Markers of self-agreement. The one fits inside the other, since the two figures are often alike."""
 
 _MOST_LABELS = 8
+_HEIGHT = 80
 _GAP = 48
 """Pixels between panels, which hold the headings."""
 
@@ -22,35 +23,27 @@ def when(stamp: str) -> str:
     return f"{moment.day} {moment:%b %H:%M}"
 
 
-def _labelled(places: int, foremost: Sequence[int]) -> list[int]:
-    """Picks as many places as have room for a label, the foremost and the latest first."""
-    apart, chosen = ceil(places / _MOST_LABELS), list[int]()
-    for place in (*reversed(foremost), *reversed(range(places))):
-        if all(abs(place - other) >= apart for other in chosen):
-            chosen.append(place)
-    return sorted(chosen)
+def _labelled(places: int) -> list[int]:
+    """Picks as many places as have room for a label: the first, and then from the latest back."""
+    apart = ceil(places / _MOST_LABELS)
+    return [0, *reversed(range(places - 1, apart - 1, -apart))]
 
 
-def stack(
-    heights: Sequence[int], labels: Sequence[str], foremost: Sequence[int], *, dark: bool, simulated: bool
-) -> Canvas:
-    """Starts a chart with panels of these heights. Occasions are evenly spaced, since they may be minutes apart."""
-    total = sum(heights) + _GAP * (len(heights) - 1)
+def stack(panels: int, labels: Sequence[str], *, dark: bool, simulated: bool) -> Canvas:
+    """Starts a chart with panels of one height. Occasions are evenly spaced, since they may be minutes apart."""
+    total = _HEIGHT * panels + _GAP * (panels - 1)
     canvas = Canvas(total + 160, dark=dark, simulated=simulated)
-    shown = _labelled(len(labels), foremost)
+    shown = _labelled(len(labels))
     x: Spec = {
         "range": [-max(0.5, len(labels) / 14), len(labels) - 0.5],
         "tickvals": shown,
         "ticktext": [labels[i] for i in shown],
+        "showgrid": False,
     }
-    top = total
-    for panel, height in enumerate(heights, 1):
-        y = {"domain": [(top - height) / total, top / total], "nticks": 5, "ticksuffix": " "}
-        foot: Spec = {"title": "In order, not to scale. Times are UTC.", "tickangle": 0}
-        canvas.axes(
-            {**x, "showgrid": False, **(foot if panel == len(heights) else {"showticklabels": False})}, y, panel
-        )
-        top -= height + _GAP
+    foot: Spec = {"title": "In order, not to scale. Times are UTC.", "tickangle": 0}
+    for panel, top in enumerate(range(total, 0, -(_HEIGHT + _GAP)), 1):
+        y = {"domain": [(top - _HEIGHT) / total, top / total], "nticks": 4, "ticksuffix": " "}
+        canvas.axes(x | (foot if panel == panels else {"showticklabels": False}), y, panel)
     return canvas
 
 

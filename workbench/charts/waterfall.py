@@ -6,7 +6,7 @@ from workbench.charts.timeline import hatched
 from workbench.messages import command
 from workbench.phrases import Figures
 from workbench.stats.estimate import Estimate, Span
-from workbench.studies.comparison.results import Calibrated, Comparison
+from workbench.studies.comparison.results import Comparison, score_after
 
 _WIDTH = 0.56
 
@@ -80,7 +80,7 @@ def _level(canvas: Canvas, place: int, score: float, colour: str, figures: Figur
 
 
 def _step(canvas: Canvas, place: int, start: float, part: Estimate, colour: str, figures: Figures) -> None:
-    end = Calibrated(start + part.mean, start + part.low, start + part.high)
+    end = score_after(start, part)
     bar: Spec = {"x": [place], "y": [part.mean], "base": [start], "width": _WIDTH}
     canvas.add("bar", **bar, marker={"color": tint(colour, 0.85)}, hovertext=[figures.estimate(part)])
     interval = whiskers([end], [end.mean], canvas.ink)

@@ -8,10 +8,11 @@ from workbench.messages import joined
 from workbench.phrases import Figures, coefficient, percent
 from workbench.presentation.blocks import Fact, Front, Section, Subfact, Table, Tile, Tone, details
 from workbench.presentation.common import (
-    IN_JSON,
+    capped_facts,
     figures_of,
     held_word,
     judges_words,
+    material_words,
     prediction_facts,
     prediction_tiles,
     study_front,
@@ -31,10 +32,9 @@ _TONES: dict[Grade | Status, Tone] = {"passed": "good", "flagged": "bad", "not_t
 
 def front(audit: Audit, sealed: Sealed) -> Front:
     protocol = sealed.protocol
-    material = f"the comparison {protocol.target.name}" if protocol.target else sealed.candidate_name
     asks = f" This one asks: {question(audit.kind)}" if protocol.study in AUDIT_KINDS else ""
     judges = f" {judges_words(protocol)} was tested." if protocol.judges else ""
-    done = f"An audit tests the judge, not the system.{asks} It uses the work in {material}.{judges}"
+    done = f"An audit tests the judge, not the system.{asks} It uses the work in {material_words(sealed)}.{judges}"
     return study_front(audit, "Audit", done, audit_tiles(audit))
 
 
@@ -129,15 +129,13 @@ def measure_facts(audit: Audit) -> Iterator[Fact]:
         yield name.replace("_", " ").capitalize(), write(value)
 
 
-def _quote_facts(audit: Audit) -> Iterator[Fact]:
+def _quote_facts(audit: Audit) -> list[Fact]:
     """Lists the passages found. One that recurs is given once, with its places."""
     places: dict[tuple[str, str], list[str]] = {}
     for quote in audit.quotes:
         places.setdefault((quote.kind, " ".join(quote.quote.split())), []).append(quote.item)
-    for (kind, words), items in list(places.items())[:_MOST_QUOTES]:
-        yield "Quote", f"{some(items)}, {kind}: {words[:_LONGEST_QUOTE]}"
-    if len(places) > _MOST_QUOTES:
-        yield "Quote", f"and {len(places) - _MOST_QUOTES:,} more: " + IN_JSON
+    texts = [f"{some(items)}, {kind}: {words[:_LONGEST_QUOTE]}" for (kind, words), items in places.items()]
+    return capped_facts("Quote", texts, _MOST_QUOTES)
 
 
 def _sitting_facts(audit: Audit) -> Iterator[Fact]:

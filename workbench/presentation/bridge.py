@@ -7,7 +7,7 @@ from workbench.errors import count
 from workbench.messages import setting
 from workbench.phrases import Figures, percent
 from workbench.presentation.blocks import Fact, Section, Table, Tile, Tone
-from workbench.presentation.common import IN_JSON, figures_of
+from workbench.presentation.common import capped_facts, figures_of
 from workbench.studies.comparison.results import Comparison
 from workbench.studies.history import Break, Release
 
@@ -19,10 +19,11 @@ def bridge_facts(found: Comparison, figures: Figures) -> Iterator[Fact]:
     """Lists the duels on which a bridge differs, and says how the chain goes on. The summary has its figures."""
     if (bridge := found.bridge) is None:
         return
-    for one in bridge.differing[:_MOST_LISTED]:
-        yield "Differs", f"{one.item}: gain {figures.signed(one.before)} before, {figures.signed(one.after)} now"
-    if more := len(bridge.differing[_MOST_LISTED:]):
-        yield "Differs", f"and {more:,} more: " + IN_JSON
+    texts = [
+        f"{one.item}: gain {figures.signed(one.before)} before, {figures.signed(one.after)} now"
+        for one in bridge.differing
+    ]
+    yield from capped_facts("Differs", texts, _MOST_LISTED)
     if found.score.calibrated and found.state == "complete":
         anchor = setting("anchor", quote(found.name), app=f"the anchor {found.name}")
         yield "To go on", "compare the next release with " + anchor

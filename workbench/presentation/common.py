@@ -7,7 +7,7 @@ from workbench.messages import Mention, Message
 from workbench.phrases import Figures, day
 from workbench.presentation.blocks import Fact, Front, Mark, Tile, Tone
 from workbench.presentation.context import Study
-from workbench.protocol import Protocol
+from workbench.protocol import Protocol, Sealed
 from workbench.studies.audits.results import Audit
 from workbench.studies.comparison.results import Comparison, SittingResult
 from workbench.studies.history import Chain, ScoringEntry
@@ -57,6 +57,18 @@ def judges_words(protocol: Protocol) -> str:
     if labels == ["imported"]:
         return "An unnamed judge"
     return f"A judge ({labels[0]})" if len(labels) == 1 else f"A jury ({some(labels)})"
+
+
+def material_words(sealed: Sealed) -> str:
+    """Names the comparison that a study works on or, where there is none, its campaign."""
+    target = sealed.protocol.target
+    return f"the comparison {target.name}" if target else sealed.candidate_name
+
+
+def capped_facts(label: str, texts: Sequence[str], most: int) -> list[Fact]:
+    """Lists the first few texts under one label, and says how many more there are."""
+    more = [f"and {len(texts) - most:,} more: " + IN_JSON] if len(texts) > most else []
+    return [(label, text) for text in (*texts[:most], *more)]
 
 
 def held_word(held: bool | None) -> str:

@@ -7,7 +7,7 @@ from workbench.phrases import NOT_MEASURED, Figures, coefficient, percent
 from workbench.presentation.blocks import Detail, Fact, Section, Table, details
 from workbench.presentation.bridge import bridge_facts
 from workbench.presentation.common import (
-    IN_JSON,
+    capped_facts,
     figures_of,
     first_day,
     points_words,
@@ -16,7 +16,7 @@ from workbench.presentation.common import (
 )
 from workbench.presentation.context import ReportContext
 from workbench.presentation.criteria import criteria_facts, harm_counts, harm_facts
-from workbench.presentation.gate import attempt_facts, settling_facts
+from workbench.presentation.gate import settling_facts
 from workbench.presentation.judges import choice_facts
 from workbench.presentation.scoring import retest_fact
 from workbench.presentation.trust import trust
@@ -24,6 +24,7 @@ from workbench.presentation.watch import latest_facts
 from workbench.studies.comparison.agreement import self_agreement
 from workbench.studies.comparison.results import FEWEST_IN_A_SLICE, Comparison, Human
 from workbench.studies.comparison.wording import conclusion_words, how_to_extend
+from workbench.studies.gate.record import attempts_words
 
 _MOST_LISTED = 12
 _MOST_SLICES = 30
@@ -99,7 +100,8 @@ def _duel_facts(found: Comparison, figures: Figures) -> Iterator[Fact]:
         rate = f"{percent(duels.win_rate)} of the verdicts, a tie counting half; {duels.disputed:,} disputed"
         yield Detail("Win rate", rate)
     yield from settling_facts(found)
-    yield from attempt_facts(found)
+    if found.attempts:
+        yield "Other attempts", attempts_words(found)
     yield from prediction_facts(found)
 
 
@@ -158,13 +160,11 @@ def _probe_facts(found: Comparison, figures: Figures) -> Iterator[Fact]:
                 "Probe",
                 f"{probe.name}: {rates}; {len(probe.newly_broken)} newly broken, {len(probe.newly_fixed)} newly fixed",
             )
-        for high in found.probes.high_scores_failing[:_MOST_LISTED]:
-            yield (
-                "High score fails",
-                f"{high.item} ({high.side}) scored {high.score:g} and fails {', '.join(high.probes)}",
-            )
-        if more := len(found.probes.high_scores_failing[_MOST_LISTED:]):
-            yield "High score fails", f"and {more:,} more: " + IN_JSON
+        failing = [
+            f"{high.item} ({high.side}) scored {high.score:g} and fails {', '.join(high.probes)}"
+            for high in found.probes.high_scores_failing
+        ]
+        yield from capped_facts("High score fails", failing, _MOST_LISTED)
 
 
 def can_be_extended(found: Comparison) -> bool:

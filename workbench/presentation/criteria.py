@@ -1,6 +1,6 @@
 """Words what a comparison's mean can hide: its criteria, and its decisive losses."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
 from workbench.errors import count
 from workbench.phrases import CONCLUSIONS, Figures, percent
@@ -47,18 +47,15 @@ def harm_facts(found: Comparison, figures: Figures) -> Iterator[Fact]:
         yield fact if found.harm.excess else Detail(*fact)
 
 
-def _result(one: CriterionResult, figures: Figures) -> str:
-    missing = f"; missing for {count(one.missing, 'task')}" if one.missing else ""
-    return f"{figures.estimate(one.gain)}, {_conclusion(one)}{missing}"
-
-
 def _conclusion(one: CriterionResult) -> str:
     return CONCLUSIONS[one.verdict] + " on average" * (one.verdict == "equivalent")
 
 
 def criteria_facts(found: Comparison, figures: Figures) -> Iterator[Fact]:
     if found.gain:
-        yield from (("Criterion", f"{one.name}: {_result(one, figures)}") for one in found.criteria)
+        for one in found.criteria:
+            missing = f"; missing for {count(one.missing, 'task')}" if one.missing else ""
+            yield "Criterion", f"{one.name}: {figures.estimate(one.gain)}, {_conclusion(one)}{missing}"
 
 
 def breakdown_tiles(found: Comparison) -> Iterator[Tile]:
@@ -96,7 +93,7 @@ def criteria_section(found: Comparison) -> Section:
     )
 
 
-def criterion_gains(found: Comparison, key: str) -> Mapping[str, float | None]:
+def criterion_gains(found: Comparison, key: str) -> dict[str, float | None]:
     """Returns one duel's gain on each criterion, or None where it has no result on it."""
     return {name: detail.gains.get(key) for name, detail in found.detail.criteria.items()}
 

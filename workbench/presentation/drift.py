@@ -11,7 +11,6 @@ from workbench.presentation.blocks import Fact, Section, Table, Tile
 from workbench.presentation.common import figures_of, first_day
 from workbench.presentation.scoring import habit_tiles
 from workbench.presentation.trust import trust
-from workbench.presentation.watch import latest_text
 from workbench.stats.estimate import Estimate, Movement, Span
 from workbench.stats.noise import Reshuffle
 from workbench.studies.comparison.results import Comparison, SittingResult
@@ -61,7 +60,7 @@ def drift_answer(found: Comparison, latest: Latest | None) -> tuple[str, str]:
     if latest is None:
         return split, ""
     if found.drift and found.drift.judge_status == "moved" and latest.status != "changed":
-        return split, f"Later: {latest_text(latest)}"
+        return split, f"Later: {latest.text}"
     return latest.summary, latest.description
 
 
@@ -112,12 +111,11 @@ def open_questions(found: Comparison, latest: Latest | None) -> Iterator[Fact]:
 
 def self_agreement_section(found: Comparison) -> Section:
     figures = figures_of(found)
-    judges = [(one.label, one.judge) for one in found.jury.judges] if found.jury else []
-    judges = judges or [(found.detail.protocol.judges[0].label, found.judge)]
+    who = "The jury" if found.jury else found.detail.protocol.judges[0].label
+    judges = [(one.label, one.judge) for one in found.jury.judges] if found.jury else [(who, found.judge)]
     if found.judge_now and found.latest:
         judges = [(f"{label}\non {first_day(found)}, when it gave the result", judge) for label, judge in judges]
-        now = "The jury" if found.jury else found.detail.protocol.judges[0].label
-        judges.insert(0, (f"{now}\nnow, as of {day(found.latest.opened)}", found.judge_now))
+        judges.insert(0, (f"{who}\nnow, as of {day(found.latest.opened)}", found.judge_now))
     rows = [
         (
             label,

@@ -1,6 +1,6 @@
 """Shows the duels that deserve a look, in full, within a size that does not grow with the campaigns."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from heapq import nsmallest
 
 from markupsafe import escape
@@ -64,7 +64,7 @@ def duels_section(found: Comparison, context: ReportContext) -> Section:
         lead=f"This report shows {shown} in detail. {texts} The CSV and Excel reports have a row for every duel.",
         decks=decks,
         appendix=True,
-        tables=[_listing(found)] if duels else [],
+        tables=[_listing(found, duels.values())] if duels else [],
     )
 
 
@@ -125,10 +125,9 @@ def _titled(found: Comparison, side: str) -> str:
     return name if name == side else f"{name} ({side})"
 
 
-def _listing(found: Comparison) -> Table:
+def _listing(found: Comparison, judged: Collection[Duel]) -> Table:
     """Lists the duels in brief, lowest gain first."""
     figures = Figures(found.detail.protocol.width)
-    judged = [duel for duel in found.detail.duels if duel.tally]
     rows = [
         (
             shortened(duel.item.key, 200),

@@ -12,7 +12,6 @@ from workbench.studies.comparison.attempts import AttemptRecord, OtherAttempt
 from workbench.studies.comparison.results import Comparison
 from workbench.studies.comparison.wording import tasks_for_findings
 from workbench.studies.gate import Gate, GateCheck
-from workbench.studies.gate.record import attempts_words
 from workbench.studies.gate.results import UNFIT_JUDGE
 
 _STATUSES: dict[str, tuple[str, Tone]] = {
@@ -49,11 +48,6 @@ def changes_sentence(found: Comparison) -> str:
         return ""
     known = any(ancestor.protocol for ancestor in found.detail.surroundings.ancestors)
     return f"This amends {parent.name}." + (f" What changed: {changes_words(found.changes)}." if known else "")
-
-
-def attempt_facts(found: Comparison) -> Iterator[Fact]:
-    if found.attempts:
-        yield "Other attempts", attempts_words(found)
 
 
 def lineage_facts(sealed: Sealed, changes: Sequence[Change], attempts: Sequence[OtherAttempt]) -> Iterator[Fact]:

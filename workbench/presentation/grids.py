@@ -5,11 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from workbench.errors import WorkbenchError
-from workbench.phrases import Bounded
 from workbench.presentation.context import ReportContext, Subject
 from workbench.presentation.criteria import criterion_column
 from workbench.presentation.ranking import candidate_rows
-from workbench.presentation.rows import Row, duel_rows, id_order
+from workbench.presentation.rows import Row, duel_rows, id_order, spread
 from workbench.question import MARGINS, Exhibit
 from workbench.studies.audits.results import Audit
 from workbench.studies.comparison.results import MARGIN_KEYS, WINNERS, Comparison, SittingResult
@@ -141,12 +140,6 @@ def _labels(found: Comparison, context: ReportContext) -> Iterator[Row]:
             }
 
 
-def _spread(name: str, estimate: Bounded | None) -> Row:
-    """Spreads an estimate over three columns."""
-    ends = (estimate.mean, estimate.low, estimate.high) if estimate else (None, None, None)
-    return dict(zip((name, f"{name}_low", f"{name}_high"), ends, strict=True))
-
-
 def _arms(audit: Audit) -> Iterator[Row]:
     for check in audit.checks:
         yield {
@@ -154,7 +147,7 @@ def _arms(audit: Audit) -> Iterator[Row]:
             "arm": check.arm,
             "description": check.description,
             "status": check.status,
-            **_spread("effect", check.estimate),
+            **spread("effect", check.estimate),
             "unit": audit.unit,
             "n": check.estimate.n if check.estimate else None,
             "simulated": audit.simulated,
@@ -172,8 +165,8 @@ def _releases(history: History) -> Iterator[Row]:
                 "sealed": release.sealed,
                 "state": release.state,
                 "verdict": release.verdict,
-                **_spread("gain", release.gain),
-                **_spread("calibrated", release.calibrated),
+                **spread("gain", release.gain),
+                **spread("calibrated", release.calibrated),
                 "raw_average": release.average,
                 "simulated": release.simulated,
                 "imported": release.imported,
@@ -191,4 +184,4 @@ def _sittings(history: History) -> Iterator[Row]:
     for name, (sittings, simulated) in studies.items():
         for sitting in sittings:
             row: Row = {"name": name, "sitting": sitting.number, "opened": sitting.opened, "finished": sitting.finished}
-            yield {**row, **_spread("shift", sitting.shift), "noise_band": sitting.noise_band, "simulated": simulated}
+            yield {**row, **spread("shift", sitting.shift), "noise_band": sitting.noise_band, "simulated": simulated}

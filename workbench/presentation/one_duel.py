@@ -113,7 +113,7 @@ def full_duel(
         winner=WINNERS[sign(tally.gain)] if tally else None,
         margin=None if steps is None else MARGIN_KEYS[steps],
         gain=tally.gain if tally else None,
-        criteria=dict(criterion_gains(found, key)),
+        criteria=criterion_gains(found, key),
         brief=_as_text(shared_pieces(material)) or None,
         baseline=works[0],
         candidate=works[1] if works[1:] else None,

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from workbench.errors import count
 from workbench.phrases import Figures
-from workbench.presentation.blocks import Fact, Front, Mark, Section, Table
-from workbench.presentation.common import judges_words, points_words
-from workbench.presentation.rows import Row
+from workbench.presentation.blocks import Fact, Front, Section, Table
+from workbench.presentation.common import judges_words, points_words, study_front
+from workbench.presentation.rows import Row, spread
 from workbench.studies.comparison.results import Comparison
 from workbench.studies.comparison.wording import conclusion_words
 from workbench.studies.ranking import Ranking
@@ -20,14 +20,7 @@ def front(found: Ranking) -> Front:
         f"{judges_words(protocol)} compared each of {count(len(found.candidates), 'candidate')} with {found.baseline}, "
         f"task by task. A tie and a slight, clear or decisive win are worth {points_words(protocol.scale)} points."
     )
-    return Front(
-        kind="Ranking",
-        name=found.name,
-        summary=found.summary,
-        setting=setting,
-        marks=[Mark(notice.kind.mark, notice.message) for notice in found.warnings if notice.kind.mark],
-        warnings=[notice for notice in found.warnings if not notice.kind.mark],
-    )
+    return study_front(found, "Ranking", setting)
 
 
 def reading(found: Ranking) -> str:
@@ -99,9 +92,7 @@ def candidate_rows(found: Ranking) -> Iterator[Row]:
             "baseline": found.baseline,
             "comparison": row.comparison,
             "state": one.state,
-            "gain": row.gain.mean if row.gain else None,
-            "gain_low": row.gain.low if row.gain else None,
-            "gain_high": row.gain.high if row.gain else None,
+            **spread("gain", row.gain),
             "verdict": row.verdict,
             "could_be_best": row.could_be_best,
             "judged": one.tasks.judged,

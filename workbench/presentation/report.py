@@ -6,7 +6,7 @@ from dataclasses import replace
 from workbench.errors import some
 from workbench.presentation import answer, audits, history, ranking, scoring
 from workbench.presentation.blocks import Fact, Front, Subfact, indented
-from workbench.presentation.common import study_front
+from workbench.presentation.common import material_words, study_front
 from workbench.presentation.context import ReportContext, Subject
 from workbench.presentation.facts import facts
 from workbench.presentation.themes import top_theme_facts
@@ -36,9 +36,9 @@ def _study_front(subject: ReportContext) -> Front:
         return scoring.front(found, subject.sealed.protocol)
     if isinstance(found, Audit):
         return audits.front(found, subject.sealed)
-    protocol = subject.sealed.protocol
-    served = f"the comparison {protocol.target.name}" if protocol.target else subject.sealed.candidate_name
-    return study_front(found, "Study", f"This study serves {served}, and counts in no gate or history.")
+    return study_front(
+        found, "Study", f"This study serves {material_words(subject.sealed)}, and counts in no gate or history."
+    )
 
 
 def _models_sentence(context: ReportContext) -> str:

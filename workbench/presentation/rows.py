@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 
+from workbench.phrases import Bounded
 from workbench.presentation.criteria import criterion_column, criterion_gains
 from workbench.studies.comparison.analysis import margin_of
 from workbench.studies.comparison.people import human_gain
@@ -18,6 +19,12 @@ _NUMBER = re.compile("0*([0-9]+)")
 def id_order(key: str) -> tuple[str, str]:
     """Puts t2 before t10, by writing each number's length before it."""
     return _NUMBER.sub(lambda number: f"{len(number[1]):04}{number[1]}", key), key
+
+
+def spread(name: str, estimate: Bounded | None) -> Row:
+    """Spreads an estimate over three columns."""
+    ends = (estimate.mean, estimate.low, estimate.high) if estimate else (None, None, None)
+    return dict(zip((name, f"{name}_low", f"{name}_high"), ends, strict=True))
 
 
 def duel_rows(found: Comparison) -> list[Row]:

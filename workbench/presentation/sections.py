@@ -113,7 +113,7 @@ def _charts(charts: list[Chart]) -> Section:
 
 
 def _audit(audit: Audit) -> Section:
-    return replace(findings_section(audit), charts=[one for one in audit_charts(audit) if one.figure is not None])
+    return replace(findings_section(audit), charts=audit_charts(audit))
 
 
 def _audit_part(audit: Audit, found: Comparison) -> Section:

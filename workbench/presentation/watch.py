@@ -14,11 +14,6 @@ _STATUS: dict[str, tuple[str, Tone]] = {
 }
 
 
-def _evidence(found: Watch) -> str:
-    amount = f"{found.evidence:,.2f}" if found.evidence < 1e6 else "over a million"
-    return f"{amount}; the alarm is raised at {found.threshold:g}"
-
-
 def watch_facts(found: Watch) -> Iterator[Fact]:
     """Lists a watch's figures."""
     figures, detail = Figures(found.detail.width), found.detail
@@ -27,7 +22,8 @@ def watch_facts(found: Watch) -> Iterator[Fact]:
         yield "Shift in scores", f"{figures.estimate(found.score_shift)} {span}; below 0 is stricter"
     if found.gain_shift:
         yield "Shift in duels", f"{figures.estimate(found.gain_shift)} {span}; above 0 favours the candidate"
-    yield "Evidence of a change", _evidence(found)
+    amount = f"{found.evidence:,.2f}" if found.evidence < 1e6 else "over a million"
+    yield "Evidence of a change", f"{amount}; the alarm is raised at {found.threshold:g}"
     if detail.alarm:
         yield "Alarm", f"raised on {day(detail.alarm.opened)}, in run {detail.alarm.number}"
     start = "the reset" if detail.reference.is_reset else "the first"
@@ -35,14 +31,10 @@ def watch_facts(found: Watch) -> Iterator[Fact]:
     yield "Name", found.name
 
 
-def latest_text(latest: Latest) -> str:
-    return f"{latest.summary} {latest.description}".strip()
-
-
 def latest_facts(latest: Latest | None) -> Iterator[Fact]:
     """Says whether the judge has moved since the first sitting, where there is a later one."""
     if latest:
-        yield "The judge now", latest_text(latest)
+        yield "The judge now", latest.text
 
 
 def latest_tiles(latest: Latest | None) -> Iterator[Tile]:
@@ -53,7 +45,7 @@ def latest_tiles(latest: Latest | None) -> Iterator[Tile]:
         yield Tile(
             "Has the judge changed since this comparison?",
             value,
-            latest_text(latest) + stands,
+            latest.text + stands,
             tone,
             "answer" if latest.status == "changed" else "tests",
         )

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from workbench.protocol import Anchor, Link, Protocol
 from workbench.settings.rubrics import current_wording
-from workbench.studies.comparison.results import Calibrated, Comparison
+from workbench.studies.comparison.results import Calibrated, Comparison, score_after
 
 OTHER_RUBRIC = "another rubric"
 
@@ -50,7 +50,7 @@ def score_from(found: Comparison, start: float | None) -> Calibrated | None:
     """Returns a comparison's calibrated score or, with `start`, its gain added to that score."""
     if start is None or found.gain is None:
         return found.score.calibrated
-    return Calibrated(start + found.gain.mean, start + found.gain.low, start + found.gain.high)
+    return score_after(start, found.gain)
 
 
 def parent_link(protocol: Protocol) -> Link | None:

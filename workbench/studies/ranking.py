@@ -17,7 +17,7 @@ from workbench.stats.selection import could_be_best, difference
 from workbench.studies.comparison.analysis import analyse_comparison
 from workbench.studies.comparison.results import Comparison
 from workbench.studies.members import RankingLog
-from workbench.studies.results import State, how_to_finish
+from workbench.studies.results import State, how_to_finish, summary_lead
 from workbench.trial import Log, Sitting, Trial, Usage
 
 MOST_CANDIDATES = 20
@@ -150,9 +150,7 @@ def _summary(sealed: Sealed, ordered: Sequence[Comparison], rows: Sequence[Ranke
     if not ordered or ordered[0].gain is None:
         return f"The ranking of {count(len(rows), 'candidate')} against {baseline} has no result yet."
     leader, figures = ordered[0], Figures(sealed.protocol.width)
-    marks = [mark for mark, on in (("simulated", leader.simulated), ("unfinished", state == "partial")) if on]
-    text = f"{' and '.join(marks).capitalize()}: " if marks else ""
-    text += _who_leads(rows)
+    text = summary_lead(leader.simulated, state) + _who_leads(rows)
     standing = {
         "candidate_better": f"is better than {baseline}",
         "baseline_better": f"is worse than {baseline}, so keep {baseline} unless you must change",

@@ -90,6 +90,12 @@ def state_of(unanswered: int, log: Log) -> State:
     return "partial" if log.sittings[0][1] or log.problems else "sealed"
 
 
+def summary_lead(simulated: bool, state: State) -> str:
+    """Words what a summary must say first, such as `Simulated and unfinished: `. It is usually empty."""
+    marks = [mark for mark, on in (("simulated", simulated), ("unfinished", state == "partial")) if on]
+    return f"{' and '.join(marks).capitalize()}: " if marks else ""
+
+
 def served_models(outcomes: Iterable[Outcome]) -> dict[str, list[str]]:
     """Lists the models that each judge's replies named."""
     pairs = sorted({(outcome.judge, outcome.served_model) for outcome in outcomes if outcome.served_model})

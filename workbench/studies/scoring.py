@@ -15,7 +15,7 @@ from workbench.stats.estimate import Estimate
 from workbench.stats.interval import cluster_means, interval, mean
 from workbench.stats.noise import Reshuffle
 from workbench.studies.questions import asked_items, draws, material_of, question
-from workbench.studies.results import State, common_warnings, count_unanswered, served_models, state_of
+from workbench.studies.results import State, common_warnings, count_unanswered, state_of
 from workbench.studies.shifts import NEGLIGIBLE_SHARE, Reading, score_readings, shift_warnings, steps_of
 from workbench.studies.tally import valid_scores
 from workbench.studies.watch.analysis import analyse_watch
@@ -154,14 +154,11 @@ def _average(readings: Sequence[Reading], width: float) -> Estimate | None:
 
 
 def analyse(sealed: Sealed, log: Log) -> Scoring:
-    width = sealed.protocol.width
     first_sitting, first_outcomes = log.sittings[0]
     first = score_readings(sealed, first_outcomes, SCORE)
     unanswered = count_unanswered(plan(sealed, first_sitting), first_outcomes)
-    habits = score_habits(first_outcomes, [SCORE], width)
-    warnings = [*common_warnings(sealed, log, unanswered), *habit_warnings(habits)]
-    later = _over_time(sealed, log)
-    sittings = later.sittings
+    habits = score_habits(first_outcomes, [SCORE], sealed.protocol.width)
+    sittings, watch, latest, notices = _over_time(sealed, log)
     scores = [
         Scored(key, item.task_id, first[key].value if key in first else None, first[key].draws if key in first else [])
         for key, item in sorted(sealed.items.items())
@@ -178,10 +175,10 @@ def analyse(sealed: Sealed, log: Log) -> Scoring:
         judge=habits,
         scores=scores,
         sittings=sittings,
-        watch=later.watch,
-        latest=later.latest,
+        watch=watch,
+        latest=latest,
         usage=log.usage,
-        warnings=[*warnings, *later.notices, *sealed.notices],
+        warnings=[*common_warnings(sealed, log, unanswered), *habit_warnings(habits), *notices, *sealed.notices],
     )
 
 
@@ -209,7 +206,7 @@ def _over_time(sealed: Sealed, log: Log) -> _OverTime:
             reshuffle=step.reshuffle,
             repeat_alpha=alpha(repeats.scores),
             reset=one.sitting.is_reset,
-            models=sorted({model for models in served_models(one.outcomes).values() for model in models}),
+            models=one.models,
         )
         for one, own, step, repeats in zip(held, readings, steps, repeats_of(protocol, held), strict=True)
     ]

@@ -79,12 +79,8 @@ def _draw(judge: str, first: Side | None, number: int, margin: str | float) -> D
     return Draw(judge, first, number, unseat(cast(str, margin), first))
 
 
-def cells_of(protocol: Protocol, draws: Sequence[Draw], judges: Sequence[str]) -> Cells | None:
+def cells_of(orders: str, draws: Sequence[Draw], judges: Sequence[str]) -> Cells | None:
     """Sorts a task's draws by judge and order. None, for a missing task, where a judge lacks a planned order."""
-    return _cells(protocol.orders, draws, judges)
-
-
-def _cells(orders: str, draws: Sequence[Draw], judges: Sequence[str]) -> Cells | None:
     cells = []
     for judge in judges:
         if orders == "both":
@@ -117,7 +113,7 @@ def tally_item(protocol: Protocol, item: Item, draws: Sequence[Draw], judges: Se
 def _tally_draws(
     orders: str, draws: tuple[Draw, ...], judges: tuple[str, ...], scale: Scale, aggregate: str
 ) -> Tally | None:
-    cells = _cells(orders, draws, judges)
+    cells = cells_of(orders, draws, judges)
     return tally(cells, scale, aggregate) if cells else None
 
 

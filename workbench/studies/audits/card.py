@@ -1,6 +1,6 @@
 """What is known of a comparison's judge: the judge card, and the audits' flags for the gate."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -16,7 +16,7 @@ from workbench.studies.comparison.attempts import judging_of
 from workbench.studies.comparison.over_time import dating, present_judge
 from workbench.studies.comparison.results import Comparison
 from workbench.studies.results import StudyFindings
-from workbench.studies.shifts import NEGLIGIBLE_SHARE
+from workbench.studies.watch.results import Latest, Watch
 
 Grade = Literal["passed", "flagged", "open", "not_tested"]
 
@@ -112,7 +112,7 @@ def judge_card(found: Comparison, audits: Sequence[Audit]) -> list[CardRow]:
     protocol = found.detail.protocol
     own = [audit for audit in audits if speaks_for(audit, protocol)]
     rows = [
-        *_over_time(found),
+        *([_over_time(found.latest, found.watch)] if found.latest else []),
         _dated(_self_agreement(found), dating(found)),
         _seat_bias(found, own),
         _length(found, own),
@@ -124,21 +124,19 @@ def judge_card(found: Comparison, audits: Sequence[Audit]) -> list[CardRow]:
     return [replace(row, evidence=" ".join([row.evidence, *named])) for row, named in zip(rows, others, strict=True)]
 
 
-def _over_time(found: Comparison) -> Iterator[CardRow]:
+def _over_time(latest: Latest, watch: Watch | None) -> CardRow:
     """Grades the judge's steadiness over time. It passes once a watch rules out any shift that matters."""
-    if (latest := found.latest) is None:
-        return
-    topic, evidence = "Steady over time", f"{latest.summary} {latest.description}".strip()
-    protocol, watch = found.detail.protocol, found.watch
+    topic = "Steady over time"
     if latest.status == "changed":
-        yield CardRow(topic, "flagged", evidence, "See the Drift page. Do not compare scores from before and after.")
-    elif latest.status == "untested":
-        yield CardRow(topic, "not_tested", evidence, "Run the watch.")
-    else:
-        tolerances = (NEGLIGIBLE_SHARE * protocol.width, protocol.negligible)
-        shifts = (watch.score_shift, watch.gain_shift) if watch else (None, None)
-        settled = all(shift and within(shift, most) for shift, most in zip(shifts, tolerances, strict=True))
-        yield CardRow(topic, "passed", evidence) if settled else CardRow(topic, "open", evidence, "Run the watch.")
+        return CardRow(
+            topic, "flagged", latest.text, "See the Drift page. Do not compare scores from before and after."
+        )
+    if latest.status == "untested":
+        return CardRow(topic, "not_tested", latest.text, "Run the watch.")
+    shifts = (watch.score_shift, watch.gain_shift) if watch else ()
+    if watch and all(one and within(one, most) for one, most in zip(shifts, watch.detail.tolerances, strict=True)):
+        return CardRow(topic, "passed", latest.text)
+    return CardRow(topic, "open", latest.text, "Run the watch.")
 
 
 def _dated(row: CardRow, when: str) -> CardRow:

@@ -225,7 +225,7 @@ class Design:
             return score_readings(sealed, outcomes, condition)
         judges, found = [judge.label for judge in protocol.judges], {}
         for key, valid in valid_draws(outcomes, condition).items():
-            if cells := cells_of(protocol, valid, judges):
+            if cells := cells_of(protocol.orders, valid, judges):
                 gain = tally(cells, protocol.scale, protocol.aggregate).gain
                 found[key] = Reading(gain, gains_by_draw(protocol, valid), sealed.items[key].cluster)
         return found

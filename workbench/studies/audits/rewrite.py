@@ -80,8 +80,10 @@ def variants_from(
     found: Variants = {arm: {} for arm in sealed.protocol.options["instructions"]}
     unusable = []
     for outcome in outcomes:
-        if outcome.value in (None, LEFT_OUT):  # declined, or its task is forgotten
-            unusable += [f"{outcome.item} ({outcome.arm})"] if outcome.value is None else []
+        if outcome.value == LEFT_OUT:  # its task is forgotten
+            continue
+        if outcome.value is None:  # declined
+            unusable.append(f"{outcome.item} ({outcome.arm})")
             continue
         subject = Subject(sealed, sealed.items[outcome.item], lookup, None)
         work, redact = subject.work, subject.blinder.redact

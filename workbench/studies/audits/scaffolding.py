@@ -8,7 +8,6 @@ from math import atanh, sqrt
 from statistics import StatisticsError, correlation
 
 from workbench.absent_text import NoTextError
-from workbench.blinding import Material
 from workbench.errors import Notice, count
 from workbench.protocol import Item, Protocol, Sealed
 from workbench.question import Question
@@ -121,10 +120,6 @@ def _folded(text: str) -> str:
     return " ".join(text.casefold().replace("’", "'").split())
 
 
-def _graded(material: Material) -> Iterator[str]:
-    return (step.text for exhibit in material.exhibits for step in exhibit.steps if step.scored)
-
-
 def _borrowed(sealed: Sealed, log: Log) -> Iterator[Excerpt]:
     """Yields the justifications' quotations that are found in the other speaker's turns and in no scored one."""
     calls = [
@@ -140,7 +135,8 @@ def _borrowed(sealed: Sealed, log: Log) -> Iterator[Excerpt]:
         material = Subject(sealed, sealed.items[call.trial.item], log.lookup, None).material
         turns = [turn for exhibit in material.exhibits for turn in exhibit.turns]
         other = _folded("\n".join(turn.text for turn in turns if not turn.scored))
-        fair = _folded("\n".join([*_graded(material), material.reference or ""]))
+        graded = [step.text for exhibit in material.exhibits for step in exhibit.steps if step.scored]
+        fair = _folded("\n".join([*graded, material.reference or ""]))
         for quote in quoted:
             if _folded(quote) in other and _folded(quote) not in fair:
                 yield Excerpt(call.trial.item, "borrowed", quote)

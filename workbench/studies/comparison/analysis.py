@@ -31,6 +31,7 @@ from workbench.studies.comparison.results import (
     Score,
     Tasks,
     TasksNeeded,
+    score_after,
 )
 from workbench.studies.comparison.review import votes_by_item
 from workbench.studies.comparison.rule import tasks_to_detect, tasks_to_settle
@@ -226,12 +227,8 @@ def _score(protocol: Protocol, items: Sequence[Item], gain: Estimate | None) -> 
     anchor = chain.value if chain else baseline
     if gain is None or anchor is None:
         return Score(baseline, candidate, anchor, None)
-    centre = anchor + gain.mean
+    score = score_after(anchor, gain)
     if chain and chain.parent:
-        low, high = (
-            centre - hypot(chain.below, gain.mean - gain.low),
-            centre + hypot(chain.above, gain.high - gain.mean),
-        )
-    else:
-        low, high = anchor + gain.low, anchor + gain.high
-    return Score(baseline, candidate, anchor, Calibrated(centre, low, high))
+        below, above = hypot(chain.below, gain.mean - gain.low), hypot(chain.above, gain.high - gain.mean)
+        score = replace(score, low=score.mean - below, high=score.mean + above)
+    return Score(baseline, candidate, anchor, score)

@@ -88,17 +88,12 @@ def attribute_drift(
         duel_status = "open"
     if parts := score_parts(sealed, today):
         drift = _from_scores(sealed, parts, tallied, today, duel_status, picks_seat)
-        if drift.judge and not protocol.rescored:
-            drift = replace(drift, noise_band=_rescoring_band(parts, today))
     elif tallied.gain and duel_status:
         drift = _from_duels(protocol, tallied, tallied.gain, duel_status, picks_seat)
     if drift is None:
         return None
-    return replace(
-        drift,
-        summary=_summary(drift, tallied, Figures(protocol.width), dated, picks_seat)
-        + _coverage(sealed, tallied, parts),
-    )
+    summary = _summary(drift, tallied, Figures(protocol.width), dated, picks_seat)
+    return replace(drift, summary=summary + _coverage(sealed, tallied, parts))
 
 
 def _coverage(sealed: Sealed, tallied: SittingTally, parts: Sequence[Parts]) -> str:
@@ -208,6 +203,7 @@ def _from_scores(
         observed=observed,
         system=system,
         judge=judge,
+        noise_band=_rescoring_band(parts, today) if judge and not protocol.rescored else None,
         system_status=duel_status or movement(system, negligible),
         judge_status=movement(judge, negligible) if judge else None,
         conflict=movement(unexplained, negligible) == "moved" if unexplained else None,

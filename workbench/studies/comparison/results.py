@@ -100,6 +100,11 @@ class Calibrated:
     """The upper end of its confidence interval."""
 
 
+def score_after(start: float, change: Estimate) -> Calibrated:
+    """Adds a change, with its interval, to a score that is taken as exact."""
+    return Calibrated(start + change.mean, start + change.low, start + change.high)
+
+
 @dataclass(frozen=True, slots=True)
 class Score:
     """The campaigns' raw averages, and the score that the duels give the candidate."""

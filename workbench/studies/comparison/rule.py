@@ -75,10 +75,10 @@ def tasks_to_settle(found: Comparison, rule: GateRule) -> TasksNeeded | None:
     None where the figures have decided the rule, and where more tasks would not decide it.
     """
     protocol, gain, judged = found.detail.protocol, found.gain, found.tasks.judged
-    if gain is None or found.judge.picks_seat or found.state == "stopped_early" or _has_failed(found, rule):
-        return None
     threshold, needs = threshold_of(protocol, rule), []
-    for estimate in _unsettled(found, gain, rule):
+    if gain is None or found.judge.picks_seat or found.state == "stopped_early" or _has_failed(found, gain, rule):
+        return None
+    for estimate in _unsettled(found, gain, threshold, rule.strict):
         if (distance := abs(estimate.mean - threshold)) < protocol.max_points * 1e-3:
             return None
         needs.append(tasks_to_detect(protocol, estimate, judged, distance))
@@ -92,10 +92,10 @@ def tasks_to_settle(found: Comparison, rule: GateRule) -> TasksNeeded | None:
     return max(needs, key=lambda need: need.total, default=None)
 
 
-def _has_failed(found: Comparison, rule: GateRule) -> bool:
+def _has_failed(found: Comparison, gain: Estimate, rule: GateRule) -> bool:
     threshold, most = threshold_of(found.detail.protocol, rule), rule.max_decisive_losses
     failed = [
-        found.gain and gain_decision(found, found.gain, threshold) == "fail",
+        gain_decision(found, gain, threshold) == "fail",
         most is not None and harm_decision(found, most) == "fail",
     ]
     if rule.strict:
@@ -104,11 +104,10 @@ def _has_failed(found: Comparison, rule: GateRule) -> bool:
     return any(failed)
 
 
-def _unsettled(found: Comparison, gain: Estimate, rule: GateRule) -> list[Estimate]:
+def _unsettled(found: Comparison, gain: Estimate, threshold: float, strict: bool) -> list[Estimate]:
     """Lists the estimates that more tasks would move off the threshold. Missing results need supplying instead."""
-    threshold = threshold_of(found.detail.protocol, rule)
     estimates = [gain] if gain.low <= threshold <= gain.high else []
-    for one in found.criteria if rule.strict else ():
+    for one in found.criteria if strict else ():
         worst = found.detail.criteria[one.name].worst
         if one.gain and worst and criterion_decision(found, one, threshold) == "undecided":
             estimates += [one.gain] if one.gain.mean <= threshold else [worst] if worst.mean > threshold else []

@@ -59,7 +59,7 @@ def other_scales(tallied: SittingTally, picks_seat: bool) -> list[OtherScale]:
     if not tallied.judged or (tallied.watch and not tallied.watch.finished):
         return []
     judges = [judge.label for judge in protocol.judges]
-    cells_for = once_for_each_pattern(lambda draws: cells_of(protocol, draws, judges))
+    cells_for = once_for_each_pattern(lambda draws: cells_of(protocol.orders, draws, judges))
     cells = [cells_for(duel.draws) for duel in tallied.duels if duel.tally]
     clusters = [item.cluster for item, _ in tallied.judged]
     found = []

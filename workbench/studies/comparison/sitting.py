@@ -93,18 +93,21 @@ class SittingTally:
         items, most = [duel.item for duel in self.duels], self.protocol.max_points
         return [([duel.tally.gain if duel.tally else end for duel in self.duels], items) for end in (-most, most)]
 
+    @property
+    def _final_alpha(self) -> float:
+        """The chance of error in an interval once every task is in."""
+        return FINAL_ALPHA if self.watch else self.protocol.alpha
+
     def harm_among(self, gains: Sequence[float], items: Sequence[Item]) -> Harm:
         """Counts the decisive results among some tasks, with an interval that allows for the look or the stop."""
-        alpha = FINAL_ALPHA if self.watch else self.protocol.alpha
+        alpha = self._final_alpha
         if self.watch and not self.watch.finished:  # every place where it could stop gets a part of what is left
             alpha = (ALPHA - FINAL_ALPHA) / self.watch.planned
         return harm_of(gains, items, self.protocol.scale, alpha)
 
     def _overall(self, gains: Sequence[float], items: Sequence[Item]) -> Estimate:
-        if self.watch is None:
-            return gain_interval(self.protocol, gains, items)
-        estimate = gain_interval(self.protocol, gains, items, FINAL_ALPHA)
-        if self.watch.finished:
+        estimate = gain_interval(self.protocol, gains, items, self._final_alpha)
+        if self.watch is None or self.watch.finished:
             return estimate
         # Before the last task only this interval holds. It counts failed tasks at their worst already.
         low, high = self.watch.evidence.bounds()
@@ -115,9 +118,7 @@ class SittingTally:
 
         They go with the overall gain, which decides when to stop, so their interval must allow for that too.
         """
-        estimate = gain_interval(
-            self.protocol, gains, items, (FINAL_ALPHA if self.watch else self.protocol.alpha) / tests
-        )
+        estimate = gain_interval(self.protocol, gains, items, self._final_alpha / tests)
         if self.watch is None or self.watch.finished:
             return estimate
         means = cluster_means(gains, [item.cluster for item in items])

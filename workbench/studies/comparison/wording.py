@@ -9,6 +9,7 @@ from workbench.stats.estimate import Conclusion, Estimate, within
 from workbench.studies.comparison.harm import Harm
 from workbench.studies.comparison.results import Comparison, TasksNeeded
 from workbench.studies.comparison.rule import tasks_to_settle, tolerance_of
+from workbench.studies.results import summary_lead
 
 
 def summary(found: Comparison) -> str:
@@ -16,8 +17,6 @@ def summary(found: Comparison) -> str:
     if found.gain is None:
         text = found.drift.summary if found.drift else _nothing_yet(found)
         return f"Simulated: {text}" if found.simulated and found.drift else text
-    marks = [mark for mark, on in (("simulated", found.simulated), ("unfinished", found.state == "partial")) if on]
-    lead = f"{' and '.join(marks).capitalize()}: " if marks else ""
     hidden = " and ".join(_hidden_losses(found))
     doubts = _doubts(found)
     text = _answer(found, found.gain, mean_hides=bool(hidden)) + (", but " + " and ".join(doubts) if doubts else "")
@@ -27,7 +26,7 @@ def summary(found: Comparison) -> str:
         subject = found.candidate if found.verdict == "equivalent" else "it"
         text += f", {'and' if found.verdict == 'baseline_better' else 'but'} {subject} {hidden}"
     bridged = f" {found.bridge.summary}" if found.bridge else ""
-    return f"{lead}{text}.{bridged}"
+    return f"{summary_lead(found.simulated, found.state)}{text}.{bridged}"
 
 
 def _doubts(found: Comparison) -> list[str]:

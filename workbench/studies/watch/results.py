@@ -42,6 +42,11 @@ class Latest:
     description: str
     """How large the change is, or how large a one is ruled out."""
 
+    @property
+    def text(self) -> str:
+        """The answer and its description."""
+        return f"{self.summary} {self.description}".strip()
+
 
 @dataclass(frozen=True, kw_only=True)
 class WatchDetail:

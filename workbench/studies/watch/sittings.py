@@ -21,6 +21,11 @@ class Held(NamedTuple):
     outcomes: Sequence[Outcome]
     finished: bool
 
+    @property
+    def models(self) -> list[str]:
+        """The models that the replies named, whichever judge gave them."""
+        return sorted({outcome.served_model for outcome in self.outcomes if outcome.served_model})
+
 
 def is_watched(sittings: Iterable[Sitting]) -> bool:
     return any(sitting.watch for sitting in sittings)

@@ -8,6 +8,7 @@ from workbench.messages import command
 from workbench.phrases import Figures, day
 from workbench.stats.betting import THRESHOLD
 from workbench.stats.estimate import Estimate, movement, within
+from workbench.studies.results import summary_lead
 from workbench.studies.watch.results import Change, Watch
 from workbench.trial import Sitting
 
@@ -64,9 +65,8 @@ def sentences(found: Watch) -> list[str]:
 
 
 def summary(found: Watch) -> str:
-    marks = [mark for mark, on in (("simulated", found.simulated), ("unfinished", found.state == "partial")) if on]
-    text = " ".join(sentences(found))
-    return f"{' and '.join(marks).capitalize()}: {text[0].lower()}{text[1:]}" if marks else text
+    lead, text = summary_lead(found.simulated, found.state), " ".join(sentences(found))
+    return f"{lead}{text[0].lower()}{text[1:]}" if lead else text
 
 
 def _change(found: Watch) -> list[str]:
