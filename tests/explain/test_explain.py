@@ -179,3 +179,9 @@ def test_one_duel_in_full(cli):
     assert "the baseline as A" in printed
     assert "    B is rude.\n    \\x1b[2JTruly." in printed
     assert "Its duels are: t0" in cli("show", "release", "--duel", "t9").err
+
+
+def test_a_csv_of_themes_replaces_the_one_before(server, tmp_path):
+    found = workbench.explain("release")
+    earlier = found.report(tmp_path / "themes.csv").read_bytes()
+    assert found.report(tmp_path / "themes.csv").read_bytes() == earlier

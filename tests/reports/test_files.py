@@ -139,6 +139,7 @@ def test_any_report_replaces_an_empty_file_or_another_report(tmp_path, suffix):
         workbench.compare(old, new, rescored=old),
         workbench.score(new, judge="simulated"),
         workbench.audit("injection", new, judge="simulated"),
+        workbench.rank(old, new, campaign("newer"), judge="simulated"),
         *([] if suffix == ".zip" else [workbench.history()]),
     ]
     (path := tmp_path / f"r{suffix}").touch()

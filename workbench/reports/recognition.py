@@ -14,8 +14,8 @@ _TEXT = rb'"(?:[^"\\]|\\.)*"'
 # A seal file has the first two keys of findings too, but on lines of their own.
 _JSON = re.compile(rb'\{"name": %b, "seal": "sha256:|\{"summary": %b, "chains": \[' % (_TEXT, _TEXT))
 _CSV = re.compile(
-    rb"\xef\xbb\xbf(?:duel,task_id,category|item,task_id,score,draws|kind,arm,description|chain,start,release)"
-    rb"(?:,\w+)*,simulated\b"
+    rb"\xef\xbb\xbf(?:duel,task_id,category|item,task_id,score,draws|kind,arm,description|chain,start,release"
+    rb"|candidate,baseline,comparison|theme,baseline_wins,candidate_wins)(?:,\w+)*,simulated\b"
 )
 _HTML = re.compile(rb'\s*<!doctype html>.*" ?>\s*<title>[^<]* \xc2\xb7 Duel Workbench</title>', re.DOTALL)
 _PDF_TITLE = " · Duel Workbench".encode("utf-16-be").hex().upper().encode() + b">"
