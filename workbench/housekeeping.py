@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any, Literal
 
 from workbench import runner
-from workbench.digest import short
 from workbench.erasure import Reach, erase, reach_of
 from workbench.errors import WorkbenchError, count, some
 from workbench.messages import command, setting
@@ -64,7 +63,10 @@ class Housekeeping:
 
 def rename(store: Store, old: str, new: str, kind: Kind | None) -> Housekeeping:
     """Renames a study or a campaign. The old name still opens it, until something else takes that name."""
-    validated(Settings, {"name": new or ""})  # None is a valid setting, and would hide the study
+    try:
+        validated(Settings, {"name": new or ""})  # None is a valid setting, and would hide the study
+    except WorkbenchError as error:  # it begins with that setting, which a rename does not have
+        raise WorkbenchError(error.code, f"The new name cannot be used: {error.message.partition(': ')[2]}") from None
     found = _named(store, old, kind)
     stays = [f"Links and commands that name {old} still open it."]
     if isinstance(found, CampaignEntry):
@@ -132,7 +134,7 @@ def forget(store: Store, campaign: str, task_id: str, *, dry_run: bool) -> House
 
 def _tasks_named(store: Store, campaign: str, task_id: str) -> set[Task]:
     former = store.former_campaign(campaign)
-    entries = _campaigns(store, campaign) or [one for one in store.campaigns() if one.digest == former]
+    entries = store.campaigns_named(campaign) or [one for one in store.campaigns() if one.digest == former]
     if not entries:
         known = some([entry.reference for entry in reversed(store.campaigns())]) or "none"
         raise WorkbenchError("unknown_name", f"No campaign is named {campaign!r}. The workspace holds: {known}.")
@@ -143,24 +145,18 @@ def _tasks_named(store: Store, campaign: str, task_id: str) -> set[Task]:
     return start
 
 
-def _campaigns(store: Store, name: str) -> list[CampaignEntry]:
-    return [one for one in store.campaigns() if name in (one.name, f"{one.name}@{short(one.digest)}")]
-
-
 def _named(store: Store, name: str, kind: Kind | None) -> StudyRow | CampaignEntry:
     """Finds what has this name now. A former name will not do, since it may not be what the user thinks."""
     if kind not in (None, "study", "campaign"):
         raise WorkbenchError("bad_setting", setting("kind") + f" is study or campaign, not {kind!r}.")
     studies = [one for one in store.study_rows() if one.name == name and kind != "campaign"]
-    campaigns = _campaigns(store, name) if kind != "study" else []
-    if studies and campaigns:
+    if studies and kind is None and store.campaigns_named(name):
         how = setting("kind", "study") + " or " + setting("kind", "campaign")
         raise WorkbenchError("ambiguous_name", f"A study and a campaign are both named {name}. Add " + how + ".")
-    if campaigns[1:]:
-        references = some([entry.reference for entry in campaigns])
-        raise WorkbenchError("ambiguous_name", f"Several campaigns are named {name}. Give one of: {references}.")
-    if studies or campaigns:
-        return studies[0] if studies else campaigns[0]
+    if studies:
+        return studies[0]
+    if kind != "study" and (campaign := store.campaign_named(name)):
+        return campaign
     now = store.former_names().get(name)
     hint = f"It was renamed to {now}." if now else command("list", app="The Overview") + " shows the names."
     raise WorkbenchError("unknown_name", f"No {kind or 'study or campaign'} is named {name!r}. " + hint)

@@ -16,7 +16,7 @@ from workbench.runner import Quote, RunOptions
 from workbench.runner.control import RunFiles
 from workbench.runner.limits import note_limits, with_standing_limits
 from workbench.sealing import Draft, store_draft
-from workbench.sealing.surroundings import with_surroundings
+from workbench.sealing.surroundings import Found, with_surroundings
 from workbench.settings import Choices
 from workbench.store import Store
 from workbench.studies import study_of
@@ -40,8 +40,12 @@ def audits_of(store: Store, found: Comparison) -> list[Audit]:
 
 def findings_of(store: Store, sealed: Sealed, notices: Sequence[Notice] = ()) -> StudyFindings:
     """Computes a stored study's findings. `notices` say how a run has just ended, and lead its warnings."""
-    found = with_surroundings(store, sealed, own_findings(store, sealed))
-    return replace(found, warnings=[*notices, *found.warnings]) if notices else found
+    return led_by(notices, with_surroundings(store, sealed, own_findings(store, sealed)))
+
+
+def led_by(notices: Sequence[Notice], found: Found) -> Found:
+    """Puts these notices before the findings' own warnings."""
+    return replace(found, warnings=[*notices, *found.warnings])
 
 
 @dataclass

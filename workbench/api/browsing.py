@@ -106,9 +106,8 @@ def matches(search: str | None, *texts: str | None) -> bool:
 
 def searched_words(entry: StudyEntry, former_names: Mapping[str, str]) -> list[str | None]:
     """Lists what a search looks at in a study, none of which needs its findings."""
-    names = [entry.name, *(old for old, now in former_names.items() if now == entry.name)]
     judges = (judge.label for judge in entry.protocol.judges)
-    return [*names, entry.baseline_name, entry.candidate_name, *judges, entry.created[:10]]
+    return [*entry.names(former_names), entry.baseline_name, entry.candidate_name, *judges, entry.created[:10]]
 
 
 def listing(workspace: Workspace = None, *, search: str | None = None) -> Listing:

@@ -6,20 +6,19 @@ from pathlib import Path
 from workbench.jobs import own_findings
 from workbench.sealing.chains import comparison_entries, lineage_in
 from workbench.store import Store
-from workbench.studies import family_of
 from workbench.studies.comparison.results import Comparison
 from workbench.studies.history import Chain, History, chain_of, history_of
 from workbench.studies.lineage import Lineage, parent_link
 from workbench.studies.scoring import Scoring
 
 
-def chain_ending_in(folder: Path, found: Comparison, findings: Callable[[str], Comparison] | None = None) -> Chain:
+def chain_ending_in(folder: Path, found: Comparison) -> Chain:
     """Follows a comparison back through those that it continues, and returns them as a chain.
 
-    Only the comparisons that it may continue are analysed. `findings` can supply them by name, as from a cache.
+    Only the comparisons that it may continue are analysed.
     """
     with Store(folder, create=False) as store:
-        lineage = Lineage(comparison_entries(store), findings) if findings else lineage_in(store)
+        lineage = lineage_in(store)
         return chain_of(lineage.links_to(found), lineage)
 
 
@@ -38,7 +37,6 @@ def chain_through(folder: Path, found: Comparison, findings: Callable[[str], Com
 
 def history_in(store: Store) -> History:
     """Analyses every comparison and scoring in the workspace, and arranges them as a history."""
-    names = [one.name for one in store.studies() if family_of(one.protocol) in ("comparison", "scoring")]
-    found = [own_findings(store, store.sealed(name)) for name in names]
+    found = [own_findings(store, store.sealed(one.name)) for one in store.studies("comparison", "scoring")]
     comparisons = [one for one in found if isinstance(one, Comparison)]
     return history_of(comparisons, [one for one in found if isinstance(one, Scoring)])

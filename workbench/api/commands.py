@@ -34,7 +34,7 @@ from workbench.campaign import Campaign, Scorer
 from workbench.erasure import keeping_forgotten
 from workbench.errors import Notice
 from workbench.importers import Source
-from workbench.jobs import audits_of, findings_of, own_findings
+from workbench.jobs import audits_of, findings_of, led_by, own_findings
 from workbench.messages import setting
 from workbench.sealing.comparison import labels_from
 from workbench.sealing.draft import add_new_labels
@@ -165,7 +165,7 @@ def score(
         workspace: The folder that holds all state.
         settings: The judge, the rubric and the limits of the run; see `ScoreKeywords`.
     """
-    job = scoring_job(campaign, *by_name(workspace, settings))
+    job = scoring_job(campaign, *by_name(workspace, settings), save_as)
     return save_scores(job.folder, job.run(), save_as)
 
 
@@ -174,7 +174,7 @@ def save_scores(folder: Path, scoring: StudyFindings, name: str | None) -> Scori
     found = cast(Scoring, scoring)
     if name and found.state != "complete":
         notice = Notice("not_saved", f"{name} is not saved until the scoring is complete. Give the same command again.")
-        found = replace(found, warnings=[notice, *found.warnings])
+        found = led_by([notice], found)
     elif name:
         with Store(folder) as store:
             sealed = store.sealed(found.name)

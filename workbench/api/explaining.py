@@ -1,14 +1,13 @@
 """Why a comparison's duels were won and lost: themes in the judge's reasons, proposed and tagged by a model."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Unpack, cast
 
 from workbench.api.keywords import ExplainKeywords
 from workbench.api.results import ExplainResult, Result, Workspace, name_of, sealed_comparison, workspace_of
 from workbench.errors import WorkbenchError
-from workbench.jobs import Job
+from workbench.jobs import Job, led_by
 from workbench.messages import setting
 from workbench.protocol import Judge, Sealed
 from workbench.sealing.explanation import draft_proposal, draft_tagging, steps_of
@@ -51,7 +50,7 @@ class ExplainJob(SeriesJob):
             found = untagged(self.sealed, proposal)
         notices = series.close()
         self.finished = found.state == "complete"
-        return replace(found, warnings=[*notices, *found.warnings])
+        return led_by(notices, found)
 
 
 def explain(name: str | Result, *, workspace: Workspace = None, **settings: Unpack[ExplainKeywords]) -> ExplainResult:

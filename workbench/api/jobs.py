@@ -35,10 +35,12 @@ def comparison_job(baseline: CampaignSource, candidate: CampaignSource, folder: 
     return Job.of(draft, choices)
 
 
-def scoring_job(campaign: CampaignSource, folder: Path, values: Keywords) -> Job:
-    """Reads a campaign, and drafts its scoring."""
+def scoring_job(campaign: CampaignSource, folder: Path, values: Keywords, save_as: str | None = None) -> Job:
+    """Reads a campaign, and drafts its scoring. `save_as` is only checked, before anything is paid for."""
     choices = sort_choices("score", folder, values)
     with Store(choices.folder, create=False) as store:
+        if save_as:
+            str(save_as).encode()  # the store words the refusal of a name that is not UTF-8
         draft = draft_scoring(store, campaign, choices.settings, choices.probing)
     return Job.of(draft, choices)
 

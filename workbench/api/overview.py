@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,9 +10,9 @@ from workbench.api.browsing import matches, searched_words
 from workbench.api.cache import analysed
 from workbench.api.watching import alarms_elsewhere
 from workbench.errors import Notice, WorkbenchError
+from workbench.jobs import led_by
 from workbench.protocol import Link
 from workbench.store import Store, StudyEntry
-from workbench.studies import family_of
 from workbench.studies.audits.card import audits_bearing_on
 from workbench.studies.comparison.results import Comparison
 from workbench.studies.gate import Gate, decide
@@ -46,8 +45,7 @@ def rows_by_chain(folder: Path, search: str | None = None) -> list[Row]:
     Those that are in no chain stand together.
     """
     with Store(folder, create=False) as store:
-        entries = [one for one in store.studies() if family_of(one.protocol) == "comparison"]
-        former = store.former_names()
+        entries, former = store.studies("comparison"), store.former_names()
     place = {entry.name: number for number, entry in enumerate(entries)}
     by_seal: dict[str, list[StudyEntry]] = defaultdict(list)
     for entry in entries:
@@ -68,18 +66,16 @@ def rows_by_chain(folder: Path, search: str | None = None) -> list[Row]:
             yield from family(child, entry.name, depth + 1)
 
     def first_of(entry: StudyEntry) -> str:
-        replaced = entry.protocol.anchor.replaces if entry.protocol.anchor else None
-        before = linked(entry.protocol.parent) or linked(parent_link(entry.protocol) or replaced)
-        if before and before.name not in firsts:
-            firsts[before.name] = first_of(before)
-        return firsts[before.name] if before else entry.name
+        if entry.name not in firsts:
+            replaced = entry.protocol.anchor.replaces if entry.protocol.anchor else None
+            before = linked(entry.protocol.parent) or linked(parent_link(entry.protocol) or replaced)
+            firsts[entry.name] = first_of(before) if before else entry.name
+        return firsts[entry.name]
 
     firsts: dict[str, str] = {}
     chains: dict[str, list[list[Row]]] = defaultdict(list)
-    for entry in entries:
-        firsts[entry.name] = first_of(entry)
     for entry in under[None]:
-        chains[firsts[entry.name]].append(list(family(entry)))
+        chains[first_of(entry)].append(list(family(entry)))
     groups = [_titled(own) for own in chains.values() if own[1:]]
     groups.append([own[0] for own in chains.values() if not own[1:]])
 
@@ -109,7 +105,7 @@ def standings(folder: Path, names: Sequence[str]) -> dict[str, Standing | Workbe
                 key = name if name in watched else repr(sealed.protocol.judges)
                 if watched and key not in alarms:
                     alarms[key] = list(alarms_elsewhere(store, sealed))
-                alarmed = replace(found, warnings=[*alarms.get(key, ()), *found.warnings])
+                alarmed = led_by(alarms.get(key, ()), found)
                 gate = decide(alarmed, audits_bearing_on(found, studies, lambda audit: analysed(folder, audit)))
                 results[name] = Standing(found, gate, runner.status(store, sealed).running)
             except WorkbenchError as error:

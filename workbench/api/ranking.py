@@ -11,7 +11,7 @@ from workbench.api.results import RankResult, Workspace, by_name
 from workbench.erasure import keeping_forgotten
 from workbench.errors import WorkbenchError
 from workbench.importers import Source
-from workbench.jobs import Job
+from workbench.jobs import Job, led_by
 from workbench.runner import Progress, RunOptions
 from workbench.runner.control import RunFiles
 from workbench.runner.limits import note_limits
@@ -81,8 +81,7 @@ class RankJob(SeriesJob):
             raise
         ended = (notice for job in jobs if job.pending for notice in runner.status(store, job.sealed).messages)
         relay.end(list(dict.fromkeys(ended)))
-        ranking = rank_comparisons(self.sealed, found)
-        return replace(ranking, warnings=[*notices, *ranking.warnings])
+        return led_by(notices, rank_comparisons(self.sealed, found))
 
 
 class _Relay:
@@ -167,5 +166,4 @@ def ranking_job(
     choices = sort_choices("rank", folder, values)
     with Store(folder, create=False) as store:
         draft, comparisons = draft_ranking(store, sources, verdicts, choices.settings, choices.probing)
-    job = Job.of(draft, choices)
-    return RankJob(folder, job.sealed, job.sitting, job.options, draft, drafts=comparisons)
+    return replace(RankJob.of(draft, choices), drafts=comparisons)

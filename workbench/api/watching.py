@@ -9,18 +9,18 @@ from workbench import runner
 from workbench.api.keywords import RunKeywords
 from workbench.api.results import Result, WatchResult, Workspace, name_of, workspace_of
 from workbench.errors import Notice, WorkbenchError
-from workbench.jobs import Job
+from workbench.jobs import Job, led_by
 from workbench.messages import command, setting
 from workbench.protocol import Sealed
 from workbench.settings import Keywords, run_options
-from workbench.store import Store
-from workbench.studies import family_of
+from workbench.store import BrokenSealError, Store
+from workbench.studies import Family, family_of
 from workbench.studies.watch.analysis import analyse_watch
 from workbench.studies.watch.results import Watch
 from workbench.studies.watch.sittings import Held, is_watched, next_plan, since_reset
 from workbench.studies.watch.wording import alarm_notice
 
-_WATCHED = ("comparison", "scoring")
+_WATCHED: tuple[Family, ...] = ("comparison", "scoring")
 
 
 class WatchJob(Job):
@@ -28,8 +28,7 @@ class WatchJob(Job):
 
     def result(self, notices: Sequence[Notice] = ()) -> Watch:
         with Store(self.folder, create=False) as store:
-            found = watch_of(store, self.sealed)
-        return replace(found, warnings=[*notices, *found.warnings])
+            return led_by(notices, watch_of(store, self.sealed))
 
 
 def watch(
@@ -91,15 +90,13 @@ def alarms_elsewhere(store: Store, sealed: Sealed) -> Iterator[Notice]:
     A nightly watch usually stays on one release, while later ones are gated.
     """
     identities = [judge.identity for judge in sealed.protocol.judges if judge.askable]
-    for entry in store.studies():
+    for entry in store.studies(*_WATCHED):
         shared = [judge.label for judge in entry.protocol.judges if judge.identity in identities]
-        if shared and entry.name != sealed.name and family_of(entry.protocol) in _WATCHED:
+        if shared and entry.name != sealed.name:
             try:
                 other = store.sealed(entry.name)
                 found = watch_of(store, other) if is_watched(store.sittings(other)) else None
-            except WorkbenchError as error:
-                if error.code != "seal_broken":
-                    raise
+            except BrokenSealError as error:
                 yield Notice("other_seal_broken", f"Any watch on {entry.name} is left out. " + error.text)
                 continue
             if found and found.judge in shared:

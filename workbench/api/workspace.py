@@ -5,7 +5,7 @@ from pathlib import Path
 from workbench.api.results import sealed_comparison
 from workbench.protocol import Sealed
 from workbench.store import CampaignEntry, Store, StudyEntry, workspace_folder
-from workbench.studies import Family, family_of
+from workbench.studies import Family
 from workbench.trial import Call
 
 __all__ = [
@@ -24,7 +24,7 @@ __all__ = [
 def studies(folder: Path, *families: Family) -> list[StudyEntry]:
     """Lists the studies of these families, or all of them, newest first."""
     with Store(folder, create=False) as store:
-        return [one for one in store.studies()[::-1] if not families or family_of(one.protocol) in families]
+        return store.studies(*families)[::-1]
 
 
 def campaigns(folder: Path) -> dict[str, CampaignEntry]:

@@ -60,14 +60,9 @@ def plan_audits(kind: str, source: CampaignSource, folder: Path, values: Keyword
     return plans
 
 
-def arms_of(job: Job) -> list[str]:
-    """Names the arms of an audit's job."""
-    protocol = job.sealed.protocol
-    return [arm.name for arm in design_of(protocol.study).arms(protocol)]
-
-
 def _check_predictions(settings: Settings, plans: Sequence[AuditPlan]) -> None:
-    arms = dict.fromkeys(arm for plan in plans for arm in arms_of(plan.job))
+    protocols = [plan.job.sealed.protocol for plan in plans]
+    arms = dict.fromkeys(arm.name for protocol in protocols for arm in design_of(protocol.study).arms(protocol))
     for prediction in settings.predict:
         if prediction.arm not in arms:
             message = f": there is no arm {prediction.arm!r}. The arms are: {', '.join(arms)}."

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import cast
 
 from workbench.auditing.plans import AuditPlan
-from workbench.jobs import Job
+from workbench.jobs import Job, led_by
 from workbench.runner import Quote
 from workbench.series import Series, total_quote
 from workbench.studies.audits.results import Audit, Audits
@@ -58,7 +58,7 @@ class AuditRun:
         notices = series.close()
         self.finished = all(audit.state == "complete" for audit in audits)
         place = next((index for index, audit in enumerate(audits) if audit.state != "complete"), 0)
-        audits[place] = replace(audits[place], warnings=[*notices, *audits[place].warnings])
+        audits[place] = led_by(notices, audits[place])
         return Audits(audits) if self._together else audits[0]
 
     def _one(self, plan: AuditPlan, series: Series) -> Audit:
@@ -68,5 +68,5 @@ class AuditRun:
         if rewrites.state != "complete":
             return replace(rewrites, kind=plan.kind)
         if plan.write:
-            return replace(rewrites, warnings=[plan.write(), *rewrites.warnings])
+            return led_by([plan.write()], rewrites)
         return cast(Audit, series.run(self._keep_files_from_local(plan.with_rewrites())))

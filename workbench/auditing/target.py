@@ -18,8 +18,7 @@ from workbench.sealing.terms import study_terms
 from workbench.settings import Settings, build_jury, settings_of
 from workbench.settings.model import JudgeSetting
 from workbench.store import Store
-from workbench.studies import family_of
-from workbench.trial import Side
+from workbench.trial import SIDES, Side
 
 _OWN_SETTINGS = {"sample", "seed", "draws", "aggregate"}
 """How much an audit asks is its own affair. Other settings that shape what the judge sees are the comparison's."""
@@ -72,12 +71,12 @@ def _comparison(store: Store, source: CampaignSource) -> Sealed | None:
     """Finds the comparison that a source names. It wins over a file of the same name, which can be given as ./NAME."""
     if not isinstance(source, str):
         return None
-    comparisons = [entry.name for entry in reversed(store.studies()) if family_of(entry.protocol) == "comparison"]
+    comparisons = [entry.name for entry in reversed(store.studies("comparison"))]
     if store.current_name(source) in comparisons:
         return store.sealed(source)
     campaigns = [entry.name for entry in store.campaigns()] + ([source] if store.former_campaign(source) else [])
     known = os.path.exists(split_choice(source)[0]) or source in campaigns or source.rpartition("@")[0] in campaigns  # noqa: PTH110
-    if not known and any(entry.name == source and family_of(entry.protocol) == "scoring" for entry in store.studies()):
+    if not known and any(entry.name == source for entry in store.studies("scoring")):
         scoring = store.sealed(source)
         message: str = (
             f"{source} is a scoring. Audit its campaign, {scoring.candidate_name}, and give the scoring's "
@@ -110,10 +109,7 @@ def _inherited(theirs: Protocol, settings: Settings) -> Settings:
 
 def _from_comparison(store: Store, sealed: Sealed, settings: Settings, judged: bool) -> Target:
     theirs = sealed.protocol
-    campaigns: dict[Side, Campaign] = {
-        "baseline": store.campaign(str(theirs.baseline), str(sealed.baseline_name)),
-        "candidate": store.campaign(theirs.candidate, sealed.candidate_name),
-    }
+    campaigns = dict(zip(SIDES, store.campaigns_of(sealed), strict=True))
     sealed.require_text()
     own = new_protocol(
         store,

@@ -1,7 +1,6 @@
 """Adds a verified bundle to a workspace, beside whatever the workspace holds of the same studies."""
 
 from dataclasses import replace
-from itertools import count as counting
 from pathlib import Path
 
 from workbench.absent_text import HOW_TO_RESTORE
@@ -66,8 +65,7 @@ def _copy(scratch: Store, theirs: Sealed, store: Store, notices: list[Notice]) -
             raise WorkbenchError("bad_bundle", f"{theirs.name} claims a run of {known}, which has another seal.")
         store.add_attachments(theirs)
     else:
-        names = (theirs.name if number == 1 else f"{theirs.name}-{number}" for number in counting(1))
-        ours = replace(theirs, name=next(name for name in names if store.seal_of(name) is None))
+        ours = replace(theirs, name=store.free_name(theirs.name))
         if not store.name_again(ours, sittings[0].id):
             store.add_study(ours, [])
         if ours.name != theirs.name:

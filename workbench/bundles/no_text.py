@@ -1,6 +1,6 @@
 """A study without its text: what is kept of it, and what can then no longer be checked."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -9,7 +9,7 @@ from workbench.campaign import Submission
 from workbench.digest import canonical
 from workbench.errors import count, some
 from workbench.protocol import Attachments, Protocol, Sealed
-from workbench.store import Store
+from workbench.store import Store, named_campaigns
 from workbench.studies import family_of
 from workbench.studies.attachments import may_hold_text
 from workbench.studies.audits.design import ASKED
@@ -24,15 +24,12 @@ def can_lose_text(protocol: Protocol) -> bool:
 
 def _stand_in(sealed: Sealed, part: str) -> Any:
     """Returns what findings need of an attachment that may hold text, or None where they need nothing."""
-    if part == "probes":
-        return _each(sealed.attachments[part], lambda result: [*result[:-1], LEFT_OUT])
-    if part == ASKED:
-        return _each(sealed.attachments[part], lambda match: [match[0], LEFT_OUT])
-    return None
-
-
-def _each(nested: Mapping[str, Mapping[str, Any]], change: Callable[[list[Any]], list[Any]]) -> dict[str, Any]:
-    return {outer: {inner: [*map(change, rows)] for inner, rows in own.items()} for outer, own in nested.items()}
+    if part not in ("probes", ASKED):
+        return None
+    return {  # a row ends with its text: a probe's log, or a match's quotation
+        outer: {inner: [[*row[:-1], LEFT_OUT] for row in rows] for inner, rows in own.items()}
+        for outer, own in sealed.attachments[part].items()
+    }
 
 
 def with_stand_ins(held: Mapping[str, Any], stand_ins: Mapping[str, Any]) -> Attachments:
@@ -71,11 +68,9 @@ def log_without_text(log: Log) -> Log:
 
 def unchecked(store: Store, studies: Sequence[Sealed]) -> Iterator[str]:
     """Yields a sentence for each thing that cannot be checked for want of text."""
-    names: dict[str | None, str | None] = {}
-    for one in studies:
-        names |= {one.protocol.baseline: one.baseline_name, one.protocol.candidate: one.candidate_name}
-    rows = {digest: store.submissions_without_text(digest, forgotten=True) for digest in names if digest}
-    if lacking := list(dict.fromkeys(str(names[digest]) for digest, number in rows.items() if number)):
+    names = {digest: name for one in studies for digest, name in named_campaigns(one)}
+    rows = {digest: store.submissions_without_text(digest, forgotten=True) for digest in names}
+    if lacking := list(dict.fromkeys(names[digest] for digest, number in rows.items() if number)):
         yield (
             f"Only digests are here of {count(sum(rows.values()), 'submission')} in {some(lacking)}, so the requests "
             "about them could not be rebuilt."

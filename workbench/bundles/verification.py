@@ -12,11 +12,11 @@ from workbench.bundles.checks import check_study
 from workbench.bundles.figures import CorrectedFigure, corrected_figures, correction_notices
 from workbench.bundles.no_text import unchecked
 from workbench.bundles.reading import Unpacked, unpack
-from workbench.errors import Notice, WorkbenchError, count
+from workbench.errors import Notice, count
 from workbench.importers import Upload
 from workbench.phrases import CONCLUSIONS
 from workbench.sealing.explanation import unfounded_reasons
-from workbench.store import Store
+from workbench.store import BrokenSealError, Store
 from workbench.studies import study_of
 
 BundleSource = str | os.PathLike[str] | Upload
@@ -83,9 +83,7 @@ def verify_target(store: Store, target: BundleSource) -> Verification:
 def _check_stored(store: Store, name: str) -> Iterator[str]:
     try:
         sealed = store.sealed(name)
-    except WorkbenchError as error:
-        if error.code != "seal_broken":
-            raise
+    except BrokenSealError as error:
         yield error.text
         return
     for role in ("baseline", "candidate", "rescored"):

@@ -27,8 +27,8 @@ from workbench.protocol import Sealed
 from workbench.sealing.amendment import ancestry
 from workbench.sealing.explanation import steps_of
 from workbench.sealing.surroundings import other_attempts, with_surroundings
-from workbench.store import CampaignEntry, Store
-from workbench.studies import family_of, is_audit_of, study_of
+from workbench.store import CampaignEntry, Store, named_campaigns
+from workbench.studies import is_audit_of, study_of
 from workbench.studies.comparison.results import Comparison
 from workbench.studies.results import plain
 
@@ -65,11 +65,10 @@ def write_bundle(store: Store, sealed: Sealed, file: BinaryIO, withheld: bool, *
 
 def write_history(store: Store, file: BinaryIO, withheld: bool, *, text: bool = True) -> None:
     """Writes a bundle of every study in the workspace. Its subject is the newest comparison, or else scoring."""
-    entries = store.studies()
-    subjects = [one.name for kind in ("scoring", "comparison") for one in entries if family_of(one.protocol) == kind]
+    subjects = [one.name for one in store.studies("comparison") or store.studies("scoring")]
     if not subjects:
         raise WorkbenchError("no_history", "There is no history to bundle yet. Start with " + command("compare") + ".")
-    names = [subjects[-1], *(entry.name for entry in entries if entry.name != subjects[-1])]
+    names = [subjects[-1], *(entry.name for entry in store.studies() if entry.name != subjects[-1])]
     studies, left_out = _travelling(store, names, withheld, text)
     # A campaign that was scored here and is yet to be compared exists in no file.
     scored = [entry for entry in store.campaigns() if store.campaign_facts(entry.digest)[1]]
@@ -150,9 +149,7 @@ def _campaigns(store: Store, studies: Sequence[Sealed], also: Sequence[CampaignE
     stored = {entry.digest: entry.name for entry in store.campaigns()}
     named: list[tuple[str | None, str | None]] = []
     for sealed in studies:
-        protocol = sealed.protocol
-        named += [(protocol.baseline, sealed.baseline_name), (protocol.candidate, sealed.candidate_name)]
-        named.append((protocol.rescored, None))
+        named += [*named_campaigns(sealed), (sealed.protocol.rescored, None)]
     heads = {}
     for digest, name in (*named, *((entry.digest, entry.name) for entry in also)):
         if digest:

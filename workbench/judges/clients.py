@@ -51,21 +51,20 @@ def openai_client(judge: Judge, access: Access, timeout: float) -> "openai.Async
     import openai
 
     azure = judge.traits.client == "azure"
-    settings: dict[str, Any] = _transport(openai, access, timeout) | {"admin_api_key": "", "default_headers": {}}
+    headers: dict[str, Any] = {}
     if "OPENAI_API_KEY" not in judge.traits.key_variables or judge.base_url:
         # The SDK takes these from the environment and would send them to any server.
         custom = [line.partition(":")[0].strip() for line in os.environ.get("OPENAI_CUSTOM_HEADERS", "").splitlines()]
-        headers: dict[str, Any] = dict.fromkeys([*custom, "OpenAI-Organization", "OpenAI-Project"], openai.omit)
-        settings["default_headers"] = {
-            name: value for name, value in headers.items() if name.lower() != "authorization"
-        }
+        unwanted = [*custom, "OpenAI-Organization", "OpenAI-Project"]
+        headers = {name: openai.omit for name in unwanted if name.lower() != "authorization"}
         if access.key and not azure:
-            settings["default_headers"]["Authorization"] = f"Bearer {access.key}"
+            headers["Authorization"] = f"Bearer {access.key}"
         elif access.key_variable != "AZURE_OPENAI_AD_TOKEN":
-            settings["default_headers"]["Authorization"] = openai.omit
+            headers["Authorization"] = openai.omit
     given = {name.lower() for name in access.headers}
-    kept = {name: value for name, value in settings["default_headers"].items() if name.lower() not in given}
-    settings["default_headers"] = kept | dict(access.headers)
+    kept = {name: value for name, value in headers.items() if name.lower() not in given}
+    settings = _transport(openai, access, timeout)
+    settings.update(admin_api_key="", default_headers=kept | dict(access.headers))
     if not azure:
         return openai.AsyncOpenAI(base_url=access.base_url, api_key=access.key or "none", **settings)
     settings["azure_ad_token" if access.key_variable == "AZURE_OPENAI_AD_TOKEN" else "api_key"] = access.key

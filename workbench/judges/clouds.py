@@ -42,7 +42,7 @@ def client_settings(judge: Judge) -> dict[str, Any]:
     """Finds the region, and for Vertex the project, as the SDK's client takes them."""
     if judge.traits.client == "bedrock":
         return {"aws_region": _region(judge)}
-    if not (project := _value(_PROJECTS)):
+    if not (project := first_value(_PROJECTS)):
         message = f"The judge {judge.label} needs a project: set {' or '.join(_PROJECTS)}."
         raise WorkbenchError("missing_address", message)
     return {"region": _region(judge), "project_id": project}
@@ -57,13 +57,14 @@ def usual_address(judge: Judge) -> str:
     return f"https://{hosts.get(region, f'{region}-aiplatform')}.googleapis.com/v1"
 
 
-def _value(variables: tuple[str, ...]) -> str | None:
+def first_value(variables: tuple[str, ...]) -> str | None:
+    """Returns the value of the first of these environment variables that is set."""
     return next((value for name in variables if (value := os.environ.get(name, "").strip())), None)
 
 
 def _region(judge: Judge) -> str:
     variables = _REGIONS[judge.traits.client]
-    region = _value(variables) or (_profile_region(judge) if judge.traits.client == "bedrock" else None)
+    region = first_value(variables) or (_profile_region(judge) if judge.traits.client == "bedrock" else None)
     if not region or not re.fullmatch(r"[a-z0-9-]+", region):
         message = f"The judge {judge.label} needs the name of a region: set {' or '.join(variables)}."
         raise WorkbenchError("missing_address", message)

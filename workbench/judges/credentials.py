@@ -91,8 +91,7 @@ def _header_value(name: str, variable: str) -> str:
 
 def own_address(judge: Judge) -> str | None:
     """Returns the address that the user gave for a judge, in its settings or in the environment."""
-    variable = _first_set(judge.traits.address_variables)
-    return judge.base_url or (os.environ[variable].strip() if variable else None)
+    return judge.base_url or clouds.first_value(judge.traits.address_variables)
 
 
 def unconfirmed_address(study: str, address: str) -> WorkbenchError:

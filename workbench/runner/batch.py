@@ -1,10 +1,8 @@
 """Asks judges through their vendors' batch APIs. What was submitted is in the store, so any later run collects it."""
 
-import asyncio
 import json
 import math
 import secrets
-import time
 from collections import Counter, defaultdict
 from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
@@ -13,9 +11,8 @@ from functools import partial
 from typing import TypeVar
 
 from workbench.errors import Notice, count
-from workbench.judges.batches import BATCH_APIS, Ended, read_result
+from workbench.judges.batches import BATCH_APIS, Ended
 from workbench.judges.dialects import to_json
-from workbench.judges.failures import checked_against
 from workbench.judges.remote import Connection
 from workbench.judges.reply import FATAL, Reply, fault
 from workbench.messages import setting
@@ -29,8 +26,6 @@ from workbench.trial import FINAL, Trial, now
 FIRST_POLL, LONGEST_POLL = 0.5, 60.0
 _ROW_BYTES = 150  # Around each body.
 _BYTES_A_TOKEN = 3  # Fewer than in English, so that a batch seldom has to be cut twice.
-_TICK = 0.05
-
 T = TypeVar("T")
 
 
@@ -157,7 +152,7 @@ class BatchTransport:
                 save_batch(state.store, replace(batch, remote_id=remote_id))
                 return
             wait = attempts.wait_after(reply) if reply.trouble else None
-            await self._rest(wait or 0)
+            await state.rest(wait or 0)
             if reply.trouble not in ("lost", "passing"):
                 save_batch(state.store, replace(batch, state="closed"))
             elif await self._recover(batch):
@@ -197,7 +192,7 @@ class BatchTransport:
                 state.halt(Notice("batch_pending", message))
                 return
             state.note = f"Waiting for {size}. You can stop, and run again later to collect."
-            await self._rest(pause)
+            await state.rest(pause)
             pause = min(LONGEST_POLL, pause * 1.5)
 
     async def _collect(self, batch: Batch) -> bool:
@@ -259,12 +254,6 @@ class BatchTransport:
                     )
                     self._state.tell(Notice("batch_files_kept", said + failure.reply.reason))
 
-    async def _rest(self, seconds: float) -> None:
-        """Sleeps, but wakes if the run halts."""
-        end = time.monotonic() + seconds
-        while not self._state.halted and (left := end - time.monotonic()) > 0:
-            await asyncio.sleep(min(left, _TICK))
-
     def _record(self, batch: Batch, lines: Iterable[bytes]) -> None:
         """Stores each row of a batch's results as a call."""
         state, connection, waiting = self._state, self._connections[batch.judge], dict(batch.trials)
@@ -274,8 +263,7 @@ class BatchTransport:
                 asked = state.request_for(waiting.pop(row["custom_id"]))
             except (ValueError, LookupError, TypeError):
                 continue  # The trial of a missing or garbled row stays unanswered.
-            reply = read_result(row, asked.question.form, asked.question.range, asked.question.criterion_names)
-            reply = checked_against(reply, asked.request)
+            reply = asked.reply_in(row)
             cost = state.record(asked, row["custom_id"], to_json(asked.body(batch.without)), reply, "batch")
             if (held := self._held.pop(asked.trial, None)) is not None:
                 state.budget.settle(held, held if cost is None else cost)
@@ -303,4 +291,4 @@ class BatchTransport:
             except _Failed as failure:
                 if (wait := attempts.wait_after(failure.reply)) is None or self._state.halted:
                     raise
-            await self._rest(wait)
+            await self._state.rest(wait)

@@ -7,9 +7,8 @@ from typing import Any
 
 from workbench.decoding import open_text
 from workbench.errors import Notice, WorkbenchError, count, some
-from workbench.judges.batches import read_result, request_row
+from workbench.judges.batches import request_row
 from workbench.judges.dialects import to_json
-from workbench.judges.failures import checked_against
 from workbench.messages import setting
 from workbench.output_files import atomic_write
 from workbench.runner.requests import by_task
@@ -57,8 +56,7 @@ def import_replies(state: RunState, path: Path) -> None:
             unknown.append(ascii(key[:64]))
             continue
         asked = state.request_for(trials[key])
-        reply = read_result(row, asked.question.form, asked.question.range, asked.question.criterion_names)
-        reply = checked_against(reply, asked.request)
+        reply = asked.reply_in(row)
         if reply.trouble == "setting":
             said = f"Some replies in {path} hold no verdict. " + reply.reason.rstrip(".") + ". "
             state.tell(Notice("judge_setting", said + reply.advice))

@@ -4,7 +4,6 @@ import asyncio
 import time
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
 from typing import TYPE_CHECKING, Literal
 
 from workbench.digest import seeded
@@ -15,14 +14,13 @@ from workbench.judges.failures import checked_against, error_message
 from workbench.judges.reply import FATAL, Reply, fault
 from workbench.runner.requests import TrialRequest, by_task
 from workbench.runner.retry import LONGEST_WAIT, Attempts, Throttle
-from workbench.runner.state import RunState
+from workbench.runner.state import TICK, RunState
 from workbench.trial import FINAL, Trial
 
 if TYPE_CHECKING:
     from workbench.judges.remote import Connection
 
 _LEAST_LEAD = 16
-_TICK = 0.05
 _GIVEN_UP = fault("lost", "The run was stopped before the reply came.")
 
 
@@ -40,7 +38,6 @@ class LiveTransport:
         self._open: Counter[int] = Counter()
         """The unsettled trials of each begun task, by the task's place in the order of asking."""
         self._changed = asyncio.Event()
-        self._halted = asyncio.Event()
 
     async def answer(self, trials: Iterable[Trial]) -> None:
         """Asks the trials until all are settled or the run halts."""
@@ -72,7 +69,7 @@ class LiveTransport:
             state.note = ""
 
     async def _watch_for_halt(self) -> None:
-        """Reports judges' pauses while the run goes on, and wakes every waiter when it halts."""
+        """Reports judges' pauses while the run goes on, and wakes those who wait for a change when it halts."""
         while not self._state.halted:
             paused = [
                 (label, throttle.paused_for) for label, throttle in self._throttles.items() if throttle.paused_for > 1
@@ -80,8 +77,7 @@ class LiveTransport:
             self._state.note = "; ".join(
                 f"waiting {wait:.0f} s for the rate limit of {label}" for label, wait in paused
             )
-            await asyncio.sleep(_TICK)
-        self._halted.set()
+            await asyncio.sleep(TICK)
         self._changed.set()
 
     async def _admit(self, place: int, task: list[Trial], holds: list[float]) -> Literal["at once", "in turn"] | None:
@@ -119,7 +115,7 @@ class LiveTransport:
             throttle.queued -= not again
             self._changed.set()
             while throttle.paused_for and not state.halted:
-                await self._rest(throttle.paused_for)
+                await state.rest(throttle.paused_for)
             without = connection.without if connection else frozenset()
             reply = None if state.halted else await self._call(asked, held, without, again)
             throttle.leave()
@@ -134,7 +130,7 @@ class LiveTransport:
             if wait is None or not await self._hold_again(held):
                 state.give_up(asked.trial, reply)
                 break
-            await self._rest(wait)
+            await state.rest(wait)
         throttle.open_trials -= 1
         self._open[place] -= 1
         if not self._open[place]:
@@ -195,12 +191,6 @@ class LiveTransport:
         """Waits until a call begins, a trial ends or the run halts."""
         self._changed.clear()
         await self._changed.wait()
-
-    async def _rest(self, seconds: float) -> None:
-        """Sleeps, but wakes if the run halts."""
-        if seconds:
-            with suppress(TimeoutError):
-                await asyncio.wait_for(self._halted.wait(), seconds)
 
 
 def fatal_notice(connection: "Connection", reply: Reply) -> Notice:

@@ -6,8 +6,10 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from workbench.campaign import SubmissionLookup
+from workbench.judges.batches import read_result
 from workbench.judges.dialects import write_body
-from workbench.judges.reply import Tokens
+from workbench.judges.failures import checked_against
+from workbench.judges.reply import Reply, Tokens
 from workbench.prompts import opening, render
 from workbench.protocol import Judge, Sealed, call_key
 from workbench.providers import Dialect
@@ -45,6 +47,11 @@ class TrialRequest(NamedTuple):
         if self.judge.local:
             return {"model": self.judge.provider, "messages": body["messages"]}
         return body
+
+    def reply_in(self, row: dict[str, Any]) -> Reply:
+        """Reads the reply to this request from a row of a batch's results."""
+        reply = read_result(row, self.question.form, self.question.range, self.question.criterion_names)
+        return checked_against(reply, self.request)
 
     @property
     def size(self) -> int:

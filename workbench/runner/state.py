@@ -1,5 +1,6 @@
 """The state of one run, which every transport shares: what is unanswered, what came back and what it cost."""
 
+import asyncio
 import math
 import time
 from collections import Counter
@@ -25,6 +26,8 @@ from workbench.trial import FINAL, Call, Outcome, Sitting, Trial, now
 
 Source = Literal["live", "batch", "file"]
 
+TICK = 0.05
+"""The seconds between two looks at whether the run has halted."""
 _MOST_UNSAVED = 500
 _CAP_SLACK = 16  # Tokens, since some servers count their own markers on top of the cap.
 
@@ -76,6 +79,12 @@ class RunState:
             self.tell(notice)
         self.deadline = min(self.deadline, time.monotonic() + grace)
         self.halted = True
+
+    async def rest(self, seconds: float) -> None:
+        """Sleeps, but wakes if the run halts."""
+        end = time.monotonic() + seconds
+        while not self.halted and (left := end - time.monotonic()) > 0:
+            await asyncio.sleep(min(left, TICK))
 
     def max_cost(self, asked: TrialRequest, source: Source) -> float:
         """Returns the most that a call can cost, which is held against the budget."""

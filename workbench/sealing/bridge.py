@@ -1,6 +1,5 @@
 """Sealing a bridge: a comparison's own questions, put to another judge or under another rubric."""
 
-from workbench.campaign import Campaign
 from workbench.errors import WorkbenchError
 from workbench.messages import command, setting
 from workbench.protocol import Bridged, Protocol, Sealed
@@ -52,7 +51,7 @@ def draft_bridge(store: Store, parent: Sealed, settings: Settings) -> Draft:
             + command("watch", parent.name, app="the watch")
             + ".",
         )
-    campaigns = campaigns_of(store, parent)
+    campaigns = store.campaigns_of(parent)
     sides = dict(zip(SIDES, campaigns, strict=True))
     parent.require_text()
     items = list(parent.items.values())
@@ -84,15 +83,6 @@ def draft_bridge(store: Store, parent: Sealed, settings: Settings) -> Draft:
         notices=[*notices, *family_notices(protocol.judges, campaigns[:2])],
         unpaired=parent.unpaired,
     )
-
-
-def campaigns_of(store: Store, sealed: Sealed) -> list[Campaign]:
-    """Reads a comparison's baseline and candidate from the workspace."""
-    protocol = sealed.protocol
-    return [
-        store.campaign(protocol.baseline or "", sealed.baseline_name or ""),
-        store.campaign(protocol.candidate, sealed.candidate_name),
-    ]
 
 
 def _check_parent(found: Comparison) -> None:

@@ -20,7 +20,7 @@ from workbench.studies.lineage import Entry, Lineage, chain_se, instrument_chang
 
 
 def comparison_entries(store: Store) -> list[Entry]:
-    return [Entry(*one[:3]) for one in store.studies() if family_of(one.protocol) == "comparison"]
+    return [Entry(*one[:3]) for one in store.studies("comparison")]
 
 
 def lineage_in(store: Store) -> Lineage:

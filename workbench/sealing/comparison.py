@@ -103,8 +103,7 @@ def _draft(
         items, said = with_rescores(items, read.baseline, again.campaigns[0])
         notices += [*again.notices, *said]
     calibration = calibrate(store, settings, campaigns, judges)
-    chosen = settings.range or (calibration.continued)
-    notices += score_doubts(campaigns, None if chosen else calibration.range)
+    notices += score_doubts(campaigns, None if settings.range or calibration.continued else calibration.range)
 
     protocol = new_protocol(
         store,

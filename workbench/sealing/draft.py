@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Self
 
 from workbench.campaign import Campaign, Submission
 from workbench.digest import digest, digest_text, short
@@ -54,6 +55,11 @@ class Draft:
     def lookup(self, digest: str, key: str) -> Submission:
         return next(campaign for campaign in self.campaigns if campaign.digest == digest).submissions[key]
 
+    @classmethod
+    def resuming(cls, store: Store, sealed: Sealed, campaigns: Sequence[Campaign]) -> Self:
+        """Makes the draft of a study that is stored already."""
+        return cls(sealed=sealed, campaigns=campaigns, sitting=store.sittings(sealed)[0], stored=True)
+
 
 def new_draft(
     store: Store,
@@ -96,25 +102,29 @@ def new_draft(
         sealed = find_renamed(store, forms, name) or sealed
     if store.seal_of(sealed.name) != sealed.seal:
         if repeated := find_repeated(store, forms, name):
-            return Draft(sealed=repeated, campaigns=campaigns, sitting=store.sittings(repeated)[0], stored=True)
+            return Draft.resuming(store, repeated, campaigns)
         old, as_stored, said = find_earlier(store, sealed, campaigns, named, None if name else plain)
         if old:
             hidden = [one for one in notices if one.code == "material_withheld"]  # that release gave no such warning
             old = replace(old, notices=(*said, *hidden, *old.notices))
-            return Draft(sealed=old, campaigns=as_stored, sitting=store.sittings(old)[0], stored=True)
+            return Draft.resuming(store, old, as_stored)
         sealed = replace(sealed, notices=(*said, *notices))
     if _is_stored(store, sealed):
         stored = replace(store.sealed(sealed.name), attachments=attachments, stand_ins={})  # a bundle may lack some
-        return Draft(sealed=stored, campaigns=campaigns, sitting=store.sittings(stored)[0], stored=True)
+        return Draft.resuming(store, stored, campaigns)
     check_look(protocol)
-    draft = Draft(sealed=sealed, campaigns=campaigns, sitting=store.new_sitting(1), stored=False)
-    draft = replace(draft, attempts=other_attempts(store, sealed, stored=False))
+    attempts = other_attempts(store, sealed, stored=False)
+    draft = Draft(sealed=sealed, campaigns=campaigns, sitting=store.new_sitting(1), stored=False, attempts=attempts)
     if not (ancestors := stored_ancestors(store, protocol.parent)):
         return draft
     labels, said = kept_labels(store, ancestors, sealed, draft.lookup)
-    calls = list(kept_calls(store, ancestors, sealed, draft.sitting, draft.lookup))
-    draft = replace(draft, changes=changes_between(ancestors[0].protocol, protocol) if protocol.amends else ())
-    return replace(draft, sealed=replace(sealed, notices=(*sealed.notices, *said)), calls=calls, kept_labels=labels)
+    return replace(
+        draft,
+        sealed=replace(sealed, notices=(*sealed.notices, *said)),
+        calls=list(kept_calls(store, ancestors, sealed, draft.sitting, draft.lookup)),
+        kept_labels=labels,
+        changes=changes_between(ancestors[0].protocol, protocol) if protocol.amends else (),
+    )
 
 
 def plain_name(stem: str) -> str:

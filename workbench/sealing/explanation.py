@@ -121,8 +121,7 @@ def _draft(
     protocol = revised(protocol, attachments={part: digest(value) for part, value in attachments.items()})
     for entry in store.studies():
         if entry.protocol.study == protocol.study and revised(entry.protocol, target=protocol.target) == protocol:
-            stored = store.sealed(entry.name)
-            return Draft(sealed=stored, campaigns=(), sitting=store.sittings(stored)[0], stored=True)
+            return Draft.resuming(store, store.sealed(entry.name), ())
     sealed = Sealed(
         name="",
         text=protocol.text,

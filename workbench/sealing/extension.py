@@ -13,7 +13,6 @@ from workbench.messages import setting
 from workbench.protocol import Amendment, Item, Judge, Protocol, Sealed
 from workbench.redaction import as_attachment
 from workbench.sealing.assembly import revised
-from workbench.sealing.bridge import campaigns_of
 from workbench.sealing.comparison import flipped, labels_from, read_jury
 from workbench.sealing.draft import Draft, new_draft
 from workbench.sealing.earlier import SEEN_FIELDS
@@ -45,7 +44,7 @@ def draft_extension(
     role = None if old.target_role == DEFAULT_TARGET_ROLE else old.target_role
     settings = settings.model_copy(update={"target_role": settings.target_role or role})
     options = read_options(store, settings, baseline, candidate)
-    before = campaigns_of(store, parent)
+    before = store.campaigns_of(parent)
     read = _with_old_tasks(read_pair(store, baseline, candidate, options), before)
     sides: dict[Side, Campaign] = {"baseline": read.baseline, "candidate": read.candidate}
     campaigns = list(sides.values())
@@ -68,7 +67,8 @@ def draft_extension(
         attachments["verdicts"] = jury.attachment
     held, probed = check_parts([*kept, *new], sides, protocol), probe_items(store, new, sides, protocol, setup)
     if probed.attachments:
-        attachments["probes"] = _joined_probes(attachments["probes"], probed.attachments["probes"])
+        earlier, added = attachments["probes"], probed.attachments["probes"]
+        attachments["probes"] = {side: added.get(side, {}) | earlier.get(side, {}) for side in SIDES}
     seen = inspect([*kept, *new], sides, protocol, attachments)
     items, unseen = mark_unseen(seen.items, sides, protocol, users_terms(store, parent).given)
     notices += [*unseen, *held.notices, *seen.notices, *probed.notices]
@@ -189,11 +189,6 @@ def _arranged_after(kept: Sequence[Item], new: Sequence[Item], protocol: Protoco
     repeats = max(protocol.repeats - sum(item.repeated for item in kept), 0)
     first = max((item.rank for item in kept if item.candidate is not None), default=-1) + 1
     return [replace(item, rank=first + item.rank) for item in arrange(new, protocol.seed, repeats, flip)]
-
-
-def _joined_probes(old: Mapping[str, dict[str, object]], new: object) -> dict[str, dict[str, object]]:
-    assert isinstance(new, dict)
-    return {side: new.get(side, {}) | old.get(side, {}) for side in SIDES}
 
 
 def _imported(

@@ -14,7 +14,7 @@ from workbench.messages import in_app, setting
 from workbench.protocol import Item, Judge, Protocol
 from workbench.question import Exhibit
 from workbench.redaction import Tally, redactor_for, sealed_terms
-from workbench.sealing.pairing import cluster_name
+from workbench.sealing.pairing import cluster_name, submissions_of
 from workbench.studies.questions import blinder, probe_results
 from workbench.trial import Side
 
@@ -78,10 +78,11 @@ def inspect(
     tallies = {side: Tally() for side in campaigns}
     inspected, speakers = [], set[str]()
     for item in items:
-        if not _has_text(item, campaigns):
+        submissions = submissions_of(item, campaigns)
+        # The two erased sides of a forgotten task must not pass for a tie.
+        if not submissions or not all(one.has_text for one in submissions):
             inspected.append(item)
             continue
-        submissions = [campaign.submissions[getattr(item, side)] for side, campaign in campaigns.items()]
         speakers.update(turn.role for submission in submissions for turn in submission.messages)
         probes = [probe_results(attachments, side, getattr(item, side)) for side in campaigns]
         redact, both = redactor_for(protocol, terms, submissions), Tally()
@@ -101,12 +102,6 @@ def inspect(
     providers: set[str] = {judge.provider for judge in protocol.judges}
     asked = sum(item.candidate is not None for item in items)
     return Inspection(inspected, redactions, _notices(found, asked, providers, protocol.target_role, speakers))
-
-
-def _has_text(item: Item, campaigns: Mapping[Side, Campaign]) -> bool:
-    """Tells whether the candidate has the task, and it is not forgotten. Two erased sides must not pass for a tie."""
-    submissions = (campaign.submissions[getattr(item, side)] for side, campaign in campaigns.items())
-    return item.candidate is not None and all(one.has_text for one in submissions)
 
 
 def _warning_codes(submissions: Sequence[Submission], material: Material, role: str) -> Iterator[str]:

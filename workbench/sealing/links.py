@@ -43,5 +43,5 @@ def find_renamed(store: Store, forms: Sequence[Sealed], name: str | None) -> Sea
 
 def is_called(entry: StudyEntry, name: str | None, former: Mapping[str, str]) -> bool:
     """Tells whether a study has or had this name or, for None, the name that its seal gave it."""
-    names = [entry.name, *(old for old, now in former.items() if now == entry.name)]
+    names = entry.names(former)
     return name in names if name else any(one.endswith(f"-{short(entry.seal)}") for one in names)

@@ -1,7 +1,7 @@
 """Pairs two campaigns' submissions into items, samples them, and puts them in a seeded order."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ from workbench.digest import shuffled
 from workbench.errors import Notice, WorkbenchError, count, some
 from workbench.messages import in_app, setting
 from workbench.protocol import Item
-from workbench.trial import SIDES
+from workbench.trial import SIDES, Side
 
 Groups = dict[str, list[Submission]]
 
@@ -143,6 +143,13 @@ def singles(campaign: Campaign) -> list[Item]:
                 )
             )
     return items
+
+
+def submissions_of(item: Item, campaigns: Mapping[Side, Campaign]) -> list[Submission]:
+    """Returns an item's submission on each side, or none where the candidate lacks the task."""
+    if item.candidate is None:
+        return []
+    return [campaign.submissions[getattr(item, side)] for side, campaign in campaigns.items()]
 
 
 def sample_of(items: Sequence[Item], size: int | None, seed: int) -> list[Item]:

@@ -7,8 +7,10 @@ from typing import NamedTuple
 from workbench.campaign import Campaign, Submission
 from workbench.errors import Notice, WorkbenchError, count, some
 from workbench.messages import in_app, setting
+from workbench.phrases import listed
 from workbench.protocol import Item, Protocol
 from workbench.question import PARTS, Part
+from workbench.sealing.pairing import submissions_of
 from workbench.trial import Side
 
 Tasks = Mapping[str, Sequence[Submission]]
@@ -33,11 +35,7 @@ def check_parts(items: Sequence[Item], campaigns: Mapping[Side, Campaign], proto
     """Counts the parts in these items, and refuses a study that could not show its judge what it should."""
     if all(judge.imported for judge in protocol.judges):  # no judge will read anything
         return Held({}, [])
-    tasks = {
-        item.key: [campaign.submissions[getattr(item, side)] for side, campaign in campaigns.items()]
-        for item in items
-        if item.candidate is not None
-    }
+    tasks = {item.key: task for item in items if (task := submissions_of(item, campaigns))}
     found = Counter(part for task in tasks.values() for part in {part for one in task for part in parts_of(one)})
     held = {part: found[part] for part in PARTS if found[part]}
     for campaign in campaigns.values():
@@ -61,9 +59,8 @@ def _withheld(held: Mapping[Part, int], tasks: Tasks, protocol: Protocol) -> Ite
     parts = [part for part in held if part not in (*(protocol.show or ()), *(protocol.withhold or ()))]
     if not parts:
         return
-    *others, last = (f"{PARTS[part]} ({count(held[part], 'task')})" for part in parts)
-    listed = f"{', '.join(others)} and {last}" if others else last
-    message = f"The judge does not see the {listed} that the files hold. "
+    hidden = listed([f"{PARTS[part]} ({count(held[part], 'task')})" for part in parts])
+    message = f"The judge does not see the {hidden} that the files hold. "
     names = ",".join(parts)
     remedy = in_app(
         "Show them with " + setting("show", names) + ", or confirm with " + setting("withhold", names) + ".",

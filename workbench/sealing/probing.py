@@ -1,7 +1,7 @@
 """Running the probes before sealing, and reusing results that the workspace has."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from workbench.campaign import Campaign, Submission
 from workbench.digest import digest
@@ -19,7 +19,7 @@ Results = dict[Side, dict[str, list[ProbeResult]]]
 class Probed(NamedTuple):
     """The probes' results, as an attachment to seal."""
 
-    attachments: dict[str, object]
+    attachments: dict[str, Any]
     fresh: dict[str, list[ProbeResult]]
     """Results worth keeping, by tag."""
     notices: list[Notice]
@@ -55,17 +55,14 @@ def probe_items(
         ran = run_probes(waiting, probes, sandbox, setup.probe_progress, role) if waiting else {}
         fresh |= {tags[key]: found for key, found in ran.items() if found and _lasting(found)}
         results[side] = {key: found for key, found in (known | ran).items() if found}
-    return Probed({"probes": _as_json(results)}, fresh, _warnings(probes, results))
+    as_json = {side: {key: list(map(list, found)) for key, found in own.items()} for side, own in results.items()}
+    return Probed({"probes": as_json}, fresh, _warnings(probes, results))
 
 
 def _tag(submission: Submission, probes: Sequence[Probe], sandbox: str) -> str:
     """Digests all that a submission's results depend on, so that they can be reused."""
     own = [(probe.name, probe.command) for probe in probes if probe.tasks is None or submission.task_id in probe.tasks]
     return digest([sandbox, own, submission.output, submission.messages, submission.files])
-
-
-def _as_json(results: Results) -> object:
-    return {side: {key: list(map(list, found)) for key, found in own.items()} for side, own in results.items()}
 
 
 def _lasting(results: Sequence[ProbeResult]) -> bool:

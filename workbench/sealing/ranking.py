@@ -1,13 +1,10 @@
 """Sealing a ranking: a comparison for each candidate, and a study that holds their seals."""
 
-import os
 import secrets
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import count as counting
-from pathlib import Path
 from typing import NamedTuple
 
 from workbench.campaign import Campaign
@@ -20,7 +17,7 @@ from workbench.sealing.comparison import draft_comparison
 from workbench.sealing.draft import Draft, new_draft, plain_name
 from workbench.sealing.repeating import called, repeats
 from workbench.sealing.scale import score_range
-from workbench.sealing.sources import CampaignSource, read_one, read_options, read_source, split_choice
+from workbench.sealing.sources import CampaignSource, folder_name, read_one, read_options, read_source, split_choice
 from workbench.settings import ProbeSetup, Settings
 from workbench.store import Store
 from workbench.studies.members import MEMBERS, member_sitting
@@ -96,10 +93,8 @@ def _as_member(store: Store, draft: Draft, ranking: Draft, place: int) -> Draft:
     """Names a comparison after its ranking, and gives it the sitting by which the ranking finds it."""
     sitting = replace(draft.sitting, id=member_sitting(ranking.sitting.id, place))
     stem = f"{ranking.sealed.name[:110]}-{place + 1}-{plain_name(draft.sealed.candidate_name)[:40]}"
-    names = (stem if number == 1 else f"{stem}-{number}" for number in counting(1))
-    name = next(name for name in names if store.seal_of(name) is None)
     calls = [replace(call, sitting=sitting.id) for call in draft.calls]
-    return replace(draft, sealed=replace(draft.sealed, name=name), sitting=sitting, calls=calls)
+    return replace(draft, sealed=replace(draft.sealed, name=store.free_name(stem)), sitting=sitting, calls=calls)
 
 
 def _read(store: Store, sources: Sequence[CampaignSource], options: ReadOptions) -> list[_Entrant]:
@@ -112,11 +107,10 @@ def _read(store: Store, sources: Sequence[CampaignSource], options: ReadOptions)
         role, (path, picked) = f"candidate-{place}" if place else "baseline", split_choice(source)
         alone = picked is not None or (not place and len(sources) > 1)
         read = (read_one if alone else read_source)(store, source, options, role)
-        folder = Path(path).absolute().parent.name if isinstance(path, str | os.PathLike) else ""
         said = [notice for notice in read.notices if notice.code != "several_campaigns"]
         for campaign in read.campaigns:
             if not any(_same(campaign, one.campaign) for one in entrants):
-                entrants.append(_Entrant(campaign, folder, said))
+                entrants.append(_Entrant(campaign, folder_name(path), said))
             elif len(read.campaigns) == 1 or not _same(campaign, entrants[0].campaign):
                 raise WorkbenchError("bad_setting", f"The campaign {campaign.name} is given twice. Give each once.")
     return entrants

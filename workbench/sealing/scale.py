@@ -10,7 +10,6 @@ from workbench.protocol import Anchor, Judge, Protocol, Sealed
 from workbench.sealing.chains import chain_anchor, named_anchor
 from workbench.settings import Settings
 from workbench.store import Store
-from workbench.studies import family_of
 from workbench.studies.tally import Scale
 
 Range = tuple[float, float]
@@ -88,7 +87,9 @@ def calibrate(store: Store, settings: Settings, campaigns: Sequence[Campaign], j
     """Settles a comparison's range, points and anchor. `campaigns` begins with the baseline."""
     anchor = named_anchor(store, settings)
     if isinstance(anchor, Sealed):
-        return _continue_chain(store, anchor, settings, campaigns, judges)
+        before = anchor.protocol
+        reached, notices = chain_anchor(store, anchor, settings, campaigns, judges)  # refuses gains that would not add
+        return Calibration(score_range(before.range, campaigns), before.scale, reached, notices, before)
     ends = score_range(settings.range, campaigns)
     scale = settings.scale or usual_scale(ends)
     if scale[3] > ends[1] - ends[0]:
@@ -114,20 +115,10 @@ def _suggest_chain(store: Store, baseline: Campaign) -> list[Notice]:
     """Suggests an anchor where the baseline was an earlier comparison's candidate."""
     earlier = [
         entry.name
-        for entry in store.studies()
-        if family_of(entry.protocol) == "comparison"
-        and entry.protocol.candidate == baseline.digest != entry.protocol.baseline
+        for entry in store.studies("comparison")
+        if entry.protocol.candidate == baseline.digest != entry.protocol.baseline
     ]
     if not earlier:
         return []
     message = f"{baseline.name} was a candidate before. To continue its calibrated score, add "
     return [Notice("anchor_suggested", message + setting("anchor", earlier[-1], app=f"the anchor {earlier[-1]}") + ".")]
-
-
-def _continue_chain(
-    store: Store, parent: Sealed, settings: Settings, campaigns: Sequence[Campaign], judges: Sequence[Judge]
-) -> Calibration:
-    """Anchors to an earlier comparison's calibrated score, and refuses where the two gains would not add."""
-    anchor, notices = chain_anchor(store, parent, settings, campaigns, judges)
-    before = parent.protocol
-    return Calibration(score_range(before.range, campaigns), before.scale, anchor, notices, before)

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from workbench.campaign import Campaign
-from workbench.digest import short
 from workbench.errors import Notice, WorkbenchError, some
 from workbench.importers import Imported, ImportedVerdict, ReadOptions, Upload, check_fields, read_campaigns
 from workbench.settings import Settings
@@ -47,18 +46,16 @@ def _stored(store: Store, source: CampaignSource) -> CampaignEntry | None:
         return source
     if not isinstance(source, str) or os.path.exists(source):  # noqa: PTH110
         return None
+    if named := store.campaign_named(source):
+        return named
     entries = store.campaigns()
-    matches = [entry for entry in entries if source in (entry.name, f"{entry.name}@{short(entry.digest)}")]
-    if not matches and (former := store.former_campaign(source)):
+    if former := store.former_campaign(source):
         # Under its old name, which is among the terms that a study of it hides.
         return next(entry._replace(name=source) for entry in entries if entry.digest == former)
-    if len(matches) > 1:
-        references = some([entry.reference for entry in matches])
-        raise WorkbenchError("ambiguous_name", f"Several campaigns are named {source}. Give one of: {references}.")
-    if not matches and entries and not Path(source).suffix and os.sep not in source:
+    if entries and not Path(source).suffix and os.sep not in source:
         known = some([entry.reference for entry in reversed(entries)])
         raise WorkbenchError("unknown_name", f"{source} is no file, folder or campaign. The workspace holds: {known}.")
-    return matches[0] if matches else None
+    return None
 
 
 def read_source(store: Store, source: CampaignSource, options: ReadOptions, role: str) -> Imported:
@@ -104,6 +101,11 @@ def split_choice(source: CampaignSource) -> tuple[CampaignSource, str | None]:
     return source, None
 
 
+def folder_name(source: CampaignSource) -> str:
+    """Names the folder of a source's file, which tells files of one name apart. Other sources have none."""
+    return Path(source).absolute().parent.name if isinstance(source, str | os.PathLike) else ""
+
+
 def read_pair(store: Store, baseline: CampaignSource, candidate: CampaignSource, options: ReadOptions) -> Pair:
     """Reads the baseline and the candidate, from two sources or from one file that holds both."""
     same_file = (
@@ -119,9 +121,7 @@ def read_pair(store: Store, baseline: CampaignSource, candidate: CampaignSource,
     old, new = read_one(store, baseline, options, "baseline"), read_one(store, candidate, options, "candidate")
     first, second = old.campaigns[0], new.campaigns[0]
     if first.name == second.name:
-        folders = [
-            Path(s).absolute().parent.name if isinstance(s, str | os.PathLike) else "" for s in (baseline, candidate)
-        ]
+        folders = [folder_name(baseline), folder_name(candidate)]
         marks = folders if len(set(folders) - {""}) == 2 else ["baseline", "candidate"]
         first, second = (
             replace(first, name=f"{marks[0]}-{first.name}"),

@@ -7,12 +7,12 @@ from itertools import pairwise
 from typing import TypeVar
 
 from workbench.corrections import METHOD_VERSION
-from workbench.errors import Notice, WorkbenchError, some
+from workbench.errors import Notice, some
 from workbench.protocol import Protocol, Sealed
 from workbench.sealing.amendment import ancestry
-from workbench.sealing.chains import comparison_entries, with_direct_duel
+from workbench.sealing.chains import with_direct_duel
 from workbench.stats.estimate import Conclusion
-from workbench.store import Store, StudyEntry
+from workbench.store import BrokenSealError, Store, StudyEntry
 from workbench.studies import family_of
 from workbench.studies.changes import changes_between, changes_words
 from workbench.studies.comparison.analysis import analyse_comparison
@@ -76,8 +76,9 @@ def other_attempts(store: Store, sealed: Sealed, *, stored: bool = True) -> list
     for baseline, candidate in _pairs(store, protocol):
         known = store.attempt_records(baseline, candidate)
         found = [record for record, _ in known.values()]
-        for entry in _same_campaigns(store, {baseline, candidate}):
-            if not (stored and entry.name == sealed.name) and (record := attempt_record(store, entry, known)):
+        for entry in store.studies("comparison"):
+            same = {entry.protocol.baseline, entry.protocol.candidate} == {baseline, candidate}
+            if same and not (stored and entry.name == sealed.name) and (record := attempt_record(store, entry, known)):
                 found.append(record)
         today = {baseline: protocol.baseline, candidate: protocol.candidate}
         for one in found:
@@ -103,9 +104,7 @@ def attempt_record(
         try:
             sealed = store.sealed(entry.name)
             found = analyse_comparison(sealed, store.log(sealed))
-        except WorkbenchError as error:
-            if error.code != "seal_broken":
-                raise
+        except BrokenSealError:
             # It was tried all the same, and nothing shows any longer that it passed.
             return blank_record(entry.name, entry.seal, entry.protocol, activity.sitting, activity.first)
         record = record_of(found, activity.sitting, activity.first)
@@ -123,7 +122,7 @@ def _pairs(store: Store, protocol: Protocol) -> list[tuple[str, str]]:
     extended = (parent for child, parent in pairwise(line) if child and child.extends and parent)
     pairs = dict.fromkeys((one.baseline or "", one.candidate) for one in (protocol, *extended))
     judging = judging_of(protocol)
-    here = [entry.protocol for entry in comparison_entries(store) if judging_of(entry.protocol) == judging]
+    here = [entry.protocol for entry in store.studies("comparison") if judging_of(entry.protocol) == judging]
     gone = [(one.baseline, one.candidate) for one in store.absent_attempts() if one.judging == judging]
     alike = dict.fromkeys([*((one.baseline or "", one.candidate) for one in here), *gone])
     for baseline, candidate in [pair for pair in alike if pair not in pairs]:
@@ -138,12 +137,6 @@ def _same_work(store: Store, one: str, other: str) -> bool:
     shared = ((mine, theirs) for mine, theirs in pairwise(by_key) if mine.key == theirs.key)
     same = (mine.same_work(theirs) and mine.same_calls(theirs) for mine, theirs in shared)
     return one == other or (next(same, False) and all(same))
-
-
-def _same_campaigns(store: Store, pair: set[str]) -> Iterator[StudyEntry]:
-    for entry in store.studies():
-        if family_of(entry.protocol) == "comparison" and {entry.protocol.baseline, entry.protocol.candidate} == pair:
-            yield entry
 
 
 def _continued(store: Store, records: Sequence[AttemptRecord], protocol: Protocol) -> Iterator[str]:

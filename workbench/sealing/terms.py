@@ -12,7 +12,7 @@ from workbench.redaction.matching import key_of
 from workbench.redaction.names import with_new_names
 from workbench.redaction.sealed import TERMS
 from workbench.settings import Settings
-from workbench.store import Store
+from workbench.store import Store, named_campaigns
 
 
 def study_terms(
@@ -51,8 +51,7 @@ def users_terms(store: Store, sealed: Sealed) -> Terms:
     protocol, terms = sealed.protocol, sealed_terms(sealed.protocol, sealed.attachments)
     if not protocol.redact:
         return Terms(given=terms.given, kept=terms.kept)
-    sides = ((protocol.baseline, sealed.baseline_name), (protocol.candidate, sealed.candidate_name))
-    found = first_release_terms([store.campaign(digest, str(name)) for digest, name in sides if digest])
+    found = first_release_terms(store.campaigns_of(sealed))
     return Terms(given=tuple(term for term in terms.given if term not in found))
 
 
@@ -60,11 +59,9 @@ def restore_terms(store: Store) -> None:
     """Finds again the default terms that a bundle without text left out, for studies whose campaigns are back."""
     missing = store.missing_attachments()
     for entry in store.studies() if missing else ():
-        sides = ((entry.protocol.baseline, entry.baseline_name), (entry.protocol.candidate, entry.candidate_name))
-        named = [(own, str(name)) for own, name in sides if own]
         sealed_as = entry.protocol.attachments.get(TERMS)
-        if sealed_as in missing and not any(store.submissions_without_text(own) for own, _ in named):
-            terms = choose_terms([store.campaign(*side) for side in named], (), ()).to_record()
+        if sealed_as in missing and not any(store.submissions_without_text(own) for own, _ in named_campaigns(entry)):
+            terms = choose_terms(store.campaigns_of(entry), (), ()).to_record()
             if digest(terms) == sealed_as:
                 store.add_attachment(terms)
 

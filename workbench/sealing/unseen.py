@@ -11,6 +11,7 @@ from workbench.errors import Notice, count, some
 from workbench.messages import in_app, setting
 from workbench.protocol import UNSEEN_CAUSES, Item, Protocol, Unseen
 from workbench.redaction import Terms
+from workbench.sealing.pairing import submissions_of
 from workbench.studies.questions import blinder
 from workbench.trial import Side
 
@@ -32,8 +33,7 @@ def mark_unseen(
     marked, found = [], defaultdict(list)
     for item in items:
         cause: Unseen | None = None
-        if item.candidate is not None:
-            pair = [campaign.submissions[getattr(item, side)] for side, campaign in campaigns.items()]
+        if pair := submissions_of(item, campaigns):
             cause = "failed" if all(one.failed for one in pair) else _hidden(pair, views) if item.identical else None
         if cause:
             found[cause].append(item.key)

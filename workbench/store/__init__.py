@@ -3,7 +3,16 @@
 from workbench.store.campaigns import CampaignEntry
 from workbench.store.database import workspace_folder
 from workbench.store.forgotten import Task
-from workbench.store.store import Store, StudyEntry
+from workbench.store.store import BrokenSealError, Store, StudyEntry, named_campaigns
 from workbench.store.upkeep import StudyRow
 
-__all__ = ["CampaignEntry", "Store", "StudyEntry", "StudyRow", "Task", "workspace_folder"]
+__all__ = [
+    "BrokenSealError",
+    "CampaignEntry",
+    "Store",
+    "StudyEntry",
+    "StudyRow",
+    "Task",
+    "named_campaigns",
+    "workspace_folder",
+]

@@ -51,8 +51,8 @@ class Attempts(Database):
 
     def absent_attempts(self) -> list[AttemptRecord]:
         """Returns the records of the attempts that were deleted, or that only a bundle named."""
-        rows = self.db.execute("SELECT record FROM attempts WHERE sitting NOT IN (SELECT id FROM sittings)")
-        return [AttemptRecord.model_validate_json(record) for (record,) in rows]
+        records = self._column("SELECT record FROM attempts WHERE sitting NOT IN (SELECT id FROM sittings)")
+        return [AttemptRecord.model_validate_json(record) for record in records]
 
     def add_attempt(self, record: AttemptRecord, stamp: str | None = None) -> None:
         """Stores or renews a record. One without a stamp stands only until its study is here to be analysed."""
@@ -73,8 +73,8 @@ class Attempts(Database):
     def protocol_text(self, seal: str) -> str | None:
         """Returns the protocol with this seal, even if its study has lost its name or was never here."""
         query = "SELECT protocol FROM studies WHERE seal = ? UNION ALL SELECT protocol FROM ancestors WHERE seal = ?"
-        row = self.db.execute(query, (seal, seal)).fetchone()
-        return str(row[0]) if row and digest_text(row[0]) == seal else None
+        text = self._text(query, seal, seal)
+        return text if text and digest_text(text) == seal else None
 
     def add_ancestors(self, protocols: Iterable[str]) -> None:
         with self.transaction() as db:

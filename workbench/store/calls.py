@@ -51,9 +51,8 @@ class Calls(Database):
     def calls(self, sitting_id: str, item: str | None = None) -> Iterator[Call]:
         """Yields every attempt of a sitting, in the order of arrival."""
         where, values = ("", (sitting_id,)) if item is None else ("AND item = ?", (sitting_id, item))
-        ids = sorted(row[0] for row in self.db.execute(f"SELECT id FROM calls WHERE sitting = ? {where}", values))
         # Sorting the ids apart keeps the texts out of SQLite's sorter.
-        for call_id in ids:
+        for call_id in sorted(self._column(f"SELECT id FROM calls WHERE sitting = ? {where}", *values)):
             yield _call(self.db.execute(f"SELECT {_COLUMNS} FROM calls WHERE id = ?", (call_id,)).fetchone())
 
     def outcomes(self, sitting_id: str) -> list[Outcome]:
@@ -73,12 +72,12 @@ class Calls(Database):
     def call_keys(self, sitting_id: str) -> set[str]:
         """The keys of the trials that have a final call."""
         query = "SELECT key FROM calls WHERE sitting = ? AND status IN ('valid', 'declined')"
-        return {row[0] for row in self.db.execute(query, (sitting_id,))}
+        return set(self._column(query, sitting_id))
 
     def troubled_items(self, sitting_id: str) -> set[str]:
         """The items on which some call has failed."""
         query = "SELECT item FROM calls WHERE sitting = ? AND status != 'valid' AND status != 'declined'"
-        return {row[0] for row in self.db.execute(query, (sitting_id,))}
+        return set(self._column(query, sitting_id))
 
     def usage(self, sitting_ids: Sequence[str]) -> Usage:
         """Adds up what was asked and paid for here. Imported and inherited calls are not counted."""

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from workbench.absent_text import ForgottenError, NoTextError
 from workbench.campaign import Campaign, Scorer, Submission
 from workbench.digest import short
+from workbench.errors import WorkbenchError, some
 from workbench.question import ProbeResult
 from workbench.store.database import Database
 from workbench.trial import now
@@ -70,6 +71,18 @@ class Campaigns(Database):
             for name, digest, size, created, namesakes in rows
         ]
 
+    def campaigns_named(self, name: str) -> list[CampaignEntry]:
+        """Lists the campaigns that have this name now, alone or with `@` and the start of the digest."""
+        return [one for one in self.campaigns() if name in (one.name, f"{one.name}@{short(one.digest)}")]
+
+    def campaign_named(self, name: str) -> CampaignEntry | None:
+        """Finds the campaign that has this name now, and refuses a name that several have."""
+        matches = self.campaigns_named(name)
+        if len(matches) > 1:
+            references = some([entry.reference for entry in matches])
+            raise WorkbenchError("ambiguous_name", f"Several campaigns are named {name}. Give one of: {references}.")
+        return matches[0] if matches else None
+
     def campaign_facts(self, digest: str) -> tuple[bool, Scorer | None]:
         """Returns whether a campaign's ids were derived, and who scored it."""
         query = "SELECT derived_ids, scorer FROM campaigns WHERE digest = ?"
@@ -94,7 +107,7 @@ class Campaigns(Database):
         return int(self.db.execute(query, (digest,)).fetchone()[0])
 
     def _no_text(self, digest: str) -> NoTextError:
-        (name,) = self.db.execute("SELECT name FROM campaign_names WHERE digest = ?", (digest,)).fetchone()
+        name = self._text("SELECT name FROM campaign_names WHERE digest = ?", digest)
         return NoTextError(f"the text of the campaign {name}")
 
     def campaign_as_stored(self, digest: str, name: str) -> Campaign:
@@ -116,8 +129,7 @@ class Campaigns(Database):
         query = "SELECT record FROM submissions WHERE campaign = ? AND key = ?"
         found = Submission.from_record(json.loads(self.db.execute(query, (digest, key)).fetchone()[0]))
         if not found.has_text:
-            query = "SELECT 1 FROM forgotten_tasks WHERE campaign = ? AND task_id = ?"
-            if self.db.execute(query, (digest, found.task_id)).fetchone():
+            if self._exists("SELECT 1 FROM forgotten_tasks WHERE campaign = ? AND task_id = ?", digest, found.task_id):
                 raise ForgottenError(found.task_id)
             raise self._no_text(digest)
         return found
@@ -129,8 +141,8 @@ class Campaigns(Database):
         return {key for key, record in rows if wanted in record.casefold()}
 
     def probe_results(self, tag: str) -> list[ProbeResult] | None:
-        row = self.db.execute("SELECT results FROM probe_results WHERE tag = ?", (tag,)).fetchone()
-        return [ProbeResult(*result) for result in json.loads(row[0])] if row else None
+        text = self._text("SELECT results FROM probe_results WHERE tag = ?", tag)
+        return [ProbeResult(*result) for result in json.loads(text)] if text else None
 
     def add_probe_results(self, by_tag: Mapping[str, Sequence[ProbeResult]]) -> None:
         with self.transaction() as db:

@@ -5,6 +5,7 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock
 
@@ -125,6 +126,17 @@ class Database:
 
     def close(self) -> None:
         self.db.close()
+
+    def _text(self, query: str, *values: object) -> str | None:
+        """Returns the first value that a query finds, or None if it finds no row."""
+        row = self.db.execute(query, values).fetchone()
+        return row[0] if row else None
+
+    def _column(self, query: str, *values: object) -> list[Any]:
+        return [row[0] for row in self.db.execute(query, values)]
+
+    def _exists(self, query: str, *values: object) -> bool:
+        return self.db.execute(query, values).fetchone() is not None
 
     @contextmanager
     def snapshot(self) -> Iterator[None]:

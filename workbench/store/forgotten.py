@@ -27,7 +27,7 @@ class Forgotten(Upkeep, Calls):
     def forgotten_items(self, name: str) -> set[str]:
         """Returns the keys of a study's items whose task is forgotten."""
         query = "SELECT item FROM forgotten_items JOIN study_names USING (study) WHERE name = ?"
-        return {row[0] for row in self.db.execute(query, (name,))}
+        return set(self._column(query, name))
 
     def lacks_replies(self, sitting_id: str) -> bool:
         """Tells whether a bundle left out the texts of a sitting's calls on any task that is not forgotten."""
@@ -35,11 +35,11 @@ class Forgotten(Upkeep, Calls):
             "SELECT 1 FROM calls WHERE sitting = ?1 AND text_digest IS NOT NULL "
             "AND item NOT IN (SELECT item FROM forgotten_items JOIN sittings USING (study) WHERE id = ?1)"
         )
-        return self.db.execute(query, (sitting_id,)).fetchone() is not None
+        return self._exists(query, sitting_id)
 
     def is_erased(self, digest: str) -> bool:
         """Tells whether an attachment's stand-in lacks only the text of forgotten tasks."""
-        return bool(self.db.execute("SELECT 1 FROM erased_attachments WHERE digest = ?", (digest,)).fetchone())
+        return self._exists("SELECT 1 FROM erased_attachments WHERE digest = ?", digest)
 
     def task_submissions(self, task: Task) -> list[Submission]:
         """Reads a task's submissions as they are stored, one for each sample."""
@@ -47,7 +47,7 @@ class Forgotten(Upkeep, Calls):
             "SELECT record FROM submissions WHERE campaign = ?1 AND key >= ?2 AND key < ?2 || ' ' "
             "AND json_extract(record, '$.task_id') = ?2"
         )
-        return [Submission.from_record(json.loads(row[0])) for row in self.db.execute(query, task)]
+        return [Submission.from_record(json.loads(record)) for record in self._column(query, *task)]
 
     def add_marks(self, marks: Iterable[tuple[str, str]]) -> None:
         self.db.executemany("INSERT OR IGNORE INTO forgotten_marks VALUES (?, ?)", marks)
@@ -65,9 +65,8 @@ class Forgotten(Upkeep, Calls):
         """Erases the texts of an item's calls and labels. With `values`, the calls' answers are text too."""
         self.db.execute("INSERT OR IGNORE INTO forgotten_items VALUES (?, ?)", (study.id, item))
         before = self.db.total_changes
-        query = f"SELECT id FROM calls WHERE {OF_STUDY} AND item = ? ORDER BY sitting, id"
-        ids = [row[0] for row in self.db.execute(query, (study.id, item))]
-        sittings = sorted(row[0] for row in self.db.execute("SELECT id FROM sittings WHERE study = ?", (study.id,)))
+        ids = self._column(f"SELECT id FROM calls WHERE {OF_STUDY} AND item = ? ORDER BY sitting, id", study.id, item)
+        sittings = sorted(self._column("SELECT id FROM sittings WHERE study = ?", study.id))
         for call_id, call in zip(ids, [one for own in sittings for one in self.calls(own, item)], strict=True):
             bare = call.without_text()
             self.db.execute(

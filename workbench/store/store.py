@@ -3,12 +3,14 @@
 import json
 import secrets
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import astuple
+from itertools import count
 from types import TracebackType
 from typing import NamedTuple, Self
 
 from workbench.absent_text import LEFT_OUT
+from workbench.campaign import Campaign
 from workbench.digest import canonical, digest_text
 from workbench.errors import Notice, WorkbenchError, some
 from workbench.messages import command
@@ -17,6 +19,7 @@ from workbench.store.attempts import Attempts
 from workbench.store.campaigns import Campaigns
 from workbench.store.database import storage_error
 from workbench.store.forgotten import Forgotten
+from workbench.studies import Family, family_of
 from workbench.studies.members import MEMBERS, RankingLog, member_sitting
 from workbench.trial import Label, Log, Sitting, WatchPlan, now
 
@@ -37,6 +40,20 @@ class StudyEntry(NamedTuple):
     baseline_name: str | None
     candidate_name: str
     created: str
+
+    def names(self, former: Mapping[str, str]) -> list[str]:
+        """Lists its name and its former ones, given the workspace's `former_names`."""
+        return [self.name, *(old for old, current in former.items() if current == self.name)]
+
+
+class BrokenSealError(WorkbenchError):
+    """A stored study no longer matches its seal."""
+
+
+def named_campaigns(study: Sealed | StudyEntry) -> list[tuple[str, str]]:
+    """Lists the digest and the name of a study's baseline, if it has one, and of its candidate."""
+    sides = ((study.protocol.baseline, study.baseline_name), (study.protocol.candidate, study.candidate_name))
+    return [(digest, name or "") for digest, name in sides if digest]
 
 
 class Store(Attempts, Campaigns, Forgotten):
@@ -97,7 +114,7 @@ class Store(Attempts, Campaigns, Forgotten):
 
     def missing_attachments(self) -> set[str]:
         """Returns the digests of the attachments that were left out with the text, and have not come since."""
-        return {row[0] for row in self.db.execute("SELECT digest FROM stand_ins EXCEPT SELECT digest FROM attachments")}
+        return set(self._column("SELECT digest FROM stand_ins EXCEPT SELECT digest FROM attachments"))
 
     def name_again(self, sealed: Sealed, sitting_id: str) -> bool:
         """Gives `sealed.name` to this study if it is here, with this sitting, without a name. Tells whether it was."""
@@ -108,17 +125,26 @@ class Store(Attempts, Campaigns, Forgotten):
         with self.transaction() as db:
             return bool(db.execute(query, (sealed.name, sealed.seal, sitting_id)).rowcount)
 
-    def studies(self) -> list[StudyEntry]:
-        """Lists the studies in the order in which they came into the workspace."""
+    def studies(self, *families: Family) -> list[StudyEntry]:
+        """Lists the studies of these families, or all of them, in the order in which they came into the workspace."""
         rows = self.db.execute(
             "SELECT name, seal, protocol, baseline_name, candidate_name, created FROM studies "
             "WHERE name IS NOT NULL ORDER BY id"
         )
-        return [StudyEntry(row[0], row[1], parse_protocol(row[0], row[2]), *row[3:]) for row in rows]
+        entries = (StudyEntry(row[0], row[1], parse_protocol(row[0], row[2]), *row[3:]) for row in rows)
+        return [one for one in entries if not families or family_of(one.protocol) in families]
+
+    def campaigns_of(self, study: Sealed | StudyEntry) -> list[Campaign]:
+        """Reads a study's baseline, if it has one, and its candidate."""
+        return [self.campaign(digest, name) for digest, name in named_campaigns(study)]
 
     def seal_of(self, name: str) -> str | None:
-        row = self.db.execute("SELECT seal FROM studies WHERE name = ?", (name,)).fetchone()
-        return row[0] if row else None
+        return self._text("SELECT seal FROM studies WHERE name = ?", name)
+
+    def free_name(self, stem: str) -> str:
+        """Returns the first of `stem`, `stem-2`, `stem-3` and so on that no study has."""
+        names = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
+        return next(name for name in names if self.seal_of(name) is None)
 
     def sealed(self, name: str) -> Sealed:
         """Reads a study by its name or a former one, and refuses one that no longer matches its seal."""
@@ -155,14 +181,13 @@ class Store(Attempts, Campaigns, Forgotten):
 
     def _stand_in(self, digest: str) -> str | None:
         query = "SELECT text FROM stand_ins WHERE digest = ? AND digest NOT IN (SELECT digest FROM attachments)"
-        row = self.db.execute(query, (digest,)).fetchone()
-        return row[0] if row else None
+        return self._text(query, digest)
 
     def _attachment(self, name: str, part: str, digest: str) -> str:
-        row = self.db.execute("SELECT text FROM attachments WHERE digest = ?", (digest,)).fetchone()
-        if row is None or digest_text(row[0]) != digest:
+        text = self._text("SELECT text FROM attachments WHERE digest = ?", digest)
+        if text is None or digest_text(text) != digest:
             raise _broken(name, part)
-        return str(row[0])
+        return text
 
     def sittings(self, sealed: Sealed) -> list[Sitting]:
         query = f"SELECT id, number, opened, sample, watch FROM sittings WHERE study = {_STUDY_ID} ORDER BY number"
@@ -188,13 +213,11 @@ class Store(Attempts, Campaigns, Forgotten):
     def watched(self) -> set[str]:
         """Names the studies that have a sitting of a watch."""
         query = "SELECT name FROM studies WHERE id IN (SELECT study FROM sittings WHERE watch IS NOT NULL)"
-        return {row[0] for row in self.db.execute(query)}
+        return set(self._column(query))
 
     def owner_of(self, sitting_id: str) -> str | None:
         """Returns the name of the study that a sitting belongs to."""
-        query = "SELECT name FROM studies WHERE id = (SELECT study FROM sittings WHERE id = ?)"
-        row = self.db.execute(query, (sitting_id,)).fetchone()
-        return row[0] if row else None
+        return self._text("SELECT name FROM studies WHERE id = (SELECT study FROM sittings WHERE id = ?)", sitting_id)
 
     @staticmethod
     def new_sitting(number: int, sample: int | None = None) -> Sitting:
@@ -256,13 +279,11 @@ class Store(Attempts, Campaigns, Forgotten):
             f"AND sitting IN (SELECT id FROM sittings WHERE study = {_STUDY_ID}) "
             f"UNION ALL SELECT 1 FROM labels WHERE action = 'vote' AND study = {_STUDY_ID} LIMIT 1"
         )
-        own = self.db.execute(query, (sealed.name, sealed.name)).fetchone()
-        return own is not None or any(map(self.has_verdicts, self.members(sealed)))
+        return self._exists(query, sealed.name, sealed.name) or any(map(self.has_verdicts, self.members(sealed)))
 
     def has_batches(self, sealed: Sealed) -> bool:
         query = f"SELECT 1 FROM batches WHERE sitting IN (SELECT id FROM sittings WHERE study = {_STUDY_ID})"
-        own = self.db.execute(query, (sealed.name,)).fetchone()
-        return own is not None or any(map(self.has_batches, self.members(sealed)))
+        return self._exists(query, sealed.name) or any(map(self.has_batches, self.members(sealed)))
 
     def revision(self) -> tuple[int, ...]:
         """Returns a key for caches of findings, which changes whenever a study, sitting, call or label is added."""
@@ -294,8 +315,8 @@ def _watch_plan(text: str | None) -> WatchPlan | None:
     return WatchPlan(tuple(duels), tuple(scores), *switches)
 
 
-def _broken(name: str, part: str) -> WorkbenchError:
-    return WorkbenchError(
+def _broken(name: str, part: str) -> BrokenSealError:
+    return BrokenSealError(
         "seal_broken",
         f"The {part} of {name} no longer matches its seal: the workspace was edited or damaged. Restore it from a "
         "copy or a bundle.",

@@ -38,27 +38,22 @@ class Upkeep(Database):
     def attachment_as_stored(self, digest: str) -> Any:
         """Reads an attachment, or else what stands in for it."""
         query = "SELECT text FROM attachments WHERE digest = ?1 UNION ALL SELECT text FROM stand_ins WHERE digest = ?1"
-        row = self.db.execute(query, (digest,)).fetchone()
-        return json.loads(row[0]) if row else None
+        return json.loads(self._text(query, digest) or "null")
 
     def current_name(self, name: str) -> str | None:
         """Returns the name of the study that has this name, or else of the one that last had it."""
-        row = self.db.execute("SELECT current FROM study_names WHERE name = ?", (name,)).fetchone()
-        return row[0] if row else None
+        return self._text("SELECT current FROM study_names WHERE name = ?", name)
 
     def former_names(self) -> dict[str, str]:
         """Returns the current names of the renamed studies, by each former name that is not in use again."""
         return dict(self.db.execute("SELECT name, current FROM study_names WHERE name != current"))
 
     def has_renamed(self) -> bool:
-        query = "SELECT 1 FROM former_study_names UNION ALL SELECT 1 FROM former_campaign_names"
-        return self.db.execute(query).fetchone() is not None
+        return self._exists("SELECT 1 FROM former_study_names UNION ALL SELECT 1 FROM former_campaign_names")
 
     def former_campaign(self, name: str) -> str | None:
         """Returns the digest of the campaign that last had this name before it was renamed."""
-        query = "SELECT digest FROM former_campaign_names WHERE name = ? ORDER BY rowid DESC"
-        row = self.db.execute(query, (name,)).fetchone()
-        return row[0] if row else None
+        return self._text("SELECT digest FROM former_campaign_names WHERE name = ? ORDER BY rowid DESC", name)
 
     def rename_study(self, study: StudyRow, name: str) -> None:
         with self.transaction() as db:
@@ -82,7 +77,7 @@ class Upkeep(Database):
 
     def holdings(self, study: StudyRow) -> tuple[list[str], int, int, int]:
         """Returns a study's sittings, and how many calls, votes and open batches it has."""
-        sittings = [row[0] for row in self.db.execute("SELECT id FROM sittings WHERE study = ?", (study.id,))]
+        sittings = self._column("SELECT id FROM sittings WHERE study = ?", study.id)
         calls, votes, batches = (
             self.db.execute(f"SELECT count(*) FROM {rows}", (study.id,)).fetchone()[0]
             for rows in (
@@ -115,7 +110,7 @@ class Upkeep(Database):
         """Deletes a campaign's name, and its submissions unless they have another name too."""
         with self.transaction() as db:
             db.execute("DELETE FROM campaign_names WHERE name = ? AND digest = ?", (name, digest))
-            if not db.execute("SELECT 1 FROM campaign_names WHERE digest = ?", (digest,)).fetchone():
+            if not self._exists("SELECT 1 FROM campaign_names WHERE digest = ?", digest):
                 db.execute("DELETE FROM former_campaign_names WHERE digest = ?", (digest,))
                 db.execute("DELETE FROM submissions WHERE campaign = ?", (digest,))
                 db.execute("DELETE FROM campaigns WHERE digest = ?", (digest,))
