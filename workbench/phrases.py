@@ -95,9 +95,9 @@ def coefficient(value: float | None, *thresholds: float) -> str:
     return NOT_MEASURED if value is None else f"{value:.{enough_decimals(value, 2, thresholds)}f}".replace("-", "−")
 
 
-def listed(words: Sequence[str]) -> str:
+def listed(words: Sequence[str], conjunction: str = "and") -> str:
     """Joins words as a sentence does: `a, b and c`."""
-    return " and ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))
+    return f" {conjunction} ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))
 
 
 def too_few(tasks: int) -> str:

@@ -5,6 +5,8 @@ The command line's help is built from this table, so the module imports nothing 
 
 from typing import Literal, NamedTuple
 
+from workbench.phrases import listed
+
 Dialect = Literal["chat", "messages", "ollama"]
 """The form of requests and responses: OpenAI's Chat Completions, Anthropic's Messages, or Ollama's own."""
 
@@ -73,11 +75,6 @@ class Provider(NamedTuple):
 
     def takes(self, option: str) -> bool:
         return option in self.options or option not in SPECIAL_OPTIONS
-
-
-def listed(words: list[str], conjunction: str) -> str:
-    """Joins two or more words as in `a, b or c`."""
-    return f"{', '.join(words[:-1])} {conjunction} {words[-1]}"
 
 
 _ROWS = (

@@ -146,7 +146,7 @@ def score(
     from workbench.cli.invocation import Invocation
 
     call = Invocation(flags)
-    job = call.draft(lambda values: scoring_job(campaign, call.folder, values))
+    job = call.draft(lambda values: scoring_job(campaign, call.folder, values, save_as))
     result = save_scores(job.folder, call.run(job), save_as)
     if job.finished and save_as:
         say(f"Saved with its scores as the campaign {save_as}.")

@@ -13,8 +13,9 @@ from workbench.judges.remote import Connection
 from workbench.judges.reply import FATAL
 from workbench.messages import in_app, setting
 from workbench.output_files import check_output
+from workbench.phrases import listed
 from workbench.protocol import Judge, Sealed
-from workbench.providers import PROVIDERS, listed
+from workbench.providers import PROVIDERS
 from workbench.question import Request
 from workbench.runner.files import reply_rows
 from workbench.runner.options import price_for
@@ -40,7 +41,7 @@ def check_ready(sealed: Sealed, options: RunOptions, asking: Collection[str] | N
     judges = [judge for judge in judges if judge.label in asking]
     for judge in judges:
         if options.batch and not judge.traits.batch_api:
-            names = listed([name for name, row in PROVIDERS.items() if row.batch_api], "and")
+            names = listed([name for name, row in PROVIDERS.items() if row.batch_api])
             problem = setting("batch") + f" works with {names} judges, not with {judge.label}. "
             fix = "Leave it out, or write the requests to a file with " + _EXPORT + "."
             raise WorkbenchError("no_batch_api", problem + fix)

@@ -9,8 +9,9 @@ from urllib.parse import urlsplit
 
 from workbench.errors import WorkbenchError
 from workbench.messages import in_app, setting
+from workbench.phrases import listed
 from workbench.protocol import Judge, JudgeOptions, merged
-from workbench.providers import EXAMPLE_ADDRESS, PROVIDERS, SELECTABLE, SPECIAL_OPTIONS, SPECS, Provider, listed
+from workbench.providers import EXAMPLE_ADDRESS, PROVIDERS, SELECTABLE, SPECIAL_OPTIONS, SPECS, Provider
 from workbench.settings.model import JudgeSetting, Settings
 from workbench.settings.options import validated
 
@@ -48,7 +49,7 @@ def _served(providers: list[Provider], settings: Settings) -> Provider | None:
     """Picks the one provider that `base_url` and `api_key_env` are for, so that neither reaches another's server."""
     takers = [provider for provider in providers if provider.takes_address]
     if (settings.base_url or settings.api_key_env) and not takers:
-        names = listed([name for name, row in reversed(PROVIDERS.items()) if row.takes_address], "and")
+        names = listed([name for name, row in reversed(PROVIDERS.items()) if row.takes_address])
         others = "The others read their SDK's variables, such as OPENAI_BASE_URL and ANTHROPIC_API_KEY."
         raise _bad(_BASE_URL + " and " + _KEY_VARIABLE + f" are for {names} judges. {others}")
     return max(takers, key=lambda provider: (provider.needs_address, not provider.key_variables), default=None)
