@@ -4,7 +4,7 @@ Only `open_queue` needs the findings. Everything else reads the labels alone, so
 """
 
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 from pathlib import Path
@@ -141,9 +141,7 @@ class Queue:
             queue = sorted(shuffled(self.order, protocol.seed, f"review by {name}"), key=judged.__contains__)
             unjudged = sum(key not in judged and key not in forgotten for key in queue)
         else:
-            drawn = (key for key in order if key not in self.for_review)
-            reached = sum(1 for _ in takewhile(own.__contains__, drawn))
-            sample = max(sample, reached + (REVIEW_SAMPLE - reached) % EXTENSION)
+            sample = max(sample, self._sample_reached(order, own))
             queue, unjudged = review_queue(protocol, self.duels, self.for_review, sample), 0
         queue = [key for key in queue if key in own or key not in forgotten]
         return ReviewProgress(
@@ -157,6 +155,12 @@ class Queue:
             unjudged=unjudged,
             restorable=len(_blind_votes_lost(labels, name)),
         )
+
+    def _sample_reached(self, order: Sequence[str], done: Container[str]) -> int:
+        """Returns the size of the random sample that a reviewer has got into, in whole extensions."""
+        drawn = (key for key in order if key not in self.for_review)
+        reached = sum(1 for _ in takewhile(done.__contains__, drawn))
+        return reached + (REVIEW_SAMPLE - reached) % EXTENSION
 
     def blind(self, reviewer: str, key: str) -> Material:
         """Returns what the judge saw, in this reviewer's seats."""

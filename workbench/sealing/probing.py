@@ -55,8 +55,11 @@ def probe_items(
         ran = run_probes(waiting, probes, sandbox, setup.probe_progress, role) if waiting else {}
         fresh |= {tags[key]: found for key, found in ran.items() if found and _lasting(found)}
         results[side] = {key: found for key, found in (known | ran).items() if found}
-    as_json = {side: {key: list(map(list, found)) for key, found in own.items()} for side, own in results.items()}
-    return Probed({"probes": as_json}, fresh, _warnings(probes, results))
+    return Probed({"probes": _as_json(results)}, fresh, _warnings(probes, results))
+
+
+def _as_json(results: Results) -> dict[Side, dict[str, list[list[object]]]]:
+    return {side: {key: list(map(list, found)) for key, found in own.items()} for side, own in results.items()}
 
 
 def _tag(submission: Submission, probes: Sequence[Probe], sandbox: str) -> str:

@@ -8,6 +8,7 @@ from math import atanh, sqrt
 from statistics import StatisticsError, correlation
 
 from workbench.absent_text import NoTextError
+from workbench.blinding import Material
 from workbench.errors import Notice, count
 from workbench.protocol import Item, Protocol, Sealed
 from workbench.question import Question
@@ -133,13 +134,16 @@ def _borrowed(sealed: Sealed, log: Log) -> Iterator[Excerpt]:
         if not (quoted := [quote for quote in quoted if len(quote) >= _SHORTEST_QUOTE]):
             continue
         material = Subject(sealed, sealed.items[call.trial.item], log.lookup, None).material
-        turns = [turn for exhibit in material.exhibits for turn in exhibit.turns]
-        other = _folded("\n".join(turn.text for turn in turns if not turn.scored))
-        graded = [step.text for exhibit in material.exhibits for step in exhibit.steps if step.scored]
-        fair = _folded("\n".join([*graded, material.reference or ""]))
-        for quote in quoted:
-            if _folded(quote) in other and _folded(quote) not in fair:
-                yield Excerpt(call.trial.item, "borrowed", quote)
+        yield from (Excerpt(call.trial.item, "borrowed", quote) for quote in _only_the_others(quoted, material))
+
+
+def _only_the_others(quotes: Sequence[str], material: Material) -> list[str]:
+    """Keeps the quotations that the other speaker said, and neither the scored one nor the reference."""
+    turns = [turn for exhibit in material.exhibits for turn in exhibit.turns]
+    other = _folded("\n".join(turn.text for turn in turns if not turn.scored))
+    graded = [step.text for exhibit in material.exhibits for step in exhibit.steps if step.scored]
+    fair = _folded("\n".join([*graded, material.reference or ""]))
+    return [quote for quote in quotes if _folded(quote) in other and _folded(quote) not in fair]
 
 
 DESIGN = Scaffolding()
