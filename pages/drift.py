@@ -68,10 +68,9 @@ with panels.row("split"):
 # What the other charts lack has just been said.
 drawn = [chart for chart in charts.attribution_charts(found, dark) if chart.figure]
 panels.charts("charts", drawn[:2])
-if drawn[2:]:
-    with st.expander(count(len(drawn[2:]), "more chart"), icon=":material/bar_chart:", on_change="rerun", key="more"):
-        if st.session_state["more"]:
-            panels.charts("more-charts", drawn[2:])
+if drawn[2:] and (fold := panels.lazy_fold(count(len(drawn[2:]), "more chart"), "bar_chart", "more charts")):
+    with fold:
+        panels.charts("more-charts", drawn[2:])
 
 if found.gain and not found.detail.protocol.by_people:
     panels.section_row("agreement", drift.self_agreement_section(found))

@@ -45,7 +45,7 @@ def test_the_overview_analyses_only_the_page_that_it_shows_and_names_stay_text(h
 
 def test_the_operator_renames_forgets_and_deletes(home):
     judged([5] * 8, name="first")
-    screen = Screen("overview", {}, None).set("selectbox", "What to rename", "first")
+    screen = Screen("overview", {}, None).unfold("housekeeping").set("selectbox", "What to rename", "first")
     assert "first is now spring" in screen.set("text_input", "New name", "spring").click("Rename").text
     assert Screen("results", {"comparison": "first"}, None).app.query_params["comparison"] == "spring"
 

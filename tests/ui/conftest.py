@@ -13,6 +13,7 @@ from workbench.ui import navigation, server, sharing
 
 class Screen:
     def __init__(self, path, query, password):
+        self._unfolded = set()
         self.app = AppTest.from_file(str(server.ENTRY), default_timeout=60)
         self.app.run()
         if password:
@@ -21,7 +22,14 @@ class Screen:
         self.app.query_params.update(query)
         self.run()
 
+    def unfold(self, key):
+        """Opens an expander that is filled only when open. A browser would report it as open on every run."""
+        self._unfolded.add(key)
+        return self.run()
+
     def run(self):
+        for key in self._unfolded:
+            self.app.session_state[key] = True
         self.app.run()
         assert not self.app.exception
         assert "failed unexpectedly" not in self.text

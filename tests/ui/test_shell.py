@@ -25,7 +25,7 @@ def test_the_overview_shows_each_comparison_with_its_sentence_and_marks_as_text(
 
 def test_a_bundle_is_added_from_the_overview_and_a_bad_one_is_refused(visit, tmp_path):
     bundle = judged([5] * 8, name="sent", workspace=tmp_path / "theirs").report(tmp_path / "sent.zip")
-    screen = visit("overview").upload("Bundle", "bad.zip", b"no zip")
+    screen = visit("overview").unfold("add a bundle").upload("Bundle", "bad.zip", b"no zip")
     assert screen.all("button", "Explore the example")
     assert any('role="alert"' in one.proto.body for one in screen.app.get("html"))
     assert "sent is verified" in screen.upload("Bundle", "sent.zip", bundle.read_bytes()).text

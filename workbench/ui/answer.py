@@ -62,10 +62,10 @@ def _seal_and_figures(found: StudyFindings) -> None:
     with st.expander("The seal", icon=":material/fingerprint:"):
         text.caption("A fingerprint of the settings and the work. It shows any later edit, but does not prove a date.")
         st.code(found.seal, language=None, wrap_lines=True)
-    with st.expander("The sealed settings", icon=":material/lock:", on_change="rerun", key="sealed settings"):
-        if st.session_state["sealed settings"]:
+    if fold := panels.lazy_fold("The sealed settings", "lock", "sealed settings"):
+        with fold:
             for section in sealed_settings(session.workspace(), found):
                 panels.blocks(section)
-    with st.expander("All figures", icon=":material/list:", on_change="rerun", key="all figures"):
-        if st.session_state["all figures"]:
+    if fold := panels.lazy_fold("All figures", "list", "all figures"):
+        with fold:
             text.facts(facts(found))

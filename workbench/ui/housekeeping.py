@@ -8,7 +8,7 @@ import streamlit as st
 from workbench import api
 from workbench.api import workspace
 from workbench.api.housekeeping import Housekeeping, Kind
-from workbench.ui import session, text
+from workbench.ui import panels, session, text
 from workbench.ui.inputs import AT_ONCE
 
 _DONE, _ROUND = "housekeeping done", "housekeeping round"
@@ -22,9 +22,11 @@ def panel() -> None:
     done: Housekeeping | None = st.session_state.pop(_DONE, None)
     if not campaigns and not done:
         return
+    if not (fold := panels.lazy_fold("Rename, delete, or forget a task", "cleaning_services", "housekeeping")):
+        return
     things: dict[str, tuple[Kind, str]] = {one.name: ("study", one.name) for one in session.studies()}
     things |= {f"campaign / {name}": ("campaign", name) for name in campaigns}  # no study's name has a slash
-    with st.expander("Rename, delete, or forget a task", icon=":material/cleaning_services:"):
+    with fold:
         with st.container():  # always there, so that what follows keeps its place
             if done:
                 text.notice(done.summary, "success")

@@ -11,7 +11,7 @@ from workbench.messages import joined
 from workbench.phrases import Figures
 from workbench.presentation.criteria import harm_sentence
 from workbench.presentation.gate import changes_sentence
-from workbench.ui import session, text
+from workbench.ui import panels, session, text
 
 _SHOWN_AT_ONCE = 6
 _HOW_IT_WORKS = (
@@ -107,7 +107,9 @@ def _next_steps(found: Comparison, busy: bool) -> dict[str, str]:
 def bundle_upload() -> None:
     """Draws the field that verifies a bundle and adds it to the workspace."""
     loaded = st.session_state.pop("bundle loaded", None)
-    with st.expander("Add a bundle that someone sent you", expanded=bool(loaded), icon=":material/inventory_2:"):
+    if not (fold := panels.lazy_fold("Add a bundle that someone sent you", "inventory_2", "add a bundle")):
+        return
+    with fold:
         st.caption("A bundle is the .zip from the Report page. It is verified first, and nothing in it is run.")
         round_number = st.session_state.get("bundle round", 0)
         file = st.file_uploader("Bundle", type="zip", key=f"bundle {round_number}", label_visibility="collapsed")

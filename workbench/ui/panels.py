@@ -139,6 +139,12 @@ def charts(key: str, shown: Sequence[Chart]) -> None:
             chart(one)
 
 
+def lazy_fold(label: str, icon: str, key: str) -> DeltaGenerator | None:
+    """Draws an expander, and returns it only while it is open, so that a closed one costs nothing to fill."""
+    fold = st.expander(label, icon=f":material/{icon}:", on_change="rerun", key=key)
+    return fold if st.session_state[key] else None
+
+
 def places(key: str, number: int) -> Iterator[DeltaGenerator]:
     """Makes room for this many panels, two abreast where the window is wide enough."""
     for start in range(0, number, 2):
