@@ -25,7 +25,7 @@ from tests.standin import StandIn, steady
 LATENCY, CONCURRENCY = 0.2, 64
 _BARE = ("aiohttp", "sdk")
 ROUNDS = {1_000: 5, 10_000: 3}
-TARGETS = {1_000: 2.0, 10_000: 1.2}
+TARGETS = {1_000: 2.0, 10_000: 1.15}
 """Through OpenAI, as a multiple of a bare client's time."""
 
 CLIENTS = Path(__file__).with_name("clients")
