@@ -7,9 +7,14 @@ from tests.builders import G, campaign, judged
 
 def click_on(page, mark):
     """Plotly listens on a layer above its marks, and must see the pointer arrive first."""
-    mark.scroll_into_view_if_needed()
-    mark.hover(force=True)
-    page.locator(".hovertext").wait_for()
+    for _ in range(50):  # a fold that is still opening moves the mark from under the pointer
+        mark.scroll_into_view_if_needed()
+        before = mark.bounding_box()
+        page.mouse.move(0, 0)
+        mark.hover(force=True)
+        page.wait_for_timeout(300)
+        if page.locator(".hovertext").count() and mark.bounding_box() == before:
+            break
     mark.click(force=True)
     page.wait_for_url("**/duels?*")
     return parse_qs(urlsplit(page.url).query)
