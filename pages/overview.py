@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from workbench.ui import comparison_table, housekeeping, overview, session, text, tour
+from workbench.ui import comparison_table, housekeeping, overview, panels, session, text, tour
 
 comparisons, scorings = session.comparisons(), session.studies("scoring")
 
@@ -47,7 +47,8 @@ with others:
     if rankings := session.studies("ranking"):
         st.header("Rankings")
         overview.cards(rankings, "rankings")
-    if scorings:
-        with st.expander(f"Scorings ({len(scorings):,})", expanded=not comparisons, icon=":material/straighten:"):
+    title = f"Scorings ({len(scorings):,})"
+    if scorings and (fold := panels.lazy_fold(title, "straighten", "scorings", expanded=not comparisons)):
+        with fold:
             st.caption("Absolute scores for one campaign. Compare them within a campaign, never between two.")
             overview.cards(scorings, "scorings")

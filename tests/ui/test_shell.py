@@ -14,7 +14,7 @@ def test_the_overview_shows_each_comparison_with_its_sentence_and_marks_as_text(
     found = judged([5] * 8, name=MARKUP)
     workbench.seal(campaign("old", reference="r"), campaign("new", reference="r"), judge="simulated", name="later")
     workbench.score(campaign("old", reference="r"), judge="simulated", name="scored")
-    screen = visit("overview")
+    screen = visit("overview").unfold("scorings")
     for words in ("later", "not run simulated sealed", "scored"):
         assert words in screen.text
     table = json.loads(screen.app.get("bidi_component")[0].proto.json)["html"]

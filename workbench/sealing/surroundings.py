@@ -73,10 +73,11 @@ def other_attempts(store: Store, sealed: Sealed, *, stored: bool = True) -> list
     if family_of(protocol) != "comparison":
         return []
     records: dict[str, AttemptRecord] = {}
-    for baseline, candidate in _pairs(store, protocol):
+    comparisons = store.studies("comparison")
+    for baseline, candidate in _pairs(store, protocol, comparisons):
         known = store.attempt_records(baseline, candidate)
         found = [record for record, _ in known.values()]
-        for entry in store.studies("comparison"):
+        for entry in comparisons:
             same = {entry.protocol.baseline, entry.protocol.candidate} == {baseline, candidate}
             if same and not (stored and entry.name == sealed.name) and (record := attempt_record(store, entry, known)):
                 found.append(record)
@@ -112,7 +113,7 @@ def attempt_record(
     return record
 
 
-def _pairs(store: Store, protocol: Protocol) -> list[tuple[str, str]]:
+def _pairs(store: Store, protocol: Protocol, comparisons: Sequence[StudyEntry]) -> list[tuple[str, str]]:
     """Lists the pairs of campaigns on which attempts count.
 
     They are a comparison's own, those that it was extended from, and any that hold the same work with tasks added or
@@ -122,7 +123,7 @@ def _pairs(store: Store, protocol: Protocol) -> list[tuple[str, str]]:
     extended = (parent for child, parent in pairwise(line) if child and child.extends and parent)
     pairs = dict.fromkeys((one.baseline or "", one.candidate) for one in (protocol, *extended))
     judging = judging_of(protocol)
-    here = [entry.protocol for entry in store.studies("comparison") if judging_of(entry.protocol) == judging]
+    here = [entry.protocol for entry in comparisons if judging_of(entry.protocol) == judging]
     gone = [(one.baseline, one.candidate) for one in store.absent_attempts() if one.judging == judging]
     alike = dict.fromkeys([*((one.baseline or "", one.candidate) for one in here), *gone])
     for baseline, candidate in [pair for pair in alike if pair not in pairs]:

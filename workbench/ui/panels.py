@@ -139,9 +139,9 @@ def charts(key: str, shown: Sequence[Chart]) -> None:
             chart(one)
 
 
-def lazy_fold(label: str, icon: str, key: str) -> DeltaGenerator | None:
+def lazy_fold(label: str, icon: str, key: str, *, expanded: bool = False) -> DeltaGenerator | None:
     """Draws an expander, and returns it only while it is open, so that a closed one costs nothing to fill."""
-    fold = st.expander(label, icon=f":material/{icon}:", on_change="rerun", key=key)
+    fold = st.expander(label, expanded, icon=f":material/{icon}:", on_change="rerun", key=key)
     return fold if st.session_state[key] else None
 
 
