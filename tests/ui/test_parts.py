@@ -32,3 +32,12 @@ def test_the_audit_of_a_campaign_offers_them_too(visit, home):
     assert boxes(screen) == ["System instructions", "Tool calls"]
     screen.set("checkbox", "Tool calls", True).click("Seal the audit")
     assert sealed_in(home)[-1].protocol.show == ("tool-calls",)
+
+
+def test_a_chains_next_form_begins_with_what_its_judge_saw(visit):
+    workbench.compare(OLD, NEW, judge="simulated", show="tool-calls", withhold="system", anchor=50, name="first")
+    later = campaign("next", 3, system="Be kind.", tool_calls=[{"name": "next_tool"}])
+    screen = with_files(visit("new"), NEW, later).set("checkbox", "Continue that", True)
+    screen.set("text_input", "Name", "second").click("Seal the comparison")
+    protocol = workbench.show("second").detail.protocol
+    assert (protocol.show, protocol.withhold) == (("tool-calls",), ("system",))
