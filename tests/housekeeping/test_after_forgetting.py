@@ -6,8 +6,8 @@ from zipfile import ZipFile
 import pytest
 
 import workbench
-from tests.builders import campaign, codes, served, write_jsonl
-from tests.housekeeping.support import SECRET, TASK, dump, holding, quoting, talks
+from tests.builders import campaign, codes, served
+from tests.housekeeping.support import SECRET, TASK, dump, holding, quoting
 from tests.standin import StandIn
 from workbench.api.cache import analysed
 from workbench.api.review import open_queue
@@ -23,11 +23,6 @@ def answer(system, user, form):
 def server():
     with StandIn(answer) as running:
         yield running
-
-
-@pytest.fixture
-def files(tmp_path):
-    return [write_jsonl(tmp_path / f"{word}.jsonl", talks(word)) for word in ("old", "new", "newer")]
 
 
 def studies(home):

@@ -5,8 +5,8 @@ from contextlib import closing
 import pytest
 
 import workbench
-from tests.builders import campaign, judged, served, write_jsonl
-from tests.housekeeping.support import SECRET, TASK, dump, holding, kill_at, quoting, talks
+from tests.builders import campaign, judged, served
+from tests.housekeeping.support import SECRET, TASK, dump, holding, kill_at, quoting
 from tests.standin import StandIn
 from workbench.api.cache import analysed
 from workbench.runner.control import RunFiles
@@ -30,11 +30,6 @@ def deleted_bytes_stay(monkeypatch):
 def server():
     with StandIn(quoting) as running:
         yield running
-
-
-@pytest.fixture
-def files(tmp_path):
-    return [write_jsonl(tmp_path / f"{word}.jsonl", talks(word)) for word in ("old", "new", "newer")]
 
 
 def figures(name):

@@ -134,7 +134,8 @@ class Queue:
             labels, forgotten = store.labels(self.sealed), store.forgotten_items(self.sealed.name)
         name = reviewer_name(reviewer, labels)
         own = {key: label for (who, key), label in standing(labels).items() if who == name}
-        order = [key for key in self.order if key in own or key not in forgotten]
+        gone = forgotten - own.keys()
+        order = [key for key in self.order if key not in gone]
         if protocol.by_people:
             # Each reviewer has an order of their own and starts with what nobody has judged, so a team shares the work.
             judged = votes_by_item(labels, blind_only=True)
@@ -143,7 +144,7 @@ class Queue:
         else:
             sample = max(sample, self._sample_reached(order, own))
             queue, unjudged = review_queue(protocol, self.duels, self.for_review, sample), 0
-        queue = [key for key in queue if key in own or key not in forgotten]
+        queue = [key for key in queue if key not in gone]
         return ReviewProgress(
             waiting=[key for key in queue if key not in own],
             voted=sum(key in own and own[key].action == "vote" for key in queue),

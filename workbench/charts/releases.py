@@ -58,13 +58,8 @@ def _breaks(chain: Chain) -> dict[int, str]:
     for release in chain.releases:
         if change := release.chain_break:
             moved = change.bridge and change.bridge.status == "moved"
-            labels[place] = (
-                "Bridge: later gains are on another scale"
-                if moved
-                else "Bridge"
-                if change.bridge
-                else "Break: no bridge"
-            )
+            bridged = "Bridge: later gains are on another scale" if moved else "Bridge"
+            labels[place] = bridged if change.bridge else "Break: no bridge"
         place += not release.is_bridge
     return labels
 

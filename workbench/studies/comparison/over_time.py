@@ -44,29 +44,8 @@ def over_time(sealed: Sealed, log: Log, every: Sequence[SittingTally], first_jud
     repeats = repeats_of(protocol, held if len(held) > 1 else ())
     judges = [first_judge, *(_steadiness(protocol, [every[i]], [repeats[i]]) for i in range(1, len(held)))]
     score_alphas = [alpha(own.scores) for own in repeats] or [None]
-    occasions = zip(held, every, duels, scores, judges, score_alphas, strict=True)
     results = [
-        SittingResult(
-            number=one.sitting.number,
-            opened=one.sitting.opened,
-            finished=one.finished,
-            reset=one.sitting.is_reset,
-            gain=tallied.gain,
-            shift=duel.estimate,
-            noise_band=None if protocol.by_people else duel.band,
-            reshuffle=duel.reshuffle,
-            score_shift=score.estimate,
-            score_noise_band=score.band,
-            score_reshuffle=score.reshuffle,
-            score_alpha=score_alpha,
-            repeat_alpha=judge.repeat_alpha,
-            order_alpha=judge.order_alpha,
-            repeat_agreement=judge.repeat_agreement,
-            order_agreement=judge.order_agreement,
-            lopsided=judge.lopsided,
-            models=one.models,
-        )
-        for one, tallied, duel, score, judge, score_alpha in occasions
+        _result(protocol, *parts) for parts in zip(held, every, duels, scores, judges, score_alphas, strict=True)
     ]
     watch = analyse_watch(sealed, held) if is_watched(sittings) else None
     recent = _recent(held, every, watch)
@@ -109,6 +88,37 @@ def _steadiness(protocol: Protocol, tallies: Sequence[SittingTally], repeats: Se
     judge = judge_steadiness(protocol, [duel for tallied in tallies for duel in tallied.duels])[0]
     units = [unit for own in repeats for unit in own.duels]
     return replace(judge, repeat_alpha=alpha(units), repeat_agreement=winner_agreement(units))
+
+
+def _result(
+    protocol: Protocol,
+    held: Held,
+    tallied: SittingTally,
+    duels: Step,
+    scores: Step,
+    judge: Steadiness,
+    score_alpha: float | None,
+) -> SittingResult:
+    return SittingResult(
+        number=held.sitting.number,
+        opened=held.sitting.opened,
+        finished=held.finished,
+        reset=held.sitting.is_reset,
+        gain=tallied.gain,
+        shift=duels.estimate,
+        noise_band=None if protocol.by_people else duels.band,
+        reshuffle=duels.reshuffle,
+        score_shift=scores.estimate,
+        score_noise_band=scores.band,
+        score_reshuffle=scores.reshuffle,
+        score_alpha=score_alpha,
+        repeat_alpha=judge.repeat_alpha,
+        order_alpha=judge.order_alpha,
+        repeat_agreement=judge.repeat_agreement,
+        order_agreement=judge.order_agreement,
+        lopsided=judge.lopsided,
+        models=held.models,
+    )
 
 
 def _recent(held: Sequence[Held], every: Sequence[SittingTally], watch: Watch | None) -> list[int]:
